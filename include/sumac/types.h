@@ -1,0 +1,145 @@
+/* Statuses, element types and result structs. Part of <sumac/sumac.h>. */
+#ifndef SUMAC_TYPES_H
+#define SUMAC_TYPES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define SUMAC_VERSION_MAJOR 1
+#define SUMAC_VERSION_MINOR 0
+#define SUMAC_VERSION_PATCH 0
+
+#ifdef __cplusplus
+#include <complex>
+typedef std::complex<float> sumac_cf32;
+typedef std::complex<double> sumac_cf64;
+#define SUMAC_API extern "C" __attribute__((visibility("default")))
+#else
+typedef float _Complex sumac_cf32;
+typedef double _Complex sumac_cf64;
+#define SUMAC_API __attribute__((visibility("default")))
+#endif
+
+/* The bits of an IEEE binary16 and of a bfloat16. */
+typedef uint16_t sumac_f16;
+typedef uint16_t sumac_bf16;
+
+typedef enum sumac_status {
+  SUMAC_OK = 0,
+  /* A null pointer, a bad count, shape or axis, or operands that overlap. */
+  SUMAC_ERROR_ARGUMENT = 1,
+  /* The operator lacks this type, shape or option, or has no kernels for this device. */
+  SUMAC_ERROR_UNSUPPORTED = 2,
+  /* An operand is only partly mapped, or operands are on different devices. */
+  SUMAC_ERROR_PLACEMENT = 3,
+  /* The device or ISA that was asked for is not there. */
+  SUMAC_ERROR_UNAVAILABLE = 4,
+  /* A SUMAC_ variable has an unknown value. */
+  SUMAC_ERROR_ENVIRONMENT = 5,
+  /* Out of host or device memory. */
+  SUMAC_ERROR_MEMORY = 6,
+  /* The data is at fault: bad offsets, more results than the output holds, damaged bytes. */
+  SUMAC_ERROR_DATA = 7,
+  /* An operator was compiled, or bytes were saved, by a release that this one cannot read. */
+  SUMAC_ERROR_VERSION = 8,
+  /* A failure in mid-run. This is the one status after which outputs are unspecified. */
+  SUMAC_ERROR_FAULT = 9,
+  /* Another MPI rank failed. */
+  SUMAC_ERROR_REMOTE = 10
+} sumac_status;
+
+/* The enumerator's name, such as "SUMAC_ERROR_MEMORY". */
+SUMAC_API const char *sumac_status_name(sumac_status status);
+
+/* Why this thread's latest failed call failed; "" if none has. Valid until the next failure. */
+SUMAC_API const char *sumac_last_error(void);
+
+/* The version of the loaded library, such as "1.0.0". */
+SUMAC_API const char *sumac_version(void);
+
+/* One of the numbers below, or SUMAC_STRUCT(T). */
+typedef int32_t sumac_type;
+enum {
+  SUMAC_NO_TYPE = 0,
+  SUMAC_F16 = 1,
+  SUMAC_BF16 = 2,
+  SUMAC_F32 = 3,
+  SUMAC_F64 = 4,
+  SUMAC_I8 = 5,
+  SUMAC_I16 = 6,
+  SUMAC_I32 = 7,
+  SUMAC_I64 = 8,
+  SUMAC_U8 = 9, /* also bool */
+  SUMAC_U16 = 10,
+  SUMAC_U32 = 11,
+  SUMAC_U64 = 12,
+  SUMAC_CF32 = 13,
+  SUMAC_CF64 = 14,
+  SUMAC_INDICES = 15, /* the points of sumac_indices(), which occupy no memory */
+  SUMAC_STRUCT_BASE = 0x10000
+};
+
+/* The type of any other element, known to Sumac by its size alone. */
+#define SUMAC_STRUCT(T) ((sumac_type)(SUMAC_STRUCT_BASE + sizeof(T)))
+
+/* Bytes in one element; 0 for SUMAC_INDICES and for a number that is no type. */
+SUMAC_API size_t sumac_type_size(sumac_type type);
+
+/* "f32", "cf64" and so on; "struct" for any SUMAC_STRUCT. */
+SUMAC_API const char *sumac_type_name(sumac_type type);
+
+/* The results that are not one number, for an element type T:
+ *   sumac_range_T       of SUMAC_MINMAX
+ *   sumac_location_T    of SUMAC_ARGMIN, SUMAC_ARGMAX and SUMAC_ARGABSMAX
+ *   sumac_statistics_T  of SUMAC_STATISTICS */
+#define SUMAC_RESULT_STRUCTS_(suffix, element, real)                                               \
+  typedef struct sumac_range_##suffix {                                                            \
+    element min, max;                                                                              \
+  } sumac_range_##suffix;                                                                          \
+  typedef struct sumac_location_##suffix {                                                         \
+    int64_t index;                                                                                 \
+    element value;                                                                                 \
+  } sumac_location_##suffix;                                                                       \
+  typedef struct sumac_statistics_##suffix {                                                       \
+    int64_t count;                                                                                 \
+    real mean, variance;                                                                           \
+    element min, max;                                                                              \
+  } sumac_statistics_##suffix;
+SUMAC_RESULT_STRUCTS_(f16, sumac_f16, float)
+SUMAC_RESULT_STRUCTS_(bf16, sumac_bf16, float)
+SUMAC_RESULT_STRUCTS_(f32, float, float)
+SUMAC_RESULT_STRUCTS_(f64, double, double)
+SUMAC_RESULT_STRUCTS_(i8, int8_t, double)
+SUMAC_RESULT_STRUCTS_(i16, int16_t, double)
+SUMAC_RESULT_STRUCTS_(i32, int32_t, double)
+SUMAC_RESULT_STRUCTS_(i64, int64_t, double)
+SUMAC_RESULT_STRUCTS_(u8, uint8_t, double)
+SUMAC_RESULT_STRUCTS_(u16, uint16_t, double)
+SUMAC_RESULT_STRUCTS_(u32, uint32_t, double)
+SUMAC_RESULT_STRUCTS_(u64, uint64_t, double)
+#undef SUMAC_RESULT_STRUCTS_
+
+#ifndef __cplusplus
+/* The sumac_type of what `pointer` points to. 16-bit floats look like u16: name those. */
+#define SUMAC_TYPE_OF(pointer)                                                                     \
+  _Generic(*(pointer),                                                                             \
+      float: SUMAC_F32,                                                                            \
+      double: SUMAC_F64,                                                                           \
+      signed char: SUMAC_I8,                                                                       \
+      short: SUMAC_I16,                                                                            \
+      int: SUMAC_I32,                                                                              \
+      long: SUMAC_I64,                                                                             \
+      long long: SUMAC_I64,                                                                        \
+      _Bool: SUMAC_U8,                                                                             \
+      char: ((char)-1 < 0 ? SUMAC_I8 : SUMAC_U8),                                                  \
+      unsigned char: SUMAC_U8,                                                                     \
+      unsigned short: SUMAC_U16,                                                                   \
+      unsigned: SUMAC_U32,                                                                         \
+      unsigned long: SUMAC_U64,                                                                    \
+      unsigned long long: SUMAC_U64,                                                               \
+      sumac_cf32: SUMAC_CF32,                                                                      \
+      sumac_cf64: SUMAC_CF64,                                                                      \
+      default: SUMAC_STRUCT(*(pointer)))
+#endif
+
+#endif
