@@ -1,0 +1,72 @@
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_package(Threads REQUIRED)
+
+# A back end is a name, and in backend_<name> the variables that select it. One that this machine
+# lacks is still registered, and reports a skip.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(cpu_backends portable neon)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(cpu_backends portable avx2 avx512)
+else()
+  set(cpu_backends portable)
+endif()
+foreach(isa IN LISTS cpu_backends)
+  set(backend_${isa} SUMAC_EXECUTOR=cpu SUMAC_ISA=${isa})
+endforeach()
+
+set(backend_cpu SUMAC_EXECUTOR=cpu)
+set(backend_tuned SUMAC_EXECUTOR=device SUMAC_ENGINE=tuned)
+set(backend_directive SUMAC_EXECUTOR=device SUMAC_ENGINE=directive)
+set(backend_lanes32 ${backend_tuned} SUMAC_EMULATED_LANES=32)
+set(backend_lanes64 ${backend_tuned} SUMAC_EMULATED_LANES=64)
+set(emulated_devices 0)
+if(SUMAC_KERNEL_ARCHS STREQUAL "host")
+  set(emulated_devices 1)
+  set(device_backends lanes32 lanes64 directive)
+  # The other presets run each ISA.
+  set(cpu_backends cpu)
+elseif(SUMAC_KERNEL_ARCHS)
+  set(device_backends tuned directive)
+endif()
+
+add_library(test_harness STATIC support/harness.c)
+target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_harness PRIVATE TESTS_EMULATED_DEVICES=${emulated_devices})
+target_link_libraries(test_harness PUBLIC sumac::sumac ${CMOCKA_LIBRARY} Threads::Threads m)
+
+# sumac_test_program(<target> <source>...): a cmocka program that may use support/harness.h.
+function(sumac_test_program target)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE test_harness)
+endfunction()
+
+# sumac_test(<name> COMMAND <target> [<argument>...] [ON CPU] [ON DEVICE] [ON CPU DEVICE]
+#            [LABELS <label>...] [ENVIRONMENT <variable>=<value>...])
+# Registers <name>.<back end> for each of this build's back ends of the kinds after ON. Without ON
+# it registers <name> alone, with no back end forced.
+function(sumac_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;ON;LABELS;ENVIRONMENT")
+  set(backends "")
+  if(NOT arg_ON)
+    set(backends auto)
+  endif()
+  if("CPU" IN_LIST arg_ON)
+    list(APPEND backends ${cpu_backends})
+  endif()
+  if("DEVICE" IN_LIST arg_ON)
+    list(APPEND backends ${device_backends})
+  endif()
+  foreach(backend IN LISTS backends)
+    string(REGEX REPLACE "\\.auto$" "" test ${name}.${backend})
+    set(environment ${backend_${backend}} ${arg_ENVIRONMENT})
+    add_test(NAME ${test} COMMAND ${arg_COMMAND})
+    set_tests_properties(${test} PROPERTIES ENVIRONMENT "${environment}" LABELS "${arg_LABELS}"
+                                            SKIP_RETURN_CODE 77 TIMEOUT 600)
+  endforeach()
+endfunction()
+
+foreach(suite unit conformance hardening fuzz operators warp mpi fortran packaging)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
+    add_subdirectory(${suite})
+  endif()
+endforeach()
