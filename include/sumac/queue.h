@@ -11,8 +11,7 @@ typedef struct sumac_queue sumac_queue;
 typedef enum sumac_executor {
   /* Where the main input lives, unless SUMAC_EXECUTOR says otherwise. */
   SUMAC_EXECUTOR_AUTO = 0,
-  /* The CPU. Mapped operands are read and written in their host copy; device allocations are
-   * refused. */
+  /* The CPU. Operands on a device, mapped ones too, are streamed from and to it. */
   SUMAC_EXECUTOR_CPU = 1,
   /* One device. Host operands are streamed to it, and it never falls back to the CPU. */
   SUMAC_EXECUTOR_DEVICE = 2

@@ -1,0 +1,113 @@
+/* What <sumac/define_op.h> hands to the library's type-blind drivers. */
+#ifndef SUMAC_DETAIL_DESCRIPTOR_H
+#define SUMAC_DETAIL_DESCRIPTOR_H
+
+#include <sumac/detail/launch.h>
+#include <sumac/exact.h>
+#include <sumac/reduce.h>
+
+/* Raise it with any change to this file, plan.h, launch.h or a built-in accumulator. */
+#define SUMAC_DESCRIPTOR_VERSION 1
+
+#define SUMAC_MAX_ELEMENT_BYTES 1024
+#define SUMAC_MAX_ARGUMENT_BYTES 1024
+
+/* Bits of SUMAC_OP_SHAPES. */
+#define SUMAC_SHAPE_NONE 0
+#define SUMAC_SHAPE_FLAT 1 /* whole arrays and views */
+#define SUMAC_SHAPE_AXES 2
+#define SUMAC_SHAPE_SEGMENTS 4
+#define SUMAC_SHAPE_SCAN 8
+#define SUMAC_SHAPE_ALL 15
+
+enum sumac_isa { SUMAC_ISA_PORTABLE, SUMAC_ISA_AVX2, SUMAC_ISA_AVX512, SUMAC_ISA_NEON, SUMAC_ISAS };
+
+/* Built-in operators that have no public number, because options or the output's type pick them. */
+enum {
+  SUMAC_PUBLIC_BUILTINS = SUMAC_BUILTIN_EXACT_DOT + 1,
+  SUMAC_BUILTIN_ADD = SUMAC_PUBLIC_BUILTINS, /* a sum in the element's own type */
+  SUMAC_BUILTIN_WEIGHTED_DOT,
+  SUMAC_BUILTIN_WEIGHTED_ASUM,
+  SUMAC_BUILTIN_EXACT_WEIGHTED_DOT,
+  SUMAC_BUILTIN_EXACT_WEIGHTED_ASUM,
+  SUMAC_BUILTINS
+};
+
+/* Adjacent elements in host memory, at any alignment. Element i has the logical index
+ * index + i * index_step, and index_step is never negative. */
+struct sumac_run {
+  const void *input[SUMAC_MAX_INPUTS];
+  int64_t count;
+  int64_t index, index_step;
+  const void *arguments;
+};
+
+/* A run and its repeats, `step` apart. */
+struct sumac_rows {
+  int64_t count;
+  struct sumac_cursor step;
+};
+
+/* Appends a run to the accumulator. */
+typedef void sumac_fold_kernel(const struct sumac_run *run, void *accumulator);
+
+/* Appends a run to `carry`, and writes the result after each element or, if exclusive, before it.
+ * `results` may be the input itself. */
+typedef void sumac_scan_kernel(const struct sumac_run *run, bool exclusive, void *carry,
+                               void *results);
+
+struct sumac_cpu_kernels {
+  sumac_fold_kernel *fold;
+  /* accumulators[r] = row r alone. For short rows, where a call for each would cost too much. */
+  void (*fold_rows)(const struct sumac_run *run, const struct sumac_rows *rows, void *accumulators);
+  /* Appends element c of each row to accumulators[c], unless `mask` has a zero for it. Here an
+   * element's index is run->index + column_index[c] + r * rows->step.at[SUMAC_INDEX]. */
+  void (*fold_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
+                       const uint8_t *mask, const int64_t *column_index, void *accumulators);
+  /* Writes a fused expression's values at `count` points to values[0 .. inputs - 1]. */
+  void (*evaluate)(const struct sumac_cursor *first, const struct sumac_cursor *step, int64_t count,
+                   const uint8_t *mask, const void *arguments, void *const *values);
+};
+
+struct sumac_op {
+  int32_t version;
+  int32_t builtin; /* its number, or 0 for a user's operator */
+  const char *name;
+
+  /* SUMAC_NO_TYPE marks the handle of a built-in operator, which stands for all its types and has
+   * none of the fields below. */
+  sumac_type input_type;
+  sumac_type result_type;
+  int32_t inputs;
+  int32_t input_size, accumulator_size, result_size, arguments_size;
+  int32_t shapes;
+  bool commutes;
+  bool uses_index;
+  /* The accumulator is a sumac_exact, and the library has the host's side of the work. */
+  bool exact;
+
+  /* A fused expression: its rank, and where its arguments hold pointers and the operator's own. */
+  int32_t expression_rank;
+  int32_t pointer_count;
+  const size_t *pointer_offsets;
+  const char *pointer_names;
+  size_t op_arguments_offset;
+
+  void (*identity)(void *accumulators, int64_t count);
+  void (*merge)(void *left, const void *right, int64_t count);
+  void (*finish)(const void *accumulators, void *results, int64_t count, const void *arguments);
+  /* The accumulator that gives this result. NULL where a result does not hold enough. */
+  void (*resume)(const void *result, void *accumulator);
+
+  struct sumac_cpu_kernels cpu[SUMAC_ISAS];
+  /* accumulators[s] = elements bounds[s] .. bounds[s + 1] - 1 of the run. For short segments. */
+  void (*fold_segments)(const struct sumac_run *run, const int64_t *bounds, int64_t count,
+                        void *accumulators);
+  /* As a sumac_scan_kernel; an element with a zero in `mask` (may be NULL) adds nothing. */
+  void (*scan)(const struct sumac_run *run, const uint8_t *mask, bool exclusive, void *carry,
+               void *results);
+
+  struct sumac_device_kernels device;
+};
+
+#endif

@@ -1,0 +1,98 @@
+/* What the library's device driver and an operator's device kernels agree on. */
+#ifndef SUMAC_DETAIL_LAUNCH_H
+#define SUMAC_DETAIL_LAUNCH_H
+
+#include <sumac/detail/plan.h>
+
+enum {
+  SUMAC_TEAM_THREADS = 256,
+  SUMAC_MAX_TEAM_WARPS = SUMAC_TEAM_THREADS / 32,
+  SUMAC_VECTOR_BYTES = 16,
+  /* The brief kernel folds this many elements at most, for this many outputs a thread. */
+  SUMAC_BRIEF_LENGTH = 4,
+  SUMAC_BRIEF_OUTPUTS = 4,
+  /* Long accumulators in the team memory of an exact kernel. */
+  SUMAC_EXACT_SLOTS = 8,
+  /* Splitting segments among warps, one segment weighs as much as this many elements. */
+  SUMAC_SEGMENT_WEIGHT = 8,
+  /* A scan's tiles publish their sums in a tree of this radix and depth. */
+  SUMAC_SCAN_RADIX_BITS = 5,
+  SUMAC_SCAN_LEVELS = 4
+};
+
+/* Bits of sumac_launch.flags. */
+enum {
+  SUMAC_LAUNCH_SKIP_NAN = 1,
+  SUMAC_LAUNCH_RAW = 2, /* write accumulators, not results */
+  SUMAC_LAUNCH_EXCLUSIVE = 4,
+  SUMAC_LAUNCH_DENSE_OUT = 8,     /* output number i of the launch goes to out[i] */
+  SUMAC_LAUNCH_OFFSETS_SHIFT = 4, /* four bits hold the sumac_type of the offsets */
+  SUMAC_LAUNCH_EPOCH_SHIFT = 8
+};
+
+/* How the fold kernel deals a plan to its threads. A team holds `across` outputs with `members`
+ * threads each, which lie `spacing` apart. `lanes` of them work together on one chunk of a row.
+ * `parts` teams share each output. All but `parts` are powers of two, kept as logarithms. */
+struct sumac_geometry {
+  int32_t across_log, members_log, spacing_log, lanes_log;
+  int64_t parts;
+  int64_t first_output, outputs;
+  int64_t tiles; /* of `across` outputs */
+  int64_t chunks_per_row, chunks, chunks_per_worker;
+  struct sumac_divisor by_tiles, by_chunks_per_row;
+};
+
+/* The part of a launch that is read from device memory. The driver keeps recent ones there, so a
+ * repeated call sends nothing. */
+struct sumac_layout {
+  struct sumac_geometry geometry;
+  struct sumac_plan plan;
+};
+
+struct sumac_grid {
+  int32_t device;
+  int32_t teams;
+  int32_t team_bytes;
+};
+
+/* A kernel's parameters. Every pointer is a device address. Each field travels as an argument of
+ * its own, because libomptarget would allocate and copy to pass a struct. */
+struct sumac_launch {
+  const void *input[SUMAC_MAX_INPUTS];
+  const uint8_t *mask;
+  void *out;
+  const void *arguments;
+  const void *initial; /* an accumulator, or NULL */
+  const struct sumac_layout *layout;
+  const void *offsets;
+  uint32_t *tickets; /* zero before and after every kernel */
+  void *partials;
+  int64_t first; /* flat kernels: the first element's index; scans: the first position */
+  int64_t count; /* of elements; segments: the weight that one warp takes */
+  int64_t flags;
+
+  /* Segments: the first segment of each warp. Scans: the head flags, or NULL. */
+  const void *starts;
+  /* Scans. `carry` stands in for `initial` ahead of the first element. */
+  const void *carry;
+  void *carry_out, *total;
+};
+
+typedef sumac_status sumac_launcher(const struct sumac_grid *grid,
+                                    const struct sumac_launch *launch);
+
+/* A launcher is NULL where the operator lacks that kernel. */
+struct sumac_device_kernels {
+  const char *architectures; /* separated by commas; NULL without device code */
+  int32_t flat_batch, fold_batch, flat_scan_items, scan_items; /* elements a thread takes at once */
+  sumac_launcher *flat, *fold, *brief, *segments, *flat_scan, *scan, *line_scan;
+  /* As `flat`, through the reduction clause. `out` is the host address of an accumulator. */
+  sumac_launcher *directive;
+};
+
+SUMAC_INLINE struct sumac_offsets sumac_launch_offsets(const struct sumac_launch *launch) {
+  return (struct sumac_offsets){launch->offsets,
+                                (sumac_type)(launch->flags >> SUMAC_LAUNCH_OFFSETS_SHIFT & 15)};
+}
+
+#endif

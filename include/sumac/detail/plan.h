@@ -1,0 +1,127 @@
+/* A plan: the index space of a call, with its axes merged and ordered. It knows no element type. */
+#ifndef SUMAC_DETAIL_PLAN_H
+#define SUMAC_DETAIL_PLAN_H
+
+#include <stdbool.h>
+#include <sumac/detail/names.h>
+#include <sumac/view.h>
+
+/* Everything that advances along an axis. For a fused expression X, Y and Z are not offsets into
+ * arrays but its coordinates, the last one first. */
+enum {
+  SUMAC_X,
+  SUMAC_Y,
+  SUMAC_Z,
+  SUMAC_MASK,
+  SUMAC_INDEX, /* the logical index; along a scan's kept axes, the offset of the line's total */
+  SUMAC_OUT,
+  SUMAC_STREAMS,
+  SUMAC_MAX_INPUTS = SUMAC_MASK
+};
+
+/* A position, or a step, in every stream at once. In elements. */
+struct sumac_cursor {
+  int64_t at[SUMAC_STREAMS];
+};
+
+/* Division by a constant as a multiplication: a GPU has no 64-bit divider. */
+struct sumac_divisor {
+  uint64_t multiplier;
+  int64_t shift;
+};
+
+struct sumac_axis {
+  int64_t extent;
+  struct sumac_divisor divisor; /* by extent */
+  struct sumac_cursor step;
+};
+
+/* At least one axis, the fastest first. */
+struct sumac_space {
+  int64_t count;
+  int64_t rank;
+  struct sumac_axis axes[SUMAC_MAX_RANK];
+};
+
+/* Each point of `kept` is one output (or one line of a scan) over all the points of `reduced`. */
+struct sumac_plan {
+  struct sumac_cursor origin;
+  struct sumac_space kept, reduced;
+};
+
+SUMAC_INLINE int64_t sumac_lesser(int64_t a, int64_t b) { return a < b ? a : b; }
+SUMAC_INLINE int64_t sumac_greater(int64_t a, int64_t b) { return a > b ? a : b; }
+
+/* For count >= 0 and size > 0. */
+SUMAC_INLINE int64_t sumac_pieces(int64_t count, int64_t size) {
+  return count / size + (count % size != 0);
+}
+
+/* For divisor > 0. */
+SUMAC_INLINE struct sumac_divisor sumac_make_divisor(int64_t divisor) {
+  if (divisor == 1)
+    return (struct sumac_divisor){(uint64_t)1 << 63, 0};
+  int shift = 64 - __builtin_clzll((uint64_t)divisor - 1);
+  __uint128_t scale = (__uint128_t)1 << (63 + shift);
+  return (struct sumac_divisor){(uint64_t)((scale - 1) / (uint64_t)divisor) + 1, shift};
+}
+
+/* Exact for every dividend >= 0. */
+SUMAC_INLINE int64_t sumac_divide(int64_t dividend, struct sumac_divisor by) {
+  uint64_t high = (uint64_t)((__uint128_t)((uint64_t)dividend << 1) * by.multiplier >> 64);
+  return (int64_t)(high >> by.shift);
+}
+
+SUMAC_INLINE struct sumac_cursor sumac_advance(struct sumac_cursor cursor, struct sumac_cursor step,
+                                               int64_t times) {
+  SUMAC_UNROLL
+  for (int stream = 0; stream < SUMAC_STREAMS; stream++)
+    cursor.at[stream] += step.at[stream] * times;
+  return cursor;
+}
+
+/* Moves `cursor` to point number `position` of the space's axes from `first_axis` on. */
+SUMAC_INLINE struct sumac_cursor sumac_seek(struct sumac_cursor cursor,
+                                            const struct sumac_space *space, int first_axis,
+                                            int64_t position) {
+  int last_axis = (int)space->rank - 1;
+  if (first_axis > last_axis)
+    return cursor;
+  SUMAC_ROLLED
+  for (int i = first_axis; i < last_axis; i++) {
+    const struct sumac_axis *axis = &space->axes[i];
+    int64_t outer = sumac_divide(position, axis->divisor);
+    cursor = sumac_advance(cursor, axis->step, position - outer * axis->extent);
+    position = outer;
+  }
+  return sumac_advance(cursor, space->axes[last_axis].step, position);
+}
+
+/* Segment bounds, as CSR offsets of either width. */
+struct sumac_offsets {
+  const void *data;
+  sumac_type type;
+};
+
+SUMAC_INLINE int64_t sumac_offset(struct sumac_offsets offsets, int64_t i) {
+  if (offsets.type == SUMAC_I32)
+    return ((const int32_t *)offsets.data)[i];
+  if (offsets.type == SUMAC_U32)
+    return ((const uint32_t *)offsets.data)[i];
+  return ((const int64_t *)offsets.data)[i];
+}
+
+/* The last segment s in [low, high] with offsets[s] + s * weight <= position, or else `low`. */
+SUMAC_INLINE int64_t sumac_find_segment(struct sumac_offsets offsets, int64_t low, int64_t high,
+                                        int64_t position, int64_t weight) {
+  while (low < high) {
+    int64_t middle = high - (high - low) / 2;
+    if (sumac_offset(offsets, middle) + middle * weight <= position)
+      low = middle;
+    else
+      high = middle - 1;
+  }
+  return low;
+}
+
+#endif
