@@ -1,0 +1,62 @@
+# The flags that compile and link device code. Sets, each as a list:
+#   SUMAC_LIBRARY_DEFINITIONS                       for every file of the library
+#   SUMAC_LIBRARY_COMPILE_FLAGS, ..._LINK_FLAGS     for the library's own kernels
+#   SUMAC_KERNEL_COMPILE_FLAGS, ..._LINK_FLAGS      for users' kernels, through sumac_add_kernels()
+# Each flag is one word, because pkg-config and CMake disagree on how to keep two together.
+
+# What the library and users' kernels share, for these architectures.
+function(sumac_device_flags archs definitions compile link)
+  list(JOIN archs , names)
+  set(defines -DSUMAC_KERNEL_ARCHS=${names})
+  set(runtime -L${SUMAC_LLVM_LIBDIR} -Wl,-rpath,${SUMAC_LLVM_LIBDIR})
+  if(SUMAC_HOST_DEVICES)
+    list(APPEND defines -DSUMAC_EMULATE_LANES)
+    execute_process(COMMAND "${CMAKE_C_COMPILER}" -dumpmachine
+      OUTPUT_VARIABLE triple OUTPUT_STRIP_TRAILING_WHITESPACE)
+    set(flags -fopenmp -fopenmp-targets=${triple})
+  else()
+    set(flags -fopenmp --offload-arch=${names} -foffload-lto)
+    if(SUMAC_NVIDIA_ARCHS)
+      list(APPEND flags --cuda-path=${SUMAC_CUDA} -Wno-unknown-cuda-version)
+    endif()
+    # -nogpulib also leaves out OpenMP's device runtime, so name it.
+    list(APPEND runtime -nogpulib -lomptarget.devicertl)
+  endif()
+  set(${definitions} ${defines} PARENT_SCOPE)
+  set(${compile} ${flags} -fopenmp-extensions -fno-math-errno PARENT_SCOPE)
+  set(${link} ${flags} ${runtime} PARENT_SCOPE)
+endfunction()
+
+if(NOT SUMAC_OFFLOAD)
+  return()
+endif()
+
+# The library calls no vendor's maths library, so AMD images need no ROCm.
+sumac_device_flags("${SUMAC_ARCHS}"
+  SUMAC_LIBRARY_DEFINITIONS SUMAC_LIBRARY_COMPILE_FLAGS SUMAC_LIBRARY_LINK_FLAGS)
+if(NOT SUMAC_HOST_DEVICES)
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -nogpulib)
+endif()
+list(APPEND SUMAC_LIBRARY_LINK_FLAGS -O3)
+
+# Users' kernels may call <math.h>, which on AMD takes ROCm's device libraries. Without those, one
+# such call would fail the link for NVIDIA too, so a build for both then leaves AMD out of them.
+set(kernel_archs ${SUMAC_ARCHS})
+set(math_flags "")
+if(SUMAC_AMD_ARCHS)
+  find_path(SUMAC_ROCM_DEVICE_LIBS ocml.bc
+    HINTS ENV ROCM_PATH PATHS /opt/rocm /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}
+    PATH_SUFFIXES amdgcn/bitcode DOC "Folder of ROCm's device libraries, for users' kernels")
+  if(SUMAC_ROCM_DEVICE_LIBS)
+    set(math_flags --rocm-device-lib-path=${SUMAC_ROCM_DEVICE_LIBS})
+  elseif(SUMAC_NVIDIA_ARCHS)
+    message(STATUS "Sumac: no ROCm device libraries, so users' kernels skip ${SUMAC_AMD_ARCHS}")
+    set(kernel_archs ${SUMAC_NVIDIA_ARCHS})
+  else()
+    set(math_flags -nogpulib)
+  endif()
+endif()
+sumac_device_flags("${kernel_archs}" definitions SUMAC_KERNEL_COMPILE_FLAGS SUMAC_KERNEL_LINK_FLAGS)
+list(APPEND SUMAC_KERNEL_COMPILE_FLAGS ${math_flags} ${definitions})
+# Linking device code at -O0 crashes both GPU back ends.
+list(APPEND SUMAC_KERNEL_LINK_FLAGS -O2)

@@ -1,0 +1,66 @@
+# libsumac.
+
+# Gives one of Sumac's shared libraries its name (sumac::<name>), version, flags and exports.
+function(sumac_configure_library target name)
+  set(exports "${PROJECT_SOURCE_DIR}/src/sumac.map")
+  add_library(sumac::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name}
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}
+    C_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
+    LINK_DEPENDS "${exports}")
+  target_include_directories(${target}
+    PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+    PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_features(${target} INTERFACE c_std_11)
+  # Results must not depend on whether the target has a fused multiply-add.
+  target_compile_options(${target} PRIVATE -fno-math-errno -ffp-contract=off)
+  # Threads and exit handlers of the library outlive a dlclose().
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,nodelete)
+endfunction()
+
+if(SUMAC_PREBUILT)
+  add_library(sumac SHARED IMPORTED GLOBAL)
+  add_library(sumac::sumac ALIAS sumac)
+  set_target_properties(sumac PROPERTIES IMPORTED_LOCATION "${SUMAC_PREBUILT}")
+  target_include_directories(sumac INTERFACE "${PROJECT_SOURCE_DIR}/include")
+else()
+set(cpu_patterns cpu/*.c cpu/portable/*.c)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  list(APPEND cpu_patterns cpu/avx2/*.c cpu/avx512/*.c)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  list(APPEND cpu_patterns cpu/neon/*.c)
+endif()
+file(GLOB cpu_sources CONFIGURE_DEPENDS ${cpu_patterns})
+file(GLOB core_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB kernel_sources CONFIGURE_DEPENDS src/builtin/*.c)
+if(SUMAC_OFFLOAD)
+  file(GLOB offload_sources CONFIGURE_DEPENDS offload/*.c)
+  list(FILTER offload_sources EXCLUDE REGEX "/absent\\.c$")
+  file(GLOB device_only_sources CONFIGURE_DEPENDS offload/kernels/*.c)
+  list(APPEND kernel_sources ${device_only_sources})
+else()
+  set(offload_sources offload/absent.c offload/emulation.c)
+endif()
+
+add_library(sumac SHARED ${kernel_sources} ${cpu_sources} ${core_sources} ${offload_sources})
+sumac_configure_library(sumac sumac)
+target_link_libraries(sumac PRIVATE OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})
+target_compile_options(sumac PRIVATE ${SUMAC_LIBRARY_DEFINITIONS})
+target_link_options(sumac PRIVATE ${SUMAC_LIBRARY_LINK_FLAGS})
+set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS ${SUMAC_LIBRARY_COMPILE_FLAGS})
+if(SUMAC_FUZZ)
+  set_property(SOURCE ${core_sources} APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()
+endif()
+
+# sumac_add_kernels() reads these, in this tree and from the installed package alike.
+if(SUMAC_OFFLOAD)
+  string(REGEX MATCH "^[0-9]+" SUMAC_KERNEL_CLANG "${CMAKE_C_COMPILER_VERSION}")
+  foreach(name SUMAC_KERNEL_CLANG SUMAC_KERNEL_COMPILE_FLAGS SUMAC_KERNEL_LINK_FLAGS)
+    set_property(TARGET sumac PROPERTY ${name} ${${name}})
+    set_property(TARGET sumac APPEND PROPERTY EXPORT_PROPERTIES ${name})
+  endforeach()
+endif()
