@@ -1,0 +1,139 @@
+/* An operator's warp and team collectives. <sumac/define_op.h> includes this once for each.
+ *
+ * Every lane of the logical warp makes a warp call, with the same `width` and `valid`. Lanes from
+ * `valid` on give no value: theirs never reaches combine. Every thread of the team makes a team
+ * call, and its scratch, in team memory, may be used again at once. Operands keep their order. */
+#include <sumac/warp.h>
+
+#define SUMAC_A_ SUMAC_OP_(accumulator)
+
+typedef struct {
+  SUMAC_A_ inclusive, exclusive, total;
+} SUMAC_OP_(scans);
+
+/* Folds the caller's value with the `reach` values before it. */
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(fold_lanes_before)(SUMAC_A_ value, int reach, int width) {
+  SUMAC_UNROLL
+  for (int step = 1; step < sumac_warp_size(); step *= 2)
+    if (step < width) {
+      SUMAC_A_ left;
+      sumac_shuffle_by(sumac_warp_lanes(width), &left, &value, sizeof value, SUMAC_ROUTE_UP, step);
+      if (step <= reach)
+        value = SUMAC_OP_(combine)(left, value);
+    }
+  return value;
+}
+
+/* Folds it with the `reach` values after it, fewer than `count`, which lie `spacing` apart. */
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(fold_lanes_after)(SUMAC_A_ value, int reach, int count, int spacing,
+                                                  sumac_lanes members) {
+  SUMAC_UNROLL
+  for (int step = 1; step < sumac_warp_size(); step *= 2)
+    if (step < count) {
+      SUMAC_A_ right;
+      sumac_shuffle_by(members, &right, &value, sizeof value, SUMAC_ROUTE_DOWN, step * spacing);
+      if (step <= reach)
+        value = SUMAC_OP_(combine)(value, right);
+    }
+  return value;
+}
+
+/* Every lane gets the result, which is the identity if no lane is valid. */
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_reduce)(SUMAC_A_ value, int width, int valid) {
+  const sumac_lanes members = sumac_warp_lanes(width);
+  const int lane = sumac_lane_id(width);
+  if (lane >= valid)
+    value = SUMAC_OP_(identity)();
+  if (width == sumac_warp_size() &&
+      sumac_reduce_word(members, &value,
+                        sumac_word_op_of(SUMAC_OP_(builtin), SUMAC_OP_(type), sizeof value)))
+    return value;
+  if (sumac_suits_butterfly(SUMAC_OP_(builtin), width, valid)) {
+    SUMAC_UNROLL
+    for (int step = 1; step < sumac_warp_size(); step *= 2)
+      if (step < width) {
+        SUMAC_A_ other;
+        sumac_shuffle_by(members, &other, &value, sizeof value, SUMAC_ROUTE_XOR, step);
+        value = SUMAC_OP_(combine)(value, other);
+      }
+    return value;
+  }
+  value = SUMAC_OP_(fold_lanes_after)(value, sumac_subtree_reach(lane, valid), width, 1, members);
+  sumac_warp_broadcast_bytes(&value, sizeof value, 0, width);
+  return value;
+}
+
+/* In the scans, only valid lanes get a result, except that every lane gets the total. */
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_inclusive_scan)(SUMAC_A_ value, int width, int valid) {
+  const int lane = sumac_lane_id(width);
+  return SUMAC_OP_(fold_lanes_before)(value, lane < valid ? lane : 0, width);
+}
+
+/* Both scans start from `initial`. The total leaves it out. */
+SUMAC_INLINE SUMAC_OP_(scans)
+    SUMAC_OP_(warp_scan)(SUMAC_A_ value, SUMAC_A_ initial, int width, int valid) {
+  SUMAC_OP_(scans) scans;
+  scans.total = scans.inclusive = SUMAC_OP_(warp_inclusive_scan)(value, width, valid);
+  sumac_warp_broadcast_bytes(&scans.total, sizeof value, valid - 1, width);
+  if (valid <= 0)
+    scans.total = SUMAC_OP_(identity)();
+  if (sumac_lane_id(width) < valid)
+    scans.inclusive = SUMAC_OP_(combine)(initial, scans.inclusive);
+  sumac_shuffle_by(sumac_warp_lanes(width), &scans.exclusive, &scans.inclusive, sizeof value,
+                   SUMAC_ROUTE_UP, 1);
+  if (sumac_lane_id(width) == 0)
+    scans.exclusive = initial;
+  return scans;
+}
+
+/* Inclusive, and starts again at each lane whose `head` is not zero. */
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_segmented_scan)(SUMAC_A_ value, int head, int width) {
+  return SUMAC_OP_(fold_lanes_before)(value, sumac_lanes_since_head(head, width), width);
+}
+
+/* Thread 0 alone gets the result. `scratch` has a slot for each hardware warp. */
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(team_reduce)(SUMAC_A_ value, SUMAC_A_ *scratch) {
+  const int size = sumac_warp_size(), lane = sumac_hardware_lane();
+  value = SUMAC_OP_(fold_lanes_after)(value, sumac_subtree_reach(lane, sumac_lanes_present()), size,
+                                      1, sumac_all_lanes());
+  if (lane == 0)
+    scratch[sumac_thread_id() / size] = value;
+  sumac_team_barrier();
+  if (sumac_thread_id() == 0) {
+    SUMAC_ROLLED
+    for (int warp = 1; warp * size < sumac_team_size(); warp++)
+      value = SUMAC_OP_(combine)(value, scratch[warp]);
+  }
+  sumac_team_barrier();
+  return value;
+}
+
+/* Many reductions at once. Thread t is member (t / spacing) % members of a group whose threads lie
+ * `spacing` apart, and member 0 gets the result. Both are powers of two, and their product divides
+ * the team's size. Each value is combined once, by the thread that holds the left operand. Only
+ * groups that span hardware warps use barriers and `scratch`, which has
+ * team size / max(warp size, spacing) * spacing slots. */
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(team_reduce_groups)(SUMAC_A_ value, int spacing, int members,
+                                                    SUMAC_A_ *scratch) {
+  const int thread = sumac_thread_id(), shift = __builtin_ctz((unsigned)spacing);
+  const int member = thread >> shift & (members - 1);
+  const int fit = spacing < sumac_warp_size() ? sumac_warp_size() >> shift : 1;
+  const int near = members < fit ? members : fit;
+  value = SUMAC_OP_(fold_lanes_after)(value, sumac_subtree_reach(member & (near - 1), near), near,
+                                      spacing, sumac_all_lanes());
+  if (near == members)
+    return value;
+  scratch += (thread >> shift >> __builtin_ctz((unsigned)near) << shift) + (thread & (spacing - 1));
+  if ((member & (near - 1)) == 0)
+    *scratch = value;
+  sumac_team_barrier();
+  if (member == 0) {
+    SUMAC_ROLLED
+    for (int part = 1; part * near < members; part++)
+      value = SUMAC_OP_(combine)(value, scratch[part << shift]);
+  }
+  sumac_team_barrier();
+  return value;
+}
+
+#undef SUMAC_A_

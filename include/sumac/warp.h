@@ -1,0 +1,9 @@
+/* Warp and team collectives for your own kernels. docs/warp.md is the manual. */
+#ifndef SUMAC_WARP_H
+#define SUMAC_WARP_H
+
+#include <sumac/emulation.h>
+#include <sumac/offload/lane.h>
+#include <sumac/offload/logical_warp.h>
+
+#endif
