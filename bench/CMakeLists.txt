@@ -1,0 +1,86 @@
+# One program for each side of the benchmark; run.py drives them. None of this is a test.
+if(TARGET sumac::mpi AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/mpi_allreduce.c")
+  add_executable(bench-mpi-allreduce mpi_allreduce.c)
+  target_link_libraries(bench-mpi-allreduce PRIVATE sumac::mpi m)
+endif()
+
+add_library(bench_harness OBJECT harness/main.c harness/case.c harness/arrays.c harness/check.c)
+target_include_directories(bench_harness PUBLIC harness "${PROJECT_SOURCE_DIR}/include")
+# Device code has no libm to call for a square root.
+target_compile_options(bench_harness PUBLIC -fno-math-errno)
+target_link_libraries(bench_harness PUBLIC OpenMP::OpenMP_C m)
+
+add_library(bench_host OBJECT harness/platform_host.c)
+target_link_libraries(bench_host PRIVATE bench_harness)
+
+function(bench_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE bench_harness)
+endfunction()
+
+set(host $<TARGET_OBJECTS:bench_host>)
+set(sumac_side sides/sumac.c)
+
+bench_program(bench-cpu ${sumac_side} ${host})
+target_link_libraries(bench-cpu PRIVATE sumac::sumac)
+
+if(SUMAC_OFFLOAD)
+  bench_program(bench-gpu ${sumac_side} harness/platform_openmp.c)
+  sumac_add_kernels(bench-gpu)
+  bench_program(bench-clause sides/clause.c harness/platform_openmp.c)
+  sumac_add_kernels(bench-clause)
+  # It needs Sumac's flags, and must not load Sumac.
+  target_link_options(bench-clause PRIVATE LINKER:--as-needed)
+endif()
+
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+# Clang vectorises a float maximum only if it may ignore NaN and the sign of zero.
+set(fastest -O3 -ffinite-math-only -fno-signed-zeros)
+bench_program(bench-simd sides/simd.c ${host})
+target_compile_options(bench-simd PRIVATE ${fastest} -march=native)
+# For a machine that has AVX-512 when the one that builds does not. The faster of the two counts.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  bench_program(bench-simd-avx512 sides/simd.c ${host})
+  target_compile_options(bench-simd-avx512 PRIVATE
+    ${fastest} -march=x86-64-v4 -mprefer-vector-width=512)
+endif()
+
+# The two peers below are large or slow to build, so they are built only when named:
+#   cmake --build --preset gpu --target bench-openblas bench-cub
+find_library(SUMAC_OPENBLAS NAMES libopenblas.a openblas DOC "OpenBLAS, for the benchmark")
+find_path(SUMAC_OPENBLAS_INCLUDE openblas_config.h PATH_SUFFIXES openblas)
+if(SUMAC_OPENBLAS AND SUMAC_OPENBLAS_INCLUDE)
+  bench_program(bench-openblas EXCLUDE_FROM_ALL sides/openblas.c ${host})
+  target_include_directories(bench-openblas SYSTEM PRIVATE "${SUMAC_OPENBLAS_INCLUDE}")
+  target_link_libraries(bench-openblas PRIVATE "${SUMAC_OPENBLAS}" Threads::Threads m)
+  target_link_options(bench-openblas PRIVATE -s)
+endif()
+
+# A custom command, since enabling the CUDA language would slow every configure step.
+find_program(SUMAC_NVCC nvcc DOC "nvcc, for the benchmark")
+find_path(SUMAC_CCCL cub/cub.cuh HINTS "${SUMAC_CACHE_DIR}/cccl/include" PATH_SUFFIXES cccl
+  DOC "The headers of CUB 3.2 or later, for the benchmark; nvcc's own are used without this")
+set(SUMAC_CUB_ARCH sm_90 CACHE STRING "The architecture that the benchmark's CUB side is built for")
+if(SUMAC_NVCC)
+  file(GLOB harness_headers harness/*.h)
+  set(cub_objects "")
+  foreach(source harness/platform_cuda.cu sides/cub.cu sides/cub_warp.cu)
+    get_filename_component(stem ${source} NAME_WE)
+    add_custom_command(OUTPUT ${stem}.o
+      COMMAND "${SUMAC_NVCC}" -std=c++17 -O3 -DNDEBUG -arch=${SUMAC_CUB_ARCH} -Xcompiler -fPIE
+        "$<$<BOOL:${SUMAC_CCCL}>:-I${SUMAC_CCCL}>" "-I${CMAKE_CURRENT_SOURCE_DIR}/harness"
+        "-I${PROJECT_SOURCE_DIR}/include" -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o ${stem}.o
+      DEPENDS ${source} ${harness_headers}
+      COMMAND_EXPAND_LISTS VERBATIM)
+    list(APPEND cub_objects "${CMAKE_CURRENT_BINARY_DIR}/${stem}.o")
+  endforeach()
+  file(REAL_PATH "${SUMAC_NVCC}" nvcc)
+  get_filename_component(nvcc_folder "${nvcc}" DIRECTORY)
+  bench_program(bench-cub EXCLUDE_FROM_ALL ${cub_objects})
+  target_link_directories(bench-cub PRIVATE "${nvcc_folder}/../lib64" "${nvcc_folder}/../lib")
+  target_link_libraries(bench-cub PRIVATE cudart_static stdc++ Threads::Threads rt ${CMAKE_DL_LIBS})
+  target_link_options(bench-cub PRIVATE -s)
+endif()

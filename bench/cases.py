@@ -1,0 +1,235 @@
+"""Every comparison that the benchmark makes, with its target."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+CPU_PEERS = ("simd", "simd-avx512", "openblas", "numpy")
+
+FLOATS = ("f16", "bf16", "f32", "f64")
+INTEGERS = tuple(f"{sign}{bits}" for sign in "iu" for bits in (8, 16, 32, 64))
+COMPLEXES = ("cf32", "cf64")
+TYPES_OF_OPERATORS = {
+    "sum prod absmax argabsmax asum sumsq mean variance dot dotc any all count "
+    "distance_l1 distance_sq distance_max": FLOATS + INTEGERS + COMPLEXES,
+    "min max minmax argmin argmax statistics": FLOATS + INTEGERS,
+    "nrm2": FLOATS + COMPLEXES,
+    "and or xor": INTEGERS,
+    "exact_sum exact_asum exact_sumsq exact_dot": ("f32", "f64"),
+}
+
+
+class Run(NamedTuple):
+    """One case, named as harness/bench.h says, on one side."""
+
+    side: str
+    case: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Sumac's time over that of the fastest peer, which should be at most `limit`.
+
+    With no peers, `limit` is in seconds. With `per_byte`, each time is divided by its bytes.
+    """
+
+    group: str
+    own: Run
+    peers: Sequence[Run]
+    limit: float | None = None
+    per_byte: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.group}/{self.own.case}"
+
+
+def element_bytes(type_name: str) -> int:
+    bits = int(type_name.lstrip("bcfiu"))
+    return bits // (4 if type_name in COMPLEXES else 8)
+
+
+def flat(job: str, type_name: str, log2_bytes: int) -> str:
+    """The case whose operands take 2^log2_bytes together."""
+    operands = 2 if "dot" in job or "distance" in job else 1
+    per_element = (operands * element_bytes(type_name)).bit_length() - 1
+    return f"{job}/{type_name}/2^{log2_bytes - per_element}"
+
+
+def shape(rank: int, count: int) -> str:
+    """A square or cube of about `count` elements."""
+    return "x".join([str(round(count ** (1 / rank)))] * rank)
+
+
+def axis_cases(log2_count: int) -> Iterator[str]:
+    for extents in (
+        shape(2, 2**log2_count),
+        f"2^{log2_count - 2}x4",
+        f"4x2^{log2_count - 2}",
+    ):
+        yield from (f"sum/f32/{extents}/axis={axis}" for axis in (0, 1))
+    yield f"sum/f32/{shape(3, 2**log2_count)}/axis=1"
+
+
+def against(
+    group: str, case: str, sides: Sequence[str], limit: float | None = None
+) -> Comparison:
+    """Sumac against other sides on the same case. A group begins with Sumac's side."""
+    return Comparison(
+        group, Run(group[:3], case), [Run(side, case) for side in sides], limit
+    )
+
+
+def relative(
+    group: str,
+    case: str,
+    other: str,
+    limit: float | None = None,
+    per_byte: bool = False,
+) -> Comparison:
+    """Sumac against itself on another case."""
+    return Comparison(
+        group, Run(group[:3], case), [Run(group[:3], other)], limit, per_byte
+    )
+
+
+def gpu_flat(big: int) -> Iterator[Comparison]:
+    for job, type_name in product(
+        ("sum", "min", "max", "argmax"), ("f32", "f64", "i32")
+    ):
+        limits = {f"{job}/{type_name}/2^10": 1.2}
+        limits |= {
+            f"{job}/{type_name}/2^{n}": 0.95 for n in (16, 18, 20) if n < big - 7
+        }
+        limits |= {flat(job, type_name, size): 1.03 for size in (big - 4, big)}
+        yield from (
+            against("gpu/flat", case, ["cub"], limit) for case, limit in limits.items()
+        )
+        largest = flat(job, type_name, big)
+        yield Comparison(
+            "gpu/directive", Run("directive", largest), [Run("cub", largest)], 1.2
+        )
+        for case in f"{job}/{type_name}/2^10", largest:
+            yield against("gpu/clause", case, ["clause"])
+    for n, side in product(range(10, big + 1, 2), ("cub", "clause", "directive")):
+        yield against("gpu/chart", f"sum/f32/2^{n}", [side])
+
+
+def gpu_sweep(big: int) -> Iterator[Comparison]:
+    for jobs, types in TYPES_OF_OPERATORS.items():
+        for job, type_name in product(jobs.split(), types):
+            tuned = element_bytes(type_name) >= 4 or job in ("sum", "min", "max")
+            # The exact operators have targets of their own.
+            limit = 1 / 0.85 if tuned and not job.startswith("exact") else None
+            yield relative(
+                "gpu/sweep", flat(job, type_name, big), flat("sum", "f32", big), limit
+            )
+
+
+def gpu_shapes(big: int) -> Iterator[Comparison]:
+    count = 2 ** (big - 2)
+    plain, top = flat("sum", "f32", big), flat("top", "f32", big)
+    for job in "sum", "min", "max":
+        yield relative("gpu/box", f"{job}/f32/{shape(2, count)}/pad=3", plain, 1.15)
+    for halo in 1, 2:
+        yield relative("gpu/box", f"sum/f32/{shape(3, count)}/halo={halo}", plain, 1.15)
+    for case in axis_cases(big - 2):
+        yield against(
+            "gpu/axis", case, ["torch"], 0.4 if case.endswith("x4/axis=1") else 1.05
+        )
+        yield relative("gpu/axis", case, plain, per_byte=True)
+    yield against("gpu/segments", f"{plain}/segments=4096", ["cub"], 1.1)
+    for case in f"{plain}/segments=8", f"{plain}/segments=power_law":
+        yield relative("gpu/segments", case, plain, 2.5)
+        yield against("gpu/segments", case, ["cub"])
+    for case in f"{top}/k=16", f"{top}/k=16/data=ascending", f"{top}/k=2048":
+        yield relative("gpu/top", case, plain, 1.5 if case.endswith("k=16") else None)
+        yield against("gpu/top", case, ["torch"])
+    fields = f"weighted_sums/f32/{shape(2, count // 5)}/halo=2"
+    yield relative("gpu/many", fields, plain, 1.15, per_byte=True)
+    yield relative("gpu/many", f"dot_many/f32/2^{big - 5}/k=7", plain, per_byte=True)
+
+
+def gpu_scans(big: int) -> Iterator[Comparison]:
+    for type_name, limit in ("u32", 1.05), ("u64", 1.05), ("f32", 1.15), ("f64", 1.15):
+        for n in 10, 13, 16, 18, 20:
+            if n < big - 3:
+                yield against("gpu/scan", f"scan/{type_name}/2^{n}", ["cub"], 1.0)
+        yield against("gpu/scan", flat("scan", type_name, big), ["cub"], limit)
+    copy = Run("cub", flat("copy", "u32", big))
+    yield Comparison("gpu/scan", Run("gpu", flat("scan", "u32", big)), [copy])
+    yield against("gpu/select", flat("select", "f32", big), ["cub"], 1.2)
+
+
+def exact(side: str, size: int) -> Iterator[Comparison]:
+    group = f"{side}/exact"
+    for type_name in "f32", "f64":
+        case, plain = flat("exact_sum", type_name, size), flat("sum", type_name, size)
+        dot = flat("dot", type_name, size)
+        on_gpu = side == "gpu"
+        if on_gpu:
+            yield against(group, f"{case}/data=15_decades", ["cub"], 1.05)
+        yield relative(group, f"{case}/data=15_decades", plain, 1.1 if on_gpu else 2)
+        yield relative(
+            group, f"exact_{dot}/data=15_decades", dot, 1.3 if on_gpu else None
+        )
+        yield relative(group, f"{case}/data=whole_range", plain, 20)
+
+
+def gpu_queues(big: int) -> Iterator[Comparison]:
+    yield Comparison("gpu/queue", Run("gpu", "sum/f32/2^10/via=submit"), [], 3e-6)
+    for case in "sum/f32/2^10", flat("sum", "f32", big - 4):
+        yield relative("gpu/queue", f"{case}/via=chain", case, 1.1)
+
+
+def gpu_scaling(big: int) -> Iterator[Comparison]:
+    """Ten times the data should take about ten times the time."""
+    rows = 2 ** (big - 15)
+    for case in (
+        "sum/f32/{count}",
+        "sum/f32/{rows}x4096/halo=1",
+        "sum/f32/{rows}x4096/axis=0",
+        "sum/f32/{rows}x4096/axis=1",
+        "sum/f32/{count}/segments=4096",
+        "top/f32/{count}/k=16",
+        "scan/f32/{count}",
+    ):
+        large, small = (case.format(rows=r, count=r * 4096) for r in (10 * rows, rows))
+        yield relative("gpu/tenfold", large, small, 11)
+
+
+def cpu(big: int) -> Iterator[Comparison]:
+    in_cache, in_memory = 17, big - 1
+    # The order keeps cases with the same data together, since it is slow to generate.
+    for size, type_name in product((in_cache, in_memory), ("f32", "f64")):
+        for job in "sum", "max", "argmax", "nrm2":
+            yield against("cpu/flat", flat(job, type_name, size), CPU_PEERS, 1.0)
+        yield against("cpu/flat", flat("variance", type_name, size), ["numpy"], 1 / 4)
+        yield against("cpu/flat", flat("dot", type_name, size), CPU_PEERS, 1.0)
+    for case in axis_cases(in_memory - 2):
+        yield against("cpu/axis", case, ["numpy"], 1.0)
+        yield relative(
+            "cpu/axis", case, flat("sum", "f32", in_memory), 1 / 0.7, per_byte=True
+        )
+    yield against("cpu/scan", flat("scan", "f32", in_cache - 1), CPU_PEERS[:2], 1 / 3)
+    yield from exact("cpu", in_memory)
+    yield Comparison("cpu/call", Run("cpu", "sum/f64/16"), [], 50e-9)
+    reads = [
+        Run(side, f"{flat('xor', 'u64', big + 1)}/threads=all")
+        for side in CPU_PEERS[:2]
+    ]
+    for job in "sum", "max", "argmax", "nrm2", "dot":
+        own = Run("cpu", f"{flat(job, 'f32', big + 1)}/threads=all")
+        yield Comparison("cpu/cores", own, reads, 1 / 0.9)
+
+
+def comparisons(shrink: int) -> list[Comparison]:
+    """All of them, with the large sizes divided by 2^shrink."""
+    big = 30 - shrink
+    on_gpu = (gpu_flat, gpu_shapes, gpu_scans, gpu_queues, gpu_sweep, gpu_scaling)
+    return [
+        *(row for part in on_gpu for row in part(big)),
+        *exact("gpu", big),
+        *cpu(big),
+    ]

@@ -1,0 +1,33 @@
+/* The plain reduction clause on the device. It has a process of its own, because Sumac changes how
+ * a process waits for the GPU. */
+#include "bench.h"
+
+#include <math.h>
+
+#define ELEMENT float
+#define WIDE float
+#define LOWEST (-INFINITY)
+#define HIGHEST INFINITY
+#define NAMED(name) name##_f32
+#include "clause_loops.h"
+
+#define ELEMENT double
+#define WIDE double
+#define LOWEST (-INFINITY)
+#define HIGHEST INFINITY
+#define NAMED(name) name##_f64
+#include "clause_loops.h"
+
+#define ELEMENT int32_t
+#define WIDE int64_t
+#define LOWEST INT32_MIN
+#define HIGHEST INT32_MAX
+#define NAMED(name) name##_i32
+#include "clause_loops.h"
+
+bench_call bench_prepare(bench_case *c) {
+  static const bench_call *const calls[SUMAC_CF64 + 1] = {
+      [SUMAC_F32] = calls_f32, [SUMAC_F64] = calls_f64, [SUMAC_I32] = calls_i32};
+  bool known = bench_is_flat(c) && calls[c->type] && c->job->op <= SUMAC_BUILTIN_ARGMAX;
+  return known ? calls[c->type][c->job->op] : NULL;
+}
