@@ -4,7 +4,9 @@
 
 #include <sumac/types.h>
 
+/* What every supported GPU allows. */
 #define SUMAC_MAX_TEAM_SIZE 1024
+#define SUMAC_MAX_TEAM_BYTES 49152
 
 /* Calls kernel(data) in each of teams * threads fibers on the calling thread, and returns when all
  * have. `lanes` is 32, 64, or 0 for sumac_emulated_lanes(). Each team has `team_bytes` of team
@@ -17,7 +19,15 @@ SUMAC_API sumac_status sumac_emulate(int lanes, int teams, int threads, size_t t
 /* The variable SUMAC_EMULATED_LANES: 32 (also if it is unset) or 64; 0 for any other value. */
 SUMAC_API int sumac_emulated_lanes(void);
 
-/* The rest is the host back end of <sumac/offload/lane.h>, and not for direct use. */
+/* The rest serves <sumac/define_kernel.h> and <sumac/offload/lane.h>. Do not use it directly. */
+
+/* Refuses a launch on which a GPU's runtime would abort. */
+SUMAC_API sumac_status sumac_check_launch(int teams, int threads, int max_threads,
+                                          size_t team_bytes, const void *arguments);
+
+/* The failure of a launch on `device` from a file that was compiled without device code. */
+SUMAC_API sumac_status sumac_refuse_device(int device);
+
 struct sumac_emulated_thread {
   int32_t id, team_size, team_id, team_count, warp_size;
   void *team_memory;

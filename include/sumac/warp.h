@@ -5,5 +5,7 @@
 #include <sumac/emulation.h>
 #include <sumac/offload/lane.h>
 #include <sumac/offload/logical_warp.h>
+#include <sumac/offload/warp_items.h>
+#include <sumac/offload/warp_sort.h>
 
 #endif

@@ -13,12 +13,13 @@ typedef struct {
 
 /* Folds the caller's value with the `reach` values before it. */
 SUMAC_INLINE SUMAC_A_ SUMAC_OP_(fold_lanes_before)(SUMAC_A_ value, int reach, int width) {
+  const sumac_type added = sumac_added_type(SUMAC_OP_(builtin), SUMAC_OP_(type), sizeof value);
   SUMAC_UNROLL
   for (int step = 1; step < sumac_warp_size(); step *= 2)
     if (step < width) {
       SUMAC_A_ left;
       sumac_shuffle_by(sumac_warp_lanes(width), &left, &value, sizeof value, SUMAC_ROUTE_UP, step);
-      if (step <= reach)
+      if (!sumac_add_within(&value, &left, added, step, reach) && step <= reach)
         value = SUMAC_OP_(combine)(left, value);
     }
   return value;
@@ -69,6 +70,26 @@ SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_inclusive_scan)(SUMAC_A_ value, int width, 
   return SUMAC_OP_(fold_lanes_before)(value, lane < valid ? lane : 0, width);
 }
 
+/* The value of the lane before; `first` in lane 0. */
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(shift_lanes)(SUMAC_A_ value, SUMAC_A_ first, int width) {
+  sumac_shuffle_by(sumac_warp_lanes(width), &value, &value, sizeof value, SUMAC_ROUTE_UP, 1);
+  return sumac_lane_id(width) == 0 ? first : value;
+}
+
+/* Lane 0 gets the identity. */
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_exclusive_scan)(SUMAC_A_ value, int width, int valid) {
+  value = SUMAC_OP_(warp_inclusive_scan)(value, width, valid);
+  return SUMAC_OP_(shift_lanes)(value, SUMAC_OP_(identity)(), width);
+}
+
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_exclusive_scan_from)(SUMAC_A_ value, SUMAC_A_ initial,
+                                                          int width, int valid) {
+  value = SUMAC_OP_(warp_inclusive_scan)(value, width, valid);
+  if (sumac_lane_id(width) < valid)
+    value = SUMAC_OP_(combine)(initial, value);
+  return SUMAC_OP_(shift_lanes)(value, initial, width);
+}
+
 /* Both scans start from `initial`. The total leaves it out. */
 SUMAC_INLINE SUMAC_OP_(scans)
     SUMAC_OP_(warp_scan)(SUMAC_A_ value, SUMAC_A_ initial, int width, int valid) {
@@ -79,16 +100,55 @@ SUMAC_INLINE SUMAC_OP_(scans)
     scans.total = SUMAC_OP_(identity)();
   if (sumac_lane_id(width) < valid)
     scans.inclusive = SUMAC_OP_(combine)(initial, scans.inclusive);
-  sumac_shuffle_by(sumac_warp_lanes(width), &scans.exclusive, &scans.inclusive, sizeof value,
-                   SUMAC_ROUTE_UP, 1);
-  if (sumac_lane_id(width) == 0)
-    scans.exclusive = initial;
+  scans.exclusive = SUMAC_OP_(shift_lanes)(scans.inclusive, initial, width);
   return scans;
 }
 
 /* Inclusive, and starts again at each lane whose `head` is not zero. */
 SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_segmented_scan)(SUMAC_A_ value, int head, int width) {
   return SUMAC_OP_(fold_lanes_before)(value, sumac_lanes_since_head(head, width), width);
+}
+
+/* A segment's first lane gets its result. Lane 0 always starts one, and the last lane ends one. */
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_reduce_by_tails)(SUMAC_A_ value, int tail, int width) {
+  const int reach = sumac_lanes_until_tail(sumac_warp_ballot(tail, width), width);
+  return SUMAC_OP_(fold_lanes_after)(value, reach, width, 1, sumac_warp_lanes(width));
+}
+
+SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_reduce_by_heads)(SUMAC_A_ value, int head, int width) {
+  const int reach = sumac_lanes_until_tail(sumac_warp_ballot(head, width) >> 1, width);
+  return SUMAC_OP_(fold_lanes_after)(value, reach, width, 1, sumac_warp_lanes(width));
+}
+
+/* Reduces each of values[0 .. count - 1] across the lanes; `count` is a constant. The results are
+ * striped: number b is in values[b / width] of lane b % width. At a power-of-two width, each step
+ * leaves a lane half of its reductions, so the batch costs about one shuffle a value. */
+SUMAC_INLINE void SUMAC_OP_(warp_reduce_batch)(SUMAC_A_ *values, int count, int width, int valid) {
+  const int lane = sumac_lane_id(width);
+  if (width & (width - 1) || valid <= 0) {
+    SUMAC_UNROLL
+    for (int b = 0; b < count; b++) {
+      const SUMAC_A_ result = SUMAC_OP_(warp_reduce)(values[b], width, valid);
+      if (lane == b % width)
+        values[b / width] = result;
+    }
+    return;
+  }
+  SUMAC_UNROLL
+  for (int step = 1; step < sumac_warp_size(); step *= 2) {
+    SUMAC_UNROLL
+    for (int b = 0; b < count; b += 2)
+      if (step < width && b * step < count) {
+        const SUMAC_A_ even = values[b], odd = values[(b + 1) * step < count ? b + 1 : b];
+        SUMAC_A_ other = lane & step ? even : odd;
+        sumac_shuffle_by(sumac_warp_lanes(width), &other, &other, sizeof other, SUMAC_ROUTE_XOR,
+                         step);
+        SUMAC_A_ left = lane & step ? other : even;
+        if (((lane & -step) | step) < valid)
+          left = SUMAC_OP_(combine)(left, lane & step ? odd : other);
+        values[b / 2] = left;
+      }
+  }
 }
 
 /* Thread 0 alone gets the result. `scratch` has a slot for each hardware warp. */
@@ -106,6 +166,29 @@ SUMAC_INLINE SUMAC_A_ SUMAC_OP_(team_reduce)(SUMAC_A_ value, SUMAC_A_ *scratch) 
   }
   sumac_team_barrier();
   return value;
+}
+
+/* As the warp's, across the team. `scratch` has a slot for each hardware warp. */
+SUMAC_INLINE SUMAC_OP_(scans)
+    SUMAC_OP_(team_scan)(SUMAC_A_ value, SUMAC_A_ initial, SUMAC_A_ *scratch) {
+  const int size = sumac_warp_size(), own_warp = sumac_thread_id() / size;
+  value = SUMAC_OP_(warp_inclusive_scan)(value, size, size);
+  if (sumac_hardware_lane() == sumac_lanes_present() - 1)
+    scratch[own_warp] = value;
+  sumac_team_barrier();
+  SUMAC_OP_(scans) scans;
+  SUMAC_A_ before = scans.total = scratch[0];
+  SUMAC_ROLLED
+  for (int warp = 1; warp * size < sumac_team_size(); warp++) {
+    if (warp == own_warp)
+      before = scans.total;
+    scans.total = SUMAC_OP_(combine)(scans.total, scratch[warp]);
+  }
+  sumac_team_barrier();
+  before = own_warp == 0 ? initial : SUMAC_OP_(combine)(initial, before);
+  scans.inclusive = SUMAC_OP_(combine)(before, value);
+  scans.exclusive = SUMAC_OP_(shift_lanes)(scans.inclusive, before, size);
+  return scans;
 }
 
 /* Many reductions at once. Thread t is member (t / spacing) % members of a group whose threads lie

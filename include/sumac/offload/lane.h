@@ -193,6 +193,35 @@ SUMAC_INLINE bool sumac_reduce_word(sumac_lanes members, void *word, enum sumac_
 #endif
 }
 
+/* If step <= reach, adds `left` to `value`, of that 32-bit type, with one predicated instruction.
+ * From C, LLVM puts a select into each step of a scan as well. False, with nothing done, if the
+ * back end has no such form. */
+SUMAC_INLINE bool sumac_add_within(void *value, const void *left, sumac_type type, int step,
+                                   int reach) {
+#if defined(__NVPTX__)
+  if (type != SUMAC_F32 && type != SUMAC_I32 && type != SUMAC_U32)
+    return false;
+  int x, y;
+  __builtin_memcpy(&x, value, 4);
+  __builtin_memcpy(&y, left, 4);
+  if (type == SUMAC_F32)
+    __asm__("{.reg .pred p; .reg .b32 t; setp.le.s32 p, %3, %4;"
+            "add.rn.f32 t, %1, %2; selp.b32 %0, t, %2, p;}"
+            : "=r"(x)
+            : "r"(y), "r"(x), "r"(step), "r"(reach));
+  else
+    __asm__("{.reg .pred p; .reg .b32 t; setp.le.s32 p, %3, %4;"
+            "add.s32 t, %1, %2; selp.b32 %0, t, %2, p;}"
+            : "=r"(x)
+            : "r"(y), "r"(x), "r"(step), "r"(reach));
+  __builtin_memcpy(value, &x, 4);
+  return true;
+#else
+  (void)value, (void)left, (void)type, (void)step, (void)reach;
+  return false;
+#endif
+}
+
 /* Waits for the members, and orders their accesses to memory. */
 SUMAC_INLINE void sumac_warp_barrier(sumac_lanes members) {
 #if defined(__NVPTX__)

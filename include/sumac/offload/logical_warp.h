@@ -41,6 +41,30 @@ SUMAC_INLINE void sumac_warp_broadcast_bytes(void *value, size_t size, int sourc
   sumac_shuffle(sumac_warp_lanes(width), value, value, size, sumac_warp_base(width) + source);
 }
 
+/* The same across the team, from thread `source`. `scratch` is `size` bytes of team memory. */
+SUMAC_INLINE void sumac_team_broadcast_bytes(void *value, size_t size, int source, void *scratch) {
+  if (sumac_thread_id() == source)
+    __builtin_memcpy(scratch, value, size);
+  sumac_team_barrier();
+  __builtin_memcpy(value, scratch, size);
+  sumac_team_barrier();
+}
+
+/* These give the source's value, of any type. `scratch` points to one such value. */
+#define sumac_warp_broadcast(value, source, width)                                                 \
+  __extension__({                                                                                  \
+    __auto_type sumac_copy_ = (value);                                                             \
+    sumac_warp_broadcast_bytes(&sumac_copy_, sizeof sumac_copy_, source, width);                   \
+    sumac_copy_;                                                                                   \
+  })
+#define sumac_team_broadcast(value, source, scratch)                                               \
+  __extension__({                                                                                  \
+    __auto_type sumac_copy_ = (value);                                                             \
+    sumac_team_broadcast_bytes(&sumac_copy_, sizeof sumac_copy_, source,                           \
+                               __builtin_assume_aligned(scratch, __alignof__(sumac_copy_)));       \
+    sumac_copy_;                                                                                   \
+  })
+
 /* Bit i is the predicate of logical lane i. */
 SUMAC_INLINE uint64_t sumac_warp_ballot(int predicate, int width) {
   return sumac_ballot(sumac_warp_lanes(width), predicate) >> sumac_warp_base(width);
@@ -79,6 +103,11 @@ SUMAC_INLINE enum sumac_word_op sumac_word_op_of(int builtin, sumac_type type, s
   if (builtin == SUMAC_BUILTIN_MAX)
     return type == SUMAC_I32 ? SUMAC_WORD_MAX_SIGNED : SUMAC_WORD_MAX_UNSIGNED;
   return builtin == SUMAC_BUILTIN_ADD ? SUMAC_WORD_ADD : SUMAC_WORD_NONE;
+}
+
+/* The type for sumac_add_within(), if combine is a plain addition. */
+SUMAC_INLINE sumac_type sumac_added_type(int builtin, sumac_type type, size_t size) {
+  return builtin == SUMAC_BUILTIN_ADD && size == 4 ? type : SUMAC_NO_TYPE;
 }
 
 /* A butterfly needs no broadcast at its end, but its lanes agree only if combine gives the same
