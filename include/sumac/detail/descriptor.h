@@ -19,8 +19,15 @@
 #define SUMAC_SHAPE_SEGMENTS 4
 #define SUMAC_SHAPE_SCAN 8
 #define SUMAC_SHAPE_ALL 15
+/* For built-in operators, whose number makes compile time matter: the kernels of a contiguous array
+ * alone, and small kernels in place of tuned ones. */
+#define SUMAC_SHAPE_CONTIGUOUS 16
+#define SUMAC_SHAPE_COMPACT 32
 
 enum sumac_isa { SUMAC_ISA_PORTABLE, SUMAC_ISA_AVX2, SUMAC_ISA_AVX512, SUMAC_ISA_NEON, SUMAC_ISAS };
+
+#define SUMAC_AVX2_FEATURES "avx2,fma,f16c,bmi,bmi2"
+#define SUMAC_AVX512_FEATURES "avx2,fma,f16c,bmi,bmi2,avx512f,avx512bw,avx512dq,avx512vl"
 
 /* Built-in operators that have no public number, because options or the output's type pick them. */
 enum {
@@ -50,11 +57,6 @@ struct sumac_rows {
 
 /* Appends a run to the accumulator. */
 typedef void sumac_fold_kernel(const struct sumac_run *run, void *accumulator);
-
-/* Appends a run to `carry`, and writes the result after each element or, if exclusive, before it.
- * `results` may be the input itself. */
-typedef void sumac_scan_kernel(const struct sumac_run *run, bool exclusive, void *carry,
-                               void *results);
 
 struct sumac_cpu_kernels {
   sumac_fold_kernel *fold;
@@ -86,12 +88,13 @@ struct sumac_op {
   /* The accumulator is a sumac_exact, and the library has the host's side of the work. */
   bool exact;
 
-  /* A fused expression: its rank, and where its arguments hold pointers and the operator's own. */
+  /* A fused expression: its rank, and where its arguments hold pointers. Its operator's own
+   * arguments lie within those, or behind them. */
   int32_t expression_rank;
   int32_t pointer_count;
   const size_t *pointer_offsets;
   const char *pointer_names;
-  size_t op_arguments_offset;
+  int32_t op_arguments_offset, op_arguments_size;
 
   void (*identity)(void *accumulators, int64_t count);
   void (*merge)(void *left, const void *right, int64_t count);
@@ -99,15 +102,18 @@ struct sumac_op {
   /* The accumulator that gives this result. NULL where a result does not hold enough. */
   void (*resume)(const void *result, void *accumulator);
 
-  struct sumac_cpu_kernels cpu[SUMAC_ISAS];
+  const struct sumac_cpu_kernels *cpu[SUMAC_ISAS];
   /* accumulators[s] = elements bounds[s] .. bounds[s + 1] - 1 of the run. For short segments. */
   void (*fold_segments)(const struct sumac_run *run, const int64_t *bounds, int64_t count,
                         void *accumulators);
-  /* As a sumac_scan_kernel; an element with a zero in `mask` (may be NULL) adds nothing. */
-  void (*scan)(const struct sumac_run *run, const uint8_t *mask, bool exclusive, void *carry,
-               void *results);
+  /* A scan in two steps, so that threads can lift each element once and learn what precedes it
+   * later. prefixes[i] = the first i elements, for i <= count; one with a zero in `mask` (may be
+   * NULL) adds nothing. Then results[i] = `before` followed by prefixes[i], finished. */
+  void (*prefixes)(const struct sumac_run *run, const uint8_t *mask, void *prefixes);
+  void (*finish_after)(const void *before, const void *prefixes, void *results, int64_t count,
+                       const void *arguments);
 
-  struct sumac_device_kernels device;
+  const struct sumac_device_kernels *device; /* NULL if it was compiled without the flags */
 };
 
 #endif

@@ -8,6 +8,7 @@ enum {
   SUMAC_TEAM_THREADS = 256,
   SUMAC_MAX_TEAM_WARPS = SUMAC_TEAM_THREADS / 32,
   SUMAC_VECTOR_BYTES = 16,
+  SUMAC_TEAM_HEADER_BYTES = 16,
   /* The brief kernel folds this many elements at most, for this many outputs a thread. */
   SUMAC_BRIEF_LENGTH = 4,
   SUMAC_BRIEF_OUTPUTS = 4,
@@ -25,7 +26,6 @@ enum {
   SUMAC_LAUNCH_SKIP_NAN = 1,
   SUMAC_LAUNCH_RAW = 2, /* write accumulators, not results */
   SUMAC_LAUNCH_EXCLUSIVE = 4,
-  SUMAC_LAUNCH_DENSE_OUT = 8,     /* output number i of the launch goes to out[i] */
   SUMAC_LAUNCH_OFFSETS_SHIFT = 4, /* four bits hold the sumac_type of the offsets */
   SUMAC_LAUNCH_EPOCH_SHIFT = 8
 };
@@ -36,10 +36,11 @@ enum {
 struct sumac_geometry {
   int32_t across_log, members_log, spacing_log, lanes_log;
   int64_t parts;
-  int64_t first_output, outputs;
+  int64_t outputs;
   int64_t tiles; /* of `across` outputs */
   int64_t chunks_per_row, chunks, chunks_per_worker;
   struct sumac_divisor by_tiles, by_chunks_per_row;
+  struct sumac_divisor by_length; /* scans: by the length of a line */
 };
 
 /* The part of a launch that is read from device memory. The driver keeps recent ones there, so a
@@ -83,7 +84,7 @@ typedef sumac_status sumac_launcher(const struct sumac_grid *grid,
 
 /* A launcher is NULL where the operator lacks that kernel. */
 struct sumac_device_kernels {
-  const char *architectures; /* separated by commas; NULL without device code */
+  const char *architectures;                                   /* separated by commas */
   int32_t flat_batch, fold_batch, flat_scan_items, scan_items; /* elements a thread takes at once */
   sumac_launcher *flat, *fold, *brief, *segments, *flat_scan, *scan, *line_scan;
   /* As `flat`, through the reduction clause. `out` is the host address of an accumulator. */

@@ -8,6 +8,8 @@
 
 #define SUMAC_PASTE_(prefix, suffix) prefix##_##suffix
 #define SUMAC_PASTE(prefix, suffix) SUMAC_PASTE_(prefix, suffix)
+#define SUMAC_JOIN_(prefix, suffix) prefix##suffix
+#define SUMAC_JOIN(prefix, suffix) SUMAC_JOIN_(prefix, suffix)
 #define SUMAC_STRING_(...) #__VA_ARGS__
 #define SUMAC_STRING(...) SUMAC_STRING_(__VA_ARGS__)
 
@@ -27,6 +29,16 @@
 #define SUMAC_ROLLED _Pragma("clang loop unroll(disable) vectorize(disable)")
 #else
 #define SUMAC_ROLLED _Pragma("GCC unroll 1")
+#endif
+
+/* A loop over a fixed number of lanes, which stay in registers, and one over columns in memory.
+ * Clang vectorises the first after unrolling it, and GCC before. */
+#ifdef __clang__
+#define SUMAC_LANE_LOOP _Pragma("unroll")
+#define SUMAC_COLUMN_LOOP _Pragma("clang loop unroll(disable)")
+#else
+#define SUMAC_LANE_LOOP _Pragma("GCC unroll 8")
+#define SUMAC_COLUMN_LOOP
 #endif
 
 #endif

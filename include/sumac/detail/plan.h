@@ -13,8 +13,9 @@ enum {
   SUMAC_Y,
   SUMAC_Z,
   SUMAC_MASK,
-  SUMAC_INDEX, /* the logical index; along a scan's kept axes, the offset of the line's total */
+  SUMAC_INDEX, /* the logical index */
   SUMAC_OUT,
+  SUMAC_TOTAL, /* of a scan's line */
   SUMAC_STREAMS,
   SUMAC_MAX_INPUTS = SUMAC_MASK
 };

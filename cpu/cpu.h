@@ -1,0 +1,30 @@
+/* The CPU executor, as the rest of the library sees it. Every array is in host memory. */
+#ifndef SUMAC_CPU_CPU_H
+#define SUMAC_CPU_CPU_H
+
+#include "src/task.h"
+
+bool sumac_cpu_has(enum sumac_isa isa);
+
+/* Fills in the host's side of bound->op for an ISA: the generic kernels, then any overrides. */
+void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa);
+
+/* The fastest fold of an operator that is not exact. */
+sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa);
+
+/* Up to this many elements, a flat reduction is one call of its fold kernel. */
+enum { SUMAC_CPU_SPAN = 1 << 16 };
+
+sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_buffer *scratch);
+sumac_status sumac_cpu_segments(const struct sumac_task *task, struct sumac_buffer *scratch);
+void sumac_cpu_scan(const struct sumac_task *task);
+void sumac_cpu_copy(const struct sumac_copy *copy);
+
+/* The first of offsets[0 .. segments] that is below its predecessor (or 0) or above `length`;
+ * -1 if none is. */
+int64_t sumac_cpu_find_bad_offset(struct sumac_offsets offsets, int64_t segments, int64_t length);
+
+/* Makes the buffer hold `bytes`, aligned to 64. Its contents do not survive growing. */
+sumac_status sumac_host_reserve(struct sumac_buffer *buffer, size_t bytes);
+
+#endif

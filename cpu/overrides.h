@@ -1,0 +1,16 @@
+/* Hand-written kernels: a sparse table above the templates' complete one. */
+#ifndef SUMAC_CPU_OVERRIDES_H
+#define SUMAC_CPU_OVERRIDES_H
+
+#include <sumac/detail/descriptor.h>
+
+/* NULL where the generic kernel stays. `scan` is as sumac_operator.cpu_scan. */
+struct sumac_cpu_override {
+  sumac_fold_kernel *fold;
+  void (*scan)(const struct sumac_run *run, bool exclusive, void *carry, void *results);
+};
+
+/* For a built-in operator and its descriptor's input type. */
+struct sumac_cpu_override sumac_cpu_override(enum sumac_isa isa, int builtin, sumac_type type);
+
+#endif

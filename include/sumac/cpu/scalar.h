@@ -1,0 +1,93 @@
+/* Template: the CPU functions that are the same for every ISA. */
+
+SUMAC_INLINE SUMAC_OP_(point) SUMAC_SELF_(point_at)(const struct sumac_run *run, int64_t i) {
+  SUMAC_OP_(point) point;
+  for (int input = 0; input < SUMAC_OP_(inputs); input++)
+    point.operand[input] = ((const SUMAC_OP_(input) *)run->input[input])[i];
+  return point;
+}
+
+SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(lift_at)(const struct sumac_run *run, int64_t i) {
+  return SUMAC_OP_(lift_point)(SUMAC_SELF_(point_at)(run, i), run->index + i * run->index_step,
+                               run->arguments);
+}
+
+SUMAC_INLINE struct sumac_run SUMAC_SELF_(row)(struct sumac_run run, const struct sumac_rows *rows,
+                                               int64_t row) {
+  for (int input = 0; input < SUMAC_OP_(inputs); input++)
+    run.input[input] = (const SUMAC_OP_(input) *)run.input[input] + row * rows->step.at[input];
+  run.index += row * rows->step.at[SUMAC_INDEX];
+  return run;
+}
+
+/* Elements begin .. end - 1 in order. Batches are independent of each other, so several are in the
+ * pipeline at once. */
+static inline SUMAC_OP_(accumulator)
+    SUMAC_SELF_(fold_in_order)(const struct sumac_run *run, int64_t begin, int64_t end) {
+  enum { COUNT = sizeof(SUMAC_OP_(point)) <= 16 ? 8 : 1 };
+  SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
+  int64_t i = begin;
+  SUMAC_ROLLED
+  for (; i + COUNT <= end; i += COUNT) {
+    SUMAC_OP_(point) points[COUNT];
+    for (int k = 0; k < COUNT; k++)
+      points[k] = SUMAC_SELF_(point_at)(run, i + k);
+    struct sumac_batch batch = {COUNT, sumac_first_bits(COUNT), 1, run->index + i * run->index_step,
+                                run->index_step};
+    all = SUMAC_OP_(append)(all, points, batch, run->arguments);
+  }
+  SUMAC_ROLLED
+  for (; i < end; i++)
+    all = SUMAC_OP_(combine)(all, SUMAC_SELF_(lift_at)(run, i));
+  return all;
+}
+
+static inline void SUMAC_SELF_(set_identity)(void *accumulators, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    ((SUMAC_OP_(accumulator) *)accumulators)[i] = SUMAC_OP_(identity)();
+}
+
+static inline void SUMAC_SELF_(merge)(void *left, const void *right, int64_t count) {
+  SUMAC_OP_(accumulator) *all = left;
+  SUMAC_ROLLED
+  for (int64_t i = 0; i < count; i++)
+    all[i] = SUMAC_OP_(combine)(all[i], ((const SUMAC_OP_(accumulator) *)right)[i]);
+}
+
+static inline void SUMAC_SELF_(finish_all)(const void *restrict accumulators,
+                                           void *restrict results, int64_t count,
+                                           const void *arguments) {
+  const SUMAC_OP_(accumulator) *all = accumulators;
+  for (int64_t i = 0; i < count; i++)
+    ((SUMAC_OP_(result) *)results)[i] = SUMAC_OP_(conclude)(all[i], arguments);
+}
+
+static inline void SUMAC_SELF_(fold_segments)(const struct sumac_run *run, const int64_t *bounds,
+                                              int64_t count, void *restrict accumulators) {
+  SUMAC_OP_(accumulator) *all = accumulators;
+  for (int64_t s = 0; s < count; s++)
+    all[s] = SUMAC_SELF_(fold_in_order)(run, bounds[s], bounds[s + 1]);
+}
+
+static inline void SUMAC_SELF_(prefixes)(const struct sumac_run *run, const uint8_t *mask,
+                                         void *restrict prefixes) {
+  SUMAC_OP_(accumulator) *all = prefixes;
+  SUMAC_OP_(accumulator) so_far = SUMAC_OP_(identity)();
+  all[0] = so_far;
+  SUMAC_ROLLED
+  for (int64_t i = 0; i < run->count; i++) {
+    if (!mask || mask[i])
+      so_far = SUMAC_OP_(combine)(so_far, SUMAC_SELF_(lift_at)(run, i));
+    all[i + 1] = so_far;
+  }
+}
+
+static inline void SUMAC_SELF_(finish_after)(const void *before, const void *restrict prefixes,
+                                             void *restrict results, int64_t count,
+                                             const void *arguments) {
+  const SUMAC_OP_(accumulator) first = *(const SUMAC_OP_(accumulator) *)before;
+  const SUMAC_OP_(accumulator) *all = prefixes;
+  for (int64_t i = 0; i < count; i++)
+    ((SUMAC_OP_(result) *)results)[i] =
+        SUMAC_OP_(conclude)(SUMAC_OP_(combine)(first, all[i]), arguments);
+}

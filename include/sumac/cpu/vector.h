@@ -1,0 +1,176 @@
+/* Template: the CPU kernels that are compiled once for each ISA. They are plain C, shaped so that
+ * the compiler vectorises them without reordering any arithmetic: each lane or column has an
+ * accumulator of its own. Parameters, undefined at the end:
+ *
+ *   SUMAC_ISA_NAME        the suffix of the names
+ *   SUMAC_ISA_TARGET      the target attribute
+ *   SUMAC_ISA_LANE_BYTES  enough vectors of accumulators to hide the latency of combine */
+#define SUMAC_ISA_(name) SUMAC_SELF_(SUMAC_PASTE(name, SUMAC_ISA_NAME))
+
+#if !SUMAC_SELF_EXACT
+SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold)(const struct sumac_run *run,
+                                                     void *accumulator) {
+  typedef SUMAC_OP_(accumulator) partial;
+  enum {
+    WIDEST =
+        sizeof(partial) > sizeof(SUMAC_OP_(input)) ? sizeof(partial) : sizeof(SUMAC_OP_(input)),
+    IN_LANES = SUMAC_OP_(commutes) != 0 && (sizeof(partial) & (sizeof(partial) - 1)) == 0 &&
+               sizeof(partial) <= 8 && (WIDEST & (WIDEST - 1)) == 0 && WIDEST <= 16,
+    LANES = IN_LANES ? SUMAC_ISA_LANE_BYTES / (WIDEST < 4 ? 4 : WIDEST) : 1
+  };
+  const struct sumac_run own = *run;
+  partial all = *(partial *)accumulator;
+  int64_t i = 0;
+  if (IN_LANES && own.count >= LANES) {
+    partial lanes[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+      lanes[lane] = SUMAC_OP_(identity)();
+    SUMAC_ROLLED
+    for (; i + LANES <= own.count; i += LANES) {
+      SUMAC_LANE_LOOP
+      for (int lane = 0; lane < LANES; lane++)
+        lanes[lane] = SUMAC_OP_(combine)(lanes[lane], SUMAC_SELF_(lift_at)(&own, i + lane));
+    }
+    for (int lane = 0; lane < LANES / 4; lane++)
+      lanes[lane] = SUMAC_OP_(combine)(
+          SUMAC_OP_(combine)(lanes[lane], lanes[lane + LANES / 4]),
+          SUMAC_OP_(combine)(lanes[lane + LANES / 2], lanes[lane + LANES / 4 * 3]));
+    SUMAC_ROLLED
+    for (int lane = 0; lane < LANES / 4; lane++)
+      all = SUMAC_OP_(combine)(all, lanes[lane]);
+  }
+  *(partial *)accumulator = SUMAC_OP_(combine)(all, SUMAC_SELF_(fold_in_order)(run, i, own.count));
+}
+
+/* Rows of a constant `width` that follow each other, which the compiler vectorises across. */
+SUMAC_ISA_TARGET SUMAC_INLINE void
+SUMAC_ISA_(fold_dense_rows)(struct sumac_run run, int64_t rows, int width,
+                            SUMAC_OP_(accumulator) *restrict all) {
+  for (int64_t row = 0; row < rows; row++) {
+    SUMAC_OP_(accumulator) part = SUMAC_SELF_(lift_at)(&run, row * width);
+    for (int i = 1; i < width; i++)
+      part = SUMAC_OP_(combine)(part, SUMAC_SELF_(lift_at)(&run, row * width + i));
+    all[row] = part;
+  }
+}
+
+SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_rows)(const struct sumac_run *run,
+                                                          const struct sumac_rows *rows,
+                                                          void *restrict accumulators) {
+  SUMAC_OP_(accumulator) *all = accumulators;
+  bool dense = !SUMAC_SELF_HAS(SUMAC_SHAPE_COMPACT) && !SUMAC_OP_(uses_index) && sizeof *all <= 8 &&
+               SUMAC_OP_(inputs) == 1 && rows->step.at[SUMAC_X] == run->count;
+  if (dense && run->count == 2) {
+    SUMAC_ISA_(fold_dense_rows)(*run, rows->count, 2, all);
+  } else if (dense && run->count == 3) {
+    SUMAC_ISA_(fold_dense_rows)(*run, rows->count, 3, all);
+  } else if (dense && run->count == 4) {
+    SUMAC_ISA_(fold_dense_rows)(*run, rows->count, 4, all);
+  } else {
+    for (int64_t row = 0; row < rows->count; row++) {
+      struct sumac_run one = SUMAC_SELF_(row)(*run, rows, row);
+      all[row] = SUMAC_SELF_(fold_in_order)(&one, 0, one.count);
+    }
+  }
+}
+
+SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_OP_(accumulator)
+    SUMAC_ISA_(lift_cell)(const struct sumac_run *row, const int64_t *column_index,
+                          int64_t column) {
+  return SUMAC_OP_(lift_point)(SUMAC_SELF_(point_at)(row, column),
+                               row->index + column_index[column], row->arguments);
+}
+
+SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_columns)(const struct sumac_run *run,
+                                                             const struct sumac_rows *rows,
+                                                             const uint8_t *mask,
+                                                             const int64_t *column_index,
+                                                             void *restrict accumulators) {
+  /* Several rows at once spare loads and stores of the accumulators. */
+  enum { DEPTH = 4 };
+  SUMAC_OP_(accumulator) *all = accumulators;
+  const struct sumac_run first = *run;
+  const struct sumac_rows shape = *rows;
+  int64_t row = 0;
+  if (!SUMAC_SELF_HAS(SUMAC_SHAPE_COMPACT) && sizeof *all <= 8 && !mask) {
+    for (; row + DEPTH <= shape.count; row += DEPTH) {
+      struct sumac_run band[DEPTH];
+      for (int k = 0; k < DEPTH; k++)
+        band[k] = SUMAC_SELF_(row)(first, &shape, row + k);
+      SUMAC_COLUMN_LOOP
+      for (int64_t column = 0; column < first.count; column++) {
+        SUMAC_OP_(accumulator) part = SUMAC_ISA_(lift_cell)(&band[0], column_index, column);
+        for (int k = 1; k < DEPTH; k++)
+          part = SUMAC_OP_(combine)(part, SUMAC_ISA_(lift_cell)(&band[k], column_index, column));
+        all[column] = SUMAC_OP_(combine)(all[column], part);
+      }
+    }
+  }
+  for (; row < shape.count; row++) {
+    struct sumac_run one = SUMAC_SELF_(row)(first, &shape, row);
+    const uint8_t *keep = mask ? mask + row * shape.step.at[SUMAC_MASK] : NULL;
+    SUMAC_COLUMN_LOOP
+    for (int64_t column = 0; column < first.count; column++) {
+      /* The load and the store are unconditional, so that the test can become a blend. */
+      SUMAC_OP_(point) point = SUMAC_SELF_(point_at)(&one, column);
+      SUMAC_OP_(accumulator) part = all[column];
+      if (!keep || keep[column])
+        part = SUMAC_OP_(combine)(
+            part, SUMAC_OP_(lift_point)(point, one.index + column_index[column], one.arguments));
+      all[column] = part;
+    }
+  }
+}
+#endif
+
+#if SUMAC_SELF_RANK
+SUMAC_ISA_TARGET SUMAC_INLINE void
+SUMAC_ISA_(evaluate_one)(struct sumac_cursor cursor, const SUMAC_SELF_(parameters) * parameters,
+                         SUMAC_OP_(input) *const *values, int64_t i) {
+  SUMAC_OP_(point) point = SUMAC_SELF_(value)(cursor, parameters);
+  for (int input = 0; input < SUMAC_OP_(inputs); input++)
+    values[input][i] = point.operand[input];
+}
+
+SUMAC_ISA_TARGET static inline void SUMAC_ISA_(evaluate)(const struct sumac_cursor *first,
+                                                         const struct sumac_cursor *step,
+                                                         int64_t count, const uint8_t *mask,
+                                                         const void *arguments,
+                                                         void *const *values) {
+  /* Copies, which the expression's own stores cannot alias. */
+  const SUMAC_SELF_(parameters) parameters = *(const SUMAC_SELF_(parameters) *)arguments;
+  const struct sumac_cursor start = *first;
+  SUMAC_OP_(input) * typed[SUMAC_OP_(inputs)];
+  for (int input = 0; input < SUMAC_OP_(inputs); input++)
+    typed[input] = values[input];
+
+  if (!mask && step->at[SUMAC_X] == 1) {
+    const struct sumac_cursor along_last_axis = {{[SUMAC_X] = 1}};
+    for (int64_t i = 0; i < count; i++)
+      SUMAC_ISA_(evaluate_one)(sumac_advance(start, along_last_axis, i), &parameters, typed, i);
+    return;
+  }
+  SUMAC_ROLLED
+  for (int64_t i = 0; i < count; i++)
+    if (!mask || mask[i])
+      SUMAC_ISA_(evaluate_one)(sumac_advance(start, *step, i), &parameters, typed, i);
+}
+#endif
+
+static const struct sumac_cpu_kernels SUMAC_SELF_(SUMAC_ISA_NAME) __attribute__((unused)) = {
+#if !SUMAC_SELF_EXACT
+    .fold = SUMAC_ISA_(fold),
+    .fold_rows = SUMAC_SELF_HAS(SUMAC_SHAPE_AXES) ? SUMAC_ISA_(fold_rows) : NULL,
+    .fold_columns = SUMAC_SELF_HAS(SUMAC_SHAPE_ALL) ? SUMAC_ISA_(fold_columns) : NULL,
+#endif
+#if SUMAC_SELF_RANK
+    .evaluate = SUMAC_ISA_(evaluate),
+#else
+    .evaluate = NULL,
+#endif
+};
+
+#undef SUMAC_ISA_
+#undef SUMAC_ISA_NAME
+#undef SUMAC_ISA_TARGET
+#undef SUMAC_ISA_LANE_BYTES

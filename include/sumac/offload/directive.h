@@ -1,0 +1,31 @@
+/* Template: the directive engine, which needs nothing but standard OpenMP. */
+#if !SUMAC_KERNEL_BODIES
+/* The host's copy of the region never runs: the driver has checked the device. */
+SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_flat_share)(const struct sumac_launch *launch,
+                                                                 int team, int teams, int thread) {
+  (void)launch, (void)team, (void)teams, (void)thread;
+  return SUMAC_OP_(identity)();
+}
+#endif
+
+/* For the reason given in launcher.h. */
+#line __LINE__ __BASE_FILE__
+static inline sumac_status SUMAC_SELF_(launch_directive)(const struct sumac_grid *grid,
+                                                         const struct sumac_launch *launch) {
+  const void *x = launch->input[SUMAC_X], *y = launch->input[SUMAC_Y], *z = launch->input[SUMAC_Z];
+  const void *arguments = launch->arguments;
+  int64_t first = launch->first, count = launch->count;
+  int device = grid->device, teams = grid->teams;
+  SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
+#pragma omp target teams distribute parallel for device(device) num_teams(teams)                   \
+    thread_limit(SUMAC_TEAM_THREADS) is_device_ptr(x, y, z, arguments)                             \
+    reduction(SUMAC_OP_NAME : all)
+  for (int worker = 0; worker < teams * SUMAC_TEAM_THREADS; worker++) {
+    const struct sumac_launch own = {
+        .input = {x, y, z}, .arguments = arguments, .first = first, .count = count};
+    all = SUMAC_OP_(combine)(all, SUMAC_SELF_(fold_flat_share)(&own, worker / SUMAC_TEAM_THREADS,
+                                                               teams, worker % SUMAC_TEAM_THREADS));
+  }
+  *(SUMAC_OP_(accumulator) *)launch->out = all;
+  return SUMAC_OK;
+}

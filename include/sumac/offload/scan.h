@@ -1,0 +1,211 @@
+/* Template: the general scan kernels; lookback.h explains the single pass. */
+
+/* Consecutive elements: those since the last head among them, and whether there was one. */
+typedef struct {
+  SUMAC_OP_(accumulator) value;
+  bool head;
+} SUMAC_SELF_(stretch);
+
+SUMAC_INLINE SUMAC_SELF_(stretch)
+    SUMAC_SELF_(follow)(SUMAC_SELF_(stretch) left, SUMAC_SELF_(stretch) right) {
+  if (!right.head)
+    right = (SUMAC_SELF_(stretch)){SUMAC_OP_(combine)(left.value, right.value), left.head};
+  return right;
+}
+
+SUMAC_INLINE SUMAC_SELF_(stretch)
+    SUMAC_SELF_(follow_all)(SUMAC_SELF_(stretch) first, const SUMAC_SELF_(stretch) * more,
+                            int count, bool segmented) {
+  SUMAC_ROLLED
+  for (int i = 0; i < count; i++)
+    first = SUMAC_SELF_(follow)(first,
+                                (SUMAC_SELF_(stretch)){more[i].value, segmented && more[i].head});
+  return first;
+}
+
+/* The `count` nodes of a level from `first` on, by a logical warp as wide as the radix. */
+SUMAC_INLINE SUMAC_SELF_(stretch)
+    SUMAC_SELF_(read_nodes)(const struct sumac_launch *launch, int level, int first, int count,
+                            bool segmented) {
+  const int lane = sumac_hardware_lane();
+  SUMAC_OP_(accumulator) value = SUMAC_OP_(identity)();
+  bool head = lane < count && sumac_await(launch, level, first + lane, &value, sizeof value);
+  sumac_lanes heads = segmented ? sumac_ballot(sumac_warp_lanes(SUMAC_SCAN_RADIX), head) : 0;
+  if (heads >> lane >> 1)
+    value = SUMAC_OP_(identity)();
+  return (SUMAC_SELF_(stretch)){SUMAC_OP_(warp_reduce)(value, SUMAC_SCAN_RADIX, SUMAC_SCAN_RADIX),
+                                heads != 0};
+}
+
+/* From each warp's stretch (in its lane 0), everything that precedes the caller's warp. */
+SUMAC_INLINE SUMAC_OP_(accumulator)
+    SUMAC_SELF_(look_back)(const struct sumac_launch *launch, int tile, SUMAC_SELF_(stretch) own,
+                           bool segmented) {
+  enum { LEVELS = SUMAC_SCAN_LEVELS, LAST_DIGIT = SUMAC_SCAN_RADIX - 1 };
+  const int warp = sumac_thread_id() / sumac_warp_size();
+  const int lane = sumac_hardware_lane();
+  /* In the order of their elements: the levels from the top down, then the warps. */
+  SUMAC_SELF_(stretch) *levels = sumac_team_scratch();
+  SUMAC_SELF_(stretch) *warps = levels + LEVELS;
+  if (lane == 0)
+    warps[warp] = own;
+  sumac_team_barrier();
+
+  SUMAC_SELF_(stretch) sum = own;
+  if (sumac_thread_id() == 0) {
+    sum = SUMAC_SELF_(follow_all)(sum, warps + 1, SUMAC_TEAM_THREADS / sumac_warp_size() - 1,
+                                  segmented);
+    sumac_publish(launch, 0, tile, &sum.value, sizeof sum.value, sum.head);
+  }
+  if (warp < LEVELS && lane < SUMAC_SCAN_RADIX) {
+    int node = tile >> warp * SUMAC_SCAN_RADIX_BITS;
+    SUMAC_SELF_(stretch)
+    before =
+        SUMAC_SELF_(read_nodes)(launch, warp, node & ~LAST_DIGIT, node & LAST_DIGIT, segmented);
+    if (lane == 0)
+      levels[LEVELS - 1 - warp] = before;
+    /* Ahead of the barrier: waiting for the level above would chain these nodes one to another. */
+    if (sumac_thread_id() == 0 && (node & LAST_DIGIT) == LAST_DIGIT) {
+      sum = SUMAC_SELF_(follow)(before, sum);
+      sumac_publish(launch, 1, node >> SUMAC_SCAN_RADIX_BITS, &sum.value, sizeof sum.value,
+                    sum.head);
+    }
+  }
+  sumac_team_barrier();
+  SUMAC_ROLLED
+  for (int level = 2; sumac_thread_id() == 0 && level < LEVELS; level++) {
+    int bits = level * SUMAC_SCAN_RADIX_BITS;
+    if ((tile + 1) & ((1 << bits) - 1))
+      break;
+    sum = SUMAC_SELF_(follow)(levels[LEVELS - level], sum);
+    sumac_publish(launch, level, tile >> bits, &sum.value, sizeof sum.value, sum.head);
+  }
+
+  SUMAC_SELF_(stretch)
+  seed = {SUMAC_SELF_(or_identity)(launch->carry ? launch->carry : launch->initial), false};
+  return SUMAC_SELF_(follow_all)(seed, levels, LEVELS + warp, segmented).value;
+}
+
+/* One element, lifted; the identity if it does not count. */
+SUMAC_INLINE SUMAC_OP_(accumulator)
+    SUMAC_SELF_(lift_one)(const SUMAC_SELF_(source) * source, struct sumac_cursor cursor) {
+  SUMAC_OP_(point) point;
+  if (!SUMAC_SELF_(gather)(source, cursor, cursor, 1, 1, &point))
+    return SUMAC_OP_(identity)();
+  return SUMAC_OP_(lift_point)(point, cursor.at[SUMAC_INDEX], source->arguments);
+}
+
+/* Positions launch->first onwards of any plan, restarting at each
+ * line, offset or head. A warp takes several rounds of one element a lane. */
+SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
+  enum { ROUNDS = SUMAC_SELF_(scan_items) };
+  typedef SUMAC_OP_(accumulator) partial;
+  const SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
+  const int size = sumac_warp_size();
+  const int lane = sumac_hardware_lane();
+  const int tile = sumac_draw_tile(launch);
+  const int64_t end = launch->first + launch->count;
+  const int64_t begin =
+      launch->first + ((int64_t)tile * SUMAC_TEAM_THREADS + sumac_thread_id() - lane) * ROUNDS;
+  int64_t low = 0;
+  int64_t high = 0;
+  if (launch->offsets) {
+    int64_t edge = begin + (lane & 1) * (size * ROUNDS - 1);
+    int64_t segment = sumac_find_segment(sumac_launch_offsets(launch), 0,
+                                         launch->layout->geometry.outputs - 1, edge, 0);
+    sumac_shuffle(sumac_all_lanes(), &low, &segment, sizeof low, 0);
+    sumac_shuffle(sumac_all_lanes(), &high, &segment, sizeof high, 1);
+  }
+#if !SUMAC_SELF_RANK
+  /* The rounds load one after another, so start them all on their way. */
+  if (begin + (int64_t)lane * ROUNDS < end)
+    sumac_prefetch(
+        source.input[0] +
+        sumac_locate_in_lines(launch, begin + (int64_t)lane * ROUNDS).cursor.at[SUMAC_X]);
+#endif
+
+  const partial initial = SUMAC_SELF_(or_identity)(launch->initial);
+  partial held[ROUNDS];
+  uint32_t after_head = 0;
+  SUMAC_SELF_(stretch) so_far = {SUMAC_OP_(identity)(), false};
+  SUMAC_ROLLED
+  for (int round = 0; round < ROUNDS; round++) {
+    int64_t position = begin + (int64_t)round * size + lane;
+    SUMAC_SELF_(stretch) own = {SUMAC_OP_(identity)(), false};
+    if (position < end) {
+      struct sumac_spot spot = sumac_locate(launch, position, low, high);
+      own = (SUMAC_SELF_(stretch)){SUMAC_SELF_(lift_one)(&source, spot.cursor), spot.head};
+    }
+    sumac_lanes heads = sumac_ballot(sumac_all_lanes(), own.head);
+    if (own.head || lane == 0)
+      own.value = SUMAC_OP_(combine)(own.head ? initial : so_far.value, own.value);
+    held[round] = SUMAC_OP_(warp_segmented_scan)(own.value, own.head, size);
+    after_head |= (uint32_t)(so_far.head || heads << (63 - lane)) << round;
+    sumac_shuffle(sumac_all_lanes(), &so_far.value, &held[round], sizeof(partial), size - 1);
+    so_far.head |= heads != 0;
+  }
+
+  const partial before = SUMAC_SELF_(look_back)(launch, tile, so_far, true);
+  const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
+  partial wrapped = before;
+  SUMAC_ROLLED
+  for (int round = 0; round < ROUNDS; round++) {
+    int64_t position = begin + (int64_t)round * size + lane;
+    partial through =
+        after_head >> round & 1 ? held[round] : SUMAC_OP_(combine)(before, held[round]);
+    partial previous = through;
+    if (exclusive) {
+      /* Lane 0 receives the end of this round, which precedes its element of the next. */
+      partial received;
+      sumac_shuffle(sumac_all_lanes(), &received, &through, sizeof through,
+                    (lane - 1) & (size - 1));
+      previous = lane == 0 ? wrapped : received;
+      wrapped = received;
+    }
+    if (position >= end)
+      continue;
+    struct sumac_spot spot = sumac_locate(launch, position, low, high);
+    ((SUMAC_OP_(result) *)launch->out)[spot.cursor.at[SUMAC_OUT]] =
+        SUMAC_OP_(conclude)(exclusive && spot.head ? initial : previous, source.arguments);
+    if (launch->total && spot.tail)
+      ((SUMAC_OP_(result) *)launch->total)[spot.cursor.at[SUMAC_TOTAL]] =
+          SUMAC_OP_(conclude)(through, source.arguments);
+    if (position == end - 1)
+      *(partial *)launch->carry_out = through;
+  }
+}
+
+/* A thread for each line, for many lines that lie side by side. */
+SUMAC_INLINE void SUMAC_SELF_(line_scan_kernel)(const struct sumac_launch *launch) {
+  enum { BATCH = SUMAC_SELF_(fold_batch) };
+  const SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
+  const int64_t line = (int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id();
+  if (line >= launch->layout->geometry.outputs)
+    return;
+  const struct sumac_plan *plan = &launch->layout->plan;
+  const struct sumac_cursor step = plan->reduced.axes[0].step;
+  const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
+  struct sumac_cursor cursor = sumac_seek_output(launch, line);
+
+  SUMAC_OP_(accumulator) all = SUMAC_SELF_(or_identity)(launch->initial);
+  SUMAC_ROLLED
+  for (int64_t left = plan->reduced.count; left > 0; left -= BATCH) {
+    const int valid = (int)sumac_lesser(BATCH, left);
+    SUMAC_OP_(point) points[BATCH];
+    uint32_t kept = SUMAC_SELF_(gather)(&source, cursor, step, BATCH, valid, points);
+    SUMAC_UNROLL
+    for (int k = 0; k < BATCH; k++) {
+      SUMAC_OP_(accumulator) previous = all;
+      if (kept >> k & 1)
+        all = SUMAC_OP_(combine)(
+            all, SUMAC_OP_(lift_point)(points[k], cursor.at[SUMAC_INDEX], source.arguments));
+      if (k < valid)
+        ((SUMAC_OP_(result) *)launch->out)[cursor.at[SUMAC_OUT]] =
+            SUMAC_OP_(conclude)(exclusive ? previous : all, source.arguments);
+      cursor = sumac_advance(cursor, step, 1);
+    }
+  }
+  if (launch->total)
+    ((SUMAC_OP_(result) *)launch->total)[cursor.at[SUMAC_TOTAL]] =
+        SUMAC_OP_(conclude)(all, source.arguments);
+}

@@ -1,0 +1,136 @@
+/* Template: how a kernel reads elements, from arrays or an expression, and writes results. */
+
+typedef struct {
+#if SUMAC_SELF_RANK
+  /* A copy in registers, which the expression's own stores cannot alias. */
+  SUMAC_SELF_(parameters) parameters;
+#else
+  const SUMAC_OP_(input) * input[SUMAC_OP_(inputs)];
+#endif
+  const uint8_t *mask;
+  bool skip_nan;
+  const void *arguments; /* the operator's */
+} SUMAC_SELF_(source);
+
+SUMAC_INLINE SUMAC_SELF_(source) SUMAC_SELF_(open)(const struct sumac_launch *launch) {
+  SUMAC_SELF_(source) source;
+#if SUMAC_SELF_RANK
+  source.parameters = *(const SUMAC_SELF_(parameters) *)launch->arguments;
+  source.arguments = (const char *)launch->arguments + SUMAC_SELF_(op_arguments_offset);
+#else
+  SUMAC_UNROLL
+  for (int input = 0; input < SUMAC_OP_(inputs); input++)
+    source.input[input] = launch->input[input];
+  source.arguments = launch->arguments;
+#endif
+  source.mask = launch->mask;
+  source.skip_nan = sumac_has_nan(SUMAC_OP_(type)) && (launch->flags & SUMAC_LAUNCH_SKIP_NAN);
+  return source;
+}
+
+SUMAC_INLINE SUMAC_OP_(point)
+    SUMAC_SELF_(fetch)(const SUMAC_SELF_(source) * source, struct sumac_cursor cursor) {
+#if SUMAC_SELF_RANK
+  return SUMAC_SELF_(value)(cursor, &source->parameters);
+#else
+  SUMAC_OP_(point) point;
+  SUMAC_UNROLL
+  for (int input = 0; input < SUMAC_OP_(inputs); input++)
+    point.operand[input] = source->input[input][cursor.at[input]];
+  return point;
+#endif
+}
+
+/* Reads the first `valid` of `count` elements, `step` apart, and gives a bit for each that counts.
+ * All the loads are under way before any is needed. `valid` is at least 1. */
+SUMAC_INLINE uint32_t SUMAC_SELF_(gather)(const SUMAC_SELF_(source) * source,
+                                          struct sumac_cursor first, struct sumac_cursor step,
+                                          int count, int valid, SUMAC_OP_(point) * points) {
+  uint32_t kept = sumac_first_bits(valid);
+#if !SUMAC_SELF_RANK
+  /* Reading the last element again is cheaper than a branch around each load. */
+  SUMAC_UNROLL
+  for (int k = 0; k < count; k++) {
+    uint32_t at = k < valid ? k : valid - 1;
+    points[k] = SUMAC_SELF_(fetch)(source, sumac_advance(first, step, k == 0 ? 0 : at));
+  }
+#endif
+  if (source->mask)
+    kept = sumac_read_mask(source->mask + first.at[SUMAC_MASK], step.at[SUMAC_MASK], count, valid);
+#if SUMAC_SELF_RANK
+  /* An expression may write, so it runs for no point twice and for none that is masked out. */
+  if (kept == sumac_first_bits(count)) {
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++)
+      points[k] = SUMAC_SELF_(fetch)(source, sumac_advance(first, step, k));
+  } else {
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++) {
+      __builtin_memset(&points[k], 0, sizeof *points);
+      if (kept >> k & 1)
+        points[k] = SUMAC_SELF_(fetch)(source, sumac_advance(first, step, k));
+    }
+  }
+#endif
+  if (source->skip_nan) {
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++) {
+      SUMAC_UNROLL
+      for (int input = 0; input < SUMAC_OP_(inputs); input++)
+        kept &= ~((uint32_t)sumac_is_nan(&points[k].operand[input], SUMAC_OP_(type)) << k);
+    }
+  }
+  return kept;
+}
+
+/* Appends the first `valid` of `count` elements, `step` apart. */
+SUMAC_INLINE SUMAC_OP_(accumulator)
+    SUMAC_SELF_(fold_strided)(SUMAC_OP_(accumulator) before, const SUMAC_SELF_(source) * source,
+                              struct sumac_cursor first, struct sumac_cursor step, int count,
+                              int valid) {
+  SUMAC_OP_(point) points[SUMAC_SELF_(fold_batch)];
+  uint32_t kept = SUMAC_SELF_(gather)(source, first, step, count, valid, points);
+  struct sumac_batch batch = {count, kept, 1, first.at[SUMAC_INDEX], step.at[SUMAC_INDEX]};
+  return SUMAC_OP_(append)(before, points, batch, source->arguments);
+}
+
+#if !SUMAC_SELF_EXACT
+/* The accumulator at `address`, or the identity if that is NULL. */
+SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(or_identity)(const void *address) {
+  return address ? *(const SUMAC_OP_(accumulator) *)address : SUMAC_OP_(identity)();
+}
+
+SUMAC_INLINE void SUMAC_SELF_(deliver)(const struct sumac_launch *launch,
+                                       const SUMAC_SELF_(source) * source, int64_t offset,
+                                       SUMAC_OP_(accumulator) all) {
+  if (launch->initial)
+    all = SUMAC_OP_(combine)(*(const SUMAC_OP_(accumulator) *)launch->initial, all);
+  if (launch->flags & SUMAC_LAUNCH_RAW)
+    ((SUMAC_OP_(accumulator) *)launch->out)[offset] = all;
+  else
+    ((SUMAC_OP_(result) *)launch->out)[offset] = SUMAC_OP_(conclude)(all, source->arguments);
+}
+
+/* One thread's share of `count` partial results that lie `stride` apart, such that the shares of
+ * 1 << sharers_log threads combine in thread order. */
+SUMAC_INLINE SUMAC_OP_(accumulator)
+    SUMAC_SELF_(fold_partials)(const SUMAC_OP_(accumulator) * partials, int stride, int count,
+                               int sharer, int sharers_log) {
+  enum { AT_ONCE = sizeof *partials <= 16 ? 4 : 1 };
+  int share = ((count - 1) >> sharers_log) + 1;
+  int end = (sharer + 1) * share < count ? (sharer + 1) * share : count;
+  SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
+  SUMAC_ROLLED
+  for (int i = sharer * share; i < end; i += AT_ONCE) {
+    SUMAC_OP_(accumulator) parts[AT_ONCE];
+    SUMAC_UNROLL
+    for (int k = 0; k < AT_ONCE; k++)
+      parts[k] = partials[(int64_t)(i + k < end ? i + k : i) * stride];
+    SUMAC_UNROLL
+    for (int k = 0; k < AT_ONCE; k++)
+      if (i + k < end)
+        all = SUMAC_OP_(combine)(all, parts[k]);
+  }
+  return all;
+}
+#endif

@@ -1,0 +1,42 @@
+/* The built-in operators, for users' own pragmas, warp code and fused expressions.
+ *
+ * An operator is named sumac_OP_T. T is f32, f64, i32, i64, u32, u64, cf32 or cf64, and OP one of
+ *
+ *   sum prod mean variance asum sumsq absmax argabsmax dot any all count
+ *   distance_l1 distance_sq distance_max
+ *   add min max minmax argmin argmax statistics                (real T; add keeps T and wraps)
+ *   nrm2 (not integers)   dotc (complex)   and or xor (integers)
+ *   compensated_sum exact_sum exact_asum exact_sumsq exact_dot  (f32 and f64)
+ *
+ * Each has the functions and the _accumulator type that <sumac/define_op.h> describes, the
+ * collectives of <sumac/warp.h>, and a `declare reduction` of its own name. The exact ones serve
+ * only as SUMAC_EXPRESSION_OP. Variance and statistics take a pointer to ddof as their arguments.
+ * Complex elements are sumac_complex_f32 and sumac_complex_f64: {re, im}. */
+#ifndef SUMAC_OPERATORS_H
+#define SUMAC_OPERATORS_H
+
+#define SUMAC_T f32
+#include <sumac/ops/type.h>
+
+#define SUMAC_T f64
+#include <sumac/ops/type.h>
+
+#define SUMAC_T u32
+#include <sumac/ops/type.h>
+
+#define SUMAC_T u64
+#include <sumac/ops/type.h>
+
+#define SUMAC_T i32
+#include <sumac/ops/type.h>
+
+#define SUMAC_T i64
+#include <sumac/ops/type.h>
+
+#define SUMAC_T cf32
+#include <sumac/ops/type.h>
+
+#define SUMAC_T cf64
+#include <sumac/ops/type.h>
+
+#endif

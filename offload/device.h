@@ -1,0 +1,76 @@
+/* Inside the device executor: a workspace's scratch on one device, and how kernels are sized. */
+#ifndef SUMAC_OFFLOAD_DEVICE_H
+#define SUMAC_OFFLOAD_DEVICE_H
+
+#include "offload/offload.h"
+
+/* One row of the tuning table. */
+struct sumac_tuning {
+  const char *architecture; /* a prefix of its name */
+  int warp_size;
+  /* Teams for each multiprocessor. */
+  int flat_teams, directive_teams, fold_teams;
+  int scan_prefetch; /* how many tiles ahead a scan's team prefetches */
+};
+
+enum {
+  SUMAC_TICKETS = 1 << 16,
+  SUMAC_SHARED_EXACT_SUMS = 1024,
+  SUMAC_PARTIAL_BYTES = 3 << 20,
+  SUMAC_NODE_BYTES = 2 << 20,
+  SUMAC_CONSTANTS = 32,
+  SUMAC_CONSTANT_BYTES = 2048,
+  SUMAC_REPLY_BYTES = 4096
+};
+
+struct sumac_device {
+  int number;
+  int multiprocessors;
+  struct sumac_tuning tuning;
+
+  /* Device memory. Tickets and exact sums are zero between kernels. Partials hold anything. Nodes
+   * hold only the tagged words of lookback.h, none with an epoch above this one. */
+  uint32_t *tickets;
+  sumac_exact *exact_sums;
+  void *partials;
+  uint64_t *nodes;
+  uint32_t epoch;
+
+  /* Pinned host memory, for what a kernel has to tell the host. */
+  void *reply;
+
+  struct sumac_buffer buffers[SUMAC_DEVICE_BUFFERS];
+
+  char *constants_on_device;
+  uint64_t clock;
+  struct sumac_constant {
+    uint64_t last_used;
+    size_t size;
+    char bytes[SUMAC_CONSTANT_BYTES];
+  } constants[SUMAC_CONSTANTS];
+};
+
+/* A device copy of at most SUMAC_CONSTANT_BYTES, valid for the next few calls of this function.
+ * Bytes that are there already are not sent again, so clear any padding. NULL gives NULL. */
+sumac_status sumac_device_constant(struct sumac_device *device, const void *bytes, size_t size,
+                                   const void **copy);
+
+/* The flags that carry a fresh epoch, for one launch that publishes nodes. */
+sumac_status sumac_device_next_epoch(struct sumac_device *device, int64_t *flags);
+
+/* Sets what all of an operator's kernels take from a task: arrays, arguments, flags and scratch. */
+sumac_status sumac_begin_launch(struct sumac_device *device, const struct sumac_task *task,
+                                struct sumac_launch *launch);
+
+/* Sends the task's plan and a geometry, and points the launch at them. */
+sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_task *task,
+                               const struct sumac_geometry *geometry, struct sumac_launch *launch);
+
+/* Copies the axes that a space has into a zeroed one, with their divisors, which only kernels use
+ * and the planner leaves unset. */
+void sumac_copy_space(struct sumac_space *to, const struct sumac_space *from);
+
+/* Facts about a checked device. */
+void sumac_device_facts(int number, int *multiprocessors, struct sumac_tuning *tuning);
+
+#endif

@@ -1,0 +1,65 @@
+/* The device executor, as the rest of the library sees it. absent.c stands in for it in a CPU-only
+ * build. Every call returns when the device has finished. */
+#ifndef SUMAC_OFFLOAD_OFFLOAD_H
+#define SUMAC_OFFLOAD_OFFLOAD_H
+
+#include "src/task.h"
+#include <stdio.h>
+
+int sumac_offload_device_count(void);
+int sumac_offload_default_device(void);
+
+/* Whether kernels built for `architectures` (NULL: the library's own) can run on the device. If
+ * not, the message says why and what to do. Nothing else here may be given an unchecked device. */
+sumac_status sumac_offload_check(int device, const char *architectures);
+
+/* Lines for sumac-info. */
+void sumac_offload_describe(FILE *text);
+
+/* Finds the home of the bytes array->data + low .. high - 1: the device that they are mapped to (if
+ * `follow_mapping`), whose address then replaces array->data, or allocated on, or else the host. */
+sumac_status sumac_offload_locate(const char *name, struct sumac_array *array, int64_t low,
+                                  int64_t high, bool follow_mapping);
+
+sumac_status sumac_offload_alloc(int device, size_t bytes, void **pointer);
+void sumac_offload_free(int device, void *pointer);
+sumac_status sumac_offload_memcpy(struct sumac_array to, struct sumac_array from, size_t bytes);
+
+/* One workspace's scratch on one device. */
+struct sumac_device;
+sumac_status sumac_offload_open(int number, struct sumac_device **device);
+void sumac_offload_close(struct sumac_device *device);
+
+enum sumac_device_buffer {
+  SUMAC_DEVICE_STAGING,
+  SUMAC_DEVICE_PINNED, /* host memory that kernels can reach */
+  SUMAC_DEVICE_PINNED_SMALL,
+  SUMAC_DEVICE_SPARE, /* for a call that is made of several tasks */
+  SUMAC_DEVICE_BUFFERS
+};
+
+/* Makes a buffer hold `bytes`. Its contents do not survive growing. */
+sumac_status sumac_offload_reserve(struct sumac_device *device, enum sumac_device_buffer buffer,
+                                   size_t bytes, void **data);
+
+/* These need every array of the task within the device's reach, and in the kernel's own types. */
+sumac_status sumac_offload_reduce(struct sumac_device *device, const struct sumac_task *task,
+                                  bool directive);
+sumac_status sumac_offload_scan(struct sumac_device *device, const struct sumac_task *task);
+
+/* Checks the offsets first. If one is bad it sets *bad_offset as sumac_cpu_find_bad_offset() would,
+ * and writes nothing. With no outputs in the task it only checks. */
+sumac_status sumac_offload_segments(struct sumac_device *device, const struct sumac_task *task,
+                                    int64_t *bad_offset);
+
+sumac_status sumac_offload_copy(struct sumac_device *device, const struct sumac_copy *copy);
+
+/* Whether the kernel for one contiguous array can read these inputs of `size` bytes an element. */
+static inline bool sumac_suits_vectors(const void *const *inputs, int count, size_t size) {
+  for (int i = 1; i < count; i++)
+    if (((uintptr_t)inputs[i] - (uintptr_t)inputs[0]) % SUMAC_VECTOR_BYTES != 0)
+      return false;
+  return (uintptr_t)inputs[0] % size == 0;
+}
+
+#endif

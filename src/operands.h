@@ -1,0 +1,74 @@
+/* Checking a call's views and options, and deciding where it runs. */
+#ifndef SUMAC_SRC_OPERANDS_H
+#define SUMAC_SRC_OPERANDS_H
+
+#include "src/task.h"
+
+/* Bits for the options that a call takes. */
+enum {
+  SUMAC_TAKES_SKIP_NAN = 1 << 0,
+  SUMAC_TAKES_AXES = 1 << 1,
+  SUMAC_TAKES_MASK = 1 << 2,
+  SUMAC_TAKES_FIRST_INDEX = 1 << 3,
+  SUMAC_TAKES_OPERATOR = 1 << 4, /* y, weights, initial, ddof, arguments and origin */
+  SUMAC_TAKES_SCAN = 1 << 5      /* offsets, heads and total */
+};
+
+/* Makes *options point to something readable, and refuses any that the call does not take. */
+sumac_status sumac_read_options(const sumac_options **options, unsigned taken);
+
+/* A bit for each axis that the options name; every axis if they name none. */
+sumac_status sumac_read_axes(const sumac_options *options, int rank, unsigned *axes);
+
+/* A zeroed view. */
+bool sumac_is_absent(const sumac_view *view);
+
+/* The number of elements of a checked view. */
+int64_t sumac_count_elements(const sumac_view *view);
+
+/* Refuses a view that is absent, has a problem, a bad type, rank or extent, a span that overflows,
+ * or a null or misaligned pointer to elements. */
+sumac_status sumac_check_view(const char *name, const sumac_view *view);
+
+/* Checks a view and that its extents are x's. */
+sumac_status sumac_check_like(const char *name, const sumac_view *view, const sumac_view *x);
+
+/* Checks a view of integers with x's extents, if it is there. */
+sumac_status sumac_check_mask(const sumac_view *mask, const sumac_view *x);
+
+/* Checks a view that has one element for each point of x's axes outside `reduced`, with axes of
+ * extent 1 added or left out at will, and gives its stride along each axis of x. */
+sumac_status sumac_match_output(const char *name, const sumac_view *out, const sumac_view *x,
+                                unsigned reduced, int64_t *strides);
+
+/* Bits of sumac_operand.use. */
+enum {
+  SUMAC_READ = 0,
+  SUMAC_WRITTEN = 1,
+  SUMAC_IN_PLACE = 2 /* a written operand that may be exactly the first one */
+};
+
+struct sumac_operand {
+  const char *name;
+  const sumac_view *view; /* checked, or absent */
+  unsigned use;
+  struct sumac_array *array; /* takes the result of the look-up */
+};
+
+/* Where a call runs, and the one device that its operands involve. Either may be SUMAC_HOST. */
+struct sumac_site {
+  int executor, device;
+  const char *reason;
+};
+
+/* Finds where each operand lives, refuses outputs that overlap themselves or another operand, and
+ * chooses the executor from the queue, the environment and the first operand that has elements. An
+ * operand that is absent or empty gets a NULL array at the executor. */
+sumac_status sumac_place(const sumac_queue *q, const struct sumac_operand *operands, int count,
+                         struct sumac_site *site);
+
+/* The line for SUMAC_VERBOSE. */
+void sumac_log_call(const char *call, const char *op, const sumac_view *x,
+                    const struct sumac_site *site);
+
+#endif
