@@ -29,6 +29,8 @@ static inline __attribute__((unused)) int sumac_kernel_device(void) {
 #error                                                                                             \
     "Define SUMAC_KERNEL_NAME and SUMAC_KERNEL_ARGUMENTS before including <sumac/define_kernel.h>"
 #endif
+/* Any kernel's registers fit 256 threads. A larger team is the user's to vouch for, because Clang
+ * 19 ignores launch bounds under ompx_bare. */
 #ifndef SUMAC_KERNEL_MAX_THREADS
 #define SUMAC_KERNEL_MAX_THREADS 256
 #endif
@@ -61,13 +63,13 @@ SUMAC_KERNEL_(launch)(int device, int teams, int threads, size_t team_bytes,
 #endif
   if (status != SUMAC_OK || teams == 0)
     return status;
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): sumac_check_launch() refuses it */
   SUMAC_KERNEL_ARGUMENTS copy = *arguments;
 #if defined(SUMAC_KERNEL_ARCHS) && !defined(SUMAC_EMULATE_LANES)
   if (!on_host) {
     // clang-format off
 #pragma omp target teams ompx_bare device(device) num_teams(teams) thread_limit(threads) \
-    ompx_dyn_cgroup_mem(team_bytes) firstprivate(copy) \
-    ompx_attribute(__attribute__((launch_bounds(SUMAC_KERNEL_MAX_THREADS))))
+    ompx_dyn_cgroup_mem(team_bytes) firstprivate(copy)
     // clang-format on
     SUMAC_KERNEL_NAME(&copy);
     return SUMAC_OK;
