@@ -74,7 +74,7 @@ SUMAC_INLINE void check_reduce_and_scan(int width, struct verdict *verdict) {
   CHECK(same(scans.inclusive, compose(seeded, value)));
 }
 
-/* A GPU gets other code for each constant width. The other trials pass it at run time. */
+/* An optimised GPU build has code for each constant width. The other trials pass it at run time. */
 SUMAC_INLINE void reduce_and_scan_if(int constant, int width, int valid, struct map results[2]) {
   if (constant == width && constant <= sumac_warp_size()) {
     results[0] = affine_warp_reduce(results[0], constant, valid);
@@ -89,7 +89,7 @@ SUMAC_INLINE void check_constant_width(int width, struct verdict *verdict) {
   const int lane = sumac_lane_id(width), first = sumac_thread_id() - lane;
   const int valid = valid_count(width, width);
   struct map results[2] = {own_map(0, width, valid), own_map(0, width, valid)};
-#if SUMAC_ON_GPU
+#if SUMAC_ON_GPU && defined(__OPTIMIZE__)
   WIDTHS_16(1), WIDTHS_16(17), WIDTHS_16(33), WIDTHS_16(49);
 #else
   WIDTHS_1(width);
