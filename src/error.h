@@ -6,7 +6,8 @@
 
 enum { SUMAC_MESSAGE_BYTES = 512 };
 
-__attribute__((cold, format(printf, 1, 2))) void sumac_set_error(const char *format, ...);
+/* Exported for libsumac_mpi alone. */
+SUMAC_API __attribute__((cold, format(printf, 1, 2))) void sumac_set_error(const char *format, ...);
 
 /* Sets the message, in the form "argument: cause", and gives `status`. A macro, so that the
  * compiler and the analyser see which status comes back. */
