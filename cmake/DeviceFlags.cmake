@@ -2,7 +2,7 @@
 #   SUMAC_LIBRARY_DEFINITIONS                       for every file of the library
 #   SUMAC_LIBRARY_COMPILE_FLAGS, ..._LINK_FLAGS     for the library's own kernels
 #   SUMAC_KERNEL_COMPILE_FLAGS, ..._LINK_FLAGS      for users' kernels, through sumac_add_kernels()
-# Each flag is one word, because pkg-config and CMake disagree on how to keep two together.
+# Each of the users' flags is one word, because pkg-config and CMake would split two.
 
 # What the library and users' kernels share, for these architectures.
 function(sumac_device_flags archs definitions compile link)
@@ -34,7 +34,10 @@ endif()
 # The library calls no vendor's maths library, so AMD images need no ROCm.
 sumac_device_flags("${SUMAC_ARCHS}"
   SUMAC_LIBRARY_DEFINITIONS SUMAC_LIBRARY_COMPILE_FLAGS SUMAC_LIBRARY_LINK_FLAGS)
-if(NOT SUMAC_HOST_DEVICES)
+if(SUMAC_HOST_DEVICES)
+  # The image calls the emulation in the library around it, and finds that when it is loaded.
+  list(APPEND SUMAC_LIBRARY_LINK_FLAGS "SHELL:-Xoffload-linker -Wl,-z,undefs")
+else()
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -nogpulib)
 endif()
 list(APPEND SUMAC_LIBRARY_LINK_FLAGS -O3)
