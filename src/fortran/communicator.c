@@ -1,0 +1,58 @@
+/* The Fortran module's way into the MPI layer, and part of libsumac_mpi. The module calls through
+ * the pointers in a communicator, so that it names no symbol of that library itself. */
+#include <sumac/mpi.h>
+
+/* The module's type sumac_comm. */
+typedef struct sumac_fortran_comm sumac_fortran_comm;
+struct sumac_fortran_comm {
+  sumac_status (*reduce)(const sumac_fortran_comm *comm, sumac_queue *q, const sumac_op *op,
+                         const sumac_view *x, const sumac_view *out, const sumac_options *options,
+                         sumac_mpi_request **request);
+  sumac_status (*scan)(const sumac_fortran_comm *comm, int inclusive, sumac_queue *q,
+                       const sumac_op *op, const sumac_view *x, const sumac_view *out,
+                       const sumac_options *options);
+  sumac_status (*pick_device)(const sumac_fortran_comm *comm, int *device);
+  sumac_status (*wait)(sumac_mpi_request **request);
+  sumac_status (*test)(sumac_mpi_request **request, int *done);
+  int handle, has_root, root;
+};
+
+static sumac_view refused_with_root(const sumac_fortran_comm *comm, sumac_view x) {
+  if (comm->has_root)
+    x.problem = "a communicator with a root serves only blocking reductions";
+  return x;
+}
+
+static sumac_status reduce(const sumac_fortran_comm *comm, sumac_queue *q, const sumac_op *op,
+                           const sumac_view *x, const sumac_view *out, const sumac_options *options,
+                           sumac_mpi_request **request) {
+  MPI_Comm ranks = MPI_Comm_f2c(comm->handle);
+  if (request)
+    return sumac_mpi_iallreduce(q, op, refused_with_root(comm, *x), *out, options, ranks, request);
+  if (comm->has_root)
+    return sumac_mpi_reduce(q, op, *x, *out, options, comm->root, ranks);
+  return sumac_mpi_allreduce(q, op, *x, *out, options, ranks);
+}
+
+static sumac_status scan(const sumac_fortran_comm *comm, int inclusive, sumac_queue *q,
+                         const sumac_op *op, const sumac_view *x, const sumac_view *out,
+                         const sumac_options *options) {
+  return (inclusive ? sumac_mpi_inclusive_scan : sumac_mpi_exclusive_scan)(
+      q, op, refused_with_root(comm, *x), *out, options, MPI_Comm_f2c(comm->handle));
+}
+
+static sumac_status pick_device(const sumac_fortran_comm *comm, int *device) {
+  return sumac_mpi_pick_device(device, MPI_Comm_f2c(comm->handle));
+}
+
+/* The module's function sumac_mpi_comm(). `root` is NULL when absent. */
+SUMAC_API sumac_fortran_comm sumac_mpi_fortran_comm(const int *handle, const int *root) {
+  return (sumac_fortran_comm){.reduce = reduce,
+                              .scan = scan,
+                              .pick_device = pick_device,
+                              .wait = sumac_mpi_wait,
+                              .test = sumac_mpi_test,
+                              .handle = *handle,
+                              .has_root = root != NULL,
+                              .root = root ? *root : 0};
+}

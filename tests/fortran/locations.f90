@@ -1,0 +1,41 @@
+! Locations count as minloc's do, and break ties as it does.
+subroutine test_locations()
+  use checks
+  implicit none
+  real(real64) :: x(-2:20, 7, 0:5), value, largest(3)
+  real(real32), allocatable :: values(:, :)
+  integer, allocatable :: expected(:, :), actual(:, :)
+  integer(int64) :: wide(2), places(3)
+  integer(int8) :: smallest
+  integer :: cell(3), position, dim
+
+  x = reshape(numbers(size(x), 7), shape(x))
+  call sumac_argmin(x, cell, value)
+  call check(all(cell == minloc(x)) .and. value == minval(x), 'argmin')
+  call sumac_argmax(x(19:0:-1, 2:, ::2), cell, mask=x(19:0:-1, 2:, ::2) < 30)
+  call check(cell == maxloc(x(19:0:-1, 2:, ::2), x(19:0:-1, 2:, ::2) < 30), 'argmax of a section')
+  call sumac_argabsmax(x(:, :, 1) - 3, wide, value)
+  call check(all(wide == maxloc(abs(x(:, :, 1) - 3))), 'argabsmax')
+  call check(value == maxval(abs(x(:, :, 1) - 3)), 'value of argabsmax')
+  call sumac_argmin(int(x(3, :, 1), int8), position, smallest)
+  call check(position == minloc(x(3, :, 1), 1) .and. smallest == minval(x(3, :, 1)), 'rank 1')
+  call sumac_argmin(x, cell, mask=x > 50)
+  call check(cell == 0, 'all masked out')
+  cell = 1
+  call sumac_argmin(x(:, 2:1, :), cell)
+  call check(cell == 0, 'empty')
+
+  do dim = 1, 3
+    expected = maxloc(x, dim, x < -20)
+    actual = expected + 1
+    values = actual
+    call sumac_argmax(real(x, real32), actual, values, dim=dim, mask=x < -20)
+    call check(actual == expected, 'argmax along a dimension')
+    call check(values == maxval(x, dim, x < -20) .or. expected == 0, 'values along a dimension')
+  end do
+
+  call sumac_top_k(real([4, 9, 1, 9, 7], real64), 3, largest, places)
+  call check(largest == [9, 9, 7] .and. places == [2, 4, 5], 'top_k')
+  call sumac_bottom_k([4, 9, 1, 9, 7], 3, locations=places)
+  call check(places == [3, 1, 5], 'bottom_k')
+end subroutine

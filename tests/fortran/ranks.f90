@@ -1,0 +1,71 @@
+! Every rank knows the whole field, holds some of its columns, and checks what the others add.
+program ranks
+  use mpi_f08
+  use checks
+  implicit none
+  integer, parameter :: n = 11, m = 8
+  real(real64), parameter :: big = 2.0_real64**200
+  real(real64) :: field(n, m), scanned(n, m), rows(n), s
+  real(real64), asynchronous :: later
+  type(sumac_comm) :: world
+  type(sumac_request) :: request
+  integer :: rank, rank_count, first, last, cell(2), columns(n), stat, device, i, j
+  logical :: done
+
+  call MPI_Init()
+  call MPI_Comm_rank(MPI_COMM_WORLD, rank)
+  call MPI_Comm_size(MPI_COMM_WORLD, rank_count)
+  world = sumac_mpi_comm(MPI_COMM_WORLD%MPI_VAL)
+  ! Uneven parts; of three ranks, the first has no columns.
+  first = m * rank**2 / rank_count**2 + 1
+  last = m * (rank + 1)**2 / rank_count**2
+  field = reshape(numbers(n * m, 10), shape(field))
+  field(4, m - 1) = 99
+
+  associate (mine => field(:, first:last))
+    call sumac_sum(mine, rows, dim=2, mask=mine > 0, comm=world)
+    call check(rows == sum(field, 2, field > 0), 'sums of rows')
+    call sumac_dot(mine, mine, s, comm=world)
+    call check(s == sum(field**2), 'dot')
+    call sumac_argmax(mine, cell, s, comm=world)
+    call check(all(cell == maxloc(field)) .and. s == 99, 'argmax')
+    call sumac_argmin(mine, columns, dim=2, comm=world)
+    call check(columns == minloc(field, 2), 'argmin along the divided dimension')
+
+    cell = -1
+    call sumac_argmax(mine, cell, comm=sumac_mpi_comm(MPI_COMM_WORLD%MPI_VAL, root=0))
+    call check(cell == merge(maxloc(field), -1, rank == 0), 'root')
+
+    call sumac_max(mine, later, comm=world, request=request)
+    call sumac_mpi_wait(request)
+    call check(later == 99, 'wait')
+    call sumac_min(mine, later, comm=world, request=request)
+    done = .false.
+    do while (.not. done)
+      call sumac_mpi_test(request, done)
+    end do
+    call check(later == minval(field), 'test')
+
+    call sumac_exclusive_scan(mine, scanned(:, first:last), s, comm=world)
+    call check(s == sum(field), 'total of a scan')
+    do j = first, last
+      call check(scanned(:, j) == [(sum(field(:, :j - 1)) + sum(field(:i - 1, j)), i = 1, n)], 'scan')
+    end do
+    call sumac_inclusive_scan([1], cell(:1), comm=world)
+    call check(cell(1) == rank + 1, 'inclusive scan')
+
+    call sumac_sum(mine, rows, dim=merge(3, 2, rank == 0), comm=world, stat=stat)
+    call check(stat == merge(SUMAC_ERROR_ARGUMENT, SUMAC_ERROR_REMOTE, rank == 0), 'one bad rank')
+
+    field(1, [1, m]) = 0
+    s = sum(field)
+    field(1, [1, m]) = [big, -big]
+    call sumac_exact_sum(mine, later, comm=world)
+    call check(later == s, 'exact sum')
+  end associate
+
+  device = -1
+  call sumac_mpi_pick_device(device, world, stat)
+  call check(merge(device >= 0, stat == SUMAC_ERROR_UNAVAILABLE, stat == SUMAC_OK), 'pick_device')
+  call MPI_Finalize()
+end program
