@@ -17,6 +17,9 @@ function(sumac_configure_library target name)
   target_compile_features(${target} INTERFACE c_std_11)
   # Results must not depend on whether the target has a fused multiply-add.
   target_compile_options(${target} PRIVATE -fno-math-errno -ffp-contract=off)
+  if(SUMAC_CHECK_ABI)
+    target_compile_options(${target} PRIVATE -g)
+  endif()
   # Threads and exit handlers of the library outlive a dlclose().
   target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,nodelete)
 endfunction()
@@ -51,6 +54,10 @@ target_link_libraries(sumac PRIVATE OpenMP::OpenMP_C Threads::Threads m ${CMAKE_
 target_compile_options(sumac PRIVATE ${SUMAC_LIBRARY_DEFINITIONS})
 target_link_options(sumac PRIVATE ${SUMAC_LIBRARY_LINK_FLAGS})
 set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS ${SUMAC_LIBRARY_COMPILE_FLAGS})
+if(SUMAC_CHECK_ABI)
+  # Debug information would slow the longest compilations, and they hold no entry points.
+  set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS -g0)
+endif()
 if(SUMAC_FUZZ)
   set_property(SOURCE ${core_sources} APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()

@@ -3,6 +3,7 @@
 # Links <target> to Sumac, and compiles its C files with OpenMP for the devices that the library was
 # built for, so that its operators and its own `target` regions run there. That takes the release
 # of Clang that built the library; with any other compiler the same source runs on the CPU.
+# SUMAC_CUDA_PATH, if set, replaces the CUDA toolkit that the library was built with.
 function(sumac_add_kernels target)
   if(ARGN)
     message(FATAL_ERROR "sumac_add_kernels() takes one target, but was also given: ${ARGN}")
@@ -14,6 +15,10 @@ function(sumac_add_kernels target)
     if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION MATCHES "^${clang_major}\\.")
       get_target_property(compile_flags sumac::sumac SUMAC_KERNEL_COMPILE_FLAGS)
       get_target_property(link_flags sumac::sumac SUMAC_KERNEL_LINK_FLAGS)
+      if(SUMAC_CUDA_PATH)
+        list(TRANSFORM compile_flags REPLACE "^--cuda-path=.*" "--cuda-path=${SUMAC_CUDA_PATH}")
+        list(TRANSFORM link_flags REPLACE "^--cuda-path=.*" "--cuda-path=${SUMAC_CUDA_PATH}")
+      endif()
     else()
       message(STATUS "Sumac: ${target}'s operators will run on the CPU only. "
         "To reach the GPU, compile it with Clang ${clang_major}.")

@@ -1,0 +1,46 @@
+// A CUDA program that opens the GPU first and hands Sumac its own allocations.
+#include "consumer/expect.h"
+
+constexpr int n = 3000017, threads = 256;
+
+__global__ void fill(int32_t *x) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    x[i] = i == n / 3 ? 1000 : 1;
+}
+
+static void fill_and_wait(int32_t *x) {
+  fill<<<(n + threads - 1) / threads, threads>>>(x);
+  EXPECT(cudaDeviceSynchronize() == cudaSuccess);
+}
+
+static void reduce_and_scan(int32_t *x) {
+  fill_and_wait(x);
+  int64_t sum = 0, index = 0;
+  EXPECT_OK(sumac_sum_i32(nullptr, x, n, &sum));
+  EXPECT(sum == n + 999);
+  EXPECT_OK(sumac_argmax_i32(nullptr, x + 5, n - 5, &index, nullptr));
+  EXPECT(index == n / 3 - 5);
+
+  int32_t total = 0, last = 0;
+  EXPECT_OK(sumac_exclusive_sum_i32(nullptr, x, n, x, &total));
+  EXPECT(cudaMemcpy(&last, x + n - 1, sizeof last, cudaMemcpyDefault) == cudaSuccess);
+  EXPECT(total == n + 999 && last == total - 1);
+
+  // CUDA still works after Sumac has used the GPU.
+  fill_and_wait(x);
+  EXPECT(cudaFree(x) == cudaSuccess);
+}
+
+int main() {
+  int gpus = 0;
+  if (cudaGetDeviceCount(&gpus) != cudaSuccess || gpus == 0) {
+    puts("Skipped: there is no NVIDIA GPU.");
+    return 77;
+  }
+  int32_t *x = nullptr;
+  EXPECT(cudaMalloc(&x, n * sizeof *x) == cudaSuccess);
+  reduce_and_scan(x);
+  EXPECT(cudaMallocManaged(&x, n * sizeof *x) == cudaSuccess);
+  reduce_and_scan(x);
+}
