@@ -41,6 +41,29 @@ struct span {
   int top, bottom;
 };
 
+/* Input that is asked for before it is needed, `stride` bytes of each factor at every STEP. Each of
+ * the two steps asks for half a block, so that memory is busy during both. */
+struct lookahead {
+  uintptr_t address[3];
+  uintptr_t stride;
+};
+
+EXACT_INLINE void look_ahead(struct lookahead *ahead, int factors) {
+  for (int k = 0; k < factors; k++) {
+    __builtin_prefetch((const void *)ahead->address[k], 0, 2);
+    ahead->address[k] += ahead->stride;
+  }
+}
+
+EXACT_INLINE struct lookahead lookahead_from(const struct sumac_exact_terms *terms, sumac_type type,
+                                             int factors, int64_t i) {
+  const uintptr_t size = type == SUMAC_F32 ? sizeof(float) : sizeof(double);
+  struct lookahead ahead = {.stride = STEP * size / 2};
+  for (int k = 0; k < factors; k++)
+    ahead.address[k] = (uintptr_t)terms->input[k] + (uintptr_t)i * size;
+  return ahead;
+}
+
 EXACT_INLINE doubles load(const void *input, sumac_type type, int64_t i) {
   if (type == SUMAC_F32)
     return widen((const float *)input + i);
@@ -96,19 +119,16 @@ EXACT_INLINE void split_vector(const void *const input[3], sumac_type type, int 
 
 /* The first step. Sets the exponent fields of the extremes, and returns 0 if every term is 0. */
 EXACT_INLINE int split_block(const struct sumac_exact_terms *terms, sumac_type type, int factors,
-                             int64_t begin, int64_t count, doubles *buffer, int *most, int *least) {
+                             int64_t begin, int64_t count, struct lookahead ahead, doubles *buffer,
+                             int *most, int *least) {
   const void *const input[3] = {terms->input[0], factors >= 2 ? terms->input[1] : NULL,
                                 factors == 3 ? terms->input[2] : NULL};
   const uint64_t keep = terms->absolute ? INT64_MAX : UINT64_MAX;
   const int64_t pitch = BUFFER / LANES / stream_count(type, factors);
   const int plain_floats = type == SUMAC_F32 && factors == 1;
-  const int64_t size = type == SUMAC_F32 ? sizeof(float) : sizeof(double);
   struct extremes extremes = {(bits32){0}, ~(bits32){0}};
   for (int64_t i = begin; i < begin + count; i += STEP, buffer += 2) {
-    for (int k = 0; k < factors; k++)
-      for (int64_t byte = 0; byte < STEP * size; byte += 64)
-        __builtin_prefetch((const char *)input[k] + i * size + byte + BUFFER * sizeof(double), 0,
-                           2);
+    look_ahead(&ahead, factors);
     split_vector(input, type, factors, keep, i, buffer, pitch, &extremes);
     split_vector(input, type, factors, keep, i + LANES, buffer + 1, pitch, &extremes);
     if (plain_floats) {
@@ -138,7 +158,7 @@ EXACT_INLINE int split_block(const struct sumac_exact_terms *terms, sumac_type t
  * Adding the anchor 1.5 * 2^52 units rounds a member to whole units, and the bits of the result
  * exceed the anchor's by their number. What was rounded away is exact, and at most half a unit. */
 EXACT_INLINE uint64_t cut_bins(int64_t *words, doubles *stream, int64_t count, int unit, int bins,
-                               int more) {
+                               int more, struct lookahead ahead, int factors) {
   int units[BINS_PER_PASS];
   bits64 anchors[BINS_PER_PASS];
   bits64 sums[BINS_PER_PASS];
@@ -149,6 +169,7 @@ EXACT_INLINE uint64_t cut_bins(int64_t *words, doubles *stream, int64_t count, i
     anchors[bin] = sums[bin] + ((uint64_t)(units[bin] + 52 + 1023) << 52 | (uint64_t)1 << 51);
   }
   for (doubles *next = stream; next < stream + count / LANES; next += 2) {
+    look_ahead(&ahead, factors);
     doubles even = next[0];
     doubles odd = next[1];
 #pragma GCC unroll 3
@@ -180,19 +201,19 @@ EXACT_INLINE uint64_t cut_bins(int64_t *words, doubles *stream, int64_t count, i
 EXACT_INLINE int bin_count(struct span span) { return (span.top - span.bottom) / BIN_BITS + 1; }
 
 /* The second step. */
-EXACT_TARGET __attribute__((flatten)) static void add_stream(int64_t *words, doubles *stream,
-                                                             int64_t count, struct span span) {
+EXACT_INLINE void add_stream(int64_t *words, doubles *stream, int64_t count, struct span span,
+                             struct lookahead ahead, int factors) {
   int unit = span.top - (BIN_BITS - 1);
   int bins = bin_count(span);
   uint64_t strain = 0;
   for (; bins > BINS_PER_PASS; bins -= BINS_PER_PASS, unit -= BINS_PER_PASS * BIN_BITS)
-    strain |= cut_bins(words, stream, count, unit, BINS_PER_PASS, 1);
+    strain |= cut_bins(words, stream, count, unit, BINS_PER_PASS, 1, ahead, factors);
   if (bins == 1)
-    strain |= cut_bins(words, stream, count, unit, 1, 0);
+    strain |= cut_bins(words, stream, count, unit, 1, 0, ahead, factors);
   else if (bins == 2)
-    strain |= cut_bins(words, stream, count, unit, 2, 0);
+    strain |= cut_bins(words, stream, count, unit, 2, 0, ahead, factors);
   else
-    strain |= cut_bins(words, stream, count, unit, 3, 0);
+    strain |= cut_bins(words, stream, count, unit, 3, 0, ahead, factors);
   sumac_long_sum_relieve(words, strain);
 }
 
@@ -203,7 +224,9 @@ EXACT_INLINE int add_block(const struct sumac_exact_terms *terms, sumac_type typ
   doubles buffer[BUFFER / LANES];
   int most;
   int least;
-  if (!split_block(terms, type, factors, begin, count, buffer, &most, &least))
+  const int64_t later = begin + 2 * count; /* the block after the next */
+  if (!split_block(terms, type, factors, begin, count, lookahead_from(terms, type, factors, later),
+                   buffer, &most, &least))
     return 1;
   const int streams = stream_count(type, factors);
   const int term_bits = factors * (type == SUMAC_F32 ? 24 : 53);
@@ -216,8 +239,14 @@ EXACT_INLINE int add_block(const struct sumac_exact_terms *terms, sumac_type typ
   if (spans[0].top > MOST_TOP || (factors > 1 && last_bit < LEAST_EXPONENT) ||
       bin_count(spans[0]) > MOST_BINS)
     return 0;
-  for (int64_t s = 0; s < streams; s++)
-    add_stream(terms->words, buffer + s * (BUFFER / LANES / streams), count, spans[s]);
+#pragma GCC unroll 1
+  for (int64_t s = 0; s < streams; s++) {
+    struct lookahead ahead =
+        lookahead_from(terms, type, factors, later + count / 2 + s * count / 2 / streams);
+    ahead.stride /= (uintptr_t)streams;
+    add_stream(terms->words, buffer + s * (BUFFER / LANES / streams), count, spans[s], ahead,
+               factors);
+  }
   return 1;
 }
 
