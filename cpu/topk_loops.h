@@ -1,0 +1,102 @@
+/* Template: a sumac_key_search for each ISA. Parameters, undefined at the end:
+ *
+ *   TOPK_NAME      of the table to define
+ *   TOPK_SIZE      bytes in an element
+ *   TOPK_IS_FLOAT
+ *
+ * Keys are compared with their top bit flipped, since x86 before AVX-512 has few unsigned
+ * comparisons. */
+#define TOPK_(suffix) SUMAC_PASTE(TOPK_NAME, suffix)
+#if TOPK_SIZE == 8
+#define TOPK_KEY sumac_key64
+#define TOPK_LEAST INT64_MIN
+typedef int64_t TOPK_(lane);
+typedef uint64_t TOPK_(bits);
+#else
+#define TOPK_KEY sumac_key32
+#define TOPK_LEAST INT32_MIN
+typedef int32_t TOPK_(lane);
+typedef uint32_t TOPK_(bits);
+#endif
+
+SUMAC_INLINE TOPK_(lane)
+    TOPK_(key)(const struct sumac_key_order *order, const void *x, int64_t at) {
+  const TOPK_(bits) bits = (TOPK_(bits))sumac_read_bits(x, at, TOPK_SIZE);
+  return (TOPK_(lane))TOPK_KEY(order, bits, TOPK_SIZE, TOPK_IS_FLOAT) ^ TOPK_LEAST;
+}
+
+SUMAC_INLINE uint64_t TOPK_(best_of)(const struct sumac_key_run *run, int64_t step,
+                                     const uint8_t *mask, bool is_masked) {
+  const struct sumac_key_order order = *run->order;
+  TOPK_(lane) best = TOPK_LEAST;
+  for (int64_t i = 0; i < run->count; i++) {
+    TOPK_(lane) key = TOPK_(key)(&order, run->x, i * step);
+    if (is_masked)
+      key = ((key ^ TOPK_LEAST) & -(TOPK_(lane))(mask[i] != 0)) ^ TOPK_LEAST;
+    best = key > best ? key : best;
+  }
+  return (TOPK_(bits))(best ^ TOPK_LEAST);
+}
+
+SUMAC_INLINE uint64_t TOPK_(best)(const struct sumac_key_run *run, const uint8_t *mask) {
+  if (run->step != 1)
+    return TOPK_(best_of)(run, run->step, mask, mask != NULL);
+  return mask ? TOPK_(best_of)(run, 1, mask, true) : TOPK_(best_of)(run, 1, NULL, false);
+}
+
+SUMAC_INLINE void TOPK_(best_across)(const struct sumac_key_run *run, int columns, uint64_t *best) {
+  const struct sumac_key_order order = *run->order;
+  TOPK_(lane) lanes[SUMAC_MAX_SEARCH_COLUMNS];
+  for (int c = 0; c < columns; c++)
+    lanes[c] = TOPK_LEAST;
+  for (int64_t i = 0; i < run->count; i++) {
+    const char *row = (const char *)run->x + i * run->step * TOPK_SIZE;
+    SUMAC_COLUMN_LOOP
+    for (int c = 0; c < columns; c++) {
+      const TOPK_(lane) key = TOPK_(key)(&order, row, c);
+      lanes[c] = key > lanes[c] ? key : lanes[c];
+    }
+  }
+  for (int c = 0; c < columns; c++)
+    best[c] = (TOPK_(bits))(lanes[c] ^ TOPK_LEAST);
+}
+
+SUMAC_INLINE uint32_t TOPK_(sieve_of)(const struct sumac_key_run *run, int64_t step, int count,
+                                      uint64_t floor) {
+  const struct sumac_key_order order = *run->order;
+  const TOPK_(lane) least = (TOPK_(lane))floor ^ TOPK_LEAST;
+  TOPK_(bits) passed = 0;
+  SUMAC_COLUMN_LOOP
+  for (int i = 0; i < count; i++)
+    passed |= single_bits[i] & -(TOPK_(bits))(TOPK_(key)(&order, run->x, i * step) >= least);
+  return (uint32_t)passed;
+}
+
+SUMAC_INLINE uint32_t TOPK_(sieve)(const struct sumac_key_run *run, uint64_t floor) {
+  return run->step == 1 && run->count == SUMAC_SIEVE_LENGTH
+             ? TOPK_(sieve_of)(run, 1, SUMAC_SIEVE_LENGTH, floor)
+             : TOPK_(sieve_of)(run, run->step, run->count, floor);
+}
+
+TOPK_FOR_ISA(portable, )
+#ifdef __x86_64__
+TOPK_FOR_ISA(avx2, __attribute__((target(SUMAC_AVX2_FEATURES))))
+TOPK_FOR_ISA(avx512, __attribute__((target(SUMAC_AVX512_FEATURES))))
+#endif
+
+static const struct sumac_key_search TOPK_NAME[SUMAC_ISAS] = {
+    [SUMAC_ISA_PORTABLE] = TOPK_ENTRY(portable),
+#ifdef __x86_64__
+    [SUMAC_ISA_AVX2] = TOPK_ENTRY(avx2),
+    [SUMAC_ISA_AVX512] = TOPK_ENTRY(avx512),
+#else
+    [SUMAC_ISA_NEON] = TOPK_ENTRY(portable),
+#endif
+};
+
+#undef TOPK_
+#undef TOPK_KEY
+#undef TOPK_LEAST
+#undef TOPK_NAME
+#undef TOPK_SIZE
+#undef TOPK_IS_FLOAT

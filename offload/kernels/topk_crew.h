@@ -1,0 +1,262 @@
+/* Top-k kernels: what the threads of a crew do together. */
+
+SUMAC_INLINE uint32_t tally_identity(void) { return 0; }
+SUMAC_INLINE uint32_t tally_lift(uint32_t x, int64_t index) { return (void)index, x; }
+SUMAC_INLINE uint32_t tally_combine(uint32_t left, uint32_t right) { return left + right; }
+SUMAC_INLINE uint32_t tally_finish(uint32_t all) { return all; }
+#define SUMAC_OP_NAME tally
+#define SUMAC_OP_INPUT uint32_t
+#define SUMAC_OP_ACCUMULATOR uint32_t
+#define SUMAC_OP_RESULT uint32_t
+#define SUMAC_OP_COMMUTES 1
+#define SUMAC_OP_SHAPES SUMAC_SHAPE_NONE
+#include <sumac/define_op.h>
+
+SUMAC_INLINE rank highest_identity(void) { return 0; }
+SUMAC_INLINE rank highest_lift(rank x, int64_t index) { return (void)index, x; }
+SUMAC_INLINE rank highest_combine(rank left, rank right) { return higher(left, right); }
+SUMAC_INLINE rank highest_finish(rank all) { return all; }
+#define SUMAC_OP_NAME highest
+#define SUMAC_OP_INPUT rank
+#define SUMAC_OP_ACCUMULATOR rank
+#define SUMAC_OP_RESULT rank
+#define SUMAC_OP_COMMUTES 1
+#define SUMAC_OP_SHAPES SUMAC_SHAPE_NONE
+#include <sumac/define_op.h>
+
+/* A logical warp or the whole team, and its share of team memory. */
+struct crew {
+  int log;
+  uint32_t size, member;
+  uint32_t room; /* of `list` and of `bins` */
+  rank *list;
+  uint32_t *bins, *count, *winners;
+};
+
+SUMAC_INLINE struct sumac_topk_commons *commons(void) { return sumac_team_scratch(); }
+
+SUMAC_INLINE struct crew join_crew(int log) {
+  const uint32_t thread = (uint32_t)sumac_thread_id(), size = 1U << log, number = thread >> log;
+  const uint32_t room = size * SUMAC_TOPK_ROOM;
+  rank *lists = (rank *)(commons() + 1);
+  uint32_t *bins = (uint32_t *)(lists + sumac_topk_team_ranks(log));
+  return (struct crew){.log = log,
+                       .size = size,
+                       .member = thread & (size - 1),
+                       .room = room,
+                       .list = lists + number * (room + 1),
+                       .bins = bins + number * room,
+                       .count = &commons()->counts[number],
+                       .winners = &commons()->winners[number * size]};
+}
+
+SUMAC_INLINE void meet(const struct crew *crew) {
+  if (crew->size == SUMAC_TEAM_THREADS)
+    sumac_team_barrier();
+  else
+    sumac_warp_barrier(sumac_warp_lanes((int)crew->size));
+}
+
+/* Ranks from `low` on pass, and fall into bins of 2^shift. The k-th best lies within the bins, so
+ * it does no harm that the last one also takes all that is beyond them. */
+struct window {
+  rank low;
+  int shift;
+};
+
+SUMAC_INLINE struct window make_window(const struct crew *crew, rank low, rank high) {
+  const rank span = high > low ? high - low : 1;
+  const uint64_t upper = (uint64_t)(span >> 32 >> 32);
+  const int bits = upper ? 128 - __builtin_clzll(upper) : 64 - __builtin_clzll((uint64_t)span);
+  return (struct window){low, (int)sumac_greater(bits - crew->log - SUMAC_TOPK_ROOM_LOG, 0)};
+}
+
+/* What to sift: stored ranks, or the slots of a line. Of those it may be only the groups in
+ * `winners`, each of which has 2^chunk_log adjacent slots in each round. */
+struct source {
+  bool is_stored, is_grouped;
+  uint32_t count;
+  const rank *stored;
+  const struct line *line;
+  const uint32_t *winners;
+  uint32_t winner_count, round_slots;
+  int chunk_log;
+};
+
+SUMAC_INLINE struct source stored_ranks(const rank *ranks, uint32_t count) {
+  return (struct source){.is_stored = true, .count = count, .stored = ranks};
+}
+
+SUMAC_INLINE struct source winning_groups(const struct line *line, const uint32_t *winners,
+                                          uint32_t count, uint32_t workers, int group_log) {
+  const int chunk_log = line->items_log + group_log;
+  const uint32_t round_slots = workers << line->items_log;
+  const uint32_t rounds = (line->lead + line->length + round_slots - 1) / round_slots;
+  return (struct source){.is_grouped = true,
+                         .count = rounds * count << chunk_log,
+                         .line = line,
+                         .winners = winners,
+                         .winner_count = count,
+                         .round_slots = round_slots,
+                         .chunk_log = chunk_log};
+}
+
+/* A slot ahead of the line wraps round to a position past its end. */
+SUMAC_INLINE uint32_t position_of(const struct source *source, uint32_t item) {
+  if (!source->is_grouped)
+    return item;
+  const uint32_t chunk = item >> source->chunk_log, round = chunk / source->winner_count;
+  const uint32_t group = source->winners[chunk - round * source->winner_count];
+  return round * source->round_slots + ((group - chunk) << source->chunk_log) + item -
+         source->line->lead;
+}
+
+/* Items first, first + step, ...: a batch of them, with 0 for those past the end. */
+SUMAC_INLINE void read_source(rank *ranks, const struct source *source, uint32_t first,
+                              uint32_t step) {
+  uint32_t positions[BATCH];
+  SUMAC_UNROLL
+  for (int i = 0; i < BATCH; i++) {
+    const uint32_t item = first + i * step;
+    if (source->is_stored)
+      ranks[i] = item < source->count ? source->stored[item] : 0;
+    else
+      positions[i] = item < source->count ? position_of(source, item) : UINT32_MAX;
+  }
+  if (!source->is_stored)
+    read_ranks(ranks, source->line, positions);
+}
+
+/* Where passing ranks go. *count ends above `room` if some did not fit, and is exact otherwise. */
+struct basket {
+  rank *ranks;
+  uint32_t *count;
+  uint32_t room;
+};
+
+SUMAC_INLINE void clear_bins(const struct crew *crew) {
+  SUMAC_UNROLL
+  for (int i = 0; i < SUMAC_TOPK_ROOM; i++)
+    crew->bins[i * crew->size + crew->member] = 0;
+}
+
+/* One thread's part of a pass. The crew's bins count what passes, unless it is sure to fit. */
+SUMAC_INLINE void sift(const struct crew *crew, const struct source *source, uint32_t first,
+                       uint32_t step, struct window window, struct basket basket, bool may_spill) {
+  bool is_full = basket.room == 0;
+  SUMAC_ROLLED
+  for (; first < source->count; first += BATCH * step) {
+    rank ranks[BATCH];
+    read_source(ranks, source, first, step);
+    SUMAC_UNROLL
+    for (int i = 0; i < BATCH; i++) {
+      if (ranks[i] < window.low)
+        continue;
+      const rank bin = (ranks[i] - window.low) >> window.shift;
+      if (may_spill)
+        sumac_atomic_add_u32(&crew->bins[bin < crew->room ? (uint32_t)bin : crew->room - 1], 1);
+      if (is_full)
+        continue;
+      const uint32_t slot = sumac_atomic_add_u32(basket.count, 1);
+      is_full = slot >= basket.room;
+      if (!is_full)
+        basket.ranks[slot] = ranks[i];
+    }
+  }
+}
+
+/* Shrinks the window to the bin of the k-th best, and gives how many ranks pass it now. If the bins
+ * hold fewer than k, it gives their number and leaves the window. The crew must meet before. */
+SUMAC_INLINE uint32_t narrow(const struct crew *crew, struct window *window, uint32_t k) {
+  const uint32_t top = crew->room - 1 - crew->member * SUMAC_TOPK_ROOM;
+  uint32_t own[SUMAC_TOPK_ROOM], sum = 0;
+  SUMAC_UNROLL
+  for (int i = 0; i < SUMAC_TOPK_ROOM; i++)
+    sum += own[i] = crew->bins[top - i];
+  const tally_scans above = crew->size == SUMAC_TEAM_THREADS
+                                ? tally_team_scan(sum, 0, (uint32_t *)commons()->scratch)
+                                : tally_warp_scan(sum, 0, (int)crew->size, (int)crew->size);
+  if (above.total < k)
+    return above.total;
+  meet(crew);
+  uint32_t passing = above.exclusive;
+  SUMAC_UNROLL
+  for (int i = 0; i < SUMAC_TOPK_ROOM; i++) {
+    if (passing < k && passing + own[i] >= k) {
+      crew->bins[0] = top - i;
+      crew->bins[1] = passing + own[i];
+    }
+    passing += own[i];
+  }
+  meet(crew);
+  window->low += (rank)crew->bins[0] << window->shift;
+  window->shift = (int)sumac_greater(window->shift - crew->log - SUMAC_TOPK_ROOM_LOG, 0);
+  passing = crew->bins[1];
+  meet(crew);
+  return passing;
+}
+
+/* Fills the crew's list with ranks that include the source's best k, and gives their number. */
+SUMAC_INLINE uint32_t gather(const struct crew *crew, const struct source *source,
+                             struct window window, uint32_t k, bool may_spill) {
+  for (;;) {
+    if (may_spill)
+      clear_bins(crew);
+    if (crew->member == 0)
+      *crew->count = 0;
+    meet(crew);
+    sift(crew, source, crew->member, crew->size, window,
+         (struct basket){crew->list, crew->count, crew->room}, may_spill);
+    meet(crew);
+    const uint32_t count = *crew->count;
+    if (count <= crew->room)
+      return count;
+    narrow(crew, &window, k);
+  }
+}
+
+/* How many of the list's first `count` ranks are above this one. */
+SUMAC_INLINE uint32_t place_in_list(const struct crew *crew, uint32_t count, rank own) {
+  uint32_t place = 0;
+  for (uint32_t i = 0; i < count; i++)
+    place += crew->list[i] > own;
+  return place;
+}
+
+/* A bitonic network whose every exchange puts the better rank first, so it needs no padding. */
+SUMAC_INLINE void sort_list(const struct crew *crew, uint32_t count) {
+  for (uint32_t half = 1; half < count; half *= 2)
+    for (uint32_t gap = half; gap > 0; gap /= 2) {
+      SUMAC_ROLLED
+      for (uint32_t pair = crew->member; pair + (pair & -gap) < count; pair += crew->size) {
+        const uint32_t left = pair + (pair & -gap);
+        const uint32_t right = left ^ (gap == half ? 2 * gap - 1 : gap);
+        if (right >= count)
+          continue;
+        const rank a = crew->list[left], b = crew->list[right];
+        if (a < b) {
+          crew->list[left] = b;
+          crew->list[right] = a;
+        }
+      }
+      meet(crew);
+    }
+}
+
+/* Writes a line's k slots from the list. A short list needs no sort: each rank counts its betters.
+ */
+SUMAC_INLINE void write_results(const struct sumac_launch *launch, const struct crew *crew,
+                                const struct line *line, int64_t number, uint32_t count) {
+  const uint32_t k = line->layout->k;
+  const bool sorts = count > crew->size && count > 4 * SUMAC_TOPK_ROOM;
+  if (sorts)
+    sort_list(crew, count);
+  const struct sumac_cursor first = seek_line(launch, number);
+  SUMAC_ROLLED
+  for (uint32_t i = crew->member; i < k || (!sorts && i < count); i += crew->size) {
+    const rank result = i < count ? crew->list[i] : 0;
+    const uint32_t slot = sorts || i >= count ? i : place_in_list(crew, count, result);
+    if (slot < k)
+      write_slot(launch, line, &first, slot, result);
+  }
+}
