@@ -6,6 +6,8 @@
 #include <string.h>
 
 static int skipped_tests;
+static struct CMUnitTest registered[256];
+static int registered_count;
 
 static bool variable_is(const char *name, const char *value) {
   const char *text = getenv(name);
@@ -38,10 +40,17 @@ int64_t scaled(int64_t count) {
 }
 
 static bool is_chosen(const char *name, int argc, char **argv) {
-  for (int i = 1; i < argc; i++)
-    if (fnmatch(argv[i], name, 0) == 0)
-      return true;
-  return argc == 1;
+  bool any_wanted = false;
+  bool wanted = false;
+  for (int i = 1; i < argc; i++) {
+    if (argv[i][0] != '-') {
+      any_wanted = true;
+      wanted |= fnmatch(argv[i], name, 0) == 0;
+    } else if (fnmatch(argv[i] + 1, name, 0) == 0) {
+      return false;
+    }
+  }
+  return wanted || !any_wanted;
 }
 
 int test_main(int argc, char **argv, const struct CMUnitTest *tests, int count) {
@@ -58,6 +67,16 @@ int test_main(int argc, char **argv, const struct CMUnitTest *tests, int count) 
   if (failures != 0 || chosen_count == 0)
     return EXIT_FAILURE;
   return skipped_tests == chosen_count ? EXIT_SKIPPED : EXIT_SUCCESS;
+}
+
+void register_test(const char *name, CMUnitTestFunction function, void *state) {
+  assert_true(registered_count < COUNT_OF(registered));
+  registered[registered_count++] =
+      (struct CMUnitTest){.name = name, .test_func = function, .initial_state = state};
+}
+
+int registered_main(int argc, char **argv) {
+  return test_main(argc, argv, registered, registered_count);
 }
 
 void skip_because(const char *reason) {

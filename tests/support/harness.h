@@ -35,8 +35,19 @@ double test_scale(void);
 int64_t scaled(int64_t count);
 
 /* A whole main(): require_backend(), then the tests whose names match any of the arguments (shell
- * patterns; all tests if there are none). Returns EXIT_SKIPPED if each of them skipped. */
+ * patterns; all tests if there are none) and none of the arguments that begin with a minus sign.
+ * Returns EXIT_SKIPPED if each of them skipped. */
 int test_main(int argc, char **argv, const struct CMUnitTest *tests, int count);
+
+/* TEST(name) { ... } defines a test and adds it to those that registered_main() runs. */
+#define TEST(name)                                                                                 \
+  static void name(void **state);                                                                  \
+  __attribute__((constructor)) static void register_##name(void) {                                 \
+    register_test(#name, name, NULL);                                                              \
+  }                                                                                                \
+  static void name(__attribute__((unused)) void **state)
+void register_test(const char *name, CMUnitTestFunction function, void *state);
+int registered_main(int argc, char **argv);
 
 /* Says why the current test does not apply, and ends it as skipped. */
 _Noreturn void skip_because(const char *reason);

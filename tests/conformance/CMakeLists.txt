@@ -1,0 +1,23 @@
+# Static, so that the program can be copied to a GPU node that lacks them.
+find_library(MPFR_LIBRARY NAMES libmpfr.a mpfr REQUIRED)
+find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+sumac_test_program(conformance ${sources})
+target_link_libraries(conformance PRIVATE ${MPFR_LIBRARY} ${GMP_LIBRARY})
+target_compile_definitions(conformance PRIVATE
+  TESTS_NIST_DIR="${PROJECT_SOURCE_DIR}/../shared/data/nist-strd")
+
+sumac_test(conformance COMMAND conformance -past_32_bits* ON CPU TUNED ENVIRONMENT ${scale})
+# The engines differ only in flat reductions.
+sumac_test(conformance COMMAND conformance flat* views* one_liners* examples* accuracy* ON DIRECTIVE)
+sumac_test(past_32_bits COMMAND conformance past_32_bits* ENVIRONMENT ${scale})
+
+if(SUMAC_OFFLOAD)
+  # With nothing forced, the place of each case's main input decides.
+  sumac_test(placement COMMAND conformance placement* *.small *.medium ENVIRONMENT TEST_SCALE=0.1)
+  sumac_test(one_small_team COMMAND conformance *.medium *.large ON DEVICE
+             ENVIRONMENT TEST_SCALE=0.05 OMP_NUM_TEAMS=1 OMP_TEAMS_THREAD_LIMIT=1)
+  sumac_test(odd_teams COMMAND conformance *.medium *.large ON DEVICE
+             ENVIRONMENT TEST_SCALE=0.05 OMP_NUM_TEAMS=3 OMP_TEAMS_THREAD_LIMIT=50)
+endif()

@@ -1,0 +1,25 @@
+/* Loads the library that its argument names, sums with it and unloads it, twice. It is linked with
+ * neither Sumac nor OpenMP. */
+#include <dlfcn.h>
+#include <stdio.h>
+#include <sumac/sumac.h>
+
+enum { N = 1 << 21 };
+
+int main(int argc, char **argv) {
+  static float ones[N];
+  for (int i = 0; i < N; i++)
+    ones[i] = 1;
+  for (int round = 0; round < 2; round++) {
+    void *library = argc == 2 ? dlopen(argv[1], RTLD_NOW | RTLD_LOCAL) : NULL;
+    __typeof__(sumac_sum_f32) *sum_f32 = library ? dlsym(library, "sumac_sum_f32") : NULL;
+    if (!sum_f32) {
+      printf("cannot load the library: %s\n", dlerror());
+      return 1;
+    }
+    float sum = 0;
+    if (sum_f32(NULL, ones, N, &sum) != SUMAC_OK || sum != N || dlclose(library) != 0)
+      return 2;
+  }
+  return 0;
+}
