@@ -31,8 +31,6 @@ device=SUMAC_EXECUTOR=device
 # The reference takes most of the time, so these parts of the suite run side by side.
 parts=('flat*' 'views* axes*' 'rows* columns* parts*' 'segments* keys*' 'scan_flat* scan_sums*'
   'scan_views* scan_axis*' 'scan_segments* exact*' 'top_k* select* many*')
-# The patterns are for the programs, not for the shell.
-set -f
 
 # in_parts NAME SUFFIX [VARIABLE=VALUE...]: starts the tests whose names end in SUFFIX.
 in_parts() {
@@ -47,15 +45,15 @@ in_parts() {
 
 gpu() {
   in_parts tuned "" $device
-  job directive $device SUMAC_ENGINE=directive "$conformance" flat* views* one_liners* examples* \
-    accuracy* &
-  job automatic TEST_SCALE=0.1 "$conformance" placement* *.small *.medium &
+  job directive $device SUMAC_ENGINE=directive "$conformance" 'flat*' 'views*' 'one_liners*' 'examples*' \
+    'accuracy*' &
+  job automatic TEST_SCALE=0.1 "$conformance" 'placement*' '*.small' '*.medium' &
   job one_small_team $device TEST_SCALE=0.05 OMP_NUM_TEAMS=1 OMP_TEAMS_THREAD_LIMIT=1 \
-    "$conformance" *.medium *.large &
+    "$conformance" '*.medium' '*.large' &
   job odd_teams $device TEST_SCALE=0.05 OMP_NUM_TEAMS=3 OMP_TEAMS_THREAD_LIMIT=50 \
-    "$conformance" *.medium *.large &
-  job hardening $device "$hardening" -soak* &
-  job allocation $device "$allocation" memory* &
+    "$conformance" '*.medium' '*.large' &
+  job hardening $device "$hardening" '-soak*' &
+  job allocation $device "$allocation" 'memory*' &
 }
 
 cpu() {
@@ -67,13 +65,13 @@ cpu() {
 
 large() {
   in_parts huge .huge $device TEST_LARGE=1
-  job past_32_bits $device TEST_LARGE=1 "$conformance" past_32_bits* &
+  job past_32_bits $device TEST_LARGE=1 "$conformance" 'past_32_bits*' &
 }
 
 soak() {
   local engine
   for engine in tuned directive; do
-    job threads.$engine $device SUMAC_ENGINE=$engine TEST_SOAK=60 "$hardening" soak* &
+    job threads.$engine $device SUMAC_ENGINE=$engine TEST_SOAK=60 "$hardening" 'soak*' &
   done
   wait
   job million_calls $device TEST_SOAK=1 "$allocation" soak_with_a_million_calls
