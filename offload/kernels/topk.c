@@ -60,9 +60,13 @@ static void describe(struct call *call, const struct sumac_topk_task *task) {
 
   const int64_t size = task->order.size;
   const bool is_narrow = describe_indices(layout) < UINT32_MAX && size <= 4;
-  call->kernels = is_narrow ? sumac_topk_narrow_kernels() : sumac_topk_wide_kernels();
-  if (!task->mask.data && layout->reduced.rank == 1 &&
-      layout->reduced.axes[0].step.at[SUMAC_X] == 1 && (is_narrow || size == 8))
+  const int64_t *step = layout->reduced.axes[0].step.at;
+  const bool is_plain = !task->mask.data && layout->reduced.rank == 1 && step[SUMAC_INDEX] == 1;
+  if (is_plain)
+    call->kernels = is_narrow ? sumac_topk_plain32() : sumac_topk_plain64();
+  else
+    call->kernels = is_narrow ? sumac_topk_general32() : sumac_topk_general64();
+  if (is_plain && step[SUMAC_X] == 1)
     layout->items_log = log_above(SUMAC_VECTOR_BYTES / size);
 
   call->launch = (struct sumac_launch){.input = {at_origin(task, task->x, SUMAC_X)},

@@ -77,7 +77,7 @@ struct source {
   bool is_stored, is_grouped;
   uint32_t count;
   const rank *stored;
-  const struct line *line;
+  struct line line;
   const uint32_t *winners;
   uint32_t winner_count, round_slots;
   int chunk_log;
@@ -94,7 +94,7 @@ SUMAC_INLINE struct source winning_groups(const struct line *line, const uint32_
   const uint32_t rounds = (line->lead + line->length + round_slots - 1) / round_slots;
   return (struct source){.is_grouped = true,
                          .count = rounds * count << chunk_log,
-                         .line = line,
+                         .line = *line,
                          .winners = winners,
                          .winner_count = count,
                          .round_slots = round_slots,
@@ -108,7 +108,7 @@ SUMAC_INLINE uint32_t position_of(const struct source *source, uint32_t item) {
   const uint32_t chunk = item >> source->chunk_log, round = chunk / source->winner_count;
   const uint32_t group = source->winners[chunk - round * source->winner_count];
   return round * source->round_slots + ((group - chunk) << source->chunk_log) + item -
-         source->line->lead;
+         source->line.lead;
 }
 
 /* Items first, first + step, ...: a batch of them, with 0 for those past the end. */
@@ -124,7 +124,7 @@ SUMAC_INLINE void read_source(rank *ranks, const struct source *source, uint32_t
       positions[i] = item < source->count ? position_of(source, item) : UINT32_MAX;
   }
   if (!source->is_stored)
-    read_ranks(ranks, source->line, positions);
+    read_ranks(ranks, &source->line, positions);
 }
 
 /* Where passing ranks go. *count ends above `room` if some did not fit, and is exact otherwise. */

@@ -1,6 +1,7 @@
 /* Template: the top-k kernels, which topk_layout.h explains. A source file includes it once, with
  *
  *   TOPK_KEY_BITS  32 or 64
+ *   TOPK_PLAIN     1 for plain lines alone (see topk_layout.h), else 0
  *   TOPK_KERNELS   the name of the function that gives the launchers */
 #include "offload/kernels/topk_layout.h"
 #include <sumac/offload/grid.h>
@@ -42,7 +43,7 @@ SUMAC_INLINE void whole_lines_kernel(const struct sumac_launch *launch) {
   if (number >= launch->count)
     return;
   const struct line line = open_line(launch, number);
-  struct source source = {.count = line.length, .line = &line, .winners = crew.winners};
+  struct source source = {.count = line.length, .line = line, .winners = crew.winners};
   struct window window = {1, 0};
   if (!layout->sifts_all)
     choose_threads(&crew, &line, &source, &window);

@@ -31,7 +31,7 @@ struct sumac_topk_layout {
   int64_t value_step, index_step;
   uint32_t k;
   int32_t mask_size;
-  int32_t items_log; /* elements in a vector; 0 unless they are adjacent and have no mask */
+  int32_t items_log; /* elements in a vector; 0 unless the line is plain and contiguous */
   int32_t crew_log;
   int32_t sifts_all; /* lines are too short for a threshold to pay */
 
@@ -74,8 +74,11 @@ struct sumac_topk_kernels {
   sumac_launcher *rank_groups, *choose_groups, *sift;
 };
 
-/* With ranks of 32 + 32 bits, and of 64 + 64. */
-const struct sumac_topk_kernels *sumac_topk_narrow_kernels(void);
-const struct sumac_topk_kernels *sumac_topk_wide_kernels(void);
+/* Keys and indices have 32 bits each, or 64. A plain line has one axis, no mask and consecutive
+ * indices, and its keys are wide only if its elements are. Its kernels need far fewer registers. */
+const struct sumac_topk_kernels *sumac_topk_plain32(void);
+const struct sumac_topk_kernels *sumac_topk_plain64(void);
+const struct sumac_topk_kernels *sumac_topk_general32(void);
+const struct sumac_topk_kernels *sumac_topk_general64(void);
 
 #endif

@@ -18,6 +18,7 @@ struct line {
   const struct sumac_topk_layout *layout;
   struct sumac_key_order order;
   const char *x, *mask;
+  int64_t step; /* of a plain line */
   uint32_t length, lead;
   int items_log;
 };
@@ -30,10 +31,15 @@ SUMAC_INLINE struct sumac_cursor seek_line(const struct sumac_launch *launch, in
 SUMAC_INLINE struct line open_line(const struct sumac_launch *launch, int64_t number) {
   const struct sumac_topk_layout *layout = launch->arguments;
   const struct sumac_cursor first = seek_line(launch, number);
-  struct line line = {layout, layout->order, .length = (uint32_t)layout->reduced.count,
-                      .items_log = layout->items_log};
+  struct line line = {.layout = layout,
+                      .order = layout->order,
+                      .step = layout->reduced.axes[0].step.at[SUMAC_X],
+                      .length = (uint32_t)layout->reduced.count,
+                      .items_log = TOPK_PLAIN ? layout->items_log : 0};
+  if (TOPK_PLAIN && TOPK_KEY_BITS == 64)
+    line.order.size = 8;
   line.x = (const char *)launch->input[SUMAC_X] + first.at[SUMAC_X] * line.order.size;
-  if (launch->mask)
+  if (!TOPK_PLAIN && launch->mask)
     line.mask = (const char *)launch->mask + first.at[SUMAC_MASK] * layout->mask_size;
   line.lead = (uint32_t)((uintptr_t)line.x % SUMAC_VECTOR_BYTES) << line.items_log >> 4;
   return line;
@@ -69,10 +75,15 @@ SUMAC_INLINE void read_ranks(rank *ranks, const struct line *line, const uint32_
   key indices[BATCH] = {0};
   uint32_t rest[BATCH];
   SUMAC_UNROLL
-  for (int i = 0; i < BATCH; i++)
+  for (int i = 0; i < BATCH; i++) {
     rest[i] = positions[i] < line->length ? positions[i] : 0;
+    if (TOPK_PLAIN) {
+      x_at[i] = rest[i] * line->step;
+      indices[i] = positions[i];
+    }
+  }
   SUMAC_ROLLED
-  for (int a = 0; a < (int)space->rank; a++) {
+  for (int a = 0; !TOPK_PLAIN && a < (int)space->rank; a++) {
     const struct sumac_axis *axis = &space->axes[a];
     SUMAC_UNROLL
     for (int i = 0; i < BATCH; i++) {
@@ -155,7 +166,7 @@ SUMAC_INLINE uint32_t best_vector_of(const struct line *line, uint32_t first, ui
 
 SUMAC_INLINE uint32_t best_vector(const struct line *line, uint32_t first, uint32_t end,
                                   uint32_t step) {
-  const int size = TOPK_KEY_BITS == 64 ? 8 : (int)line->order.size;
+  const int size = (int)line->order.size;
   if (line->order.infinity)
     return size == 2 ? best_vector_of(line, first, end, step, 2, true)
                      : best_vector_of(line, first, end, step, sizeof(key), true);
@@ -186,16 +197,15 @@ SUMAC_INLINE rank best_of_worker(const struct line *line, uint32_t worker, uint3
 
 /* The value is read again, since a key holds neither the sign of zero nor a NaN's payload. */
 SUMAC_INLINE uint64_t value_at_index(const struct line *line, int64_t index) {
+  if (TOPK_PLAIN)
+    return sumac_read_bits(line->x, index * line->step, (int)line->order.size);
   const struct sumac_space *space = &line->layout->reduced;
   int64_t at = 0;
   SUMAC_ROLLED
   for (int a = 0; a < (int)space->rank; a++) {
     const int64_t *step = space->axes[a].step.at;
-    const int64_t coordinate = space->rank == 1 && step[SUMAC_INDEX] == 1 ? index
-                               : space->axes[a].extent == 1
-                                   ? 0
-                                   : index % line->layout->periods[a] / step[SUMAC_INDEX];
-    at += coordinate * step[SUMAC_X];
+    if (space->axes[a].extent > 1)
+      at += index % line->layout->periods[a] / step[SUMAC_INDEX] * step[SUMAC_X];
   }
   return sumac_read_bits(line->x, at, (int)line->order.size);
 }
