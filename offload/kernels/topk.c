@@ -126,8 +126,8 @@ static sumac_status run_whole_lines(struct call *call) {
   struct sumac_launch *launch = &call->launch;
   for (; !status && launch->flags < lines; launch->flags += launch->count) {
     launch->count = sumac_lesser(lines - launch->flags, MOST_TEAMS * crews);
-    status =
-        run(call, call->kernels->whole_lines, sumac_pieces(launch->count, crews), team_bytes(call));
+    status = run(call, crews == 1 ? call->kernels->team_lines : call->kernels->warp_lines,
+                 sumac_pieces(launch->count, crews), team_bytes(call));
   }
   return status;
 }

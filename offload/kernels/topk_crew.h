@@ -135,9 +135,9 @@ struct basket {
 };
 
 SUMAC_INLINE void clear_bins(const struct crew *crew) {
-  SUMAC_UNROLL
-  for (int i = 0; i < SUMAC_TOPK_ROOM; i++)
-    crew->bins[i * crew->size + crew->member] = 0;
+  SUMAC_ROLLED
+  for (uint32_t bin = crew->member; bin < crew->room; bin += crew->size)
+    crew->bins[bin] = 0;
 }
 
 /* One thread's part of a pass. The crew's bins count what passes, unless it is sure to fit. */
@@ -169,24 +169,23 @@ SUMAC_INLINE void sift(const struct crew *crew, const struct source *source, uin
  * hold fewer than k, it gives their number and leaves the window. The crew must meet before. */
 SUMAC_INLINE uint32_t narrow(const struct crew *crew, struct window *window, uint32_t k) {
   const uint32_t top = crew->room - 1 - crew->member * SUMAC_TOPK_ROOM;
-  uint32_t own[SUMAC_TOPK_ROOM], sum = 0;
-  SUMAC_UNROLL
+  uint32_t sum = 0;
+  SUMAC_ROLLED
   for (int i = 0; i < SUMAC_TOPK_ROOM; i++)
-    sum += own[i] = crew->bins[top - i];
+    sum += crew->bins[top - i];
   const tally_scans above = crew->size == SUMAC_TEAM_THREADS
                                 ? tally_team_scan(sum, 0, (uint32_t *)commons()->scratch)
                                 : tally_warp_scan(sum, 0, (int)crew->size, (int)crew->size);
   if (above.total < k)
     return above.total;
+  const bool has_kth = above.exclusive < k && above.inclusive >= k;
+  uint32_t passing = above.exclusive, bin = top + 1;
+  while (has_kth && passing < k)
+    passing += crew->bins[--bin];
   meet(crew);
-  uint32_t passing = above.exclusive;
-  SUMAC_UNROLL
-  for (int i = 0; i < SUMAC_TOPK_ROOM; i++) {
-    if (passing < k && passing + own[i] >= k) {
-      crew->bins[0] = top - i;
-      crew->bins[1] = passing + own[i];
-    }
-    passing += own[i];
+  if (has_kth) {
+    crew->bins[0] = bin;
+    crew->bins[1] = passing;
   }
   meet(crew);
   window->low += (rank)crew->bins[0] << window->shift;
@@ -218,6 +217,7 @@ SUMAC_INLINE uint32_t gather(const struct crew *crew, const struct source *sourc
 /* How many of the list's first `count` ranks are above this one. */
 SUMAC_INLINE uint32_t place_in_list(const struct crew *crew, uint32_t count, rank own) {
   uint32_t place = 0;
+#pragma GCC unroll 4
   for (uint32_t i = 0; i < count; i++)
     place += crew->list[i] > own;
   return place;

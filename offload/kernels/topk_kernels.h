@@ -35,9 +35,9 @@ SUMAC_INLINE void choose_threads(const struct crew *crew, const struct line *lin
   source->count = threshold ? winners.count : line->length;
 }
 
-SUMAC_INLINE void whole_lines_kernel(const struct sumac_launch *launch) {
+SUMAC_INLINE void rank_own_line(const struct sumac_launch *launch, int crew_log) {
   const struct sumac_topk_layout *layout = launch->arguments;
-  const struct crew crew = join_crew(layout->crew_log);
+  const struct crew crew = join_crew(crew_log);
   const int64_t number =
       ((int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id()) >> crew.log;
   if (number >= launch->count)
@@ -49,6 +49,16 @@ SUMAC_INLINE void whole_lines_kernel(const struct sumac_launch *launch) {
     choose_threads(&crew, &line, &source, &window);
   const uint32_t count = gather(&crew, &source, window, layout->k, line.length > crew.room);
   write_results(launch, &crew, &line, number, count);
+}
+
+SUMAC_INLINE void team_lines_kernel(const struct sumac_launch *launch) {
+  rank_own_line(launch, SUMAC_TOPK_TEAM_LOG);
+}
+
+/* The remainder lets the compiler drop all that serves whole teams. */
+SUMAC_INLINE void warp_lines_kernel(const struct sumac_launch *launch) {
+  const struct sumac_topk_layout *layout = launch->arguments;
+  rank_own_line(launch, (int)((uint32_t)layout->crew_log % SUMAC_TOPK_TEAM_LOG));
 }
 
 /* A team's part in a shared line. Neighbouring teams take neighbouring lines, which may share
@@ -195,8 +205,12 @@ SUMAC_INLINE void sift_kernel(const struct sumac_launch *launch) {
 }
 #endif
 
-#define SUMAC_KERNEL whole_lines_kernel
-#define SUMAC_LAUNCHER launch_whole_lines
+#define SUMAC_KERNEL warp_lines_kernel
+#define SUMAC_LAUNCHER launch_warp_lines
+#include <sumac/offload/launcher.h>
+
+#define SUMAC_KERNEL team_lines_kernel
+#define SUMAC_LAUNCHER launch_team_lines
 #include <sumac/offload/launcher.h>
 
 #define SUMAC_KERNEL rank_groups_kernel
@@ -212,8 +226,8 @@ SUMAC_INLINE void sift_kernel(const struct sumac_launch *launch) {
 #include <sumac/offload/launcher.h>
 
 const struct sumac_topk_kernels *TOPK_KERNELS(void) {
-  static const struct sumac_topk_kernels kernels = {2 * TOPK_KEY_BITS / 8, launch_whole_lines,
-                                                    launch_rank_groups, launch_choose_groups,
-                                                    launch_sift};
+  static const struct sumac_topk_kernels kernels = {2 * TOPK_KEY_BITS / 8, launch_warp_lines,
+                                                    launch_team_lines,     launch_rank_groups,
+                                                    launch_choose_groups,  launch_sift};
   return &kernels;
 }

@@ -85,11 +85,12 @@ SUMAC_INLINE void read_ranks(rank *ranks, const struct line *line, const uint32_
   SUMAC_ROLLED
   for (int a = 0; !TOPK_PLAIN && a < (int)space->rank; a++) {
     const struct sumac_axis *axis = &space->axes[a];
+    const struct sumac_divisor divisor = axis->divisor;
     SUMAC_UNROLL
     for (int i = 0; i < BATCH; i++) {
       uint32_t coordinate = rest[i];
       if (a + 1 < (int)space->rank) {
-        rest[i] = (uint32_t)sumac_divide(coordinate, axis->divisor);
+        rest[i] = (uint32_t)sumac_divide(coordinate, divisor);
         coordinate -= rest[i] * (uint32_t)axis->extent;
       }
       x_at[i] += coordinate * axis->step.at[SUMAC_X];
