@@ -10,6 +10,11 @@ struct sumac_cpu_override {
   void (*scan)(const struct sumac_run *run, bool exclusive, void *carry, void *results);
 };
 
+/* One ISA's rows, by type. A row is by operator. */
+typedef const struct sumac_cpu_override *const sumac_override_table[SUMAC_CF64 + 1];
+extern sumac_override_table sumac_cpu_overrides_avx2, sumac_cpu_overrides_avx512,
+    sumac_cpu_overrides_neon;
+
 /* For a built-in operator and its descriptor's input type. */
 struct sumac_cpu_override sumac_cpu_override(enum sumac_isa isa, int builtin, sumac_type type);
 

@@ -1,0 +1,102 @@
+/* Template: the kernels of a complex type, from those of its parts. */
+#define PART_(name) SUMAC_PASTE(name, SUMAC_JOIN(f, SUMAC_T_BITS))
+
+VECTOR_INLINE void T_(fold_parts)(const struct sumac_run *run, void *all, sumac_fold_kernel *fold) {
+  struct sumac_run parts = *run;
+  parts.count *= 2;
+  fold(&parts, all);
+}
+
+DEFINE_FOLD(sumsq, fold_parts, PART_(sumsq))
+DEFINE_FOLD(nrm2, fold_parts, PART_(nrm2))
+DEFINE_FOLD(distance_sq, fold_parts, PART_(distance_sq))
+
+VECTOR_INLINE void T_(fold_sum)(const struct sumac_run *run, sumac_complex_f64 *all, enum term term,
+                                int builtin) {
+  if (run->count >= LANES) {
+    PART_(sums) sums = PART_(add_up)(term, run->input[0], run->input[1], 2 * run->count);
+    sumac_complex_f64 sum = sums.straight;
+    if (builtin == SUMAC_BUILTIN_DOT)
+      sum = (sumac_complex_f64){sum.re - sum.im, sums.crossed.re + sums.crossed.im};
+    if (builtin == SUMAC_BUILTIN_DOTC)
+      sum = (sumac_complex_f64){sum.re + sum.im, sums.crossed.re - sums.crossed.im};
+    if (PART_(in_range)(term, __builtin_fabs(sum.re) + __builtin_fabs(sum.im))) {
+      *all = SUMAC_T_(add)(*all, sum);
+      return;
+    }
+  }
+  FOLD_GENERICALLY(builtin)(run, all);
+}
+
+DEFINE_FOLD(sum, fold_sum, TERM_X, SUMAC_BUILTIN_SUM)
+DEFINE_FOLD(dot, fold_sum, TERM_COMPLEX_PRODUCT, SUMAC_BUILTIN_DOT)
+DEFINE_FOLD(dotc, fold_sum, TERM_COMPLEX_PRODUCT, SUMAC_BUILTIN_DOTC)
+
+VECTOR_KERNEL void T_(mean)(const struct sumac_run *run, void *all) {
+  OP_(mean, parts) *parts = all;
+  parts->count += run->count;
+  T_(sum)(run, &parts->sum);
+}
+
+VECTOR_KERNEL void T_(variance)(const struct sumac_run *run, void *all) {
+  OP_(variance, parts) *parts = all;
+  for (int64_t first = 0; first < run->count; first += STAGE) {
+    struct sumac_run block = stage_of(run, first);
+    block.input[0] = (const ELEMENT *)run->input[0] + first;
+    SUMAC_PASTE(PART_(sumac_variance), parts) spreads[2] = {parts->re, parts->im};
+    if (PART_(append_spreads)(spreads, 2, block.input[0], 2 * block.count))
+      *parts = (OP_(variance, parts)){spreads[0], spreads[1]};
+    else
+      FOLD_GENERICALLY(SUMAC_BUILTIN_VARIANCE)(&block, all);
+  }
+}
+
+/* The sizes of a vector's worth of x, or of x - y, with the bits that the operators give them.
+ * Returns false where those would scale the parts. */
+VECTOR_INLINE bool T_(store_sizes)(const ELEMENT *x, const ELEMENT *y, int64_t i, double *sizes) {
+  enum { WIDTH = VECTOR_BYTES / sizeof(double) };
+  vector_f64 parts[2];
+  UNROLLED
+  for (int k = 0; k < 2; k++) {
+    parts[k] = PART_(deviations_at)(&x[i + k * WIDTH / 2].re, (vector_f64){0});
+    if (y)
+      parts[k] -= PART_(deviations_at)(&y[i + k * WIDTH / 2].re, (vector_f64){0});
+  }
+  vector_f64 re = __builtin_shufflevector(parts[0], parts[1], EACH_LANE_64(TWICE_PLUS, 0));
+  vector_f64 im = __builtin_shufflevector(parts[0], parts[1], EACH_LANE_64(TWICE_PLUS, 1));
+  vector_f64 roots = square_roots(re * re + im * im);
+  memcpy(sizes + i, &roots, sizeof roots);
+  vector_f64 reach = sizes_f64(re) + sizes_f64(im);
+  return SUMAC_T_BITS < 64 ||
+         !any_set((vector_u8)((reach > 0x1p500) | ((reach < 0x1p-450) & (reach != 0))));
+}
+
+/* Hands the sizes of the elements, or of their differences, to a kernel of f64. */
+VECTOR_KERNEL void T_(fold_sizes)(const struct sumac_run *run, void *all, sumac_fold_kernel *fold,
+                                  int inputs) {
+  enum { WIDTH = VECTOR_BYTES / sizeof(double) };
+  _Alignas(VECTOR_BYTES) double sizes[STAGE];
+  for (int64_t first = 0; first < run->count; first += STAGE) {
+    struct sumac_run stage = stage_of(run, first);
+    const ELEMENT *x = (const ELEMENT *)run->input[0] + first;
+    const ELEMENT *y = inputs == 2 ? (const ELEMENT *)run->input[1] + first : NULL;
+    for (int64_t i = 0; i < stage.count; i += WIDTH) {
+      look_ahead(x + i, WIDTH * sizeof *x);
+      if (i + WIDTH <= stage.count && T_(store_sizes)(x, y, i, sizes))
+        continue;
+      SUMAC_ROLLED
+      for (int64_t k = i; k < at_most(i + WIDTH, stage.count); k++)
+        sizes[k] = y ? SUMAC_T_(distance)(x[k], y[k]) : SUMAC_T_(size_of)(x[k]);
+    }
+    stage.input[0] = sizes;
+    fold(&stage, all);
+  }
+}
+
+DEFINE_FOLD(asum, fold_sizes, sum_f64, 1)
+DEFINE_FOLD(absmax, fold_sizes, absmax_f64, 1)
+DEFINE_FOLD(argabsmax, fold_sizes, argabsmax_f64, 1)
+DEFINE_FOLD(distance_l1, fold_sizes, sum_f64, 2)
+DEFINE_FOLD(distance_max, fold_sizes, absmax_f64, 2)
+
+#undef PART_

@@ -1,0 +1,184 @@
+/* Template: the minima, maxima and locations of a type that has its own lanes. */
+
+/* Terms in a form that compares as the type does. A size is unsigned, so a signed type's is biased.
+ */
+VECTOR_INLINE VECTOR T_(keys_at)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t i) {
+  VECTOR a = T_(load)(x + i);
+  if (term == TERM_X)
+    return a;
+  VECTOR b = term == TERM_GAP ? T_(load)(y + i) : (VECTOR){0};
+#if SUMAC_T_IS(SUMAC_FLOAT)
+  return T_(sizes)(a - b);
+#elif SUMAC_T_IS(SUMAC_SIGNED)
+  return (VECTOR)(((BITS)T_(greater)(a, b) - (BITS)T_(lesser)(a, b)) ^ SIGN_BIT);
+#else
+  return term == TERM_SIZE ? a : T_(greater)(a, b) - T_(lesser)(a, b);
+#endif
+}
+
+SUMAC_INLINE SUMAC_T_(size) T_(size_of_key)(ELEMENT key) {
+#if SUMAC_T_IS(SUMAC_SIGNED)
+  return (SUMAC_T_(magnitude))((SUMAC_T_(magnitude))key ^ SIGN_BIT);
+#else
+  return key;
+#endif
+}
+
+/* The first of n >= LANES keys that equals `wanted` or is NaN; n if there is none. */
+VECTOR_INLINE int64_t T_(find)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n,
+                               ELEMENT wanted) {
+  SUMAC_ROLLED
+  for (int64_t next = 0; next < n; next += LANES) {
+    int64_t i = at_most(n - LANES, next);
+    VECTOR keys = T_(keys_at)(term, x, y, i);
+    VECTOR same = keys;
+    __auto_type hits = (keys == wanted) | (keys != same);
+    if (!any_set((vector_u8)hits))
+      continue;
+    int lane = 0;
+    SUMAC_ROLLED
+    while (!hits[lane])
+      lane++;
+    return i + lane;
+  }
+  return n;
+}
+
+typedef struct {
+  VECTOR min, max;
+  VECTOR sum; /* NaN if a key is, which costs less than a maximum that keeps it */
+} T_(lane_bounds);
+
+typedef struct {
+  ELEMENT min, max;
+} T_(bounds);
+
+VECTOR_INLINE T_(lane_bounds)
+    T_(bounds_at)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t i) {
+  VECTOR keys = T_(keys_at)(term, x, y, i);
+  return (T_(lane_bounds)){keys, keys, keys};
+}
+
+VECTOR_INLINE T_(lane_bounds) T_(join)(T_(lane_bounds) a, T_(lane_bounds) b) {
+  return (T_(lane_bounds)){T_(minima)(a.min, b.min), T_(greater)(a.max, b.max),
+                           SUMAC_T_IS(SUMAC_FLOAT) ? a.sum + b.sum : a.sum};
+}
+
+/* Of n >= LANES keys. A NaN wins both, but `max`
+ * may be -0 where there is a +0. */
+VECTOR_INLINE T_(bounds)
+    T_(bounds_of)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n, enum ends ends) {
+  enum { CHAINS = 4, STRIDE = CHAINS * LANES };
+  /* The last vector overlaps the one before, which does an extreme no harm. */
+  T_(lane_bounds) all = T_(bounds_at)(term, x, y, n - LANES);
+  int64_t i = 0;
+  if (n >= STRIDE) {
+    T_(lane_bounds) chains[CHAINS] = {all, all, all, all};
+    SUMAC_ROLLED
+    for (; i + STRIDE <= n; i += STRIDE) {
+      look_ahead(x + i, CHAINS * VECTOR_BYTES);
+      if (reads_y(term))
+        look_ahead(y + i, CHAINS * VECTOR_BYTES);
+      UNROLLED
+      for (int k = 0; k < CHAINS; k++)
+        chains[k] = T_(join)(chains[k], T_(bounds_at)(term, x, y, i + k * LANES));
+    }
+    all = T_(join)(T_(join)(chains[0], chains[1]), T_(join)(chains[2], chains[3]));
+  }
+  SUMAC_ROLLED
+  for (; i + LANES < n; i += LANES)
+    all = T_(join)(all, T_(bounds_at)(term, x, y, i));
+  VECTOR same = all.sum;
+  bool doubtful =
+      SUMAC_T_IS(SUMAC_FLOAT) && ends != LOW_END && any_set((vector_u8)(all.sum != same));
+  UNROLLED
+  for (int bytes = VECTOR_BYTES / 2; bytes >= (int)sizeof(ELEMENT); bytes /= 2)
+    all = T_(join)(all, (T_(lane_bounds)){T_(swap)(all.min, bytes), T_(swap)(all.max, bytes), {0}});
+  T_(bounds) bounds = {ends == HIGH_END ? 0 : all.min[0], ends == LOW_END ? 0 : all.max[0]};
+#if SUMAC_T_IS(SUMAC_FLOAT)
+  /* Opposite infinities make the sum NaN too. */
+  if (doubtful && T_(find)(term, x, y, n, __builtin_nanf("")) < n)
+    bounds.max = __builtin_nanf("");
+#else
+  (void)doubtful;
+#endif
+  return bounds;
+}
+
+SUMAC_INLINE bool T_(is_negative_zero)(ELEMENT x) {
+  return SUMAC_T_IS(SUMAC_FLOAT) && x == 0 && __builtin_signbit((double)x);
+}
+
+/* The accumulator holds the ends that are wanted, the lower one first. */
+VECTOR_INLINE void T_(fold_ends)(const struct sumac_run *run, SUMAC_T_(value) * all, enum ends ends,
+                                 int builtin) {
+  if (run->count >= LANES) {
+    T_(bounds) bounds = T_(bounds_of)(TERM_X, run->input[0], NULL, run->count, ends);
+    if (!T_(is_negative_zero)(bounds.max)) {
+      if (ends != HIGH_END)
+        all[0] = SUMAC_T_(lesser)(all[0], bounds.min);
+      if (ends != LOW_END)
+        all[ends == BOTH_ENDS] = SUMAC_T_(greater)(all[ends == BOTH_ENDS], bounds.max);
+      return;
+    }
+  }
+  FOLD_GENERICALLY(builtin)(run, all);
+}
+
+DEFINE_FOLD(min, fold_ends, LOW_END, SUMAC_BUILTIN_MIN)
+DEFINE_FOLD(max, fold_ends, HIGH_END, SUMAC_BUILTIN_MAX)
+DEFINE_FOLD(minmax, fold_ends, BOTH_ENDS, SUMAC_BUILTIN_MINMAX)
+
+VECTOR_INLINE SUMAC_T_(size) T_(largest)(enum term term, const struct sumac_run *run) {
+  return T_(size_of_key)(
+      T_(bounds_of)(term, run->input[0], run->input[1], run->count, HIGH_END).max);
+}
+
+VECTOR_KERNEL void T_(absmax)(const struct sumac_run *run, void *all) {
+  OP_(absmax, accumulator) *size = all;
+  if (run->count < LANES)
+    FOLD_GENERICALLY(SUMAC_BUILTIN_ABSMAX)(run, all);
+  else
+    *size = OP_(absmax, combine)(*size, T_(largest)(TERM_SIZE, run));
+}
+
+VECTOR_KERNEL void T_(distance_max)(const struct sumac_run *run, void *all) {
+  OP_(distance_max, accumulator) *gap = all;
+  if (run->count < LANES)
+    FOLD_GENERICALLY(SUMAC_BUILTIN_DISTANCE_MAX)(run, all);
+  else
+    *gap = OP_(distance_max, combine)(*gap, T_(largest)(TERM_GAP, run));
+}
+
+/* Where the best of n >= LANES keys first occurs. It finds the block, and then searches that alone.
+ * The last block reaches back if it would be shorter than a vector. */
+VECTOR_INLINE int64_t T_(locate)(enum term term, const ELEMENT *x, int64_t n, enum ends end) {
+  enum { BLOCK = 128 * LANES };
+  ELEMENT best = 0;
+  int64_t best_block = 0;
+  for (int64_t next = 0; next < n && !SUMAC_IS_NAN(best); next += BLOCK) {
+    int64_t first = at_most(n - LANES, next);
+    T_(bounds) bounds = T_(bounds_of)(term, x + first, NULL, at_most(BLOCK, n - first), end);
+    ELEMENT key = end == HIGH_END ? bounds.max : bounds.min;
+    bool better = next == 0 || !(end == HIGH_END ? key <= best : key >= best);
+    best = better ? key : best;
+    best_block = better ? first : best_block;
+  }
+  return best_block + T_(find)(term, x + best_block, NULL, n - best_block, best);
+}
+
+/* The generic kernel takes the one element that wins. */
+VECTOR_INLINE void T_(fold_location)(const struct sumac_run *run, void *all, enum term term,
+                                     enum ends end, int builtin) {
+  struct sumac_run winner = *run;
+  if (run->count >= LANES) {
+    const ELEMENT *x = run->input[0];
+    int64_t i = T_(locate)(term, x, run->count, end);
+    winner = (struct sumac_run){{x + i}, 1, run->index + i * run->index_step, 0, NULL};
+  }
+  FOLD_GENERICALLY(builtin)(&winner, all);
+}
+
+DEFINE_FOLD(argmin, fold_location, TERM_X, LOW_END, SUMAC_BUILTIN_ARGMIN)
+DEFINE_FOLD(argmax, fold_location, TERM_X, HIGH_END, SUMAC_BUILTIN_ARGMAX)
+DEFINE_FOLD(argabsmax, fold_location, TERM_SIZE, HIGH_END, SUMAC_BUILTIN_ARGABSMAX)

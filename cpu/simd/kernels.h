@@ -1,0 +1,127 @@
+/* Every hand-written kernel, for the ISA in hand. Its file defines VECTOR_ISA and the name of the
+ * table, VECTOR_OVERRIDES, includes vectors.h, and gives the rest of the vector layer:
+ *
+ *   lesser_T, greater_T           for each type of lane
+ *   fused_f32, fused_f64          a * b + c
+ *   square_roots                  of doubles
+ *   any_set                       whether a comparison held in any lane
+ *   doubles_at_f32,
+ *   floats_at_f16, floats_at_bf16 a vector's worth of narrower elements, converted */
+#include "cpu/overrides.h"
+#include "src/builtins.h"
+
+/* Names for the element type in hand. */
+#define T_(name) SUMAC_TYPED(name)
+#define OP_(op, suffix) SUMAC_OF_(sumac_##op, suffix)
+#define ELEMENT SUMAC_T_(type)
+#define VECTOR T_(vector)
+#define LANES (VECTOR_BYTES / (int)sizeof(ELEMENT))
+#define BITS SUMAC_JOIN(vector_u, SUMAC_T_BITS)
+#define SIGN_BIT ((SUMAC_JOIN(SUMAC_JOIN(uint, SUMAC_T_BITS), _t))(1ULL << (SUMAC_T_BITS - 1)))
+
+/* What a sum adds up, or an extreme compares, for elements x and y. */
+enum term {
+  TERM_X,
+  TERM_SIZE,
+  TERM_GAP,
+  TERM_SQUARE,
+  TERM_SQUARED_GAP,
+  TERM_PRODUCT,
+  TERM_COMPLEX_PRODUCT
+};
+
+SUMAC_INLINE bool reads_y(enum term term) { return term == TERM_GAP || term >= TERM_SQUARED_GAP; }
+SUMAC_INLINE bool multiplies(enum term term) { return term >= TERM_SQUARE; }
+
+/* For the runs that a kernel declines: those shorter than a vector, or out of its range. */
+#define FOLD_GENERICALLY(builtin) T_(sumac_builtins)[builtin]->cpu[VECTOR_ISA]->fold
+
+/* A kernel that is one call of a more general function. */
+#define DEFINE_FOLD(name, general, ...)                                                            \
+  VECTOR_KERNEL void T_(name)(const struct sumac_run *run, void *all) {                            \
+    T_(general)(run, all, __VA_ARGS__);                                                            \
+  }
+
+#define DEFINE_SCAN(name, general, ...)                                                            \
+  VECTOR_KERNEL void T_(name)(const struct sumac_run *run, bool exclusive, void *carry,            \
+                              void *results) {                                                     \
+    T_(general)(run, exclusive, carry, results, __VA_ARGS__);                                      \
+  }
+
+/* Elements in the buffer of a kernel that converts them first. */
+enum { STAGE = 1024 };
+
+/* Elements `first` onwards of a run, as many as a buffer holds. The inputs are the caller's to set.
+ */
+SUMAC_INLINE struct sumac_run stage_of(const struct sumac_run *run, int64_t first) {
+  return (struct sumac_run){.count = at_most(STAGE, run->count - first),
+                            .index = run->index + first * run->index_step,
+                            .index_step = run->index_step,
+                            .arguments = run->arguments};
+}
+
+/* Sums of the deviations from an origin and of their squares, for even and odd elements. */
+struct deviations {
+  sumac_complex_f64 sum, squares;
+};
+
+SUMAC_INLINE sumac_moments moments_of(double count, double sum, double squares) {
+  double offset = sum / count;
+  double about_mean = squares - sum * offset;
+  return (sumac_moments){count, offset, about_mean > 0 ? about_mean : 0};
+}
+
+enum ends { LOW_END, HIGH_END, BOTH_ENDS };
+enum scan_step { STEP_ADD, STEP_MIN, STEP_MAX };
+
+#include "cpu/simd/counts.h"
+
+/* A type comes after those whose kernels it borrows. */
+#define SUMAC_T f64
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T f32
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T i64
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T i32
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T i16
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T i8
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T u64
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T u32
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T u16
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T u8
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T f16
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T bf16
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T cf64
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+#define SUMAC_T cf32
+#define SUMAC_T_THEN "cpu/simd/type.h"
+#include <sumac/ops/type.h>
+
+sumac_override_table VECTOR_OVERRIDES = {
+    [SUMAC_F16] = row_f16,   [SUMAC_BF16] = row_bf16, [SUMAC_F32] = row_f32, [SUMAC_F64] = row_f64,
+    [SUMAC_I8] = row_i8,     [SUMAC_I16] = row_i16,   [SUMAC_I32] = row_i32, [SUMAC_I64] = row_i64,
+    [SUMAC_U8] = row_u8,     [SUMAC_U16] = row_u16,   [SUMAC_U32] = row_u32, [SUMAC_U64] = row_u64,
+    [SUMAC_CF32] = row_cf32, [SUMAC_CF64] = row_cf64};

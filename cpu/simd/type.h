@@ -1,0 +1,91 @@
+/* Template: one element type's kernels, and its row of the table. */
+#define HAS_LANES (SUMAC_T_IS(SUMAC_INTEGER) || (SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS >= 32))
+#define HAS_SCANS (HAS_LANES && SUMAC_T_BITS >= 32)
+/* An unsigned type has its signed twin's, and a cf64 is wider than a lane. */
+#define HAS_TRUTH                                                                                  \
+  (!SUMAC_T_IS(SUMAC_UNSIGNED) && !(SUMAC_T_IS(SUMAC_COMPLEX) && SUMAC_T_BITS == 64))
+
+#if HAS_TRUTH
+#include "cpu/simd/truth.h"
+#endif
+
+#if HAS_LANES
+#include "cpu/simd/lanes.h"
+
+#include "cpu/simd/extremes.h"
+#if SUMAC_T_IS(SUMAC_FLOAT)
+#include "cpu/simd/float_sums.h"
+#include "cpu/simd/moments.h"
+#else
+#include "cpu/simd/integer_moments.h"
+#include "cpu/simd/integer_sums.h"
+#endif
+
+/* Block by block, so that the second kernel reads from the nearest cache. */
+VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
+  OP_(statistics, parts) *parts = all;
+  for (int64_t first = 0; first < run->count; first += STAGE) {
+    struct sumac_run block = stage_of(run, first);
+    block.input[0] = (const ELEMENT *)run->input[0] + first;
+    T_(variance)(&block, &parts->spread);
+    T_(minmax)(&block, &parts->bounds);
+  }
+}
+#elif SUMAC_T_IS(SUMAC_FLOAT)
+#include "cpu/simd/halves.h"
+#else
+#include "cpu/simd/complex.h"
+#endif
+
+#if HAS_SCANS
+#include "cpu/simd/scans.h"
+#endif
+
+#define FOLD(NAME, name) [SUMAC_BUILTIN_##NAME].fold = T_(name)
+#define SCAN(NAME, name) [SUMAC_BUILTIN_##NAME].scan = T_(scan_##name)
+
+static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
+    FOLD(SUM, sum),
+    FOLD(ASUM, asum),
+    FOLD(SUMSQ, sumsq),
+    FOLD(DOT, dot),
+    FOLD(MEAN, mean),
+    FOLD(VARIANCE, variance),
+    FOLD(ABSMAX, absmax),
+    FOLD(ARGABSMAX, argabsmax),
+    FOLD(DISTANCE_L1, distance_l1),
+    FOLD(DISTANCE_SQ, distance_sq),
+    FOLD(DISTANCE_MAX, distance_max),
+#if !SUMAC_T_IS(SUMAC_INTEGER)
+    FOLD(NRM2, nrm2),
+#endif
+#if SUMAC_T_IS(SUMAC_COMPLEX)
+    FOLD(DOTC, dotc),
+#else
+    FOLD(MIN, min),
+    FOLD(MAX, max),
+    FOLD(MINMAX, minmax),
+    FOLD(ARGMIN, argmin),
+    FOLD(ARGMAX, argmax),
+    FOLD(STATISTICS, statistics),
+#endif
+#if HAS_TRUTH
+    FOLD(COUNT, count),
+    FOLD(ANY, any),
+    FOLD(ALL, all),
+#endif
+#if HAS_SCANS
+    SCAN(SUM, sum),
+    SCAN(MIN, min),
+    SCAN(MAX, max),
+#endif
+#if SUMAC_T_IS(SUMAC_SIGNED) && SUMAC_T_BITS == 32
+    SCAN(ADD, add),
+#endif
+};
+
+#undef HAS_LANES
+#undef HAS_SCANS
+#undef HAS_TRUTH
+#undef FOLD
+#undef SCAN

@@ -1,0 +1,199 @@
+/* Each hand-written CPU kernel against its operator's portable one, at the lengths where its loops
+ * hand over to each other. Most values are small integers, whose sums are exact in any order. */
+#include "cpu/cpu.h"
+#include "cpu/overrides.h"
+#include "src/builtins.h"
+#include "support/harness.h"
+#include "support/random.h"
+#include <math.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { GUARD = 1 << 16, ROOM = SUMAC_CPU_SPAN * 16 };
+
+enum filling { SMALL, SPARSE, SPECIAL, HUGE_VALUES, TINY_VALUES, FAR_MEAN, FILLINGS };
+
+static char *rooms[2];
+static _Alignas(16) char results[2][ROOM];
+
+static sumac_type part_of(sumac_type type) {
+  return type == SUMAC_CF32 ? SUMAC_F32 : type == SUMAC_CF64 ? SUMAC_F64 : type;
+}
+
+static double draw_float(rng *r, sumac_type type, enum filling filling, int64_t n) {
+  static const double specials[] = {NAN, -NAN, INFINITY, -INFINITY};
+  double small = (double)random_between(r, -20, 20);
+  int reach = type == SUMAC_F64 ? 600 : type == SUMAC_F16 ? 10 : 120;
+  switch (filling) {
+  case SPARSE:
+    return one_in(r, n) ? small : one_in(r, n) ? 0.0 : -0.0;
+  case SPECIAL:
+    return random_below(r, n) < 2 ? specials[random_below(r, 4)] : small;
+  case HUGE_VALUES:
+    return ldexp(small, reach);
+  case TINY_VALUES:
+    return ldexp(small, -reach);
+  case FAR_MEAN:
+    return one_in(r, n) ? 0 : 100 + small;
+  default:
+    return small;
+  }
+}
+
+static uint64_t draw_integer(rng *r, int bytes, enum filling filling, int64_t n) {
+  uint64_t sign = 1ULL << (8 * bytes - 1);
+  switch (filling) {
+  case SMALL:
+    return (uint64_t)random_between(r, -20, 20);
+  case SPARSE:
+    return one_in(r, n) ? 1ULL << random_below(r, 8 * bytes) : 0;
+  case HUGE_VALUES:
+    return sign + one_in(r, n);
+  case TINY_VALUES:
+    return one_in(r, n) ? 0 : UINT64_MAX;
+  default:
+    return random_bits(r);
+  }
+}
+
+/* n elements that touch one of the room's guard pages. */
+static void *draw_array(rng *r, char *room, sumac_type type, enum filling filling, int64_t n) {
+  int64_t bytes = n * (int64_t)sumac_type_size(type);
+  char *array = one_in(r, 4) ? room : room + ROOM - bytes;
+  sumac_type part = part_of(type);
+  int size = (int)sumac_type_size(part);
+  for (char *x = array; x < array + bytes; x += size)
+    if (sumac_is_integer(part))
+      sumac_write_integer(x, size, draw_integer(r, size, filling, n));
+    else
+      sumac_convert_number(x, part, &(double){draw_float(r, part, filling, n)}, SUMAC_F64, false);
+  return array;
+}
+
+static bool same_number(const char *a, const char *b, sumac_type type, double tolerance) {
+  if (memcmp(a, b, sumac_type_size(type)) == 0)
+    return true;
+  if (!sumac_is_float(type))
+    return false;
+  double x = sumac_read_real(a, type);
+  double y = sumac_read_real(b, type);
+  return (isnan(x) && isnan(y)) || fabs(x - y) < tolerance * fabs(y);
+}
+
+/* A mean may cancel to nothing, so it is compared with the size of the elements in mind. */
+static void expect_same(int builtin, sumac_type type, int64_t count, const struct sumac_run *run) {
+  struct sumac_record record = sumac_builtin_result(builtin, type);
+  bool exact = builtin >= SUMAC_BUILTIN_MIN && builtin <= SUMAC_BUILTIN_ARGABSMAX;
+  for (int64_t i = 0; i < count; i++)
+    for (int f = 0; f < record.count; f++) {
+      sumac_type field = record.fields[f].type;
+      sumac_type part = part_of(field);
+      bool is_mean = builtin == SUMAC_BUILTIN_STATISTICS && f == 1;
+      double tolerance = part == SUMAC_F64 ? 1e-10 : 1e-5;
+      if (exact)
+        tolerance = 0;
+      for (size_t at = 0; at < sumac_type_size(field); at += sumac_type_size(part)) {
+        size_t offset = (size_t)(i * record.size + record.fields[f].offset) + at;
+        const char *got = results[0] + offset;
+        const char *wanted = results[1] + offset;
+        if (same_number(got, wanted, part, tolerance))
+          continue;
+        if (is_mean && fabs(sumac_read_real(got, part) - sumac_read_real(wanted, part)) <
+                           1e-9 * (1 + sqrt(sumac_read_real(wanted + sumac_type_size(part), part))))
+          continue;
+        fail_msg("%s of %lld elements: field %d of result %lld differs",
+                 sumac_builtin_kernels(builtin, type)->name, (long long)run->count, f,
+                 (long long)i);
+      }
+    }
+}
+
+/* Twice over, so that the second call meets an accumulator that is not the identity. */
+static void check_fold(const sumac_op *op, sumac_fold_kernel *fold, struct sumac_run run) {
+  sumac_fold_kernel *folds[2] = {fold, op->cpu[SUMAC_ISA_PORTABLE]->fold};
+  for (int side = 0; side < 2; side++) {
+    sumac_any_value all;
+    op->identity(&all, 1);
+    for (int pass = 0; pass < 2; pass++) {
+      struct sumac_run again = run;
+      again.index -= pass;
+      folds[side](&again, &all);
+      op->finish(&all, results[side] + pass * op->result_size, 1, run.arguments);
+    }
+  }
+  expect_same(op->builtin, op->input_type, 2, &run);
+}
+
+static void check_scan(rng *r, const sumac_op *op, struct sumac_cpu_override override,
+                       struct sumac_run run) {
+  static _Alignas(16) char prefixes[ROOM];
+  bool exclusive = one_in(r, 2);
+  sumac_any_value carry;
+  op->identity(&carry, 1);
+  struct sumac_run before = run;
+  before.count = run.count > 0 && one_in(r, 2);
+  op->cpu[SUMAC_ISA_PORTABLE]->fold(&before, &carry);
+  op->prefixes(&run, NULL, prefixes);
+  op->finish_after(&carry, prefixes + !exclusive * op->accumulator_size, results[1], run.count,
+                   NULL);
+  op->finish_after(&carry, prefixes + run.count * op->accumulator_size,
+                   results[1] + run.count * op->result_size, 1, NULL);
+  if (op->result_size == op->input_size && one_in(r, 2))
+    run.input[0] = memcpy(results[0], run.input[0], (size_t)(run.count * op->input_size));
+  override.scan(&run, exclusive, &carry, results[0]);
+  op->finish(&carry, results[0] + run.count * op->result_size, 1, NULL);
+  expect_same(op->builtin, op->input_type, run.count + 1, &run);
+}
+
+static int check_operators(rng *r, enum sumac_isa isa, sumac_type type, struct sumac_run run) {
+  int checked = 0;
+  for (int builtin = 1; builtin < SUMAC_BUILTINS; builtin++) {
+    const sumac_op *op = sumac_builtin_kernels(builtin, type);
+    if (!op || op->input_type != type)
+      continue;
+    struct sumac_cpu_override override = sumac_cpu_override(isa, builtin, type);
+    if (override.fold)
+      check_fold(op, override.fold, run);
+    if (override.scan)
+      check_scan(r, op, override, run);
+    checked += override.fold || override.scan;
+  }
+  return checked;
+}
+
+static void check_isa(enum sumac_isa isa) {
+  static const int64_t ddof = 0;
+  if (!sumac_cpu_has(isa))
+    skip_because("this CPU lacks the ISA");
+  rng r = {1};
+  for (sumac_type type = SUMAC_F16; type <= SUMAC_CF64; type++)
+    for (int64_t trial = 0; trial < scaled(600); trial++) {
+      enum filling filling = (enum filling)(trial % FILLINGS);
+      int64_t n = trial < FILLINGS ? SUMAC_CPU_SPAN
+                  : one_in(&r, 8)  ? (512 << random_below(&r, 5)) + random_between(&r, -1, 9)
+                                   : random_below(&r, 4 << random_below(&r, 9));
+      struct sumac_run run = {
+          {draw_array(&r, rooms[0], type, filling, n), draw_array(&r, rooms[1], type, filling, n)},
+          n,
+          7,
+          random_below(&r, 4),
+          &ddof};
+      assert_true(check_operators(&r, isa, type, run) > 0);
+    }
+}
+
+static void avx2_agrees(void **state __attribute__((unused))) { check_isa(SUMAC_ISA_AVX2); }
+static void avx512_agrees(void **state __attribute__((unused))) { check_isa(SUMAC_ISA_AVX512); }
+static void neon_agrees(void **state __attribute__((unused))) { check_isa(SUMAC_ISA_NEON); }
+
+int main(int argc, char **argv) {
+  for (int i = 0; i < COUNT_OF(rooms); i++) {
+    char *pages = mmap(NULL, ROOM + 2 * GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED || mprotect(pages + GUARD, ROOM, PROT_READ | PROT_WRITE) != 0)
+      return 1;
+    rooms[i] = pages + GUARD;
+  }
+  const struct CMUnitTest tests[] = {cmocka_unit_test(avx2_agrees), cmocka_unit_test(avx512_agrees),
+                                     cmocka_unit_test(neon_agrees)};
+  return test_main(argc, argv, tests, COUNT_OF(tests));
+}
