@@ -19,7 +19,7 @@ function(bench_program name)
 endfunction()
 
 set(host $<TARGET_OBJECTS:bench_host>)
-set(sumac_side sides/sumac.c)
+set(sumac_side sides/sumac.c sides/sumac_users.c sides/sumac_warp.c)
 
 bench_program(bench-cpu ${sumac_side} ${host})
 target_link_libraries(bench-cpu PRIVATE sumac::sumac)

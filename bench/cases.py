@@ -177,6 +177,20 @@ def exact(side: str, size: int) -> Iterator[Comparison]:
         yield relative(group, f"{case}/data=whole_range", plain, 20)
 
 
+def gpu_users(big: int) -> Iterator[Comparison]:
+    for type_name in "f32", "f64":
+        plain, argmax = flat("sum", type_name, big), flat("argmax", type_name, big)
+        yield relative("gpu/user", f"{plain}/via=user", plain, 1.03)
+        own = Run("gpu", f"{argmax}/via=user")
+        yield Comparison("gpu/user", own, [Run("cub", argmax)], 1.1)
+        count = 2**big // element_bytes(type_name)
+        for job, points in ("distance_sq", count // 2), ("stencil", count):
+            case = f"{job}/{type_name}/{shape(3, points)}/halo=1/via=fused"
+            yield relative("gpu/fused", case, plain, 1.15, per_byte=True)
+    for job, type_name in product(("warp_reduce", "warp_scan"), ("f32", "u32")):
+        yield against("gpu/warp", f"{job}/{type_name}/2^{big - 6}", ["cub"], 1.1)
+
+
 def gpu_queues(big: int) -> Iterator[Comparison]:
     yield Comparison("gpu/queue", Run("gpu", "sum/f32/2^10/via=submit"), [], 3e-6)
     for case in "sum/f32/2^10", flat("sum", "f32", big - 4):
@@ -206,6 +220,8 @@ def cpu(big: int) -> Iterator[Comparison]:
         for job in "sum", "max", "argmax", "nrm2":
             yield against("cpu/flat", flat(job, type_name, size), CPU_PEERS, 1.0)
         yield against("cpu/flat", flat("variance", type_name, size), ["numpy"], 1 / 4)
+        plain = flat("sum", type_name, size)
+        yield relative("cpu/user", f"{plain}/via=user", plain, 1.1)
         yield against("cpu/flat", flat("dot", type_name, size), CPU_PEERS, 1.0)
     for case in axis_cases(in_memory - 2):
         yield against("cpu/axis", case, ["numpy"], 1.0)
@@ -227,7 +243,15 @@ def cpu(big: int) -> Iterator[Comparison]:
 def comparisons(shrink: int) -> list[Comparison]:
     """All of them, with the large sizes divided by 2^shrink."""
     big = 30 - shrink
-    on_gpu = (gpu_flat, gpu_shapes, gpu_scans, gpu_queues, gpu_sweep, gpu_scaling)
+    on_gpu = (
+        gpu_flat,
+        gpu_shapes,
+        gpu_scans,
+        gpu_users,
+        gpu_queues,
+        gpu_sweep,
+        gpu_scaling,
+    )
     return [
         *(row for part in on_gpu for row in part(big)),
         *exact("gpu", big),

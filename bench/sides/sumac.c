@@ -142,7 +142,9 @@ bench_call bench_prepare(bench_case *c) {
     return c->via == BENCH_SUBMIT ? submit : chain;
   }
   if (c->via != BENCH_BLOCKING)
-    return NULL;
+    return bench_prepare_users(c);
+  if (c->kind == BENCH_WARP_REDUCE || c->kind == BENCH_WARP_SCAN)
+    return bench_prepare_warp(c);
   if (bench_is_flat(c) && (c->type == SUMAC_F32 || c->type == SUMAC_F64))
     return c->type == SUMAC_F32 ? one_liner_f32 : one_liner_f64;
   return c->kind == BENCH_REDUCE || c->kind == BENCH_AXIS ? reduce : shaped;

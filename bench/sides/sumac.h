@@ -16,6 +16,9 @@ typedef struct bench_arguments {
 } bench_arguments;
 extern bench_arguments bench_sumac;
 
+bench_call bench_prepare_users(const bench_case *c);
+bench_call bench_prepare_warp(bench_case *c);
+
 static inline const char *bench_failure(sumac_status status) {
   return status == SUMAC_OK ? NULL : sumac_last_error();
 }
