@@ -38,7 +38,8 @@ if(SUMAC_HOST_DEVICES)
   # The image calls the emulation in the library around it, and finds that when it is loaded.
   list(APPEND SUMAC_LIBRARY_LINK_FLAGS "SHELL:-Xoffload-linker -Wl,-z,undefs")
 else()
-  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -nogpulib)
+  # No local of the library's is shared between threads, so none need move to the runtime's stack.
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -nogpulib -fopenmp-cuda-mode)
 endif()
 list(APPEND SUMAC_LIBRARY_LINK_FLAGS -O3)
 

@@ -15,9 +15,17 @@ sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa)
 /* Up to this many elements, a flat reduction is one call of its fold kernel. */
 enum { SUMAC_CPU_SPAN = 1 << 16 };
 
+/* The most scratch that a task takes. */
+enum { SUMAC_CPU_PARTIAL_BYTES = 4 << 20 };
+
 sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_buffer *scratch);
 sumac_status sumac_cpu_segments(const struct sumac_task *task, struct sumac_buffer *scratch);
 void sumac_cpu_scan(const struct sumac_task *task);
+/* Writes the task's outputs that `plan` covers, from one accumulator for each, in the plan's order.
+ * The task's initial value enters here. */
+void sumac_cpu_finish(const struct sumac_task *task, const struct sumac_plan *plan,
+                      const void *accumulators);
+
 void sumac_cpu_copy(const struct sumac_copy *copy);
 
 /* The first of offsets[0 .. segments] that is below its predecessor (or 0) or above `length`;

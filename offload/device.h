@@ -66,9 +66,12 @@ sumac_status sumac_begin_launch(struct sumac_device *device, const struct sumac_
 sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_task *task,
                                const struct sumac_geometry *geometry, struct sumac_launch *launch);
 
-/* Copies the axes that a space has into a zeroed one, with their divisors, which only kernels use
- * and the planner leaves unset. */
+/* Copies just the axes that a space has into a zeroed one, so that equal spaces have equal bytes.
+ */
 void sumac_copy_space(struct sumac_space *to, const struct sumac_space *from);
+
+struct sumac_tuning sumac_tuning_of(const char *architecture);
+long sumac_knob(const char *name, long value);
 
 /* Facts about a checked device. */
 void sumac_device_facts(int number, int *multiprocessors, struct sumac_tuning *tuning);

@@ -13,11 +13,15 @@ int sumac_offload_default_device(void);
  * not, the message says why and what to do. Nothing else here may be given an unchecked device. */
 sumac_status sumac_offload_check(int device, const char *architectures);
 
+/* The same for the library's own kernels, with no message. */
+bool sumac_offload_is_usable(int device);
+
 /* Lines for sumac-info. */
 void sumac_offload_describe(FILE *text);
 
 /* Finds the home of the bytes array->data + low .. high - 1: the device that they are mapped to (if
- * `follow_mapping`), whose address then replaces array->data, or allocated on, or else the host. */
+ * `follow_mapping`), whose address then replaces array->data, or allocated on, or else the host.
+ * Of several mappings it takes the one on array->device. */
 sumac_status sumac_offload_locate(const char *name, struct sumac_array *array, int64_t low,
                                   int64_t high, bool follow_mapping);
 

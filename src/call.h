@@ -11,12 +11,13 @@ struct sumac_job {
   struct sumac_task task;
   struct sumac_operator bound;
   bool has_initial;
+  bool check_only; /* the caller wants no more than the checks */
   sumac_any_value initial;
 };
 
 /* A call as the caller made it. Views that it lacks are NULL. */
 struct sumac_call {
-  const char *name;
+  const char *name; /* for SUMAC_VERBOSE; NULL for no line */
   const sumac_queue *q;
   const sumac_op *op;
   const sumac_view *x, *out;

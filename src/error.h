@@ -2,6 +2,7 @@
 #ifndef SUMAC_SRC_ERROR_H
 #define SUMAC_SRC_ERROR_H
 
+#include <inttypes.h>
 #include <sumac/types.h>
 
 enum { SUMAC_MESSAGE_BYTES = 512 };

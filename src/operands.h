@@ -14,6 +14,10 @@ enum {
   SUMAC_TAKES_SCAN = 1 << 5      /* offsets, heads and total */
 };
 
+/* Checks the size tag of an options struct. One from a later release passes if it sets nothing new.
+ */
+sumac_status sumac_check_size(const void *options, size_t size, size_t known);
+
 /* Makes *options point to something readable, and refuses any that the call does not take. */
 sumac_status sumac_read_options(const sumac_options **options, unsigned taken);
 
@@ -26,6 +30,12 @@ bool sumac_is_absent(const sumac_view *view);
 /* The number of elements of a checked view. */
 int64_t sumac_count_elements(const sumac_view *view);
 
+/* Refuses a view that has a problem, a bad rank or extent, or more elements than can be counted. */
+sumac_status sumac_check_extents(const char *name, const sumac_view *view);
+
+/* The bytes data + low .. data + high - 1 that a view with elements spans. False on overflow. */
+bool sumac_span(const sumac_view *view, int64_t *low, int64_t *high);
+
 /* Refuses a view that is absent, has a problem, a bad type, rank or extent, a span that overflows,
  * or a null or misaligned pointer to elements. */
 sumac_status sumac_check_view(const char *name, const sumac_view *view);
@@ -34,6 +44,7 @@ sumac_status sumac_check_view(const char *name, const sumac_view *view);
 sumac_status sumac_check_like(const char *name, const sumac_view *view, const sumac_view *x);
 
 /* Checks a view of integers with x's extents, if it is there. */
+sumac_status sumac_check_flags(const char *name, const sumac_view *flags, const sumac_view *x);
 sumac_status sumac_check_mask(const sumac_view *mask, const sumac_view *x);
 
 /* Checks a view that has one element for each point of x's axes outside `reduced`, with axes of
@@ -45,7 +56,8 @@ sumac_status sumac_match_output(const char *name, const sumac_view *out, const s
 enum {
   SUMAC_READ = 0,
   SUMAC_WRITTEN = 1,
-  SUMAC_IN_PLACE = 2 /* a written operand that may be exactly the first one */
+  SUMAC_IN_PLACE = 2 /* a written operand that may be exactly the first one */,
+  SUMAC_ADDRESS = 4 /* only its start is known, so overlaps go unchecked */
 };
 
 struct sumac_operand {

@@ -44,7 +44,7 @@ struct sumac_task {
   struct sumac_array arrays[SUMAC_STREAMS];
   struct sumac_conversion store; /* from the kernel's results to the outputs */
   struct sumac_array offsets;    /* checked before the task runs */
-  struct sumac_array heads;
+  struct sumac_array heads;      /* in the stream SUMAC_HEADS */
   bool skip_nan, exclusive;
   bool raw; /* the outputs are accumulators */
   /* Accumulators in host memory, or NULL. A scan of one line may go on from `carry`, and leave in

@@ -95,7 +95,9 @@ enum {
   /* Leave out every element where x, y or the weight is NaN. */
   SUMAC_SKIP_NAN = 1,
   /* `initial` points to an accumulator from sumac_accumulate(), not to a result. */
-  SUMAC_INITIAL_ACCUMULATOR = 2
+  SUMAC_INITIAL_ACCUMULATOR = 2,
+  /* Only check the arguments: read and write no element. For calls that take an operator. */
+  SUMAC_CHECK_ONLY = 4
 };
 
 /* All zero is the default, and so is a NULL pointer to options. A call refuses an option that it

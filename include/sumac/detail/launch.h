@@ -14,6 +14,7 @@ enum {
   SUMAC_BRIEF_OUTPUTS = 4,
   /* Long accumulators in the team memory of an exact kernel. */
   SUMAC_EXACT_SLOTS = 8,
+  SUMAC_MAX_EXPANSION_BYTES = 72,
   /* Splitting segments among warps, one segment weighs as much as this many elements. */
   SUMAC_SEGMENT_WEIGHT = 8,
   /* A scan's tiles publish their sums in a tree of this radix and depth. */
@@ -26,6 +27,7 @@ enum {
   SUMAC_LAUNCH_SKIP_NAN = 1,
   SUMAC_LAUNCH_RAW = 2, /* write accumulators, not results */
   SUMAC_LAUNCH_EXCLUSIVE = 4,
+  SUMAC_LAUNCH_ROUND_TO_F32 = 8,  /* an exact sum; else to f64 */
   SUMAC_LAUNCH_OFFSETS_SHIFT = 4, /* four bits hold the sumac_type of the offsets */
   SUMAC_LAUNCH_EPOCH_SHIFT = 8
 };

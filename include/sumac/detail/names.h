@@ -15,6 +15,10 @@
 
 #define SUMAC_INLINE static inline __attribute__((always_inline, unused))
 
+/* For passing a struct that lies in device memory by value. Without a copy in between, Clang 19
+ * reads it byte by byte on NVPTX and cannot compile it for AMDGCN. */
+#define SUMAC_VALUE(lvalue) ((void)0, (lvalue))
+
 #if defined(__NVPTX__) || defined(__AMDGCN__)
 #define SUMAC_ON_GPU 1
 /* A GPU keeps an array in registers only if every index into it is a constant. */

@@ -17,7 +17,8 @@ enum {
   SUMAC_OUT,
   SUMAC_TOTAL, /* of a scan's line */
   SUMAC_STREAMS,
-  SUMAC_MAX_INPUTS = SUMAC_MASK
+  SUMAC_MAX_INPUTS = SUMAC_MASK,
+  SUMAC_HEADS = SUMAC_TOTAL /* a scan has one or the other */
 };
 
 /* A position, or a step, in every stream at once. In elements. */
@@ -33,7 +34,7 @@ struct sumac_divisor {
 
 struct sumac_axis {
   int64_t extent;
-  struct sumac_divisor divisor; /* by extent */
+  struct sumac_divisor divisor; /* by extent; the last axis needs none */
   struct sumac_cursor step;
 };
 
@@ -91,11 +92,11 @@ SUMAC_INLINE struct sumac_cursor sumac_seek(struct sumac_cursor cursor,
   SUMAC_ROLLED
   for (int i = first_axis; i < last_axis; i++) {
     const struct sumac_axis *axis = &space->axes[i];
-    int64_t outer = sumac_divide(position, axis->divisor);
-    cursor = sumac_advance(cursor, axis->step, position - outer * axis->extent);
+    int64_t outer = sumac_divide(position, SUMAC_VALUE(axis->divisor));
+    cursor = sumac_advance(cursor, SUMAC_VALUE(axis->step), position - outer * axis->extent);
     position = outer;
   }
-  return sumac_advance(cursor, space->axes[last_axis].step, position);
+  return sumac_advance(cursor, SUMAC_VALUE(space->axes[last_axis].step), position);
 }
 
 /* Segment bounds, as CSR offsets of either width. */
@@ -112,12 +113,23 @@ SUMAC_INLINE int64_t sumac_offset(struct sumac_offsets offsets, int64_t i) {
   return ((const int64_t *)offsets.data)[i];
 }
 
+SUMAC_INLINE bool sumac_is_bad_offset(struct sumac_offsets offsets, int64_t i, int64_t length) {
+  int64_t offset = sumac_offset(offsets, i);
+  return offset < 0 || offset > length || offset < sumac_offset(offsets, i - (i > 0));
+}
+
+/* It wraps for an offset that has not been checked yet. */
+SUMAC_INLINE int64_t sumac_weighted_offset(struct sumac_offsets offsets, int64_t i,
+                                           int64_t weight) {
+  return (int64_t)((uint64_t)sumac_offset(offsets, i) + (uint64_t)(i * weight));
+}
+
 /* The last segment s in [low, high] with offsets[s] + s * weight <= position, or else `low`. */
 SUMAC_INLINE int64_t sumac_find_segment(struct sumac_offsets offsets, int64_t low, int64_t high,
                                         int64_t position, int64_t weight) {
   while (low < high) {
     int64_t middle = high - (high - low) / 2;
-    if (sumac_offset(offsets, middle) + middle * weight <= position)
+    if (sumac_weighted_offset(offsets, middle, weight) <= position)
       low = middle;
     else
       high = middle - 1;

@@ -162,7 +162,7 @@ SUMAC_INLINE SUMAC_A_ SUMAC_OP_(team_reduce)(SUMAC_A_ value, SUMAC_A_ *scratch) 
   if (sumac_thread_id() == 0) {
     SUMAC_ROLLED
     for (int warp = 1; warp * size < sumac_team_size(); warp++)
-      value = SUMAC_OP_(combine)(value, scratch[warp]);
+      value = SUMAC_OP_(combine)(value, SUMAC_VALUE(scratch[warp]));
   }
   sumac_team_barrier();
   return value;
@@ -213,7 +213,7 @@ SUMAC_INLINE SUMAC_A_ SUMAC_OP_(team_reduce_groups)(SUMAC_A_ value, int spacing,
   if (member == 0) {
     SUMAC_ROLLED
     for (int part = 1; part * near < members; part++)
-      value = SUMAC_OP_(combine)(value, scratch[part << shift]);
+      value = SUMAC_OP_(combine)(value, SUMAC_VALUE(scratch[part << shift]));
   }
   sumac_team_barrier();
   return value;

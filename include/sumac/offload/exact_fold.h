@@ -24,7 +24,7 @@ SUMAC_INLINE void SUMAC_SELF_(fold_tile)(const struct sumac_launch *launch,
       int64_t begin = sumac_offset(sumac_launch_offsets(launch), output);
       width = sumac_offset(sumac_launch_offsets(launch), output + 1) - begin;
       chunks = (width / SUMAC_SELF_(fold_batch) >> geometry->lanes_log) + 1;
-      start = sumac_advance(start, layout->plan.reduced.axes[0].step, begin);
+      start = sumac_advance(start, SUMAC_VALUE(layout->plan.reduced.axes[0].step), begin);
     }
     all = SUMAC_SELF_(walk)(all, source, layout, start, width, chunks, part, seat.member);
   }
@@ -39,7 +39,9 @@ SUMAC_INLINE void SUMAC_SELF_(fold_tile)(const struct sumac_launch *launch,
   if (launch->flags & SUMAC_LAUNCH_RAW) {
     sumac_long_sum_carry(all.words);
     ((sumac_exact *)launch->out)[offset] = slots[seat.place];
+  } else if (launch->flags & SUMAC_LAUNCH_ROUND_TO_F32) {
+    ((float *)launch->out)[offset] = sumac_long_sum_round_f32(all.words);
   } else {
-    ((SUMAC_OP_(result) *)launch->out)[offset] = SUMAC_OP_(round)(all.words);
+    ((double *)launch->out)[offset] = sumac_long_sum_round_f64(all.words);
   }
 }

@@ -25,7 +25,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
     struct sumac_cursor row_start = start;
     int64_t column = chunk;
     if (space->rank > 1) {
-      int64_t row = sumac_divide(chunk, geometry->by_chunks_per_row);
+      int64_t row = sumac_divide(chunk, SUMAC_VALUE(geometry->by_chunks_per_row));
       column -= row * geometry->chunks_per_row;
       row_start = sumac_seek(start, space, 1, row);
     }
@@ -87,7 +87,7 @@ SUMAC_INLINE void SUMAC_SELF_(fold_kernel)(const struct sumac_launch *launch) {
   SUMAC_ROLLED
   for (int64_t job = sumac_team_id(); job < geometry->tiles * geometry->parts;
        job += sumac_team_count()) {
-    int64_t part = sumac_divide(job, geometry->by_tiles);
+    int64_t part = sumac_divide(job, SUMAC_VALUE(geometry->by_tiles));
     SUMAC_SELF_(fold_tile)(launch, &source, job - part * geometry->tiles, (int)part);
   }
 }

@@ -102,7 +102,7 @@ SUMAC_INLINE struct sumac_seat sumac_take_seat(const struct sumac_geometry *geom
 SUMAC_INLINE struct sumac_cursor sumac_seek_output(const struct sumac_launch *launch,
                                                    int64_t output) {
   const struct sumac_plan *plan = &launch->layout->plan;
-  return sumac_seek(plan->origin, &plan->kept, 0, output);
+  return sumac_seek(SUMAC_VALUE(plan->origin), &plan->kept, 0, output);
 }
 
 /* What a warp of the segments kernel has to fold of one segment. */

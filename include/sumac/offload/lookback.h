@@ -75,7 +75,7 @@ struct sumac_spot {
 SUMAC_INLINE struct sumac_spot sumac_locate_in_lines(const struct sumac_launch *launch,
                                                      int64_t position) {
   const struct sumac_plan *plan = &launch->layout->plan;
-  int64_t line = sumac_divide(position, launch->layout->geometry.by_length);
+  int64_t line = sumac_divide(position, SUMAC_VALUE(launch->layout->geometry.by_length));
   int64_t within = position - line * plan->reduced.count;
   /* A line that goes on from an earlier piece has a carry, and no head at its start. */
   return (struct sumac_spot){sumac_seek(sumac_seek_output(launch, line), &plan->reduced, 0, within),
@@ -88,16 +88,19 @@ SUMAC_INLINE struct sumac_spot sumac_locate(const struct sumac_launch *launch, i
                                             int64_t low, int64_t high) {
   if (!launch->offsets) {
     struct sumac_spot spot = sumac_locate_in_lines(launch, position);
-    spot.head |= launch->starts && ((const uint8_t *)launch->starts)[position] != 0;
+    spot.head |=
+        launch->starts && ((const uint8_t *)launch->starts)[spot.cursor.at[SUMAC_HEADS]] != 0;
     return spot;
   }
   const struct sumac_plan *plan = &launch->layout->plan;
   const struct sumac_offsets offsets = sumac_launch_offsets(launch);
   int64_t segment = sumac_find_segment(offsets, low, high, position, 0);
-  struct sumac_cursor start = sumac_advance(plan->origin, plan->kept.axes[0].step, segment);
-  return (struct sumac_spot){sumac_advance(start, plan->reduced.axes[0].step, position),
-                             sumac_offset(offsets, segment) == position,
-                             sumac_offset(offsets, segment + 1) == position + 1};
+  struct sumac_cursor start =
+      sumac_advance(SUMAC_VALUE(plan->origin), SUMAC_VALUE(plan->kept.axes[0].step), segment);
+  return (struct sumac_spot){
+      sumac_advance(start, SUMAC_VALUE(plan->reduced.axes[0].step), position),
+      sumac_offset(offsets, segment) == position,
+      sumac_offset(offsets, segment + 1) == position + 1};
 }
 
 #endif

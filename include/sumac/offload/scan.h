@@ -77,7 +77,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
     int bits = level * SUMAC_SCAN_RADIX_BITS;
     if ((tile + 1) & ((1 << bits) - 1))
       break;
-    sum = SUMAC_SELF_(follow)(levels[LEVELS - level], sum);
+    sum = SUMAC_SELF_(follow)(SUMAC_VALUE(levels[LEVELS - level]), sum);
     sumac_publish(launch, level, tile >> bits, &sum.value, sizeof sum.value, sum.head);
   }
 

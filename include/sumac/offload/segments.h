@@ -29,7 +29,8 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
   SUMAC_ROLLED
   for (; begin < end; begin += batch << spread_log) {
     int valid = (int)sumac_lesser(batch, ((end - begin - 1) >> spread_log) + 1);
-    all = SUMAC_SELF_(fold_strided)(all, source, sumac_advance(plan->origin, step, begin),
+    all = SUMAC_SELF_(fold_strided)(all, source,
+                                    sumac_advance(SUMAC_VALUE(plan->origin), step, begin),
                                     sumac_scale(step, 1 << spread_log), batch, valid);
   }
   return SUMAC_SELF_(join_lanes)(all, width);
@@ -56,7 +57,8 @@ SUMAC_INLINE bool SUMAC_SELF_(join_pieces)(const struct sumac_launch *launch, in
   sumac_warp_barrier(sumac_all_lanes());
   *all = SUMAC_SELF_(fold_partials)(later + first + 1, 1, last - first, sumac_hardware_lane(),
                                     __builtin_ctz(sumac_warp_size()));
-  *all = SUMAC_OP_(combine)(*opening, SUMAC_SELF_(join_lanes)(*all, sumac_warp_size()));
+  *all =
+      SUMAC_OP_(combine)(SUMAC_VALUE(*opening), SUMAC_SELF_(join_lanes)(*all, sumac_warp_size()));
   return true;
 }
 
@@ -83,8 +85,9 @@ SUMAC_INLINE void SUMAC_SELF_(fold_chosen)(const struct sumac_launch *launch,
       continue;
     if ((sumac_hardware_lane() & (width - 1)) == 0)
       SUMAC_SELF_(deliver)(launch, source,
-                           sumac_advance(launch->layout->plan.origin,
-                                         launch->layout->plan.kept.axes[0].step, segment)
+                           sumac_advance(SUMAC_VALUE(launch->layout->plan.origin),
+                                         SUMAC_VALUE(launch->layout->plan.kept.axes[0].step),
+                                         segment)
                                .at[SUMAC_OUT],
                            all);
   }

@@ -104,7 +104,7 @@ SUMAC_INLINE void SUMAC_SELF_(deliver)(const struct sumac_launch *launch,
                                        const SUMAC_SELF_(source) * source, int64_t offset,
                                        SUMAC_OP_(accumulator) all) {
   if (launch->initial)
-    all = SUMAC_OP_(combine)(*(const SUMAC_OP_(accumulator) *)launch->initial, all);
+    all = SUMAC_OP_(combine)(SUMAC_VALUE(*(const SUMAC_OP_(accumulator) *)launch->initial), all);
   if (launch->flags & SUMAC_LAUNCH_RAW)
     ((SUMAC_OP_(accumulator) *)launch->out)[offset] = all;
   else

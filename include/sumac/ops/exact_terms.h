@@ -22,6 +22,8 @@ typedef struct {
   int64_t *words;
 } SUMAC_THIS_(expansion);
 
+_Static_assert(sizeof(SUMAC_THIS_(expansion)) <= SUMAC_MAX_EXPANSION_BYTES, "team memory is short");
+
 SUMAC_INLINE SUMAC_THIS_(expansion) SUMAC_THIS_(identity)(void) {
   return (SUMAC_THIS_(expansion)){{0}, NULL};
 }
@@ -118,10 +120,6 @@ SUMAC_INLINE SUMAC_THIS_(expansion)
 #endif
   }
   return SUMAC_THIS_(flush)(before, before.words);
-}
-
-SUMAC_INLINE SUMAC_T_(type) SUMAC_THIS_(round)(int64_t *words) {
-  return SUMAC_TYPED(sumac_long_sum_round)(words);
 }
 
 #define SUMAC_OP_EXACT

@@ -1,0 +1,208 @@
+#include "cpu/blocks.h"
+
+#include "cpu/copy.h"
+#include <string.h>
+
+const int64_t sumac_same_index[SUMAC_BLOCK_BYTES / 4] = {0};
+
+static bool drops_elements(const struct sumac_task *task) {
+  return task->arrays[SUMAC_MASK].data || task->skip_nan;
+}
+
+bool sumac_is_filtered(const struct sumac_task *task) {
+  return drops_elements(task) && !task->bound->op.exact;
+}
+
+static bool reads_in_place(const struct sumac_task *task, int input,
+                           const struct sumac_cursor *step) {
+  const struct sumac_op *op = &task->bound->op;
+  return !op->expression_rank && step->at[input] == 1 &&
+         task->arrays[input].type == op->input_type && !(op->exact && drops_elements(task));
+}
+
+static bool masks_in_place(const struct sumac_task *task, const struct sumac_cursor *step) {
+  const struct sumac_array *mask = &task->arrays[SUMAC_MASK];
+  return !task->skip_nan &&
+         (!mask->data || (step->at[SUMAC_MASK] == 1 && sumac_integer_bytes(mask->type) == 1));
+}
+
+int64_t sumac_block_capacity(const struct sumac_task *task, const struct sumac_cursor *step) {
+  const struct sumac_op *op = &task->bound->op;
+  for (int input = 0; input < op->inputs; input++)
+    if (!reads_in_place(task, input, step))
+      return SUMAC_BLOCK_BYTES / op->input_size;
+  return masks_in_place(task, step) ? INT64_MAX : SUMAC_BLOCK_BYTES;
+}
+
+static const char *address_of(const struct sumac_array *array, int64_t offset) {
+  return (const char *)array->data + offset * (int64_t)sumac_type_size(array->type);
+}
+
+/* Gathers one stream of the block into its buffer. */
+static void pack(const struct sumac_array *array, sumac_type type, int stream,
+                 struct sumac_cursor first, const struct sumac_cursor *step,
+                 struct sumac_block *block) {
+  const struct sumac_conversion conversion = sumac_make_conversion(array->type, type);
+  const int64_t width = block->run.count;
+  const int64_t rows = block->rows.count;
+  const int64_t row_step = block->rows.step.at[stream];
+  const bool one_run = row_step == width * step->at[stream];
+  for (int64_t row = 0; row < (one_run ? 1 : rows); row++)
+    sumac_convert_run(block->buffers[stream].bytes + row * width * conversion.to_size, 1,
+                      address_of(array, first.at[stream] + row * row_step), step->at[stream],
+                      one_run ? width * rows : width, &conversion);
+  block->rows.step.at[stream] = width;
+}
+
+static void load_mask(const struct sumac_task *task, struct sumac_cursor first,
+                      const struct sumac_cursor *step, struct sumac_block *block) {
+  const struct sumac_array *mask = &task->arrays[SUMAC_MASK];
+  if (masks_in_place(task, step)) {
+    block->mask = mask->data ? (const uint8_t *)mask->data + first.at[SUMAC_MASK] : NULL;
+    return;
+  }
+  block->mask = (const uint8_t *)block->buffers[SUMAC_MASK].bytes;
+  if (mask->data) {
+    pack(mask, SUMAC_TRUTH, SUMAC_MASK, first, step, block);
+    return;
+  }
+  memset(block->buffers[SUMAC_MASK].bytes, 1, (size_t)(block->run.count * block->rows.count));
+  block->rows.step.at[SUMAC_MASK] = block->run.count;
+}
+
+static void evaluate(const struct sumac_task *task, struct sumac_cursor first,
+                     const struct sumac_cursor *step, struct sumac_block *block) {
+  const struct sumac_operator *bound = task->bound;
+  const int64_t width = block->run.count;
+  const size_t row_bytes = (size_t)(width * bound->op.input_size);
+  for (int64_t row = 0; row < block->rows.count; row++) {
+    void *values[SUMAC_MAX_INPUTS];
+    for (int input = 0; input < bound->op.inputs; input++) {
+      values[input] = block->buffers[input].bytes + (size_t)row * row_bytes;
+      if (block->mask)
+        memset(values[input], 0, row_bytes);
+    }
+    const struct sumac_cursor start = sumac_advance(first, block->rows.step, row);
+    bound->cpu.evaluate(
+        &start, step, width,
+        task->arrays[SUMAC_MASK].data ? block->mask + row * block->rows.step.at[SUMAC_MASK] : NULL,
+        bound->arguments, values);
+  }
+  for (int input = 0; input < bound->op.inputs; input++)
+    block->rows.step.at[input] = width;
+}
+
+SUMAC_INLINE void drop_nans_of(uint8_t *restrict keep, const char *restrict elements, int64_t count,
+                               sumac_type type, int64_t size) {
+  for (int64_t i = 0; i < count; i++)
+    keep[i] = sumac_is_nan(elements + i * size, type) ? 0 : keep[i];
+}
+
+static void drop_nans(const struct sumac_op *op, struct sumac_block *block) {
+  const int64_t width = block->run.count;
+  for (int64_t row = 0; row < block->rows.count; row++)
+    for (int input = 0; input < op->inputs; input++) {
+      uint8_t *keep = (uint8_t *)block->buffers[SUMAC_MASK].bytes + row * width;
+      const char *elements =
+          (const char *)block->run.input[input] + row * block->rows.step.at[input] * op->input_size;
+      if (op->input_type == SUMAC_F32)
+        drop_nans_of(keep, elements, width, SUMAC_F32, sizeof(float));
+      else if (op->input_type == SUMAC_F64)
+        drop_nans_of(keep, elements, width, SUMAC_F64, sizeof(double));
+      else
+        drop_nans_of(keep, elements, width, op->input_type, op->input_size);
+    }
+}
+
+SUMAC_INLINE void zero_dropped_of(char *restrict elements, const uint8_t *restrict keep,
+                                  int64_t count, size_t size) {
+  for (int64_t i = 0; i < count; i++) {
+    uint64_t bits = 0;
+    memcpy(&bits, elements + (size_t)i * size, size);
+    bits &= 0 - (uint64_t)(keep[i] != 0);
+    memcpy(elements + (size_t)i * size, &bits, size);
+  }
+}
+
+/* An exact operator's blocks have one row. */
+static void zero_dropped(const struct sumac_op *op, struct sumac_block *block) {
+  for (int input = 0; input < op->inputs; input++)
+    if (op->input_type == SUMAC_F32)
+      zero_dropped_of(block->buffers[input].bytes, block->mask, block->run.count, sizeof(float));
+    else
+      zero_dropped_of(block->buffers[input].bytes, block->mask, block->run.count, sizeof(double));
+  block->mask = NULL;
+}
+
+void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
+                      const struct sumac_cursor *step, int64_t width, const struct sumac_rows *rows,
+                      struct sumac_block *block) {
+  const struct sumac_op *op = &task->bound->op;
+  block->run = (struct sumac_run){.count = width,
+                                  .index = first.at[SUMAC_INDEX],
+                                  .index_step = step->at[SUMAC_INDEX],
+                                  .arguments = sumac_op_arguments(task->bound)};
+  block->rows = rows ? *rows : (struct sumac_rows){.count = 1};
+  load_mask(task, first, step, block);
+  if (op->expression_rank)
+    evaluate(task, first, step, block);
+  for (int input = 0; input < op->inputs; input++) {
+    block->run.input[input] = block->buffers[input].bytes;
+    if (reads_in_place(task, input, step))
+      block->run.input[input] = address_of(&task->arrays[input], first.at[input]);
+    else if (!op->expression_rank)
+      pack(&task->arrays[input], op->input_type, input, first, step, block);
+  }
+  if (task->skip_nan)
+    drop_nans(op, block);
+  if (op->exact && block->mask)
+    zero_dropped(op, block);
+}
+
+static void finish(const struct sumac_task *task, const void *before, const void *accumulators,
+                   void *results, int64_t count) {
+  const struct sumac_op *op = &task->bound->op;
+  if (before)
+    op->finish_after(before, accumulators, results, count, sumac_op_arguments(task->bound));
+  else
+    op->finish(accumulators, results, count, sumac_op_arguments(task->bound));
+}
+
+void sumac_store_results(const struct sumac_task *task, int stream, int64_t offset, int64_t step,
+                         const void *before, const void *accumulators, int64_t count) {
+  const struct sumac_conversion *store = &task->store;
+  char *out = (char *)task->arrays[stream].data + offset * store->to_size;
+  if (task->raw) {
+    sumac_convert_run(out, step, accumulators, 1, count, store);
+    return;
+  }
+  if (store->count == 0 && (step == 1 || count == 1)) {
+    finish(task, before, accumulators, out, count);
+    return;
+  }
+  sumac_block_buffer results;
+  const int64_t most = SUMAC_BLOCK_BYTES / store->from_size;
+  for (int64_t done = 0; done < count; done += most) {
+    const int64_t some = sumac_lesser(most, count - done);
+    finish(task, before, (const char *)accumulators + done * task->bound->op.accumulator_size,
+           results.bytes, some);
+    sumac_convert_run(out + done * step * store->to_size, step, results.bytes, 1, some, store);
+  }
+}
+
+void sumac_start_accumulators(const struct sumac_task *task, void *accumulators, int64_t count) {
+  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_conversion copy = {.from_size = op->accumulator_size,
+                                        .to_size = op->accumulator_size};
+  if (task->initial)
+    sumac_convert_run(accumulators, 1, task->initial, 0, count, &copy);
+  else
+    op->identity(accumulators, count);
+}
+
+int64_t sumac_cost(const struct sumac_task *task, int64_t elements) {
+  const struct sumac_op *op = &task->bound->op;
+  /* An expression reads what it likes; guess two arrays for each input. */
+  const int64_t each = (int64_t)op->inputs * op->input_size * (op->expression_rank ? 2 : 1);
+  return sumac_lesser(elements, INT64_MAX / each) * each;
+}

@@ -1,0 +1,47 @@
+/* Between a task's arrays and the kernels, which read and write only adjacent elements of their own
+ * types. Anything else passes through small buffers that stay in the first-level cache. */
+#ifndef SUMAC_CPU_BLOCKS_H
+#define SUMAC_CPU_BLOCKS_H
+
+#include "src/task.h"
+
+enum { SUMAC_BLOCK_BYTES = 8192 };
+
+typedef struct {
+  _Alignas(64) char bytes[SUMAC_BLOCK_BYTES];
+} sumac_block_buffer;
+
+/* Rows of elements, ready for a kernel. */
+struct sumac_block {
+  struct sumac_run run;
+  struct sumac_rows rows;
+  const uint8_t *mask; /* NULL if every element counts */
+  sumac_block_buffer buffers[SUMAC_MAX_INPUTS + 1];
+};
+
+/* Whether some elements may not count. An exact operator gets zeros for those, and no mask. */
+bool sumac_is_filtered(const struct sumac_task *task);
+
+/* How many elements one block can have, when its rows run along `step`. */
+int64_t sumac_block_capacity(const struct sumac_task *task, const struct sumac_cursor *step);
+
+/* `rows` may be NULL for one row. */
+void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
+                      const struct sumac_cursor *step, int64_t width, const struct sumac_rows *rows,
+                      struct sumac_block *block);
+
+/* Finishes accumulators into the outputs or totals (`stream`) at `offset`, `step` apart. With a
+ * `before`, which only scans have, that precedes each. */
+void sumac_store_results(const struct sumac_task *task, int stream, int64_t offset, int64_t step,
+                         const void *before, const void *accumulators, int64_t count);
+
+/* The task's initial value, or else the identity, `count` times. */
+void sumac_start_accumulators(const struct sumac_task *task, void *accumulators, int64_t count);
+
+/* What reading so many elements costs, in bytes, for sumac_cpu_threads(). */
+int64_t sumac_cost(const struct sumac_task *task, int64_t elements);
+
+/* Zeros, for fold_columns when no column has an index of its own. */
+extern const int64_t sumac_same_index[SUMAC_BLOCK_BYTES / 4];
+
+#endif

@@ -1,0 +1,166 @@
+/* A reduction on the CPU. A job is one part of the reduced space for one block of outputs. The jobs
+ * depend on the shape alone, and parts merge in order, so threads cannot change a result. */
+#include "cpu/cpu.h"
+#include "cpu/fold.h"
+#include "cpu/threads.h"
+#include "src/planner.h"
+#include <string.h>
+
+enum { SHORT_ROW = 48, ENOUGH_JOBS = 1024 };
+
+struct reduction {
+  const struct sumac_task *task;
+  enum { ALONG, ACROSS, SHORT_ROWS } method;
+  int64_t width; /* of a block of outputs, along the first kept axis */
+  int64_t blocks_per_row, blocks;
+  int64_t parts, part_length;
+  char *partials;
+};
+
+/* The start of a block, and how many outputs it has. */
+static int64_t find_block(const struct reduction *reduction, int64_t block,
+                          struct sumac_cursor *start) {
+  const struct sumac_plan *plan = &reduction->task->plan;
+  const int64_t extent = plan->kept.axes[0].extent;
+  const int64_t column = block % reduction->blocks_per_row * reduction->width;
+  *start =
+      sumac_seek(plan->origin, &plan->kept, 0, block / reduction->blocks_per_row * extent + column);
+  return sumac_lesser(reduction->width, extent - column);
+}
+
+static char *partials_of(const struct reduction *reduction, int64_t block, int64_t part) {
+  return reduction->partials + (part * reduction->blocks + block) * reduction->width *
+                                   reduction->task->bound->op.accumulator_size;
+}
+
+static void store(const struct sumac_task *task, struct sumac_cursor start,
+                  const void *accumulators, int64_t width) {
+  sumac_store_results(task, SUMAC_OUT, start.at[SUMAC_OUT],
+                      task->plan.kept.axes[0].step.at[SUMAC_OUT], NULL, accumulators, width);
+}
+
+static void fold_short_rows(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
+                            char *all, struct sumac_block *block) {
+  const struct sumac_axis *inner = &task->plan.reduced.axes[0];
+  const struct sumac_rows rows = {width, task->plan.kept.axes[0].step};
+  sumac_accumulators own;
+  sumac_load_block(task, start, &inner->step, inner->extent, &rows, block);
+  task->bound->cpu.fold_rows(&block->run, &block->rows, task->initial ? own.bytes : all);
+  if (task->initial) {
+    sumac_start_accumulators(task, all, width);
+    task->bound->op.merge(all, own.bytes, width);
+  }
+}
+
+static void run_job(const void *context, int64_t job) {
+  const struct reduction *reduction = context;
+  const struct sumac_task *task = reduction->task;
+  const struct sumac_op *op = &task->bound->op;
+  const int64_t part = job / reduction->blocks;
+  const int64_t begin = part * reduction->part_length;
+  const int64_t end = sumac_lesser(task->plan.reduced.count, begin + reduction->part_length);
+  struct sumac_cursor start;
+  const int64_t width = find_block(reduction, job % reduction->blocks, &start);
+  struct sumac_block block;
+  sumac_accumulators all;
+
+  if (reduction->method == SHORT_ROWS)
+    fold_short_rows(task, start, width, all.bytes, &block);
+  else if (part == 0)
+    sumac_start_accumulators(task, all.bytes, width);
+  else
+    op->identity(all.bytes, width);
+  if (reduction->method == ACROSS)
+    sumac_fold_across(task, start, width, begin, end, all.bytes, &block);
+  for (int64_t i = 0; reduction->method == ALONG && i < width; i++)
+    sumac_fold_along(task, sumac_advance(start, task->plan.kept.axes[0].step, i), begin, end,
+                     all.bytes + i * op->accumulator_size, &block);
+
+  if (reduction->parts == 1)
+    store(task, start, all.bytes, width);
+  else
+    memcpy(partials_of(reduction, job % reduction->blocks, part), all.bytes,
+           (size_t)(width * op->accumulator_size));
+}
+
+static void merge_parts(const void *context, int64_t block) {
+  const struct reduction *reduction = context;
+  struct sumac_cursor start;
+  const int64_t width = find_block(reduction, block, &start);
+  char *all = partials_of(reduction, block, 0);
+  for (int64_t part = 1; part < reduction->parts; part++)
+    reduction->task->bound->op.merge(all, partials_of(reduction, block, part), width);
+  store(reduction->task, start, all, width);
+}
+
+static void choose_method(struct reduction *reduction) {
+  const struct sumac_task *task = reduction->task;
+  const struct sumac_plan *plan = &task->plan;
+  const struct sumac_cpu_kernels *kernels = &task->bound->cpu;
+  const int64_t length = sumac_greater(plan->reduced.count, 1);
+  const int64_t short_rows = sumac_block_capacity(task, &plan->reduced.axes[0].step) / length;
+  const bool is_short = plan->kept.count > 1 && plan->reduced.count > 0 && length < SHORT_ROW;
+  int64_t width = sumac_greater(SUMAC_CPU_SPAN / length, 1);
+  reduction->method = ALONG;
+  if (is_short && kernels->fold_rows && plan->reduced.rank == 1 && short_rows > 0 &&
+      !sumac_runs_across(plan) && !sumac_is_filtered(task)) {
+    reduction->method = SHORT_ROWS;
+    width = short_rows;
+  } else if (kernels->fold_columns && (is_short || sumac_runs_across(plan))) {
+    reduction->method = ACROSS;
+    width = sumac_block_capacity(task, &plan->kept.axes[0].step);
+  }
+  reduction->width =
+      sumac_lesser(sumac_lesser(width, sumac_most_outputs(task)), plan->kept.axes[0].extent);
+}
+
+sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_buffer *scratch) {
+  const struct sumac_plan *plan = &task->plan;
+  struct reduction reduction = {.task = task, .parts = 1, .part_length = plan->reduced.count};
+  choose_method(&reduction);
+  const int64_t extent = plan->kept.axes[0].extent;
+  reduction.blocks_per_row = sumac_pieces(extent, reduction.width);
+  reduction.blocks = plan->kept.count / extent * reduction.blocks_per_row;
+
+  /* Across columns, a part is long enough that its accumulators are small beside its elements. */
+  const int64_t shortest = sumac_greater(SUMAC_CPU_SPAN / reduction.width, 256);
+  const int64_t block_bytes = reduction.width * task->bound->op.accumulator_size;
+  if (plan->reduced.count > shortest && reduction.blocks < ENOUGH_JOBS) {
+    int64_t most =
+        sumac_lesser(ENOUGH_JOBS, SUMAC_CPU_PARTIAL_BYTES / block_bytes) / reduction.blocks;
+    int64_t units = sumac_pieces(plan->reduced.count, shortest);
+    reduction.part_length = sumac_pieces(units, sumac_greater(most, 1)) * shortest;
+    reduction.parts = sumac_pieces(plan->reduced.count, reduction.part_length);
+  }
+  const int64_t jobs = reduction.blocks * reduction.parts;
+  if (reduction.parts > 1) {
+    sumac_status status = sumac_host_reserve(scratch, (size_t)(jobs * block_bytes));
+    if (status)
+      return status;
+    reduction.partials = scratch->data;
+  }
+  sumac_cpu_for(jobs, sumac_cost(task, plan->kept.count * sumac_greater(plan->reduced.count, 1)),
+                run_job, &reduction);
+  if (reduction.parts > 1)
+    sumac_cpu_for(reduction.blocks, jobs * block_bytes, merge_parts, &reduction);
+  return SUMAC_OK;
+}
+
+void sumac_cpu_finish(const struct sumac_task *task, const struct sumac_plan *plan,
+                      const void *accumulators) {
+  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_axis *inner = &plan->kept.axes[0];
+  sumac_accumulators all;
+  for (int64_t done = 0, count = 0; done < plan->kept.count; done += count) {
+    count = sumac_lesser(sumac_most_outputs(task), inner->extent - done % inner->extent);
+    const char *next = (const char *)accumulators + done * op->accumulator_size;
+    if (task->initial) {
+      sumac_start_accumulators(task, all.bytes, count);
+      op->merge(all.bytes, next, count);
+      next = all.bytes;
+    }
+    sumac_store_results(task, SUMAC_OUT,
+                        sumac_seek(plan->origin, &plan->kept, 0, done).at[SUMAC_OUT],
+                        inner->step.at[SUMAC_OUT], NULL, next, count);
+  }
+}

@@ -1,0 +1,11 @@
+/* The allocations of sumac_alloc(). */
+#ifndef SUMAC_SRC_MEMORY_H
+#define SUMAC_SRC_MEMORY_H
+
+#include "src/task.h"
+
+/* As sumac_offload_locate(), but it also knows these allocations where no driver does. */
+sumac_status sumac_find_home(const char *name, struct sumac_array *array, int64_t low, int64_t high,
+                             bool follow_mapping);
+
+#endif

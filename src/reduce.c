@@ -1,0 +1,88 @@
+/* The general calls that take an operator. */
+#include "src/call.h"
+
+static sumac_status run_reduction(void *job, struct sumac_workspace *workspace) {
+  return sumac_run_reduction(workspace, ((struct sumac_job *)job)->site, sumac_task_of(job));
+}
+
+static sumac_status run_segments(void *job, struct sumac_workspace *workspace) {
+  return sumac_run_segments(workspace, ((struct sumac_job *)job)->site, sumac_task_of(job));
+}
+
+static sumac_status run_scan(void *job, struct sumac_workspace *workspace) {
+  return sumac_run_scan(workspace, ((struct sumac_job *)job)->site, sumac_task_of(job));
+}
+
+static sumac_status submit(sumac_queue *q, struct sumac_call call, sumac_job_function *run) {
+  struct sumac_job job;
+  call.q = q;
+  sumac_status status = sumac_prepare(&call, &job);
+  if (status || job.check_only)
+    return status;
+  return sumac_submit(q, run, &job,
+                      job.has_initial ? sizeof job : offsetof(struct sumac_job, initial));
+}
+
+sumac_status sumac_reduce(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,
+                          const sumac_options *options) {
+  return submit(q,
+                (struct sumac_call){.name = "reduce",
+                                    .op = op,
+                                    .x = &x,
+                                    .out = &out,
+                                    .options = options,
+                                    .shape = SUMAC_SHAPE_AXES},
+                run_reduction);
+}
+
+sumac_status sumac_accumulate(sumac_queue *q, const sumac_op *op, sumac_view x,
+                              sumac_view accumulators, const sumac_options *options) {
+  return submit(q,
+                (struct sumac_call){.name = "accumulate",
+                                    .op = op,
+                                    .x = &x,
+                                    .out = &accumulators,
+                                    .options = options,
+                                    .shape = SUMAC_SHAPE_AXES,
+                                    .raw = true},
+                run_reduction);
+}
+
+sumac_status sumac_reduce_segments(sumac_queue *q, const sumac_op *op, sumac_view x,
+                                   sumac_view offsets, sumac_view out,
+                                   const sumac_options *options) {
+  return submit(q,
+                (struct sumac_call){.name = "segments",
+                                    .op = op,
+                                    .x = &x,
+                                    .out = &out,
+                                    .offsets = &offsets,
+                                    .options = options,
+                                    .shape = SUMAC_SHAPE_SEGMENTS},
+                run_segments);
+}
+
+sumac_status sumac_inclusive_scan(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,
+                                  const sumac_options *options) {
+  return submit(q,
+                (struct sumac_call){.name = "inclusive scan",
+                                    .op = op,
+                                    .x = &x,
+                                    .out = &out,
+                                    .options = options,
+                                    .shape = SUMAC_SHAPE_SCAN},
+                run_scan);
+}
+
+sumac_status sumac_exclusive_scan(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,
+                                  const sumac_options *options) {
+  return submit(q,
+                (struct sumac_call){.name = "exclusive scan",
+                                    .op = op,
+                                    .x = &x,
+                                    .out = &out,
+                                    .options = options,
+                                    .shape = SUMAC_SHAPE_SCAN,
+                                    .exclusive = true},
+                run_scan);
+}

@@ -1,0 +1,45 @@
+/* Element types, and conversions between them. */
+#include "src/convert.h"
+
+static const struct {
+  const char *name;
+  size_t size;
+} types[] = {
+    [SUMAC_NO_TYPE] = {"no type", 0}, [SUMAC_F16] = {"f16", 2},   [SUMAC_BF16] = {"bf16", 2},
+    [SUMAC_F32] = {"f32", 4},         [SUMAC_F64] = {"f64", 8},   [SUMAC_I8] = {"i8", 1},
+    [SUMAC_I16] = {"i16", 2},         [SUMAC_I32] = {"i32", 4},   [SUMAC_I64] = {"i64", 8},
+    [SUMAC_U8] = {"u8", 1},           [SUMAC_U16] = {"u16", 2},   [SUMAC_U32] = {"u32", 4},
+    [SUMAC_U64] = {"u64", 8},         [SUMAC_CF32] = {"cf32", 8}, [SUMAC_CF64] = {"cf64", 16},
+    [SUMAC_INDICES] = {"indices", 0},
+};
+
+size_t sumac_type_size(sumac_type type) {
+  if (type > SUMAC_STRUCT_BASE)
+    return (size_t)(type - SUMAC_STRUCT_BASE);
+  return type >= 0 && type <= SUMAC_INDICES ? types[type].size : 0;
+}
+
+const char *sumac_type_name(sumac_type type) {
+  if (type > SUMAC_STRUCT_BASE)
+    return "struct";
+  return type >= 0 && type <= SUMAC_INDICES ? types[type].name : "an unknown type";
+}
+
+struct sumac_conversion sumac_make_conversion(sumac_type from, sumac_type to) {
+  struct sumac_conversion conversion = {.from_size = (int32_t)sumac_type_size(from),
+                                        .to_size =
+                                            to == SUMAC_TRUTH ? 1 : (int32_t)sumac_type_size(to)};
+  bool same_bits = sumac_is_integer(from) && (sumac_is_integer(to) || to == SUMAC_TRUTH) &&
+                   conversion.from_size == conversion.to_size;
+  if (from == to || same_bits)
+    return conversion;
+  if (!sumac_is_complex(from)) {
+    conversion.fields[conversion.count++] = (struct sumac_field){(uint8_t)from, 0, (uint8_t)to, 0};
+    return conversion;
+  }
+  for (int part = 0; part < 2; part++)
+    conversion.fields[conversion.count++] = (struct sumac_field){
+        from == SUMAC_CF32 ? SUMAC_F32 : SUMAC_F64, (uint8_t)(part * conversion.from_size / 2),
+        to == SUMAC_CF32 ? SUMAC_F32 : SUMAC_F64, (uint8_t)(part * conversion.to_size / 2)};
+  return conversion;
+}
