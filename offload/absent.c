@@ -1,6 +1,8 @@
 /* The device executor of a CPU-only build. It admits no device, so what needs one is never
  * reached. */
+#include "offload/many.h"
 #include "offload/offload.h"
+#include "offload/select.h"
 #include "src/error.h"
 #include <unistd.h>
 
@@ -53,6 +55,14 @@ sumac_status sumac_offload_segments(struct sumac_device *device, const struct su
   return absent();
 }
 sumac_status sumac_offload_copy(struct sumac_device *device, const struct sumac_copy *copy) {
+  return absent();
+}
+sumac_status sumac_offload_select(struct sumac_device *device,
+                                  const struct sumac_selection *selection, int64_t *count) {
+  return absent();
+}
+sumac_status sumac_offload_many(struct sumac_device *device, const struct sumac_pass *pass,
+                                double *results) {
   return absent();
 }
 

@@ -1,0 +1,234 @@
+/* A shared pass on the CPU: each term's fold kernel runs over one block while it is in the cache.
+ * Chunks have a fixed size and merge in order, so the number of threads changes no bit. */
+#include "cpu/many.h"
+
+#include "cpu/cpu.h"
+#include "cpu/select.h"
+#include "cpu/threads.h"
+
+#include <string.h>
+
+enum {
+  LEAST_CHUNK = 1 << 15,
+  MOST_CHUNKS = 4096,
+  BLOCK_BYTES = 8192, /* of one operand, read where it is */
+  PACK_BYTES = 32768, /* of all the operands, where they have to be packed */
+  LEAST_DIRECT_ROW = 32,
+  NAN_BLOCK = 512
+};
+
+/* The accumulators of these operators are one number. */
+typedef union {
+  float narrow;
+  double wide;
+} partial;
+
+struct work {
+  const struct sumac_pass *pass;
+  const struct sumac_select_kernels *select;
+  sumac_fold_kernel *folds[SUMAC_PASS_TERMS];
+  int64_t size; /* of an element */
+  int64_t chunk;
+  partial *partials;
+};
+
+/* A position in the box, and the offset of its row's start in each operand. */
+struct walk {
+  int64_t coordinates[SUMAC_MAX_RANK];
+  int64_t rows[SUMAC_PASS_OPERANDS];
+};
+
+static void move_along(struct walk *walk, const struct sumac_pass *pass, int axis, int64_t by) {
+  walk->coordinates[axis] += by;
+  for (int i = 0; i < pass->operand_count + (pass->mask_type != SUMAC_NO_TYPE); i++)
+    walk->rows[i] += by * pass->steps[axis][i];
+}
+
+static struct walk start_at(const struct sumac_pass *pass, int64_t position) {
+  struct walk walk = {.coordinates = {position % pass->extents[0]}};
+  for (int axis = 1; axis < pass->rank; axis++) {
+    position /= pass->extents[axis - 1];
+    move_along(&walk, pass, axis, position % pass->extents[axis]);
+  }
+  return walk;
+}
+
+/* By no more than the rest of the row. */
+static void advance(struct walk *walk, const struct sumac_pass *pass, int64_t count) {
+  walk->coordinates[0] += count;
+  if (walk->coordinates[0] < pass->extents[0])
+    return;
+  walk->coordinates[0] = 0;
+  for (int axis = 1; axis < pass->rank; axis++) {
+    const bool wraps = walk->coordinates[axis] == pass->extents[axis] - 1;
+    move_along(walk, pass, axis, wraps ? -walk->coordinates[axis] : 1);
+    if (!wraps)
+      return;
+  }
+}
+
+static struct sumac_line line_at(const struct sumac_pass *pass, const struct walk *walk,
+                                 int operand, int64_t size) {
+  const int64_t step = pass->steps[0][operand];
+  const int64_t offset = walk->rows[operand] + walk->coordinates[0] * step;
+  return (struct sumac_line){(char *)pass->operands[operand] + offset * size, step, size};
+}
+
+static double value_of(const sumac_op *kernels, partial part) {
+  return kernels->accumulator_size == sizeof(float) ? part.narrow : part.wide;
+}
+
+static void fold_without_nans(const struct work *work, int term, const struct sumac_run *run,
+                              partial *part) {
+  const int inputs = work->pass->terms[term].kernels->inputs;
+  double packed[SUMAC_MAX_INPUTS][NAN_BLOCK];
+  struct sumac_marks marks;
+  for (int64_t first = 0; first < run->count; first += NAN_BLOCK) {
+    uint8_t keep[NAN_BLOCK];
+    marks.count = (int)sumac_lesser(NAN_BLOCK, run->count - first);
+    memset(keep, 1, sizeof keep);
+    for (int input = 0; input < inputs; input++) {
+      const void *x = (const char *)run->input[input] + first * work->size;
+      if (work->size == sizeof(float))
+        for (int i = 0; i < marks.count; i++)
+          keep[i] &= !__builtin_isnan(((const float *)x)[i]);
+      else
+        for (int i = 0; i < marks.count; i++)
+          keep[i] &= !__builtin_isnan(((const double *)x)[i]);
+    }
+    work->select->mark(&marks, (struct sumac_line){(char *)keep, 1, 1}, (struct sumac_line){0});
+    struct sumac_run rest = {.count = marks.selected};
+    for (int input = 0; input < inputs; input++) {
+      const struct sumac_line from = {(char *)run->input[input] + first * work->size, 1,
+                                      work->size};
+      work->select->pack(&marks, (struct sumac_line){(char *)packed[input], 1, work->size}, from);
+      rest.input[input] = packed[input];
+    }
+    work->folds[term](&rest, part);
+  }
+}
+
+/* `count` adjacent elements of each operand. */
+static void fold_block(const struct work *work, char *const *operands, int64_t count,
+                       partial *parts) {
+  const struct sumac_pass *pass = work->pass;
+  for (int i = 0; i < pass->term_count; i++) {
+    const struct sumac_pass_term *term = &pass->terms[i];
+    const struct sumac_run run = {
+        {operands[term->inputs[0]], operands[term->inputs[1]], operands[term->inputs[2]]},
+        .count = count};
+    const partial before = parts[i];
+    work->folds[i](&run, &parts[i]);
+    /* Any NaN shows in the result, so a block that has none costs nothing more. */
+    if (pass->skip_nan && __builtin_isnan(value_of(term->kernels, parts[i]))) {
+      parts[i] = before;
+      fold_without_nans(work, i, &run, &parts[i]);
+    }
+  }
+}
+
+static void fold_in_place(const struct work *work, struct walk *walk, int64_t left,
+                          partial *parts) {
+  const struct sumac_pass *pass = work->pass;
+  while (left > 0) {
+    const int64_t count = sumac_lesser(sumac_lesser(left, BLOCK_BYTES / work->size),
+                                       pass->extents[0] - walk->coordinates[0]);
+    char *operands[SUMAC_PASS_OPERANDS];
+    for (int i = 0; i < pass->operand_count; i++)
+      operands[i] = line_at(pass, walk, i, work->size).data;
+    fold_block(work, operands, count, parts);
+    advance(walk, pass, count);
+    left -= count;
+  }
+}
+
+static void gather(char *to, struct sumac_line from, int count) {
+  if (from.size == sizeof(float))
+    for (int i = 0; i < count; i++)
+      ((float *)to)[i] = ((const float *)from.data)[i * from.step];
+  else
+    for (int i = 0; i < count; i++)
+      ((double *)to)[i] = ((const double *)from.data)[i * from.step];
+}
+
+/* Packs the elements that count, of however many rows, into blocks. */
+static void fold_packed(const struct work *work, struct walk *walk, int64_t left, partial *parts) {
+  const struct sumac_pass *pass = work->pass;
+  const int64_t size = work->size;
+  const int64_t room =
+      sumac_lesser(SUMAC_MOST_MARKS, PACK_BYTES / size / pass->operand_count) & -64;
+  const bool masked = pass->mask_type != SUMAC_NO_TYPE;
+  _Alignas(64) char buffer[PACK_BYTES];
+  char *operands[SUMAC_PASS_OPERANDS];
+  for (int i = 0; i < pass->operand_count; i++)
+    operands[i] = buffer + i * room * size;
+  struct sumac_marks marks;
+  for (int64_t filled = 0; left > 0;) {
+    marks.count = marks.selected = (int)sumac_lesser(sumac_lesser(left, (room - filled) & -64),
+                                                     pass->extents[0] - walk->coordinates[0]);
+    if (masked)
+      work->select->mark(
+          &marks, line_at(pass, walk, pass->operand_count, sumac_integer_bytes(pass->mask_type)),
+          (struct sumac_line){0});
+    for (int i = 0; i < pass->operand_count; i++) {
+      const struct sumac_line to = {operands[i] + filled * size, 1, size};
+      if (masked)
+        work->select->pack(&marks, to, line_at(pass, walk, i, size));
+      else
+        gather(to.data, line_at(pass, walk, i, size), marks.count);
+    }
+    advance(walk, pass, marks.count);
+    left -= marks.count;
+    filled += marks.selected;
+    if (filled > room / 2 || left == 0) {
+      fold_block(work, operands, filled, parts);
+      filled = 0;
+    }
+  }
+}
+
+static void fold_chunk(const void *context, int64_t chunk) {
+  const struct work *work = context;
+  const struct sumac_pass *pass = work->pass;
+  const int64_t count = sumac_lesser(work->chunk, pass->count - chunk * work->chunk);
+  partial parts[SUMAC_PASS_TERMS];
+  for (int i = 0; i < pass->term_count; i++)
+    pass->terms[i].kernels->identity(&parts[i], 1);
+  if (count > 0) {
+    struct walk walk = start_at(pass, chunk * work->chunk);
+    if (pass->mask_type == SUMAC_NO_TYPE && pass->extents[0] >= LEAST_DIRECT_ROW &&
+        sumac_has_dense_rows(pass))
+      fold_in_place(work, &walk, count, parts);
+    else
+      fold_packed(work, &walk, count, parts);
+  }
+  memcpy(work->partials + chunk * pass->term_count, parts,
+         (size_t)pass->term_count * sizeof *parts);
+}
+
+sumac_status sumac_cpu_many(const struct sumac_pass *pass, enum sumac_isa isa,
+                            struct sumac_buffer *scratch, double *results) {
+  const int64_t count = sumac_greater(pass->count, 1);
+  struct work work = {.pass = pass,
+                      .select = sumac_cpu_select_kernels(isa),
+                      .size = (int64_t)sumac_type_size(pass->type),
+                      .chunk = sumac_pieces(count, MOST_CHUNKS * LEAST_CHUNK) * LEAST_CHUNK};
+  const int64_t chunks = sumac_pieces(count, work.chunk);
+  const sumac_status status =
+      sumac_host_reserve(scratch, (size_t)(chunks * pass->term_count) * sizeof(partial));
+  if (status)
+    return status;
+  work.partials = scratch->data;
+  for (int i = 0; i < pass->term_count; i++)
+    work.folds[i] = sumac_cpu_fold_kernel(pass->terms[i].kernels, isa);
+  sumac_cpu_for(chunks, sumac_lesser(count, INT32_MAX) * work.size * pass->operand_count,
+                fold_chunk, &work);
+
+  for (int i = 0; i < pass->term_count; i++) {
+    const sumac_op *kernels = pass->terms[i].kernels;
+    for (int64_t chunk = 1; chunk < chunks; chunk++)
+      kernels->merge(&work.partials[i], &work.partials[chunk * pass->term_count + i], 1);
+    results[i] = value_of(kernels, work.partials[i]);
+  }
+  return SUMAC_OK;
+}

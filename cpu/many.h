@@ -1,0 +1,11 @@
+/* A shared pass on the CPU. */
+#ifndef SUMAC_CPU_MANY_H
+#define SUMAC_CPU_MANY_H
+
+#include "src/many.h"
+
+/* Gives a result for each term. Every operand is in host memory. */
+sumac_status sumac_cpu_many(const struct sumac_pass *pass, enum sumac_isa isa,
+                            struct sumac_buffer *scratch, double *results);
+
+#endif
