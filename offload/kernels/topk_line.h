@@ -70,8 +70,8 @@ SUMAC_INLINE void read_batch(key *bits, const char *array, const int64_t *offset
 
 /* The ranks of a batch of positions: 0 for one that is past the end, or left out. */
 SUMAC_INLINE void read_ranks(rank *ranks, const struct line *line, const uint32_t *positions) {
-  const struct sumac_space *space = &line->layout->reduced;
-  int64_t x_at[BATCH] = {0}, mask_at[BATCH] = {0};
+  const int axes = TOPK_PLAIN ? 0 : (int)line->layout->reduced.rank;
+int64_t x_at[BATCH] = {0}, mask_at[BATCH] = {0};
   key indices[BATCH] = {0};
   uint32_t rest[BATCH];
   SUMAC_UNROLL
@@ -83,13 +83,13 @@ SUMAC_INLINE void read_ranks(rank *ranks, const struct line *line, const uint32_
     }
   }
   SUMAC_ROLLED
-  for (int a = 0; !TOPK_PLAIN && a < (int)space->rank; a++) {
-    const struct sumac_axis *axis = &space->axes[a];
+  for (int a = 0; a < axes; a++) {
+    const struct sumac_axis *axis = &line->layout->reduced.axes[a];
     const struct sumac_divisor divisor = axis->divisor;
     SUMAC_UNROLL
     for (int i = 0; i < BATCH; i++) {
       uint32_t coordinate = rest[i];
-      if (a + 1 < (int)space->rank) {
+      if (a + 1 < axes) {
         rest[i] = (uint32_t)sumac_divide(coordinate, divisor);
         coordinate -= rest[i] * (uint32_t)axis->extent;
       }

@@ -191,8 +191,8 @@ TEST(past_32_bits_in_top_k_out_of_memory_order) {
   void *placed = place_copy(x, sizeof x, 0);
   const sumac_view view =
       sumac_strided(placed, SUMAC_U8, 2, (const int64_t[]){SIDE, SIDE}, (const int64_t[]){1, 2});
-  uint8_t values[3];
-  int64_t indices[3];
+  uint8_t values[3] = {0};
+  int64_t indices[3] = {0};
   assert_ok(sumac_top_k(NULL, view, 3, SUMAC_ARRAY(values, 3), SUMAC_ARRAY(indices, 3), NULL));
   const int64_t last = (int64_t)SIDE * SIDE - 1;
   assert_true(values[0] == 1 && values[1] == 1 && values[2] == 0);
