@@ -20,7 +20,7 @@ enum {
 struct schedule {
   const struct sumac_topk_task *task;
   const struct sumac_key_search *search;
-  struct sumac_space kept, reduced; /* with their divisors */
+  const struct sumac_space *kept, *reduced;
   int block_length;
   int64_t blocks_per_row, blocks; /* of one line */
   bool ranks_blocks;              /* or else a line is so short that all of it is sifted */
@@ -41,11 +41,11 @@ struct block {
 
 static struct block find_block(const struct schedule *s, const struct sumac_cursor *line,
                                int64_t number) {
-  const struct sumac_axis *along = &s->reduced.axes[0];
-  const int64_t row = s->reduced.rank == 1 ? 0 : number / s->blocks_per_row;
+  const struct sumac_axis *along = &s->reduced->axes[0];
+  const int64_t row = s->reduced->rank == 1 ? 0 : number / s->blocks_per_row;
   const int64_t start = (number - row * s->blocks_per_row) * s->block_length;
   struct block block;
-  block.first = sumac_advance(sumac_seek(*line, &s->reduced, 1, row), along->step, start);
+  block.first = sumac_advance(sumac_seek(*line, s->reduced, 1, row), along->step, start);
   block.run = (struct sumac_key_run){
       &s->task->order,
       (const char *)s->task->x.data + block.first.at[SUMAC_X] * s->task->order.size,
@@ -55,7 +55,7 @@ static struct block find_block(const struct schedule *s, const struct sumac_curs
 
 static bool is_unmasked(const struct schedule *s, const struct block *block, int i) {
   const struct sumac_array *mask = &s->task->mask;
-  const int64_t at = block->first.at[SUMAC_MASK] + i * s->reduced.axes[0].step.at[SUMAC_MASK];
+  const int64_t at = block->first.at[SUMAC_MASK] + i * s->reduced->axes[0].step.at[SUMAC_MASK];
   return !mask->data || sumac_read_bits(mask->data, at, sumac_integer_bytes(mask->type)) != 0;
 }
 
@@ -63,7 +63,7 @@ static bool is_unmasked(const struct schedule *s, const struct block *block, int
 static void sift_block(const struct schedule *s, const struct block *block, uint64_t floor,
                        struct heap *heap) {
   const struct sumac_topk_task *task = s->task;
-  const int64_t *step = s->reduced.axes[0].step.at, *first = block->first.at;
+  const int64_t *step = s->reduced->axes[0].step.at, *first = block->first.at;
   for (int done = 0; done < block->run.count; done += SUMAC_SIEVE_LENGTH) {
     struct sumac_key_run run = block->run;
     run.x = (const char *)run.x + done * run.step * task->order.size;
@@ -90,7 +90,7 @@ static uint64_t best_key(const struct schedule *s, const struct block *block) {
   const struct sumac_array *mask = &s->task->mask;
   if (!mask->data)
     return s->search->best(&block->run, NULL);
-  if (sumac_integer_bytes(mask->type) == 1 && s->reduced.axes[0].step.at[SUMAC_MASK] == 1)
+  if (sumac_integer_bytes(mask->type) == 1 && s->reduced->axes[0].step.at[SUMAC_MASK] == 1)
     return s->search->best(&block->run, (const uint8_t *)mask->data + block->first.at[SUMAC_MASK]);
   uint8_t flags[LONGEST_BLOCK];
   for (int i = 0; i < block->run.count; i++)
@@ -133,11 +133,11 @@ struct panel {
 };
 
 static struct panel find_panel(const struct schedule *s, int64_t number) {
-  const struct sumac_axis *across = &s->kept.axes[0];
-  const int64_t row = s->kept.rank == 1 ? 0 : number / s->panels_per_row;
+  const struct sumac_axis *across = &s->kept->axes[0];
+  const int64_t row = s->kept->rank == 1 ? 0 : number / s->panels_per_row;
   const int64_t start = (number - row * s->panels_per_row) * s->columns;
   return (struct panel){
-      sumac_advance(sumac_seek(s->task->plan.origin, &s->kept, 1, row), across->step, start),
+      sumac_advance(sumac_seek(s->task->plan.origin, s->kept, 1, row), across->step, start),
       (int)sumac_lesser(s->columns, across->extent - start)};
 }
 
@@ -174,7 +174,7 @@ static void write_line(const struct sumac_topk_task *task, const struct sumac_cu
 /* Sifts the winning blocks, best first so that the threshold rises early, or else all blocks. */
 static void finish_line(const struct schedule *s, const struct panel *panel, int column,
                         struct heap *winners, struct heap *elements) {
-  const struct sumac_cursor line = sumac_advance(panel->first, s->kept.axes[0].step, column);
+  const struct sumac_cursor line = sumac_advance(panel->first, s->kept->axes[0].step, column);
   const uint64_t floor = winners->count == winners->k ? winners->entries[0].key : 0;
   heap_sort(winners);
   elements->count = 0;
@@ -192,8 +192,8 @@ static void finish_line(const struct schedule *s, const struct panel *panel, int
 /* Each element of a brief line finds its slot by counting those that beat it, without a branch. */
 static void run_brief_lines(const struct schedule *s, const struct panel *panel) {
   const struct sumac_topk_task *task = s->task;
-  const int64_t *step = s->reduced.axes[0].step.at;
-  const int length = (int)s->reduced.count;
+  const int64_t *step = s->reduced->axes[0].step.at;
+  const int length = (int)s->reduced->count;
   struct sumac_cursor line = panel->first;
   for (int c = 0; c < panel->columns; c++) {
     uint64_t keys[BRIEF_LENGTH];
@@ -212,7 +212,7 @@ static void run_brief_lines(const struct schedule *s, const struct panel *panel)
       sorted.count -= !keys[i] && task->order.infinity;
     }
     write_line(task, &line, &sorted);
-    line = sumac_advance(line, s->kept.axes[0].step, 1);
+    line = sumac_advance(line, s->kept->axes[0].step, 1);
   }
 }
 
@@ -262,13 +262,6 @@ static void finish_share_of_lines(const void *schedule, int64_t worker) {
   }
 }
 
-static struct sumac_space with_divisors(const struct sumac_space *space) {
-  struct sumac_space copy = *space;
-  for (int i = 1; i < copy.rank; i++)
-    copy.axes[i].divisor = sumac_make_divisor(copy.axes[i].extent);
-  return copy;
-}
-
 static bool runs_in_index_order(const struct sumac_space *space) {
   for (int i = 1; i < space->rank; i++)
     if (space->axes[i].step.at[SUMAC_INDEX] < space->axes[i - 1].step.at[SUMAC_INDEX])
@@ -280,44 +273,44 @@ static bool runs_in_index_order(const struct sumac_space *space) {
  * at a length near the square root of length / k, scaled by how cheap sifting is. */
 static void choose_blocks(struct schedule *s) {
   const struct sumac_topk_task *task = s->task;
-  const struct sumac_axis *along = &s->reduced.axes[0], *across = &s->kept.axes[0];
+  const struct sumac_axis *along = &s->reduced->axes[0], *across = &s->kept->axes[0];
   const bool is_strided = along->step.at[SUMAC_X] != 1;
-  const int64_t squared = s->reduced.count / task->k / (is_strided ? 4 : 1);
+  const int64_t squared = s->reduced->count / task->k / (is_strided ? 4 : 1);
   s->block_length = is_strided ? 8 : SUMAC_SIEVE_LENGTH;
   while (s->block_length < LONGEST_BLOCK &&
          s->block_length * s->block_length / (is_strided ? 1 : 32) < squared)
     s->block_length *= 2;
   s->ranks_blocks =
-      s->reduced.count > BRIEF_LENGTH && s->reduced.count / s->block_length >= task->k;
+      s->reduced->count > BRIEF_LENGTH && s->reduced->count / s->block_length >= task->k;
   if (!s->ranks_blocks)
     s->block_length = LONGEST_BLOCK;
   s->blocks_per_row = sumac_pieces(along->extent, s->block_length);
-  s->blocks = s->reduced.count / along->extent * s->blocks_per_row;
-  s->blocks_are_intervals = !task->mask.data && runs_in_index_order(&s->reduced);
+  s->blocks = s->reduced->count / along->extent * s->blocks_per_row;
+  s->blocks_are_intervals = !task->mask.data && runs_in_index_order(s->reduced);
 
-  s->is_brief = s->reduced.count <= BRIEF_LENGTH && s->reduced.rank == 1 && !task->mask.data;
+  s->is_brief = s->reduced->count <= BRIEF_LENGTH && s->reduced->rank == 1 && !task->mask.data;
   s->columns = 1;
   if (s->is_brief ||
       (s->ranks_blocks && s->blocks_are_intervals && is_strided && across->step.at[SUMAC_X] == 1))
     s->columns = (int)sumac_lesser(sumac_lesser(across->extent, SUMAC_MAX_SEARCH_COLUMNS),
                                    PANEL_BYTES / (task->k * (int64_t)sizeof(struct entry)));
   s->panels_per_row = sumac_pieces(across->extent, s->columns);
-  s->panels = s->kept.count / across->extent * s->panels_per_row;
+  s->panels = s->kept->count / across->extent * s->panels_per_row;
 }
 
 static int64_t bytes_of(const struct schedule *s, int64_t lines) {
-  return sumac_lesser(lines * s->reduced.count, INT64_MAX / 8) * s->task->order.size;
+  return sumac_lesser(lines * s->reduced->count, INT64_MAX / 8) * s->task->order.size;
 }
 
 sumac_status sumac_cpu_topk(const struct sumac_topk_task *task, enum sumac_isa isa,
                             struct sumac_buffer *scratch) {
   struct schedule s = {.task = task,
                        .search = sumac_key_search(isa, &task->order),
-                       .kept = with_divisors(&task->plan.kept),
-                       .reduced = with_divisors(&task->plan.reduced)};
+                       .kept = &task->plan.kept,
+                       .reduced = &task->plan.reduced};
   choose_blocks(&s);
 
-  const int64_t bytes = bytes_of(&s, s.kept.count), panel_bytes = bytes_of(&s, s.columns);
+  const int64_t bytes = bytes_of(&s, s.kept->count), panel_bytes = bytes_of(&s, s.columns);
   const int64_t heap_bytes =
       (int64_t)(sizeof(struct heap) + (size_t)task->k * sizeof(struct entry));
   const int64_t worker_bytes = sumac_pieces((s.columns + 1) * heap_bytes, CACHE_LINE) * CACHE_LINE;

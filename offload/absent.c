@@ -3,6 +3,7 @@
 #include "offload/many.h"
 #include "offload/offload.h"
 #include "offload/select.h"
+#include "offload/topk.h"
 #include "src/error.h"
 #include <unistd.h>
 
@@ -63,6 +64,9 @@ sumac_status sumac_offload_select(struct sumac_device *device,
 }
 sumac_status sumac_offload_many(struct sumac_device *device, const struct sumac_pass *pass,
                                 double *results) {
+  return absent();
+}
+sumac_status sumac_offload_topk(struct sumac_device *device, const struct sumac_topk_task *task) {
   return absent();
 }
 

@@ -112,7 +112,8 @@ static void choose_crew(struct call *call) {
   if (!layout->sifts_all) {
     const bool are_few = layout->kept.count < resident_teams(call->device);
     log = (int)sumac_greater(log_above(2 * k), log_above(length / ELEMENTS_PER_THREAD));
-    if (log > warp_log && k <= call->device->tuning.warp_size && !(are_few && length > SUMAC_TOPK_TEAM_ROOM))
+    if (log > warp_log && k <= call->device->tuning.warp_size &&
+        !(are_few && length > SUMAC_TOPK_TEAM_ROOM))
       log = warp_log;
   }
   layout->crew_log = log > warp_log ? SUMAC_TOPK_TEAM_LOG : log;

@@ -71,7 +71,7 @@ SUMAC_INLINE void read_batch(key *bits, const char *array, const int64_t *offset
 /* The ranks of a batch of positions: 0 for one that is past the end, or left out. */
 SUMAC_INLINE void read_ranks(rank *ranks, const struct line *line, const uint32_t *positions) {
   const int axes = TOPK_PLAIN ? 0 : (int)line->layout->reduced.rank;
-int64_t x_at[BATCH] = {0}, mask_at[BATCH] = {0};
+  int64_t x_at[BATCH] = {0}, mask_at[BATCH] = {0};
   key indices[BATCH] = {0};
   uint32_t rest[BATCH];
   SUMAC_UNROLL
