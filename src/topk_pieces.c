@@ -4,6 +4,7 @@
 #include "cpu/cpu.h"
 #include "cpu/topk.h"
 #include "offload/topk.h"
+#include "src/pieces.h"
 #include "src/planner.h"
 #include "src/settings.h"
 #include "src/stage.h"
@@ -186,7 +187,8 @@ sumac_status sumac_run_topk(struct sumac_workspace *workspace, struct sumac_site
     const int64_t line_bytes = length * element_bytes + task->k * slot_bytes;
     lines_at_once = line_bytes ? SUMAC_STAGE_BYTES / line_bytes : task->plan.kept.count;
   }
-  sumac_status status = SUMAC_OK;
+  sumac_status status =
+      lines_at_once < task->plan.kept.count ? sumac_reserve_stage(workspace, site) : SUMAC_OK;
   for (int64_t done = 0; !status && done < task->plan.kept.count;) {
     struct sumac_topk_task piece = *task;
     sumac_cut(&task->plan.kept, done, lines_at_once, &piece.plan.kept, &piece.plan.origin);

@@ -13,6 +13,8 @@ enum {
   /* More groups leave less to sift, but take one team longer to choose from. */
   GROUPS_PER_SLOT = 8,
   FEWEST_GROUPS = 1024,
+  /* On one multiprocessor, as far as the kernels' registers allow. */
+  RESIDENT_TEAMS = 4,
   MOST_TEAMS = 1 << 22 /* AMD counts a grid's threads in 32 bits */
 };
 
@@ -97,7 +99,7 @@ static sumac_status run(const struct call *call, sumac_launcher *launcher, int64
 }
 
 static int64_t resident_teams(const struct sumac_device *device) {
-  return (int64_t)device->multiprocessors * device->tuning.flat_teams;
+  return device->multiprocessors * sumac_lesser(device->tuning.flat_teams, RESIDENT_TEAMS);
 }
 
 /* A threshold needs a thread for each slot, and is tight with two. Narrow crews cost the least for
