@@ -182,7 +182,7 @@ SUMAC_INLINE SUMAC_OP_(scans)
   for (int warp = 1; warp * size < sumac_team_size(); warp++) {
     if (warp == own_warp)
       before = scans.total;
-    scans.total = SUMAC_OP_(combine)(scans.total, scratch[warp]);
+    scans.total = SUMAC_OP_(combine)(scans.total, SUMAC_VALUE(scratch[warp]));
   }
   sumac_team_barrier();
   before = own_warp == 0 ? initial : SUMAC_OP_(combine)(initial, before);

@@ -15,58 +15,58 @@ typedef struct {
   SUMAC_OP_(accumulator) lifted[SUMAC_SELF_(scan_vector)];
 } SUMAC_SELF_(round);
 
+/* Elements from number `valid` of the round on are beyond the end. */
 SUMAC_INLINE void SUMAC_SELF_(lift_round)(const struct sumac_launch *launch,
-                                          SUMAC_SELF_(round) * round, int64_t first, bool whole) {
+                                          SUMAC_SELF_(round) * round, int64_t index, int valid) {
   SUMAC_UNROLL
   for (int item = 0; item < SUMAC_SELF_(scan_vector); item++) {
     SUMAC_OP_(point) point = {{round->items[item]}};
-    round->lifted[item] =
-        whole || first + item < launch->count
-            ? SUMAC_OP_(lift_point)(point, launch->first + first + item, launch->arguments)
-            : SUMAC_OP_(identity)();
+    round->lifted[item] = item < valid
+                              ? SUMAC_OP_(lift_point)(point, index + item, launch->arguments)
+                              : SUMAC_OP_(identity)();
   }
 }
 
-/* `whole` is a constant: the tile is full and its vectors are aligned. */
-SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int tile, bool whole) {
+/* The thread's first element is number `begin`, and `left` elements lie from there to the end of
+ * the tile. `whole` is a constant: the tile is full and its vectors are aligned. */
+SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int tile, int64_t begin,
+                                         int left, bool whole) {
   enum { ITEMS = SUMAC_SELF_(scan_vector), ROUNDS = SUMAC_SELF_(flat_scan_loads) };
   typedef SUMAC_OP_(accumulator) partial;
-  const SUMAC_OP_(input) *x = launch->input[SUMAC_X];
-  SUMAC_OP_(result) *out = launch->out;
+  const SUMAC_OP_(input) *x = (const SUMAC_OP_(input) *)launch->input[SUMAC_X] + begin;
+  SUMAC_OP_(result) *out = (SUMAC_OP_(result) *)launch->out + begin;
   const int size = sumac_warp_size();
-  const int lane = sumac_hardware_lane();
-  const int64_t begin =
-      (((int64_t)tile * SUMAC_TEAM_THREADS + sumac_thread_id() - lane) * ROUNDS + lane) * ITEMS;
   const int stride = size * ITEMS;
 
   SUMAC_SELF_(round) rounds[ROUNDS];
   SUMAC_UNROLL
   for (int r = 0; r < ROUNDS; r++) {
-    int64_t first = begin + (int64_t)r * stride;
-    if (whole)
-      rounds[r].words = *(const sumac_words *)(x + first);
+    rounds[r].words = whole ? *(const sumac_words *)&x[r * stride] : (sumac_words){0};
     SUMAC_UNROLL
     for (int item = 0; !whole && item < ITEMS; item++)
-      rounds[r].items[item] = x[sumac_lesser(first + item, launch->count - 1)];
+      if (r * stride + item < left)
+        rounds[r].items[item] = x[r * stride + item];
   }
-  partial sum = SUMAC_OP_(identity)();
+  partial last = SUMAC_OP_(identity)();
   SUMAC_UNROLL
   for (int r = 0; r < ROUNDS; r++) {
-    SUMAC_SELF_(lift_round)(launch, &rounds[r], begin + (int64_t)r * stride, whole);
+    SUMAC_SELF_(lift_round)(launch, &rounds[r], launch->first + begin + r * stride,
+                            whole ? ITEMS : left - r * stride);
     SUMAC_UNROLL
     for (int item = 0; item < ITEMS; item++)
-      sum = SUMAC_OP_(combine)(sum, rounds[r].lifted[item]);
+      last = SUMAC_OP_(combine)(last, rounds[r].lifted[item]);
   }
-  SUMAC_SELF_(stretch) own = {SUMAC_OP_(warp_reduce)(sum, size, size), false};
+  SUMAC_SELF_(stretch) own = {SUMAC_OP_(warp_reduce)(last, size, size), false};
   partial before = SUMAC_SELF_(look_back)(launch, tile, own, false);
 
   const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
   SUMAC_UNROLL
   for (int r = 0; r < ROUNDS; r++) {
-    int64_t first = begin + (int64_t)r * stride;
-    if (SUMAC_OP_(builtin) != 0 && sizeof(partial) > sizeof *x) {
+    /* Each round starts afresh, or the compiler would overlap them all and halve the occupancy. */
+    const int valid = whole ? ITEMS : sumac_opaque_word(left) - r * stride;
+    if (SUMAC_OP_(builtin) != 0) {
       rounds[r].words = sumac_opaque(rounds[r].words);
-      SUMAC_SELF_(lift_round)(launch, &rounds[r], first, whole);
+      SUMAC_SELF_(lift_round)(launch, &rounds[r], launch->first + begin + r * stride, valid);
     }
     partial *prefixes = rounds[r].lifted;
     SUMAC_UNROLL
@@ -85,23 +85,21 @@ SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int 
       partial through = SUMAC_OP_(combine)(scans.exclusive, prefixes[item]);
       results.items[item] = SUMAC_OP_(conclude)(exclusive ? previous : through, launch->arguments);
       previous = through;
-      if (!whole && first + item < launch->count)
-        out[first + item] = results.items[item];
-      if (whole ? r == ROUNDS - 1 && item == ITEMS - 1 && first + ITEMS == launch->count
-                : first + item == launch->count - 1)
-        sum = through;
+      if (!whole && item < valid)
+        out[r * stride + item] = results.items[item];
     }
+    /* Elements beyond the end have added nothing. */
+    last = valid > 0 ? previous : last;
     SUMAC_UNROLL
     for (size_t i = 0; whole && i < sizeof results.words / SUMAC_VECTOR_BYTES; i++)
-      ((sumac_words *)(out + first))[i] = results.words[i];
+      ((sumac_words *)&out[r * stride])[i] = results.words[i];
   }
 
-  /* The thread that holds the last element. */
-  const int64_t last = launch->count - 1 - begin;
-  if (last >= 0 && last < (int64_t)ROUNDS * stride && (last & (stride - 1)) < ITEMS) {
-    *(partial *)launch->carry_out = sum;
+  const bool holds_end = left > 0 && left <= ROUNDS * stride && ((left - 1) & (stride - 1)) < ITEMS;
+  if (holds_end && tile == sumac_team_count() - 1) {
+    *(partial *)launch->carry_out = last;
     if (launch->total)
-      *(SUMAC_OP_(result) *)launch->total = SUMAC_OP_(conclude)(sum, launch->arguments);
+      *(SUMAC_OP_(result) *)launch->total = SUMAC_OP_(conclude)(last, launch->arguments);
   }
 }
 
@@ -120,10 +118,14 @@ SUMAC_INLINE void SUMAC_SELF_(flat_scan_kernel)(const struct sumac_launch *launc
     sumac_prefetch((const SUMAC_OP_(input) *)launch->input[SUMAC_X] + ahead);
 
   const int tile = sumac_draw_tile(launch);
+  const int lane = sumac_hardware_lane();
+  const int within = (sumac_thread_id() - lane) * PER_THREAD + lane * SUMAC_SELF_(scan_vector);
+  const int length = (int)sumac_lesser(TILE, launch->count - (int64_t)tile * TILE);
+  const int64_t begin = (int64_t)tile * TILE + within;
   const bool aligned =
       ((uintptr_t)launch->input[SUMAC_X] | (uintptr_t)launch->out) % SUMAC_VECTOR_BYTES == 0;
-  if (aligned && (tile + (int64_t)1) * TILE <= launch->count)
-    SUMAC_SELF_(scan_tile)(launch, tile, true);
+  if (aligned && length == TILE)
+    SUMAC_SELF_(scan_tile)(launch, tile, begin, TILE - within, true);
   else
-    SUMAC_SELF_(scan_tile)(launch, tile, false);
+    SUMAC_SELF_(scan_tile)(launch, tile, begin, length - within, false);
 }

@@ -20,16 +20,18 @@ SUMAC_INLINE void sumac_load_vector(void *elements, const void *aligned) {
   __builtin_memcpy(elements, &words, sizeof words);
 }
 
-/* The same words, which the compiler can no longer tell are the same. */
-SUMAC_INLINE sumac_words sumac_opaque(sumac_words words) {
+/* The same word, which the compiler can no longer tell is the same. */
+SUMAC_INLINE int sumac_opaque_word(int word) {
 #ifdef __NVPTX__
-  SUMAC_UNROLL
-  for (int i = 0; i < SUMAC_VECTOR_BYTES / 4; i++) {
-    uint32_t word = words[i];
-    __asm__ volatile("" : "+r"(word));
-    words[i] = word;
-  }
+  __asm__ volatile("" : "+r"(word));
 #endif
+  return word;
+}
+
+SUMAC_INLINE sumac_words sumac_opaque(sumac_words words) {
+  SUMAC_UNROLL
+  for (int i = 0; i < SUMAC_VECTOR_BYTES / 4; i++)
+    words[i] = (uint32_t)sumac_opaque_word((int)words[i]);
   return words;
 }
 
