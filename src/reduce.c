@@ -1,5 +1,6 @@
 /* The general calls that take an operator. */
 #include "src/call.h"
+#include <sumac/scan.h>
 
 static sumac_status run_reduction(void *job, struct sumac_workspace *workspace) {
   return sumac_run_reduction(workspace, ((struct sumac_job *)job)->site, sumac_task_of(job));

@@ -9,6 +9,7 @@
 #include "src/stage.h"
 
 #include <inttypes.h>
+#include <sumac/scan.h>
 
 static bool is_away(struct sumac_array array, struct sumac_site site) {
   return array.data && array.device != site.executor;
