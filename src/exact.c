@@ -4,7 +4,7 @@
 #include <sumac/detail/long_sum.h>
 
 static sumac_status refuse_null(const char *argument) {
-  return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: is NULL", argument);
+  return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: null pointer", argument);
 }
 
 sumac_status sumac_exact_add(sumac_exact *sum, double value) {

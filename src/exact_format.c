@@ -110,9 +110,9 @@ static int decode(const unsigned char *bytes, size_t length, sumac_exact *sum) {
 sumac_status sumac_exact_save(const sumac_exact *sum, void *bytes, size_t capacity,
                               size_t *length) {
   if (!sum)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "sum: is NULL");
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "sum: null pointer");
   if (!bytes || !length)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: is NULL", bytes ? "length" : "bytes");
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: null pointer", bytes ? "length" : "bytes");
   unsigned char encoded[SUMAC_EXACT_SAVED_BYTES];
   const size_t needed = encode(sum, encoded);
   if (capacity < needed)
@@ -125,7 +125,7 @@ sumac_status sumac_exact_save(const sumac_exact *sum, void *bytes, size_t capaci
 
 sumac_status sumac_exact_load(sumac_exact *sum, const void *bytes, size_t length) {
   if (!sum || !bytes)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: is NULL", sum ? "bytes" : "sum");
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: null pointer", sum ? "bytes" : "sum");
   const unsigned char *const saved = bytes;
   if (length < saved_length(0) || memcmp(saved, magic, sizeof magic) != 0)
     return sumac_fail(SUMAC_ERROR_DATA, "bytes: these %zu are not a saved sum", length);

@@ -1,4 +1,5 @@
-find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(MPFR_LIBRARY NAMES libmpfr.a mpfr REQUIRED)
+find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
 
 sumac_test_program(test_exact_accumulator test_accumulator.c)
 sumac_test(exact.accumulator COMMAND test_exact_accumulator)
@@ -7,7 +8,7 @@ add_library(exact_cases STATIC cases.c)
 target_link_libraries(exact_cases PRIVATE test_harness)
 
 sumac_test_program(test_exact_mpfr test_mpfr.c)
-target_link_libraries(test_exact_mpfr PRIVATE exact_cases ${MPFR_LIBRARY})
+target_link_libraries(test_exact_mpfr PRIVATE exact_cases ${MPFR_LIBRARY} ${GMP_LIBRARY})
 sumac_test(exact.rounding COMMAND test_exact_mpfr accumulators_* ties_*)
 sumac_test(exact.operators COMMAND test_exact_mpfr operators_* ON CPU DEVICE)
 
