@@ -1,0 +1,245 @@
+#include "src/mpi/exchange.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { KEPT_BYTES = 16 << 20, EMERGENCY_WORDS = (4 << 20) / sizeof(uint64_t) };
+
+static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
+static sumac_mpi_request *idle;
+
+static pthread_once_t objects_once = PTHREAD_ONCE_INIT;
+static int objects_code;
+static MPI_Op merge_op;
+/* An MPI_Op is told only the datatype, so each request has its own, which point back to it. */
+static int request_key;
+
+sumac_status sumac_mpi_status(int code) {
+  if (code == MPI_SUCCESS)
+    return SUMAC_OK;
+  char text[MPI_MAX_ERROR_STRING] = "";
+  int length;
+  MPI_Error_string(code, text, &length);
+  return sumac_fail(SUMAC_ERROR_FAULT, "comm: %s", text);
+}
+
+sumac_status sumac_mpi_join(MPI_Comm comm, struct group *group) {
+  int started = 0;
+  int ended = 0;
+  int inter = 0;
+  MPI_Initialized(&started);
+  MPI_Finalized(&ended);
+  if (!started || ended)
+    return sumac_fail(SUMAC_ERROR_UNAVAILABLE, "comm: MPI %s",
+                      ended ? "has been finalized" : "is not initialized");
+  if (comm == MPI_COMM_NULL)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "comm: is MPI_COMM_NULL");
+  const sumac_status status = sumac_mpi_status(MPI_Comm_test_inter(comm, &inter));
+  if (status != SUMAC_OK)
+    return status;
+  if (inter)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "comm: is an intercommunicator");
+  group->comm = comm;
+  MPI_Comm_rank(comm, &group->rank);
+  MPI_Comm_size(comm, &group->size);
+  return SUMAC_OK;
+}
+
+sumac_status sumac_mpi_agree(const struct group *group, sumac_status status) {
+  uint64_t failures = sumac_mpi_failure_word(group->rank, status);
+  const int code = MPI_Allreduce(MPI_IN_PLACE, &failures, 1, MPI_UINT64_T, MPI_SUM, group->comm);
+  if (code != MPI_SUCCESS)
+    return sumac_mpi_status(code);
+  return status != SUMAC_OK ? status : sumac_mpi_remote_status(failures);
+}
+
+static void release(struct buffer *buffer) {
+  free(buffer->data);
+  *buffer = (struct buffer){NULL, 0};
+}
+
+sumac_status sumac_mpi_reserve(struct buffer *buffer, size_t bytes) {
+  if (buffer->data && bytes <= buffer->capacity)
+    return SUMAC_OK;
+  release(buffer);
+  const size_t capacity = (bytes / 64 + 1) * 64;
+  buffer->data = aligned_alloc(64, capacity);
+  if (!buffer->data)
+    return sumac_fail(SUMAC_ERROR_MEMORY, "out: no memory for %zu bytes of accumulators", bytes);
+  buffer->capacity = capacity;
+  return SUMAC_OK;
+}
+
+static void merge_callback(void *left, void *right, int *count, MPI_Datatype *type) {
+  const sumac_mpi_request *request = NULL;
+  int found = 0;
+  MPI_Type_get_attr(*type, request_key, &request, &found);
+  /* A message is one element, which MPI cannot split. */
+  if (*count == 1)
+    sumac_mpi_merge_messages(found ? &request->layout : NULL, found ? request->group.rank : 0, left,
+                             right);
+}
+
+static int free_objects(MPI_Comm comm, int key, void *value, void *state) {
+  (void)comm, (void)key, (void)value, (void)state;
+  while (idle) {
+    sumac_mpi_request *const request = idle;
+    idle = request->next_idle;
+    for (int i = 0; i < CACHED_DATATYPES; i++)
+      if (request->datatypes[i].words != 0)
+        MPI_Type_free(&request->datatypes[i].type);
+    sumac_queue_destroy(request->cpu_queue);
+    release(&request->message);
+    release(&request->scratch);
+    free(request);
+  }
+  MPI_Type_free_keyval(&request_key);
+  return MPI_Op_free(&merge_op);
+}
+
+/* MPI_Finalize() starts by deleting the attributes of MPI_COMM_SELF. */
+static void create_objects(void) {
+  int finalize_key;
+  /* Declared not to commute, so that MPI keeps the ranks in order. */
+  int code = MPI_Op_create(merge_callback, 0, &merge_op);
+  if (code == MPI_SUCCESS)
+    code =
+        MPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, MPI_TYPE_NULL_DELETE_FN, &request_key, NULL);
+  if (code == MPI_SUCCESS)
+    code = MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, free_objects, &finalize_key, NULL);
+  if (code == MPI_SUCCESS)
+    code = MPI_Comm_set_attr(MPI_COMM_SELF, finalize_key, NULL);
+  if (code == MPI_SUCCESS)
+    code = MPI_Comm_free_keyval(&finalize_key);
+  objects_code = code;
+}
+
+static int create_datatype(int64_t words, MPI_Datatype *type) {
+  const int code = MPI_Type_contiguous((int)words, MPI_UINT64_T, type);
+  return code == MPI_SUCCESS ? MPI_Type_commit(type) : code;
+}
+
+static int find_datatype(sumac_mpi_request *request, MPI_Datatype *type) {
+  const int64_t words = sumac_mpi_words(&request->layout);
+  for (int i = 0; i < CACHED_DATATYPES; i++)
+    if (request->datatypes[i].words == words) {
+      *type = request->datatypes[i].type;
+      return MPI_SUCCESS;
+    }
+  const int code = create_datatype(words, type);
+  if (code != MPI_SUCCESS)
+    return code;
+  const int slot = request->oldest_datatype;
+  request->oldest_datatype = (slot + 1) % CACHED_DATATYPES;
+  if (request->datatypes[slot].words != 0)
+    MPI_Type_free(&request->datatypes[slot].type);
+  request->datatypes[slot].words = words;
+  request->datatypes[slot].type = *type;
+  return MPI_Type_set_attr(*type, request_key, request);
+}
+
+/* `type` serves a layout that is not summable. It blocks if `handle` is NULL. */
+static int allreduce(const struct layout *layout, uint64_t *message, MPI_Datatype type,
+                     MPI_Comm comm, MPI_Request *handle) {
+  const int count = layout->summable ? (int)sumac_mpi_words(layout) : 1;
+  MPI_Op op = layout->summable ? MPI_SUM : merge_op;
+  if (layout->summable)
+    type = MPI_UINT64_T;
+  return handle ? MPI_Iallreduce(MPI_IN_PLACE, message, count, type, op, comm, handle)
+                : MPI_Allreduce(MPI_IN_PLACE, message, count, type, op, comm);
+}
+
+/* Tells the other ranks that this one is out of memory, from a buffer that needs none until then.
+ */
+static void send_from_emergency_buffer(const struct group *group, const struct layout *layout,
+                                       enum pace pace) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static _Alignas(16) uint64_t message[EMERGENCY_WORDS];
+  const int64_t words = sumac_mpi_words(layout);
+  MPI_Datatype type;
+  if (words > EMERGENCY_WORDS || create_datatype(words, &type) != MPI_SUCCESS) {
+    /* As MPI does when it has no room for its own copy of a message. */
+    MPI_Comm_call_errhandler(group->comm, MPI_ERR_NO_MEM);
+    return;
+  }
+  pthread_mutex_lock(&lock);
+  message[HEADER_FAILURES] = sumac_mpi_failure_word(group->rank, SUMAC_ERROR_MEMORY);
+  /* A non-blocking collective matches only its own kind. */
+  MPI_Request handle = MPI_REQUEST_NULL;
+  if (allreduce(layout, message, type, group->comm, pace == BLOCKING ? NULL : &handle) ==
+      MPI_SUCCESS)
+    MPI_Wait(&handle, MPI_STATUS_IGNORE);
+  pthread_mutex_unlock(&lock);
+  MPI_Type_free(&type);
+}
+
+sumac_status sumac_mpi_open(const struct group *group, const struct layout *layout, enum pace pace,
+                            sumac_mpi_request **request) {
+  pthread_once(&objects_once, create_objects);
+  if (objects_code != MPI_SUCCESS)
+    return sumac_mpi_status(objects_code);
+  pthread_mutex_lock(&idle_lock);
+  sumac_mpi_request *opened = idle;
+  if (opened)
+    idle = opened->next_idle;
+  pthread_mutex_unlock(&idle_lock);
+  if (!opened)
+    opened = calloc(1, sizeof *opened);
+
+  const size_t bytes = (size_t)sumac_mpi_words(layout) * sizeof(uint64_t);
+  if (!opened || sumac_mpi_reserve(&opened->message, bytes) != SUMAC_OK) {
+    if (opened)
+      sumac_mpi_close(opened);
+    send_from_emergency_buffer(group, layout, pace);
+    return sumac_fail(SUMAC_ERROR_MEMORY, "comm: no memory for a message of %zu bytes", bytes);
+  }
+  memset(opened->message.data, 0, bytes);
+  memcpy(&opened->layout, layout,
+         offsetof(struct layout, parts) + (size_t)layout->part_count * sizeof(struct part));
+  opened->group = *group;
+  *request = opened;
+  return SUMAC_OK;
+}
+
+sumac_status sumac_mpi_send(sumac_mpi_request *request, sumac_status status, enum pace pace) {
+  uint64_t *const message = request->message.data;
+  message[HEADER_FAILURES] = sumac_mpi_failure_word(request->group.rank, status);
+  request->status = status;
+  if (status != SUMAC_OK)
+    snprintf(request->why, sizeof request->why, "%s", sumac_last_error());
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  int code = request->layout.summable ? MPI_SUCCESS : find_datatype(request, &type);
+  if (code == MPI_SUCCESS)
+    code = allreduce(&request->layout, message, type, request->group.comm,
+                     pace == BLOCKING ? NULL : &request->handle);
+  return sumac_mpi_status(code);
+}
+
+sumac_status sumac_mpi_verdict(const sumac_mpi_request *request) {
+  if (request->status != SUMAC_OK)
+    return sumac_fail(request->status, "%s", request->why);
+  const uint64_t *const message = request->message.data;
+  const sumac_status status = sumac_mpi_remote_status(message[HEADER_FAILURES]);
+  return status != SUMAC_OK ? status : sumac_mpi_check_numbering(&request->layout, message);
+}
+
+sumac_status sumac_mpi_prefix(sumac_mpi_request *request, uint64_t *message) {
+  MPI_Datatype type;
+  int code = find_datatype(request, &type);
+  if (code == MPI_SUCCESS)
+    code = MPI_Exscan(MPI_IN_PLACE, message, 1, type, merge_op, request->group.comm);
+  return sumac_mpi_status(code);
+}
+
+void sumac_mpi_close(sumac_mpi_request *request) {
+  if (request->message.capacity + request->scratch.capacity > KEPT_BYTES) {
+    release(&request->message);
+    release(&request->scratch);
+  }
+  pthread_mutex_lock(&idle_lock);
+  request->next_idle = idle;
+  idle = request;
+  pthread_mutex_unlock(&idle_lock);
+}

@@ -1,0 +1,87 @@
+/* One rank's side of a collective: its buffers, its MPI objects, and the rule that a rank takes
+ * part whatever has gone wrong with it. */
+#ifndef SUMAC_SRC_MPI_EXCHANGE_H
+#define SUMAC_SRC_MPI_EXCHANGE_H
+
+#include "src/error.h"
+#include "src/mpi/message.h"
+
+#include <sumac/detail/descriptor.h>
+#include <sumac/mpi.h>
+
+struct group {
+  MPI_Comm comm;
+  int rank, size;
+};
+
+/* Refuses a communicator that no collective can use. */
+sumac_status sumac_mpi_join(MPI_Comm comm, struct group *group);
+
+/* SUMAC_OK, or SUMAC_ERROR_FAULT with MPI's text, for what an MPI function returned. */
+sumac_status sumac_mpi_status(int code);
+
+/* A collective that returns `status` where that is a failure, and SUMAC_ERROR_REMOTE elsewhere if
+ * there was one. */
+sumac_status sumac_mpi_agree(const struct group *group, sumac_status status);
+
+struct buffer {
+  void *data;
+  size_t capacity;
+};
+
+/* Makes room for `bytes`, aligned to 64. The contents are lost. */
+sumac_status sumac_mpi_reserve(struct buffer *buffer, size_t bytes);
+
+/* Where the merged accumulators go. */
+struct delivery {
+  enum { DELIVER_NOTHING, DELIVER_WHOLE, DELIVER_TERMS } kind;
+  sumac_queue *q;
+  sumac_view out;
+  const void *initial;
+  uint32_t flags;
+};
+
+enum { CACHED_DATATYPES = 8 };
+
+/* Requests are reused, with their buffers and datatypes, so a repeated call allocates nothing. */
+struct sumac_mpi_request {
+  struct group group;
+  sumac_status status;
+  MPI_Request handle;
+  struct buffer message, scratch;
+  struct delivery delivery;
+  sumac_queue *cpu_queue; /* made when first needed */
+  sumac_mpi_request *next_idle;
+  int oldest_datatype;
+  struct {
+    int64_t words;
+    MPI_Datatype type;
+  } datatypes[CACHED_DATATYPES];
+  struct layout layout;
+  char why[SUMAC_MESSAGE_BYTES];
+  /* Copies of what a non-blocking call's options point to. */
+  _Alignas(16) unsigned char arguments[SUMAC_MAX_ARGUMENT_BYTES];
+  _Alignas(16) sumac_exact initial;
+};
+
+enum pace { BLOCKING, NON_BLOCKING };
+
+/* Gives a request with a copy of the layout and a message of zeros. If there is no memory for that,
+ * it takes part in the allreduce as a rank that failed, and then returns the failure. */
+sumac_status sumac_mpi_open(const struct group *group, const struct layout *layout, enum pace pace,
+                            sumac_mpi_request **request);
+
+/* Starts the allreduce of the message, or completes it if BLOCKING. `status` is how this rank has
+ * fared so far. Returns only MPI's own failure. */
+sumac_status sumac_mpi_send(sumac_mpi_request *request, sumac_status status, enum pace pace);
+
+/* How the call stands on this rank, once the allreduce is complete. */
+sumac_status sumac_mpi_verdict(const sumac_mpi_request *request);
+
+/* Replaces a message of the request's layout with the merge of the lower ranks', except on rank 0.
+ */
+sumac_status sumac_mpi_prefix(sumac_mpi_request *request, uint64_t *message);
+
+void sumac_mpi_close(sumac_mpi_request *request);
+
+#endif

@@ -1,0 +1,153 @@
+/* Several terms in one collective. */
+#include "src/mpi/steps.h"
+
+#include <string.h>
+
+struct call {
+  sumac_queue *q;
+  const sumac_term *terms;
+  int count;
+  const sumac_view *out;
+  const sumac_options *options;
+};
+
+/* sumac_reduce_many() takes some terms in one pass over memory, but gives results, not
+ * accumulators. This is the operator that merges such results, as doubles; NULL for any other term.
+ */
+static const sumac_op *merger_of_results(const sumac_term *term) {
+  if (!term->op || (term->x.type != SUMAC_F32 && term->x.type != SUMAC_F64))
+    return NULL;
+  if (term->op == SUMAC_SUM || term->op == SUMAC_DOT || term->op == SUMAC_ASUM ||
+      term->op == SUMAC_SUMSQ)
+    return SUMAC_SUM;
+  if (term->op == SUMAC_MAX || term->op == SUMAC_ABSMAX)
+    return SUMAC_MAX;
+  return term->op == SUMAC_MIN ? SUMAC_MIN : NULL;
+}
+
+static sumac_status lay_out(struct layout *layout, const struct call *call) {
+  if (call->count < 0 || call->count > SUMAC_MAX_TERMS)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "count: is %d, and must be from 0 to %d", call->count,
+                      SUMAC_MAX_TERMS);
+  if (call->count > 0 && !call->terms)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "terms: null pointer");
+  sumac_status status = SUMAC_OK;
+  for (int t = 0; t < call->count && status == SUMAC_OK; t++) {
+    const sumac_term *const term = &call->terms[t];
+    const sumac_op *const merger = merger_of_results(term);
+    status = sumac_mpi_add_part(
+        layout,
+        (struct part){.op = merger ? merger : term->op,
+                      .input = merger ? SUMAC_F64 : sumac_mpi_input_type(term->op, &term->x),
+                      .weighted = !merger && sumac_mpi_is_given(&term->weights),
+                      .count = 1});
+  }
+  return status;
+}
+
+static sumac_status check_call(const struct call *call) {
+  const sumac_view *const out = call->out;
+  if (out->problem)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "out: %s", out->problem);
+  if (out->rank != 1 || out->extents[0] != call->count || (call->count > 1 && !out->strides[0]))
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "out: must have rank 1, and %d separate elements",
+                      call->count);
+  for (int t = 0; t < call->count; t++) {
+    const sumac_view *const first = &call->terms[0].x;
+    const sumac_view *const x = &call->terms[t].x;
+    if (sumac_mpi_elements(x) < 0)
+      return sumac_fail(SUMAC_ERROR_ARGUMENT, "terms[%d].x: %s", t,
+                        x->problem ? x->problem : "is absent or has no valid shape");
+    if (x->rank != first->rank ||
+        memcmp(x->extents, first->extents, (size_t)x->rank * sizeof(int64_t)) != 0)
+      return sumac_fail(SUMAC_ERROR_ARGUMENT, "terms[%d].x: has other extents than terms[0].x", t);
+  }
+  return sumac_mpi_check_options(call->options);
+}
+
+/* Also has sumac_reduce_many() check the options, even if no term shares the pass. */
+static sumac_status reduce_shared_pass(sumac_mpi_request *request, const struct call *call,
+                                       double results[SUMAC_MAX_TERMS]) {
+  sumac_status status =
+      sumac_mpi_reserve(&request->scratch, (size_t)call->count * sizeof(sumac_term));
+  if (status != SUMAC_OK)
+    return status;
+  sumac_term *const shared = request->scratch.data;
+  int count = 0;
+  bool wide = call->out->type == SUMAC_F64;
+  for (int t = 0; t < call->count; t++)
+    if (merger_of_results(&call->terms[t])) {
+      shared[count++] = call->terms[t];
+      wide |= call->terms[t].x.type == SUMAC_F64;
+    }
+  float narrow[SUMAC_MAX_TERMS];
+  const sumac_view out =
+      wide ? sumac_vector(results, SUMAC_F64, count) : sumac_vector(narrow, SUMAC_F32, count);
+  status = sumac_mpi_settle(
+      call->q, sumac_reduce_many(call->q, shared, count, sumac_on_host(out), call->options));
+  for (int i = 0; i < count && !wide && status == SUMAC_OK; i++)
+    results[i] = narrow[i];
+  return status;
+}
+
+static sumac_status reduce_locally(sumac_mpi_request *request, const struct call *call) {
+  double results[SUMAC_MAX_TERMS];
+  sumac_status status = check_call(call);
+  if (status == SUMAC_OK)
+    status = reduce_shared_pass(request, call, results);
+  if (status == SUMAC_OK && !request->cpu_queue)
+    status = sumac_queue_create(&(sumac_queue_options){.executor = SUMAC_EXECUTOR_CPU},
+                                &request->cpu_queue);
+  const sumac_view one = {.rank = 0};
+  const double *next_result = results;
+  sumac_options options = {.flags = call->options->flags, .mask = call->options->mask};
+  for (int t = 0; t < call->count && status == SUMAC_OK; t++) {
+    const sumac_term *const term = &call->terms[t];
+    const struct part *const part = &request->layout.parts[t];
+    if (merger_of_results(term)) {
+      const sumac_view result = sumac_on_host(sumac_vector(next_result++, SUMAC_F64, 1));
+      status = sumac_mpi_accumulate(request, part, request->cpu_queue, &result, &one, NULL);
+      continue;
+    }
+    if (part->locates)
+      sumac_mpi_set_numbering(request->message.data, sumac_mpi_elements(&term->x), 0);
+    options.y = term->y;
+    options.weights = term->weights;
+    status = sumac_mpi_accumulate(request, part, call->q, &term->x, &one, &options);
+  }
+  request->delivery = (struct delivery){.kind = DELIVER_TERMS, .q = call->q, .out = *call->out};
+  return status;
+}
+
+static sumac_status reduce_many(const struct call *call, MPI_Comm comm, enum pace pace,
+                                sumac_mpi_request **started) {
+  struct group group;
+  const sumac_status joined = sumac_mpi_join(comm, &group);
+  if (joined != SUMAC_OK)
+    return joined;
+  struct layout layout;
+  sumac_mpi_begin_layout(&layout, group.size);
+  sumac_status status = lay_out(&layout, call);
+  sumac_mpi_request *request;
+  const sumac_status opened = sumac_mpi_open(&group, &layout, pace, &request);
+  if (opened != SUMAC_OK)
+    return opened;
+  if (status == SUMAC_OK)
+    status = reduce_locally(request, call);
+  return sumac_mpi_proceed(request, status, pace, started);
+}
+
+sumac_status sumac_mpi_allreduce_many(sumac_queue *q, const sumac_term *terms, int count,
+                                      sumac_view out, const sumac_options *options, MPI_Comm comm) {
+  const struct call call = {q, terms, count, &out, sumac_mpi_or_defaults(options)};
+  return reduce_many(&call, comm, BLOCKING, NULL);
+}
+
+sumac_status sumac_mpi_iallreduce_many(sumac_queue *q, const sumac_term *terms, int count,
+                                       sumac_view out, const sumac_options *options, MPI_Comm comm,
+                                       sumac_mpi_request **request) {
+  if (request)
+    *request = NULL;
+  const struct call call = {q, terms, count, &out, sumac_mpi_or_defaults(options)};
+  return reduce_many(&call, comm, NON_BLOCKING, request);
+}

@@ -1,0 +1,227 @@
+#include "src/mpi/message.h"
+
+#include "src/error.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sumac/detail/descriptor.h>
+#include <sumac/detail/long_sum.h>
+
+void sumac_mpi_begin_layout(struct layout *layout, int ranks) {
+  /* Member by member, because the parts are too many to clear at every call. */
+  layout->digit_bits = ranks > 1 ? 31 + __builtin_clz((unsigned)ranks - 1) : 63;
+  layout->summable = true;
+  layout->verbatim = false;
+  layout->body_words = 0;
+  layout->ddof = 0;
+  layout->arguments = NULL;
+  layout->part_count = 0;
+}
+
+/* How many numbers multiply to an unweighted term; 0 if the operator is not exact. */
+static int exact_factors(const sumac_op *op) {
+  switch (op->builtin) {
+  case SUMAC_BUILTIN_EXACT_SUM:
+  case SUMAC_BUILTIN_EXACT_ASUM:
+    return 1;
+  case SUMAC_BUILTIN_EXACT_SUMSQ:
+  case SUMAC_BUILTIN_EXACT_DOT:
+  case SUMAC_BUILTIN_EXACT_WEIGHTED_ASUM:
+    return 2;
+  case SUMAC_BUILTIN_EXACT_WEIGHTED_DOT:
+    return 3;
+  default:
+    return 0;
+  }
+}
+
+/* From the last bit of the smallest term to the first of a sum of 2^63 of the largest. */
+static void set_reach(struct part *part, bool verbatim) {
+  const sumac_type type = part->input == SUMAC_INDICES ? part->op->input_type : part->input;
+  const bool narrow = type == SUMAC_F32 && !verbatim;
+  const int wanted = exact_factors(part->op) + part->weighted;
+  const int factors = verbatim || wanted > 3 ? 3 : wanted;
+  const int lowest = SUMAC_LONG_SUM_BIAS - factors * (narrow ? 149 : 1074);
+  const int highest = SUMAC_LONG_SUM_BIAS + factors * (narrow ? 128 : 1024) + 63;
+  part->first_limb = lowest / 32;
+  part->limbs = highest / 32 - part->first_limb + 1;
+}
+
+/* An exact sum travels as a word that counts infinities, and then its digits. */
+static int packed_words(const struct layout *layout, const struct part *part) {
+  return 1 + (32 * part->limbs + layout->digit_bits - 1) / layout->digit_bits;
+}
+
+sumac_options sumac_mpi_step_options(const struct layout *layout, const struct part *part) {
+  return (sumac_options){
+      .size = sizeof(sumac_options),
+      .weights = {.type = part->weighted ? part->input : SUMAC_NO_TYPE, .rank = part->weighted},
+      .ddof = layout->ddof,
+      .arguments = layout->arguments};
+}
+
+/* Without the caller's options, which may be wrong on this rank alone. */
+static sumac_status find_accumulator_type(struct part *part) {
+  const sumac_op *const op = part->op;
+  if (op && op->version == SUMAC_DESCRIPTOR_VERSION && op->input_type != SUMAC_NO_TYPE) {
+    part->accumulator_type = SUMAC_STRUCT_BASE + op->accumulator_size;
+    return SUMAC_OK;
+  }
+  static const sumac_options weighted = {.weights = {.type = SUMAC_F64, .rank = 1}};
+  if (part->weighted &&
+      sumac_accumulator_type(op, part->input, &weighted, &part->accumulator_type) == SUMAC_OK)
+    return SUMAC_OK;
+  return sumac_accumulator_type(op, part->input, NULL, &part->accumulator_type);
+}
+
+sumac_status sumac_mpi_add_part(struct layout *layout, struct part part) {
+  const sumac_status status = find_accumulator_type(&part);
+  if (status != SUMAC_OK)
+    return status;
+  const int builtin = part.op->builtin;
+  part.exact = exact_factors(part.op) != 0;
+  part.locates =
+      !layout->verbatim && (builtin == SUMAC_BUILTIN_ARGMIN || builtin == SUMAC_BUILTIN_ARGMAX ||
+                            builtin == SUMAC_BUILTIN_ARGABSMAX);
+  if (part.exact)
+    set_reach(&part, layout->verbatim);
+  const int64_t bytes = part.exact ? 8 * packed_words(layout, &part)
+                                   : (int64_t)sumac_type_size(part.accumulator_type);
+  if (part.count > INT_MAX || part.count * bytes / 8 > INT_MAX - 16 - layout->body_words)
+    return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "out: %lld results do not fit one MPI message",
+                      (long long)part.count);
+  part.offset = part.exact ? layout->body_words : (layout->body_words + 1) / 2 * 2;
+  part.words = (part.count * bytes + 7) / 8;
+  layout->body_words = part.offset + part.words;
+  layout->summable &= part.exact;
+  layout->parts[layout->part_count++] = part;
+  return SUMAC_OK;
+}
+
+sumac_status sumac_mpi_pack(const struct layout *layout, const struct part *part, sumac_exact *sums,
+                            uint64_t *message) {
+  const unsigned bits = (unsigned)layout->digit_bits;
+  const int words = packed_words(layout, part);
+  uint64_t *packed = sumac_mpi_body(layout, part, message);
+  for (int64_t s = 0; s < part->count; s++, packed += words) {
+    int64_t *const limbs = sums[s].words;
+    const int top = sumac_long_sum_carry(limbs);
+    if (top >= part->first_limb + part->limbs)
+      return sumac_fail(SUMAC_ERROR_DATA, "accumulators: sum %lld is too large to send",
+                        (long long)s);
+    /* NaN is as good as both infinities. */
+    packed[0] = (uint64_t)(limbs[SUMAC_LONG_SUM_NAN] | limbs[SUMAC_LONG_SUM_PLUS_INFINITY]) |
+                (uint64_t)(limbs[SUMAC_LONG_SUM_NAN] | limbs[SUMAC_LONG_SUM_MINUS_INFINITY]) << 32;
+    for (int i = part->first_limb; i <= top; i++) {
+      if (limbs[i] == 0)
+        continue;
+      /* The limbs' magnitudes take separate bits, so every word stays below 2^bits in magnitude. */
+      const unsigned position = 32 * (unsigned)(i - part->first_limb);
+      const unsigned shift = position % bits;
+      const uint64_t sign = limbs[i] < 0 ? UINT64_MAX : 1;
+      const uint64_t magnitude = sign * (uint64_t)limbs[i];
+      uint64_t *const word = packed + 1 + position / bits;
+      word[0] += sign * (magnitude << shift & ((UINT64_C(1) << bits) - 1));
+      if (shift + 32 > bits)
+        word[1] += sign * (magnitude >> (bits - shift));
+    }
+  }
+  return SUMAC_OK;
+}
+
+void sumac_mpi_unpack(const struct layout *layout, const struct part *part, uint64_t *message,
+                      sumac_exact *sums) {
+  const int words = packed_words(layout, part);
+  const int lowest = 32 * part->first_limb - SUMAC_LONG_SUM_BIAS;
+  const uint64_t *packed = sumac_mpi_body(layout, part, message);
+  for (int64_t s = 0; s < part->count; s++, packed += words) {
+    sums[s] = (sumac_exact){{0}};
+    int64_t *const limbs = sums[s].words;
+    limbs[SUMAC_LONG_SUM_PLUS_INFINITY] = (uint32_t)packed[0] != 0;
+    limbs[SUMAC_LONG_SUM_MINUS_INFINITY] = packed[0] >> 32 != 0;
+    for (int i = 1; i < words; i++)
+      if (packed[i] != 0)
+        sumac_long_sum_add(limbs, sumac_digits_of_scaled((int64_t)packed[i],
+                                                         lowest + (i - 1) * layout->digit_bits));
+  }
+}
+
+sumac_status sumac_mpi_remote_status(uint64_t failures) {
+  const unsigned count = (uint32_t)failures;
+  if (count == 0)
+    return SUMAC_OK;
+  if (count > 1)
+    return sumac_fail(SUMAC_ERROR_REMOTE, "comm: the call failed on %u other ranks", count);
+  return sumac_fail(SUMAC_ERROR_REMOTE, "comm: the call failed on rank %d, with %s",
+                    (int)(failures >> 36), sumac_status_name((sumac_status)(failures >> 32 & 15)));
+}
+
+void sumac_mpi_set_numbering(uint64_t *message, int64_t indices, int64_t first_index) {
+  message[HEADER_INDICES] = (uint64_t)indices;
+  message[HEADER_NUMBERING] = first_index != 0 ? 1 : (uint64_t)(indices != 0) << 32;
+}
+
+sumac_status sumac_mpi_check_numbering(const struct layout *layout, const uint64_t *message) {
+  if (layout->part_count == 0 || !layout->parts[0].locates || sumac_mpi_numbers_in_order(message))
+    return SUMAC_OK;
+  const unsigned from_zero = message[HEADER_NUMBERING] >> 32;
+  if (from_zero <= 1)
+    return SUMAC_OK;
+  return sumac_fail(SUMAC_ERROR_ARGUMENT,
+                    "first_index: some ranks set it, but %u others have elements and "
+                    "leave it 0",
+                    from_zero);
+}
+
+/* A location's accumulator starts with its index, which is -1 for none. */
+static void shift_locations(char *accumulators, int64_t count, size_t size, uint64_t shift) {
+  for (int64_t i = 0; i < count; i++, accumulators += size) {
+    uint64_t index;
+    memcpy(&index, accumulators, sizeof index);
+    index += index == UINT64_MAX ? 0 : shift;
+    memcpy(accumulators, &index, sizeof index);
+  }
+}
+
+/* Through a copy, because sumac_merge() changes its left operand and MPI wants the right changed.
+ */
+static sumac_status merge_accumulators(const struct layout *layout, const struct part *part,
+                                       const char *left, char *right) {
+  _Alignas(64) char merged[8 * SUMAC_MAX_ELEMENT_BYTES];
+  const sumac_options options = sumac_mpi_step_options(layout, part);
+  const size_t size = sumac_type_size(part->accumulator_type);
+  const int64_t batch = (int64_t)(sizeof merged / size);
+  for (int64_t first = 0; first < part->count; first += batch) {
+    const int64_t count = part->count - first < batch ? part->count - first : batch;
+    char *const target = right + (size_t)first * size;
+    memcpy(merged, left + (size_t)first * size, (size_t)count * size);
+    const sumac_status status = sumac_merge(part->op, part->input, merged, target, count, &options);
+    if (status != SUMAC_OK)
+      return status;
+    memcpy(target, merged, (size_t)count * size);
+  }
+  return SUMAC_OK;
+}
+
+static void add_words(const uint64_t *left, uint64_t *right, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    right[i] += left[i];
+}
+
+void sumac_mpi_merge_messages(const struct layout *layout, int rank, const uint64_t *left,
+                              uint64_t *right) {
+  add_words(left, right, HEADER_WORDS);
+  for (int p = 0; layout && p < layout->part_count && right[HEADER_FAILURES] == 0; p++) {
+    const struct part *const part = &layout->parts[p];
+    const uint64_t *const from = left + HEADER_WORDS + part->offset;
+    uint64_t *const to = right + HEADER_WORDS + part->offset;
+    if (part->locates && sumac_mpi_numbers_in_order(right))
+      shift_locations((char *)to, part->count, sumac_type_size(part->accumulator_type),
+                      left[HEADER_INDICES]);
+    if (part->exact)
+      add_words(from, to, part->words);
+    else
+      right[HEADER_FAILURES] = sumac_mpi_failure_word(
+          rank, merge_accumulators(layout, part, (const char *)from, (char *)to));
+  }
+}

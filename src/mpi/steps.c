@@ -1,0 +1,196 @@
+#include "src/mpi/steps.h"
+
+#include <string.h>
+#include <sumac/detail/long_sum.h>
+
+int64_t sumac_mpi_elements(const sumac_view *view) {
+  if (view->problem || view->type == SUMAC_NO_TYPE || view->rank < 0 || view->rank > SUMAC_MAX_RANK)
+    return -1;
+  int64_t elements = 1;
+  bool empty = false;
+  bool overflows = false;
+  for (int axis = 0; axis < view->rank; axis++) {
+    if (view->extents[axis] < 0)
+      return -1;
+    empty |= view->extents[axis] == 0;
+    overflows |= __builtin_mul_overflow(elements, view->extents[axis], &elements);
+  }
+  return overflows && !empty ? -1 : elements;
+}
+
+sumac_type sumac_mpi_input_type(const sumac_op *op, const sumac_view *x) {
+  if (!op || op->version != SUMAC_DESCRIPTOR_VERSION || op->input_type == SUMAC_NO_TYPE)
+    return x->type;
+  if (op->expression_rank != 0)
+    return SUMAC_INDICES;
+  return op->input_type;
+}
+
+const sumac_options *sumac_mpi_or_defaults(const sumac_options *options) {
+  static const sumac_options defaults = {.size = sizeof defaults};
+  return options ? options : &defaults;
+}
+
+sumac_status sumac_mpi_check_options(const sumac_options *options) {
+  const size_t size = options->size == 0 ? sizeof *options : options->size;
+  if (size < sizeof *options || size > 16 * sizeof *options)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "options: size %zu is not that of the struct", size);
+  for (size_t i = sizeof *options; i < size; i++)
+    if (((const char *)options)[i] != 0)
+      return sumac_fail(SUMAC_ERROR_VERSION, "options: a field of a later release is set");
+  if (options->flags & SUMAC_CHECK_ONLY)
+    return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "flags: no MPI call takes SUMAC_CHECK_ONLY");
+  return SUMAC_OK;
+}
+
+sumac_options sumac_mpi_copy_options(const sumac_options *options, bool keep_initial) {
+  sumac_options copy = *options;
+  copy.size = sizeof copy;
+  if (!keep_initial) {
+    copy.initial = NULL;
+    copy.flags &= ~(uint32_t)SUMAC_INITIAL_ACCUMULATOR;
+  }
+  return copy;
+}
+
+/* Exact sums are packed, so they pass through the scratch. Others are made in the message. */
+static void *accumulators_of(sumac_mpi_request *request, const struct part *part) {
+  return part->exact ? request->scratch.data
+                     : sumac_mpi_body(&request->layout, part, request->message.data);
+}
+
+sumac_status sumac_mpi_accumulate(sumac_mpi_request *request, const struct part *part,
+                                  sumac_queue *q, const sumac_view *x, const sumac_view *shape,
+                                  const sumac_options *options) {
+  sumac_status status = SUMAC_OK;
+  if (part->exact)
+    status = sumac_mpi_reserve(&request->scratch, (size_t)part->count * sizeof(sumac_exact));
+  if (status != SUMAC_OK)
+    return status;
+  sumac_view accumulators = sumac_row_major(accumulators_of(request, part), part->accumulator_type,
+                                            shape->rank, shape->extents);
+  accumulators.memory = SUMAC_MEMORY_HOST;
+  status = sumac_mpi_settle(q, sumac_accumulate(q, part->op, *x, accumulators, options));
+  if (status != SUMAC_OK || !part->exact)
+    return status;
+  return sumac_mpi_pack(&request->layout, part, request->scratch.data, request->message.data);
+}
+
+/* Whether the result is one exact value for a stated host address. A solver waits for those at
+ * every step, and they need none of the checks and planning of sumac_finish(). */
+static bool only_rounds(const struct delivery *delivery, const struct part *part,
+                        const sumac_view *out) {
+  const bool is_float = out->type == SUMAC_F32 || out->type == SUMAC_F64;
+  return part->exact && is_float && out->type == part->input && out->rank == 0 && out->data &&
+         (uintptr_t)out->data % (out->type == SUMAC_F32 ? sizeof(float) : sizeof(double)) == 0 &&
+         out->memory == SUMAC_MEMORY_HOST && !out->problem && !delivery->initial &&
+         delivery->flags == 0;
+}
+
+static sumac_status finish_part(sumac_mpi_request *request, const struct part *part,
+                                const sumac_view *out, bool check_only) {
+  const struct delivery *const delivery = &request->delivery;
+  void *const accumulators = accumulators_of(request, part);
+  if (part->exact && !check_only)
+    sumac_mpi_unpack(&request->layout, part, request->message.data, accumulators);
+  if (only_rounds(delivery, part, out)) {
+    if (!check_only && out->type == SUMAC_F32)
+      *(float *)out->data = sumac_long_sum_round_f32(accumulators);
+    else if (!check_only)
+      *(double *)out->data = sumac_long_sum_round_f64(accumulators);
+    return SUMAC_OK;
+  }
+  sumac_options options = sumac_mpi_step_options(&request->layout, part);
+  options.initial = delivery->initial;
+  options.flags = delivery->flags | (check_only ? SUMAC_CHECK_ONLY : 0);
+  const sumac_status status =
+      sumac_finish(delivery->q, part->op, part->input, accumulators, *out, &options);
+  return check_only ? status : sumac_mpi_settle(delivery->q, status);
+}
+
+static sumac_status finish_parts(sumac_mpi_request *request, bool check_only) {
+  const struct delivery *const delivery = &request->delivery;
+  const struct layout *const layout = &request->layout;
+  if (delivery->kind == DELIVER_WHOLE)
+    return finish_part(request, &layout->parts[0], &delivery->out, check_only);
+  sumac_status status = SUMAC_OK;
+  for (int p = 0; delivery->kind == DELIVER_TERMS && p < layout->part_count && !status; p++) {
+    const sumac_view out = sumac_slice(delivery->out, 0, p);
+    status = finish_part(request, &layout->parts[p], &out, check_only);
+  }
+  return status;
+}
+
+sumac_status sumac_mpi_check_delivery(sumac_mpi_request *request) {
+  return finish_parts(request, true);
+}
+
+sumac_status sumac_mpi_deliver(sumac_mpi_request *request) { return finish_parts(request, false); }
+
+/* Ends a request whose allreduce has ended in `status`. */
+static sumac_status conclude(sumac_mpi_request *request, sumac_status status) {
+  if (status == SUMAC_OK)
+    status = sumac_mpi_verdict(request);
+  if (status == SUMAC_OK)
+    status = sumac_mpi_deliver(request);
+  sumac_mpi_close(request);
+  return status;
+}
+
+static void keep_pointed_options(sumac_mpi_request *request) {
+  struct layout *const layout = &request->layout;
+  struct delivery *const delivery = &request->delivery;
+  const struct part *const part = &layout->parts[0];
+  if (layout->arguments)
+    layout->arguments =
+        memcpy(request->arguments, layout->arguments, (size_t)part->op->arguments_size);
+  if (delivery->kind == DELIVER_WHOLE && delivery->initial) {
+    const bool is_accumulator = part->op->builtin == 0 || delivery->flags != 0;
+    const sumac_type type =
+        is_accumulator ? part->accumulator_type : sumac_result_type(part->op, part->input);
+    delivery->initial = memcpy(&request->initial, delivery->initial, sumac_type_size(type));
+  }
+}
+
+sumac_status sumac_mpi_proceed(sumac_mpi_request *request, sumac_status status, enum pace pace,
+                               sumac_mpi_request **started) {
+  if (status == SUMAC_OK && pace == NON_BLOCKING && !started)
+    status = sumac_fail(SUMAC_ERROR_ARGUMENT, "request: null pointer");
+  if (status == SUMAC_OK)
+    status = sumac_mpi_check_delivery(request);
+  if (status == SUMAC_OK && pace == NON_BLOCKING)
+    keep_pointed_options(request);
+  status = sumac_mpi_send(request, status, pace);
+  if (status != SUMAC_OK || pace == BLOCKING)
+    return conclude(request, status);
+  if (!started)
+    return sumac_mpi_wait(&request);
+  *started = request;
+  return SUMAC_OK;
+}
+
+static sumac_status end_request(sumac_mpi_request **request, int code) {
+  sumac_mpi_request *const ended = *request;
+  *request = NULL;
+  return conclude(ended, sumac_mpi_status(code));
+}
+
+sumac_status sumac_mpi_wait(sumac_mpi_request **request) {
+  if (!request)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "request: null pointer");
+  if (!*request)
+    return SUMAC_OK;
+  return end_request(request, MPI_Wait(&(*request)->handle, MPI_STATUS_IGNORE));
+}
+
+sumac_status sumac_mpi_test(sumac_mpi_request **request, int *done) {
+  if (!request || !done)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: null pointer", request ? "done" : "request");
+  *done = 1;
+  if (!*request)
+    return SUMAC_OK;
+  int complete = 0;
+  const int code = MPI_Test(&(*request)->handle, &complete, MPI_STATUS_IGNORE);
+  *done = complete || code != MPI_SUCCESS;
+  return *done ? end_request(request, code) : SUMAC_OK;
+}

@@ -1,0 +1,84 @@
+/* Non-blocking calls and non-blocking queues, mostly with users' operators. */
+#include "world.h"
+
+enum { N = 96 };
+
+static void operands_keep_rank_order(void **state) {
+  (void)state;
+  rng r = {4};
+  uint64_t x[N];
+  for (int i = 0; i < N; i++)
+    x[i] = random_bits(&r);
+  const struct affine expected = compose_all(x, N);
+  for (int round = 0; round < 6; round++) {
+    const struct share share = draw_share(&r, N);
+    const sumac_view mine = SUMAC_ARRAY(x + share.first, share.n);
+    struct affine results[3] = {{0, 0}, {0, 0}, compose_all(x + share.first, share.n)};
+    sumac_mpi_request *request;
+    assert_ok(sumac_mpi_iallreduce(queue, compose_operator(), mine, SUMAC_SCALAR(&results[0]), NULL,
+                                   WORLD, &request));
+    assert_ok(sumac_mpi_allreduce(queue, compose_operator(), mine, SUMAC_SCALAR(&results[1]), NULL,
+                                  WORLD));
+    assert_ok(sumac_mpi_merge(compose_operator(), SUMAC_U64, &results[2], 1, NULL, WORLD));
+    assert_ok(sumac_mpi_wait(&request));
+    for (int i = 0; i < COUNT_OF(results); i++)
+      assert_memory_equal(&results[i], &expected, sizeof expected);
+  }
+}
+
+static void a_request_keeps_its_own_arguments(void **state) {
+  (void)state;
+  double x[N];
+  for (int i = 0; i < N; i++)
+    x[i] = 1;
+  const struct share share = draw_share(&(rng){5}, N);
+  int64_t first = -1;
+  assert_ok(sumac_mpi_first_index(share.n, &first, WORLD));
+  assert_int_equal(first, share.first);
+  enum { REQUESTS = 3 };
+  sumac_mpi_request *requests[REQUESTS];
+  double moments[REQUESTS];
+  double gain = 1;
+  double initial = 100;
+  for (int i = 0; i < REQUESTS; i++) {
+    assert_ok(sumac_mpi_iallreduce(
+        queue, moment_operator(), SUMAC_ARRAY(x, share.n), SUMAC_SCALAR(&moments[i]),
+        SUMAC_OPTIONS(.first_index = first, .arguments = &gain, .initial = &initial), WORLD,
+        &requests[i]));
+    gain += 1;
+    initial += 100;
+  }
+  for (int i = REQUESTS - 1; i >= 0; i--) {
+    for (int done = 0; !done;)
+      assert_ok(sumac_mpi_test(&requests[i], &done));
+    assert_null(requests[i]);
+    assert_ok(sumac_mpi_wait(&requests[i]));
+    assert_true(moments[i] == (i + 1) * (100.0 * (i + 1) + N * (N - 1) / 2.0));
+  }
+}
+
+static void allocations_on_a_non_blocking_queue(void **state) {
+  (void)state;
+  sumac_queue_options options = queue_options;
+  options.non_blocking = 1;
+  sumac_queue *q;
+  void *memory;
+  double host[6] = {1, 2, 3, 4};
+  assert_ok(sumac_queue_create(&options, &q));
+  assert_ok(sumac_alloc(q, sizeof host, &memory));
+  double *const x = memory;
+  assert_ok(sumac_copy(q, x, host, sizeof host));
+  assert_ok(sumac_mpi_allreduce(q, SUMAC_EXACT_SUM, SUMAC_ARRAY(x, 2, 2), SUMAC_ARRAY(x + 4, 2),
+                                SUMAC_OPTIONS(SUMAC_AXES(1)), WORLD));
+  assert_ok(sumac_copy(NULL, host, x, sizeof host));
+  assert_true(host[4] == 3 * rank_count && host[5] == 7 * rank_count);
+  assert_ok(sumac_free(q, x));
+  assert_ok(sumac_queue_destroy(q));
+}
+
+static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(operands_keep_rank_order),
+    cmocka_unit_test(a_request_keeps_its_own_arguments),
+    cmocka_unit_test(allocations_on_a_non_blocking_queue),
+};
+const struct test_list request_tests = {tests, COUNT_OF(tests)};
