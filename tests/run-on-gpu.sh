@@ -45,8 +45,8 @@ in_parts() {
 
 gpu() {
   in_parts tuned "" $device
-  job directive $device SUMAC_ENGINE=directive "$conformance" 'flat*' 'views*' 'one_liners*' 'examples*' \
-    'accuracy*' &
+  job directive $device SUMAC_ENGINE=directive "$conformance" 'flat*' 'views*' 'one_liners*' \
+    'examples*' 'accuracy*' &
   job automatic TEST_SCALE=0.1 "$conformance" 'placement*' '*.small' '*.medium' &
   job one_small_team $device TEST_SCALE=0.05 OMP_NUM_TEAMS=1 OMP_TEAMS_THREAD_LIMIT=1 \
     "$conformance" '*.medium' '*.large' &

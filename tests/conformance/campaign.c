@@ -40,14 +40,16 @@ typedef struct run {
 
 static const trial *current;
 
-/* cmocka's handler would jump out of the library, perhaps from another thread. */
+/* cmocka's handler would jump out of the library, perhaps from another thread.
+ * NOLINTBEGIN(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): the process is lost anyway. */
 static void describe_crash(int signal_number) {
   (void)signal(signal_number, SIG_DFL);
   print_error("CRASHED with signal %d in ", signal_number);
   if (current)
-    trial_describe(current); // NOLINT(bugprone-signal-handler): the process is lost anyway
+    trial_describe(current);
   (void)raise(signal_number);
 }
+/* NOLINTEND(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c) */
 
 static int64_t variable_or(const char *name, int64_t otherwise) {
   const char *text = getenv(name);

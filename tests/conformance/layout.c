@@ -41,7 +41,9 @@ void draw_strides(rng *r, layout kind, sumac_view *view) {
     shuffle_axes(r, view->rank, order);
   int64_t stride = is_unusual && one_in(r, 3) ? random_between(r, 2, 3) : 1;
   int paddings_left = is_dense ? 0 : 2;
-  for (int i = view->rank - 1; i >= 0; i--) {
+  for (int i = SUMAC_MAX_RANK - 1; i >= 0; i--) {
+    if (i >= view->rank)
+      continue;
     const int axis = order[i];
     const int64_t extent = view->extents[axis];
     const int64_t sign = is_unusual && one_in(r, 3) ? -1 : 1;

@@ -29,7 +29,7 @@ static void assert_within_bound(float sum, double term, int64_t count) {
 
 TEST(accuracy_of_ones_down_long_columns) {
   float *x = repeated(1, 2L * LONG);
-  float sums[2];
+  float sums[2] = {0};
   const mirror m = mirror_begin(x, sizeof(float[LONG][2]));
   assert_ok(sumac_reduce(NULL, SUMAC_SUM, SUMAC_ARRAY(x, LONG, 2), SUMAC_ARRAY(sums, 2),
                          SUMAC_OPTIONS(SUMAC_AXES(0))));
@@ -117,7 +117,7 @@ TEST(accuracy_on_nist_data) {
     read_certified(NAMES[i], &data);
     double mean = 0;
     double variance = 0;
-    sumac_statistics_f64 all;
+    sumac_statistics_f64 all = {0};
     const mirror m = mirror_begin(data.values, sizeof data.values);
     assert_ok(sumac_mean_f64(NULL, data.values, data.count, &mean));
     assert_ok(sumac_variance_f64(NULL, data.values, data.count, 1, &variance));

@@ -186,8 +186,8 @@ TEST(examples_of_options) {
 /* The result of an empty part, with its index of -1, must not win over any element. */
 TEST(examples_of_resuming_from_an_empty_location) {
   const float x[] = {-INFINITY, -INFINITY};
-  sumac_location_f32 empty;
-  sumac_location_f32 found;
+  sumac_location_f32 empty = {0};
+  sumac_location_f32 found = {.index = -1};
   assert_ok(sumac_reduce(NULL, SUMAC_ARGMAX, SUMAC_ARRAY(x, 0), SUMAC_SCALAR(&empty), NULL));
   assert_ok(sumac_reduce(NULL, SUMAC_ARGMAX, SUMAC_ARRAY(x, 2), SUMAC_SCALAR(&found),
                          SUMAC_OPTIONS(.initial = &empty)));

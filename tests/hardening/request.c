@@ -17,7 +17,8 @@ void workload_create(workload *w, int64_t n) {
   const size_t input_bytes = length * (4 * sizeof(double) + 1);
   double *inputs = calloc(input_bytes, 1);
   double *outputs = calloc(2 * length, sizeof(double));
-  assert_true(inputs && outputs);
+  if (!inputs || !outputs)
+    abort();
   *w = (workload){.n = n,
                   .x = inputs,
                   .y = inputs + length,

@@ -23,7 +23,8 @@ static int run(const char *variables, const char *program, const char *argument)
                        variables, TESTS_EMULATOR, dirname(self), program, argument) > 0);
   FILE *pipe = popen(command, "r"); // NOLINT(cert-env33-c): the command is the test's own
   free(command);
-  assert_non_null(pipe);
+  if (!pipe)
+    return -1;
   output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
   const int status = pclose(pipe);
   return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
