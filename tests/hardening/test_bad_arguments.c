@@ -17,18 +17,21 @@ static void refuse_bad_options(workload *w, entry e) {
   request r;
   SPOILED(r.options.size = 8, BAD_ARGUMENT, "size");
   SPOILED(r.options.flags = 1U << 20, UNUSABLE, "flags");
-  SPOILED(r.options.axis_count = -1, UNUSABLE, "axis_count axes");
-  SPOILED(r.options.axis_count = SUMAC_MAX_RANK + 1, UNUSABLE, "axis_count axes");
-  SPOILED((r.options.axis_count = 1, r.options.axes[0] = 2), UNUSABLE, "axes axis_count");
-  SPOILED((r.options.axis_count = 1, r.options.axes[0] = -1), UNUSABLE, "axes axis_count");
-  SPOILED((r.options.axis_count = 2, r.options.axes[1] = r.options.axes[0]), UNUSABLE,
-          "axes axis_count");
+  /* sumac_finish() ignores the options of sumac_accumulate(). */
+  if (e != FINISH) {
+    SPOILED(r.options.axis_count = -1, UNUSABLE, "axis_count axes");
+    SPOILED(r.options.axis_count = SUMAC_MAX_RANK + 1, UNUSABLE, "axis_count axes");
+    SPOILED((r.options.axis_count = 1, r.options.axes[0] = 2), UNUSABLE, "axes axis_count");
+    SPOILED((r.options.axis_count = 1, r.options.axes[0] = -1), UNUSABLE, "axes axis_count");
+    SPOILED((r.options.axis_count = 2, r.options.axes[1] = r.options.axes[0]), UNUSABLE,
+            "axes axis_count");
+  }
   SPOILED(r.options.ddof = -1, UNUSABLE, "ddof");
   SPOILED(r.options.first_index = -1, UNUSABLE, "first_index");
 
   /* Options that this call or operator has no use for. */
   SPOILED(r.options.ddof = 1, UNUSABLE, "ddof");
-  if (e != REDUCE && e != REDUCE_ROWS && e != REDUCE_COLUMNS)
+  if (e != REDUCE && e != FINISH)
     SPOILED(r.options.y = spare, UNUSABLE, "y");
   if (e >= REDUCE_MANY && e <= BOTTOM_K) {
     SPOILED(r.options.initial = &one, UNUSABLE, "initial");
