@@ -23,13 +23,14 @@ SUMAC_INLINE bool convert_if(struct walk walk, struct sumac_field field, sumac_t
     return false;
   if (walk.from_step == from_size && walk.to_step == to_size) {
     for (int64_t i = 0; i < walk.count; i++)
-      sumac_convert_number(walk.to + i * to_size, to, walk.from + i * from_size, from, false);
+      sumac_convert_number(walk.to + i * to_size, to, walk.from + i * from_size, from,
+                           SUMAC_NO_TYPE);
     return true;
   }
   SUMAC_ROLLED
   for (int64_t i = 0; i < walk.count; i++)
     sumac_convert_number(walk.to + i * walk.to_step, to, walk.from + i * walk.from_step, from,
-                         false);
+                         SUMAC_NO_TYPE);
   return true;
 }
 

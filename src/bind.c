@@ -144,19 +144,32 @@ static struct sumac_conversion convert_records(const struct sumac_record *from,
   return conversion;
 }
 
+/* Whether the result fits the input's type, unless it is the identity. */
+static bool picks_a_value(int builtin) {
+  return (builtin >= SUMAC_BUILTIN_MIN && builtin <= SUMAC_BUILTIN_ARGABSMAX) ||
+         builtin == SUMAC_BUILTIN_STATISTICS || builtin == SUMAC_BUILTIN_AND;
+}
+
 struct sumac_conversion sumac_choose_store(const struct sumac_choice *choice,
                                            const struct sumac_operator *bound, sumac_type out) {
   if (!choice->builtin || bound->op.exact)
     return sumac_make_conversion(bound->op.result_type, out);
   const struct sumac_record kernel = sumac_builtin_result(choice->builtin, choice->working);
   struct sumac_record wanted = sumac_builtin_result(choice->op->builtin, choice->input);
+  const sumac_type value = wanted.fields[wanted.count - 1].type;
+  const bool narrows = sumac_is_integer(value) && value != kernel.fields[kernel.count - 1].type;
   const bool natural = out == sumac_record_type(&wanted);
   if (!natural)
     wanted = (struct sumac_record){(int)sumac_type_size(out), 1, {{out, 0}}};
   struct sumac_conversion conversion = convert_records(&kernel, &wanted);
-  conversion.saturate = (int16_t)(natural && (choice->builtin == SUMAC_BUILTIN_STATISTICS ||
-                                              (choice->builtin >= SUMAC_BUILTIN_MIN &&
-                                               choice->builtin <= SUMAC_BUILTIN_ARGABSMAX)));
+  if (narrows && picks_a_value(choice->builtin) && (natural || kernel.count == 1)) {
+    conversion.saturate = (int16_t)value;
+    /* Not a plain copy, even where `out` has the kernel's type. */
+    if (kernel.count == 1)
+      conversion.fields[0] =
+          (struct sumac_field){(uint8_t)kernel.fields[0].type, 0, (uint8_t)out, 0};
+    conversion.count = (int16_t)kernel.count;
+  }
   return conversion;
 }
 

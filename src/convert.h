@@ -12,8 +12,8 @@ enum { SUMAC_TRUTH = SUMAC_INDICES + 1 };
 struct sumac_conversion {
   int32_t from_size, to_size;
   int16_t count;
-  /* Integers that do not fit become the nearest that does. That turns a wider type's identity of
-   * min or max into the narrower one's. */
+  /* An integer type, or none. A lone field, or one that changes type, first becomes the nearest
+   * value of it. That turns a wider type's identity of min, max or and into the narrower one's. */
   int16_t saturate;
   struct sumac_field {
     uint8_t from_type, from_offset, to_type, to_offset;
@@ -95,13 +95,13 @@ SUMAC_INLINE double sumac_read_real(const void *from, sumac_type type) {
 
 /* Integers convert to anything, and floats to floats. A complex number is two fields. */
 SUMAC_INLINE void sumac_convert_number(void *to, sumac_type to_type, const void *from,
-                                       sumac_type from_type, bool saturate) {
+                                       sumac_type from_type, sumac_type saturate) {
   if (to_type == SUMAC_TRUTH) {
     *(uint8_t *)to = sumac_read_integer(from, from_type) != 0;
   } else if (sumac_is_integer(to_type)) {
     uint64_t value = sumac_read_integer(from, from_type);
     sumac_write_integer(to, sumac_integer_bytes(to_type),
-                        saturate ? sumac_saturate(value, to_type) : value);
+                        saturate ? sumac_saturate(value, saturate) : value);
   } else if (to_type == SUMAC_F64) {
     *(double *)to = sumac_read_real(from, from_type);
   } else {
@@ -119,9 +119,10 @@ SUMAC_INLINE void sumac_convert_fields(void *to, const void *from,
   SUMAC_ROLLED
   for (int i = 0; i < conversion->count; i++) {
     struct sumac_field field = conversion->fields[i];
+    bool saturates = conversion->count == 1 || field.from_type != field.to_type;
     sumac_convert_number((char *)to + field.to_offset, field.to_type,
                          (const char *)from + field.from_offset, field.from_type,
-                         conversion->saturate);
+                         saturates ? conversion->saturate : SUMAC_NO_TYPE);
   }
 }
 

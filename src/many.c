@@ -132,7 +132,7 @@ static sumac_status deliver(const struct pass_job *job, struct sumac_workspace *
   if (out.device == SUMAC_HOST) {
     for (int i = 0; i < count; i++)
       sumac_convert_number(sumac_element_at(out, job->slots[i] * job->out.step), out.type,
-                           &results[i], SUMAC_F64, false);
+                           &results[i], SUMAC_F64, SUMAC_NO_TYPE);
     return SUMAC_OK;
   }
   struct sumac_stage stage = {workspace, {SUMAC_HOST, out.device, NULL}, 0};
