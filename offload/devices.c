@@ -31,9 +31,16 @@ __attribute__((constructor)) static void watch_forks(void) {
   pthread_atfork(NULL, NULL, forget_devices);
 }
 
+/* libomptarget still counts its devices then, but runs every target region on the host. */
+static bool is_offload_disabled(void) {
+  const char *policy = getenv("OMP_TARGET_OFFLOAD"); /* NOLINT(concurrency-mt-unsafe) */
+  return policy && strcasecmp(policy, "disabled") == 0;
+}
+
 int sumac_offload_device_count(void) {
   if (device_count < 0)
-    device_count = (int)sumac_lesser(omp_get_num_devices(), SUMAC_MAX_DEVICES);
+    device_count =
+        is_offload_disabled() ? 0 : (int)sumac_lesser(omp_get_num_devices(), SUMAC_MAX_DEVICES);
   return device_count;
 }
 
@@ -134,8 +141,7 @@ void sumac_offload_describe(FILE *text) {
                   number == sumac_offload_default_device() ? " (default)" : "",
                   usable ? "" : "; unusable: ", usable ? "" : sumac_last_error());
   }
-  const char *policy = getenv("OMP_TARGET_OFFLOAD"); /* NOLINT(concurrency-mt-unsafe) */
-  if (policy && strcasecmp(policy, "disabled") == 0)
+  if (is_offload_disabled())
     (void)fputs("OMP_TARGET_OFFLOAD=DISABLED hides every device. Unset it to use one.\n", text);
   else
     for (size_t i = 0; count == 0 && i < sizeof vendors / sizeof *vendors; i++)

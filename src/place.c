@@ -55,7 +55,7 @@ static sumac_status check_overlaps(const struct sumac_operand *operands, int cou
     if (other == out || !other->array->data || other->use & SUMAC_ADDRESS ||
         other->array->device != out->array->device)
       continue;
-    if (other == operands && out->use & SUMAC_IN_PLACE && is_in_place(out, other))
+    if (other->view == operands->view && out->use & SUMAC_IN_PLACE && is_in_place(out, other))
       continue;
     int64_t distance = (int64_t)((uintptr_t)other->array->data - (uintptr_t)out->array->data);
     if (sumac_views_overlap(out->view, other->view, distance))

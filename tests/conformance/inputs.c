@@ -170,7 +170,7 @@ rhythm draw_rhythm(rng *r, int64_t n) {
   const rhythm styles[] = {{.least = length, .most = length},
                            {.most = length},
                            {.most = tiny},
-                           {.most = tiny, .giant = n / 2, .giant_odds = n / (2 * tiny) + 1}};
+                           {.most = tiny, .giant = n / 2 + 1, .giant_odds = n / (2 * tiny) + 1}};
   return styles[random_below(r, COUNT_OF(styles))];
 }
 

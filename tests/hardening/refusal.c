@@ -24,8 +24,8 @@ void assert_no_misses(void) {
 static bool is_in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
 static bool names_argument(const char *message, const char *names) {
-  const char *cause = strstr(message, ": ");
-  for (const char *name = names; cause && cause[2] && *name; name += strspn(name, " ")) {
+  const char *cause = strrchr(message, ':') ? strrchr(message, ':') : strchr(message, ' ');
+  for (const char *name = names; cause && *name; name += strspn(name, " ")) {
     const size_t length = strcspn(name, " ");
     for (const char *at = message; at < cause; at++)
       if (strncmp(at, name, length) == 0 && !is_in_word(at[length]) &&
@@ -56,7 +56,7 @@ void expect_request_refused(workload *w, const request *r, const char *fault, un
                    is_queued ? " (non-blocking)" : "", fault);
     const uint64_t untouched = reset_outputs(w);
     sumac_status status = submit(is_queued ? later : NULL, r);
-    if (is_queued && statuses == BAD_DATA && status == SUMAC_OK)
+    if (is_queued && (statuses & BAD_DATA) && status == SUMAC_OK)
       status = sumac_queue_wait(later);
     expect_refusal(what, status, statuses, names);
     if (sumac_queue_wait(later) != SUMAC_OK)

@@ -15,7 +15,7 @@ static void refuse_bad_options(workload *w, entry e) {
   const sumac_view spare = SUMAC_ARRAY(w->y, w->n);
   const sumac_view bytes = SUMAC_ARRAY(w->mask, w->n);
   request r;
-  SPOILED(r.options.size = 8, BAD_ARGUMENT, "size");
+  SPOILED(r.options.size = 8, BAD_ARGUMENT, "options size");
   SPOILED(r.options.flags = 1U << 20, UNUSABLE, "flags");
   /* sumac_finish() ignores the options of sumac_accumulate(). */
   if (e != FINISH) {
@@ -75,7 +75,7 @@ static void refuse_bad_counts(workload *w, entry e) {
     SPOILED(r.out.extents[0] = r.second_out.extents[0] = 3, BAD_DATA, "out run_keys");
   }
   if (e == REDUCE_BY_KEY)
-    SPOILED(r.second_out.extents[0]--, BAD_DATA | BAD_ARGUMENT, "out run_keys");
+    SPOILED(r.second_out.extents[0]--, BAD_DATA, "out run_keys");
   if (e == REDUCE_SEGMENTS) {
     SPOILED(r.second.type = SUMAC_I16, UNUSABLE, "offsets");
     SPOILED(r.second.strides[0] = 2, UNUSABLE, "offsets");
@@ -270,7 +270,7 @@ static sumac_status create(sumac_queue_options options) {
 TEST(bad_arguments_of_queues_and_memory_are_refused) {
   const int absent = sumac_device_count();
   EXPECT_REFUSAL(sumac_queue_create(NULL, NULL), BAD_ARGUMENT, "queue");
-  EXPECT_REFUSAL(CREATE(.size = 4), BAD_ARGUMENT, "size");
+  EXPECT_REFUSAL(CREATE(.size = 4), BAD_ARGUMENT, "options size");
   EXPECT_REFUSAL(CREATE(.executor = 3), BAD_ARGUMENT, "executor");
   EXPECT_REFUSAL(CREATE(.memory = 3), BAD_ARGUMENT, "memory");
   EXPECT_REFUSAL(CREATE(.memory = SUMAC_MEMORY_DEVICE), BAD_ARGUMENT, "memory");

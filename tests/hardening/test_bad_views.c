@@ -45,10 +45,10 @@ static int list_operands(request *r, operand *present) {
 #define FAULTS(F)                                                                                  \
   F(NULL_DATA)                                                                                     \
   F(ABSENT)                                                                                        \
-  F(NEGATIVE_EXTENT) F(COUNT_OVERFLOWS) F(SPAN_OVERFLOWS) F(LEAST_STRIDE) F(RANK_9)                \
-      F(NEGATIVE_RANK) F(NO_SUCH_TYPE) F(WRONG_KIND_OF_TYPE) F(FROM_A_HELPER) F(NO_SUCH_MEMORY)    \
-          F(NO_SUCH_DEVICE) F(WRONG_LENGTH) F(OVERLAPS_ITSELF) F(OVERLAPS_AN_INPUT)                \
-              F(OVERLAPS_AN_OUTPUT)
+  F(NEGATIVE_EXTENT)                                                                               \
+  F(COUNT_OVERFLOWS) F(SPAN_OVERFLOWS) F(LEAST_STRIDE) F(RANK_9) F(NEGATIVE_RANK) F(NO_SUCH_TYPE)  \
+      F(WRONG_KIND_OF_TYPE) F(FROM_A_HELPER) F(NO_SUCH_MEMORY) F(NO_SUCH_DEVICE) F(WRONG_LENGTH)   \
+          F(OVERLAPS_ITSELF) F(OVERLAPS_AN_INPUT) F(OVERLAPS_AN_OUTPUT)
 #define AS_ENUMERATOR(name) name,
 #define AS_TEXT(name) #name,
 typedef enum fault { FAULTS(AS_ENUMERATOR) FAULT_COUNT } fault;
@@ -132,7 +132,8 @@ TEST(bad_views_are_refused) {
       const fault f = choice % FAULT_COUNT;
       const unsigned statuses = spoil(f, &r, o);
       /* Of two that disagree, either may be blamed. */
-      const bool has_partner = f == OVERLAPS_AN_OUTPUT || (f == WRONG_LENGTH && e != REDUCE);
+      const bool has_partner = f == OVERLAPS_AN_OUTPUT || (f == WRONG_LENGTH && e != REDUCE) ||
+                               (f == WRONG_KIND_OF_TYPE && o->view == &r.out);
       char names[64];
       char what[64];
       (void)snprintf(names, sizeof names, "%s %s", o->names,
@@ -208,7 +209,7 @@ TEST(overlap_is_judged_by_elements) {
   EXPECT_REFUSAL(
       sumac_inclusive_scan(NULL, SUMAC_SUM, sumac_vector(u, SUMAC_F32, 4), SUMAC_ARRAY(u, 4), NULL),
       BAD_ARGUMENT, "out");
-  EXPECT_REFUSAL(sumac_inclusive_sum(NULL, u + 3, 4, u), BAD_ARGUMENT, "y");
+  EXPECT_REFUSAL(sumac_inclusive_sum(NULL, u + 3, 4, u), BAD_ARGUMENT, "y out");
   assert_no_misses();
   assert_ok(sumac_inclusive_sum(NULL, u, 4, u + 4));
   assert_true(u[3] == 4 && u[4] == 1 && u[7] == 10);

@@ -97,7 +97,8 @@ TEST(process_logs_one_line_a_call_when_asked) {
   expect_logged("SUMAC_VERBOSE=1 SUMAC_ISA=portable", "sum", "portable");
   if (usable_devices() > 0) {
     expect_logged("SUMAC_VERBOSE=1", "mapped", "device 0");
-    expect_logged("SUMAC_VERBOSE=1 SUMAC_ENGINE=directive", "mapped", "directive");
+    /* On a host device with few cores, libomp warns that it forms fewer teams. */
+    expect_logged("SUMAC_VERBOSE=1 SUMAC_ENGINE=directive KMP_WARNINGS=0", "mapped", "directive");
     expect_logged("SUMAC_VERBOSE=1 SUMAC_EXECUTOR=device", "sum", "device 0");
     expect_logged("SUMAC_VERBOSE=1 SUMAC_EXECUTOR=cpu", "mapped", "cpu");
   }
