@@ -1,0 +1,27 @@
+# The library hides its internals, so each program is built with the sources that it tests. The
+# linker drops their other functions, and with them the need for the rest of the library.
+function(sumac_unit_test name)
+  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
+  sumac_test_program(test_${name} test_${name}.c ${ARGN})
+  target_include_directories(test_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(test_${name} PRIVATE -ffunction-sections)
+  target_link_options(test_${name} PRIVATE LINKER:--gc-sections)
+  sumac_test(unit.${name} COMMAND test_${name} ENVIRONMENT ${scale})
+endfunction()
+
+sumac_unit_test(divide)
+sumac_unit_test(planner src/planner.c)
+sumac_unit_test(overlap src/overlap.c src/validate.c)
+sumac_unit_test(geometry offload/geometry.c offload/tuning.c src/planner.c)
+
+# This one needs every built-in operator. It borrows the library's objects, unless those hold device
+# code, which would take minutes to link again.
+get_target_property(prebuilt sumac IMPORTED)
+if(SUMAC_OFFLOAD OR prebuilt)
+  add_test(NAME unit.overrides COMMAND ${CMAKE_COMMAND} -E echo "skipped: CPU-only builds run it")
+  set_tests_properties(unit.overrides PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+else()
+  sumac_unit_test(overrides)
+  target_link_libraries(test_overrides PRIVATE $<TARGET_OBJECTS:sumac> OpenMP::OpenMP_C
+                                               ${CMAKE_DL_LIBS})
+endif()
