@@ -15,7 +15,7 @@ function(sumac_device_flags archs definitions compile link)
       OUTPUT_VARIABLE triple OUTPUT_STRIP_TRAILING_WHITESPACE)
     set(flags -fopenmp -fopenmp-targets=${triple})
   else()
-    set(flags -fopenmp --offload-arch=${names} -foffload-lto)
+    set(flags -fopenmp --offload-arch=${names})
     if(SUMAC_NVIDIA_ARCHS)
       list(APPEND flags --cuda-path=${SUMAC_CUDA} -Wno-unknown-cuda-version)
     endif()
@@ -31,7 +31,6 @@ if(NOT SUMAC_OFFLOAD)
   return()
 endif()
 
-# The library calls no vendor's maths library, so AMD images need no ROCm.
 sumac_device_flags("${SUMAC_ARCHS}"
   SUMAC_LIBRARY_DEFINITIONS SUMAC_LIBRARY_COMPILE_FLAGS SUMAC_LIBRARY_LINK_FLAGS)
 if(SUMAC_HOST_DEVICES)
@@ -39,7 +38,16 @@ if(SUMAC_HOST_DEVICES)
   list(APPEND SUMAC_LIBRARY_LINK_FLAGS "SHELL:-Xoffload-linker -Wl,-z,undefs")
 else()
   # No local of the library's is shared between threads, so none need move to the runtime's stack.
-  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -nogpulib -fopenmp-cuda-mode)
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -fopenmp-cuda-mode)
+endif()
+if(SUMAC_NVIDIA_ARCHS)
+  # Each file takes in the device runtime and is assembled on its own, which keeps all cores busy.
+  # With link-time optimisation that work is one long serial step, as it has to be for AMD.
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS --libomptarget-nvptx-bc-path=${SUMAC_LLVM_LIBDIR})
+endif()
+if(SUMAC_AMD_ARCHS)
+  # The library calls no vendor's maths library, so its AMD images need no ROCm.
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -Xopenmp-target=amdgcn-amd-amdhsa -nogpulib)
 endif()
 list(APPEND SUMAC_LIBRARY_LINK_FLAGS -O3)
 
@@ -62,5 +70,9 @@ if(SUMAC_AMD_ARCHS)
 endif()
 sumac_device_flags("${kernel_archs}" definitions SUMAC_KERNEL_COMPILE_FLAGS SUMAC_KERNEL_LINK_FLAGS)
 list(APPEND SUMAC_KERNEL_COMPILE_FLAGS ${math_flags} ${definitions})
-# Linking device code at -O0 crashes both GPU back ends.
-list(APPEND SUMAC_KERNEL_LINK_FLAGS -O2)
+if(NOT SUMAC_HOST_DEVICES)
+  # Unoptimised device code crashes both GPU back ends, so the link optimises it, even what was
+  # compiled at -O0.
+  list(APPEND SUMAC_KERNEL_COMPILE_FLAGS -foffload-lto -Xclang=-disable-O0-optnone)
+  list(APPEND SUMAC_KERNEL_LINK_FLAGS -foffload-lto -O2)
+endif()
