@@ -20,7 +20,6 @@ VECTOR_INLINE int64_t count_zeros(const char *x, int64_t bytes, int size, uint64
   int64_t i = 0;
   SUMAC_ROLLED
   for (; i + 4 * VECTOR_BYTES <= bytes; i += 4 * VECTOR_BYTES) {
-    look_ahead(x + i, 4 * VECTOR_BYTES);
     UNROLLED
     for (int k = 0; k < 4; k++)
       counts -= zeros_at(x + i + k * VECTOR_BYTES, size, significant);

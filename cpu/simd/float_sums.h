@@ -37,25 +37,25 @@ VECTOR_INLINE vector_f64 T_(to_doubles)(VECTOR v) {
 VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n) {
   enum { DEPTH = 48, MOST_CHAINS = 8 };
   const int chains = reads_y(term) ? MOST_CHAINS / 2 : MOST_CHAINS;
-  const int stride = chains * LANES;
+  const int stride = chains / 2 * LANES;
+  const int64_t half = n / (2 * stride) * stride;
   y = reads_y(term) ? y : x;
   vector_f64 straight = {0};
   vector_f64 crossed = {0};
   int64_t i = 0;
-  while (i + stride <= n) {
+  while (i < half) {
     T_(lane_sums) sums[MOST_CHAINS];
     UNROLLED
     for (int k = 0; k < chains; k++)
       sums[k] = (T_(lane_sums)){{0}, {0}};
-    int64_t last = at_most(i + DEPTH * stride, n) - stride;
+    int64_t end = at_most(half, i + DEPTH * stride);
     SUMAC_ROLLED
-    for (; i <= last; i += stride) {
-      look_ahead(x + i, chains * VECTOR_BYTES);
-      look_ahead(y + i, reads_y(term) ? chains * VECTOR_BYTES : 0);
+    for (; i < end; i += stride) {
       UNROLLED
-      for (int k = 0; k < chains; k++)
-        sums[k] =
-            T_(add_term)(term, sums[k], T_(load)(x + i + k * LANES), T_(load)(y + i + k * LANES));
+      for (int k = 0; k < chains; k++) {
+        int64_t at = i + in_halves(k, half, LANES);
+        sums[k] = T_(add_term)(term, sums[k], T_(load)(x + at), T_(load)(y + at));
+      }
     }
     UNROLLED
     for (int k = 0; k < chains - 1; k++) {
@@ -70,7 +70,7 @@ VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMEN
 
   T_(lane_sums) rest = {{0}, {0}};
   SUMAC_ROLLED
-  for (; i + LANES <= n; i += LANES)
+  for (i = 2 * half; i + LANES <= n; i += LANES)
     rest = T_(add_term)(term, rest, T_(load)(x + i), T_(load)(y + i));
   if (i < n) {
     vector_u32 unseen = last_bytes((n - i) * (int)sizeof *x);

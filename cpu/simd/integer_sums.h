@@ -1,71 +1,56 @@
-/* Template: the sums of an integer type. They may be reordered, so compilers vectorise a plain
- * loop, and well if it has no more bits than the terms need. */
+/* Template: the sums of an integer type whose terms have 16 bits or fewer, and its mean. They may
+ * be reordered, so compilers vectorise a plain loop. The generic kernels suit wider terms. */
 
-SUMAC_INLINE uint64_t T_(term)(enum term term, ELEMENT x, ELEMENT y) {
 #if SUMAC_T_BITS <= 16
-  uint32_t gap = (uint32_t)__builtin_abs(x - (reads_y(term) ? y : 0));
-  uint32_t product = (uint32_t)x * (uint32_t)(term == TERM_SQUARE ? x : y);
-  bool is_signed = SUMAC_T_IS(SUMAC_SIGNED) != 0;
+SUMAC_INLINE int32_t T_(term)(enum term term, ELEMENT x, ELEMENT y) {
   switch (term) {
   case TERM_X:
-    return SUMAC_T_(widen)(x);
+    return x;
   case TERM_SIZE:
+    return __builtin_abs(x);
   case TERM_GAP:
-    return gap;
+    return __builtin_abs(x - y);
   case TERM_SQUARED_GAP:
-    return (uint32_t)(x - y) * (uint32_t)(x - y);
+    return (x - y) * (x - y);
   default:
-    return is_signed && term == TERM_PRODUCT ? (uint64_t)(int32_t)product : product;
+    return x * (term == TERM_SQUARE ? x : y);
   }
-#else
-  switch (term) {
-  case TERM_X:
-    return SUMAC_T_(widen)(x);
-  case TERM_SIZE:
-    return SUMAC_T_(size_of)(x);
-  case TERM_GAP:
-    return SUMAC_T_(distance)(x, y);
-  case TERM_SQUARED_GAP:
-    return SUMAC_T_(squared_distance)(x, y);
-  default:
-    return SUMAC_T_(widen)(x) * SUMAC_T_(widen)(term == TERM_SQUARE ? x : y);
-  }
-#endif
 }
 
 VECTOR_INLINE void T_(fold_sum)(const struct sumac_run *run, uint64_t *all, enum term term) {
-  /* So many terms of 16 bits cannot overflow 32. */
-  enum { BLOCK = 1 << 16 };
-  bool narrow = SUMAC_T_BITS * (multiplies(term) ? 2 : 1) <= 16;
-  bool is_signed = SUMAC_T_IS(SUMAC_SIGNED) && (term == TERM_X || term == TERM_PRODUCT);
+  /* So many terms cannot overflow 32 bits. */
+  enum { BLOCK = 1 << 15 };
   const ELEMENT *x = run->input[0];
   const ELEMENT *y = run->input[reads_y(term)];
   for (int64_t first = 0; first < run->count; first += BLOCK) {
     int64_t end = at_most(first + BLOCK, run->count);
-    uint32_t narrow_sum = 0;
-    uint64_t sum = 0;
+    int32_t sum = 0;
     for (int64_t i = first; i < end; i++)
-      if (narrow)
-        narrow_sum += (uint32_t)T_(term)(term, x[i], y[i]);
-      else
-        sum += T_(term)(term, x[i], y[i]);
-    *all += sum + (is_signed ? (uint64_t)(int32_t)narrow_sum : narrow_sum);
+      sum += T_(term)(term, x[i], y[i]);
+    *all += (uint64_t)sum;
   }
 }
 
 DEFINE_FOLD(sum, fold_sum, TERM_X)
 DEFINE_FOLD(asum, fold_sum, TERM_SIZE)
+DEFINE_FOLD(distance_l1, fold_sum, TERM_GAP)
+#endif
+#if SUMAC_T_BITS == 8
 DEFINE_FOLD(sumsq, fold_sum, TERM_SQUARE)
 DEFINE_FOLD(dot, fold_sum, TERM_PRODUCT)
-DEFINE_FOLD(distance_l1, fold_sum, TERM_GAP)
 DEFINE_FOLD(distance_sq, fold_sum, TERM_SQUARED_GAP)
+#endif
 
 VECTOR_KERNEL void T_(mean)(const struct sumac_run *run, void *all) {
   OP_(mean, parts) *parts = all;
   parts->count += run->count;
 #if SUMAC_T_BITS < 64
   uint64_t sum = 0;
+#if SUMAC_T_BITS == 32
+  FOLD_GENERICALLY(SUMAC_BUILTIN_SUM)(run, &sum);
+#else
   T_(sum)(run, &sum);
+#endif
   parts->sum += (double)(SUMAC_T_(wide))sum;
 #else
   /* The halves add up without wrapping. A signed type is biased to be unsigned. */

@@ -78,7 +78,7 @@ VECTOR_KERNEL void T_(scan_sum)(const struct sumac_run *run, bool exclusive, voi
     int64_t i = n - n % LANES;
     /* The results may replace the input, so an overflow of the lanes must be seen beforehand. */
     if (SUMAC_T_BITS < 64 && i > 0 &&
-        !(T_(bounds_of)(TERM_SIZE, x, NULL, i, HIGH_END).max < 0x1p100))
+        !(T_(bounds_of)(TERM_SIZE, x, NULL, i, HIGH_END, 1).max < 0x1p100))
       i = 0;
     so_far += T_(scan_vectors)(STEP_ADD, x, i, exclusive, 0, (ELEMENT)so_far, out);
     SUMAC_ROLLED

@@ -45,17 +45,21 @@ VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
 #define SCAN(NAME, name) [SUMAC_BUILTIN_##NAME].scan = T_(scan_##name)
 
 static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
-    FOLD(SUM, sum),
-    FOLD(ASUM, asum),
-    FOLD(SUMSQ, sumsq),
-    FOLD(DOT, dot),
     FOLD(MEAN, mean),
     FOLD(VARIANCE, variance),
     FOLD(ABSMAX, absmax),
     FOLD(ARGABSMAX, argabsmax),
-    FOLD(DISTANCE_L1, distance_l1),
-    FOLD(DISTANCE_SQ, distance_sq),
     FOLD(DISTANCE_MAX, distance_max),
+#if !SUMAC_T_IS(SUMAC_INTEGER) || SUMAC_T_BITS <= 16
+    FOLD(SUM, sum),
+    FOLD(ASUM, asum),
+    FOLD(DISTANCE_L1, distance_l1),
+#endif
+#if !SUMAC_T_IS(SUMAC_INTEGER) || SUMAC_T_BITS == 8
+    FOLD(SUMSQ, sumsq),
+    FOLD(DOT, dot),
+    FOLD(DISTANCE_SQ, distance_sq),
+#endif
 #if !SUMAC_T_IS(SUMAC_INTEGER)
     FOLD(NRM2, nrm2),
 #endif

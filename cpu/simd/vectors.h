@@ -73,13 +73,20 @@ VECTOR_INLINE sumac_complex_f64 add_pairs(vector_f64 v) {
   return (sumac_complex_f64){v[0], v[1]};
 }
 
-/* Asks for the `bytes` that a loop now at `address` will want soon. The hardware's own prefetcher
- * stops at each page. A prefetch cannot fault, so it may pass the end of the run. */
+/* Asks for the `bytes` that a loop now at `address` will want soon. It helps a loop that computes
+ * much, and slows one that only reads. A prefetch cannot fault, so it may pass the end of the run.
+ */
 VECTOR_INLINE void look_ahead(const void *address, int bytes) {
   enum { AHEAD = 2048 };
   UNROLLED
   for (int line = 0; line < bytes; line += 64)
     __builtin_prefetch((const void *)((uintptr_t)address + AHEAD + line));
+}
+
+/* The offset of a loop's k-th vector, if they come by turns from the two halves of a run. One core
+ * reads memory faster as two streams than as one. */
+SUMAC_INLINE int64_t in_halves(int k, int64_t half, int lanes) {
+  return k % 2 * half + k / 2 * lanes;
 }
 
 SUMAC_INLINE int64_t at_most(int64_t limit, int64_t count) { return count < limit ? count : limit; }

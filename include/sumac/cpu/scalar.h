@@ -20,6 +20,13 @@ SUMAC_INLINE struct sumac_run SUMAC_SELF_(row)(struct sumac_run run, const struc
   return run;
 }
 
+SUMAC_INLINE struct sumac_run SUMAC_SELF_(skip)(struct sumac_run run, int64_t count) {
+  for (int input = 0; input < SUMAC_OP_(inputs); input++)
+    run.input[input] = (const SUMAC_OP_(input) *)run.input[input] + count;
+  run.index += count * run.index_step;
+  return run;
+}
+
 /* Elements begin .. end - 1 in order. Batches are independent of each other, so several are in the
  * pipeline at once. */
 static inline SUMAC_OP_(accumulator)

@@ -35,13 +35,13 @@
 #define SUMAC_ROLLED _Pragma("GCC unroll 1")
 #endif
 
-/* A loop over a fixed number of lanes, which stay in registers, and one over columns in memory.
- * Clang vectorises the first after unrolling it, and GCC before. */
+/* A loop over a fixed number of lanes, which is unrolled once it is vectorised so that they stay in
+ * registers, and one over columns in memory. */
 #ifdef __clang__
-#define SUMAC_LANE_LOOP _Pragma("unroll")
+#define SUMAC_LANE_LOOP _Pragma("clang loop unroll_count(4)")
 #define SUMAC_COLUMN_LOOP _Pragma("clang loop unroll(disable)")
 #else
-#define SUMAC_LANE_LOOP _Pragma("GCC unroll 8")
+#define SUMAC_LANE_LOOP _Pragma("GCC unroll 4")
 #define SUMAC_COLUMN_LOOP
 #endif
 
