@@ -34,6 +34,7 @@ sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa)
 void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa) {
   bound->cpu = *bound->op.cpu[isa];
   bound->cpu_scan = NULL;
+  bound->isa = isa;
   if (bound->op.exact) {
     sumac_cpu_bind_exact(bound, isa);
     return;

@@ -3,6 +3,7 @@
 #include "cpu/fold.h"
 
 #include "cpu/cpu.h"
+#include "cpu/select.h"
 
 enum {
   SPAN_STEPS = 4096,
@@ -46,7 +47,8 @@ static void fold_grouped(const struct sumac_task *task, const struct sumac_block
                           column_index, accumulators);
 }
 
-/* For what `fold` cannot do (masks) or does slowly (narrow rows): one output in lanes. */
+/* For what `fold` cannot do (indices under a mask) or does slowly (narrow rows): one output in
+ * lanes. */
 static void fold_span_in_lanes(const struct sumac_task *task, struct sumac_cursor start,
                                int64_t begin, int64_t end, void *accumulator,
                                struct sumac_block *block) {
@@ -87,6 +89,51 @@ static void fold_span_in_lanes(const struct sumac_task *task, struct sumac_curso
   op->merge(accumulator, lanes.bytes, 1);
 }
 
+static bool needs_lanes(const struct sumac_task *task) {
+  return sumac_is_filtered(task) && task->bound->op.uses_index;
+}
+
+/* Moves the elements that count together, for the fastest kernel. They lose their indices. */
+static void fold_masked(const struct sumac_operator *bound, const struct sumac_run *run,
+                        const uint8_t *mask, void *accumulator) {
+  const struct sumac_select_kernels *select = sumac_cpu_select_kernels(bound->isa);
+  const int64_t size = bound->op.input_size;
+  const int64_t most = sumac_lesser(SUMAC_MOST_MARKS, SUMAC_BLOCK_BYTES / size);
+  sumac_block_buffer buffers[SUMAC_MAX_INPUTS];
+  struct sumac_marks marks;
+  struct sumac_run kept = *run;
+  for (int64_t first = 0; first < run->count; first += most) {
+    marks.count = (int)sumac_lesser(most, run->count - first);
+    select->mark(&marks, (struct sumac_line){(char *)mask + first, 1, 1}, (struct sumac_line){0});
+    kept.count = marks.selected;
+    for (int input = 0; input < bound->op.inputs; input++) {
+      const struct sumac_line all = {(char *)run->input[input] + first * size, 1, size};
+      kept.input[input] = marks.selected < marks.count ? buffers[input].bytes : all.data;
+      if (marks.selected < marks.count)
+        select->pack(&marks, (struct sumac_line){buffers[input].bytes, 1, size}, all);
+    }
+    bound->cpu.fold(&kept, accumulator);
+  }
+}
+
+/* Appends each row of a block to an accumulator. Those are `apart` bytes apart. */
+static void fold_each_row(const struct sumac_operator *bound, const struct sumac_block *block,
+                          char *accumulators, int64_t apart) {
+  const struct sumac_cursor *step = &block->rows.step;
+  struct sumac_run run = block->run;
+  for (int64_t row = 0; row < block->rows.count; row++) {
+    for (int input = 0; input < bound->op.inputs; input++)
+      run.input[input] =
+          (const char *)block->run.input[input] + row * step->at[input] * bound->op.input_size;
+    run.index = block->run.index + row * step->at[SUMAC_INDEX];
+    if (block->mask)
+      fold_masked(bound, &run, block->mask + row * step->at[SUMAC_MASK],
+                  accumulators + row * apart);
+    else
+      bound->cpu.fold(&run, accumulators + row * apart);
+  }
+}
+
 static void fold_span(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,
                       int64_t end, void *accumulator, struct sumac_block *block) {
   const struct sumac_space *space = &task->plan.reduced;
@@ -94,10 +141,17 @@ static void fold_span(const struct sumac_task *task, struct sumac_cursor start, 
   const int64_t capacity = sumac_block_capacity(task, &inner->step);
   while (begin < end) {
     const int64_t column = space->rank > 1 ? begin % inner->extent : begin;
-    const int64_t width = sumac_lesser(sumac_lesser(end - begin, capacity), inner->extent - column);
-    sumac_load_block(task, sumac_seek(start, space, 0, begin), &inner->step, width, NULL, block);
-    task->bound->cpu.fold(&block->run, accumulator);
-    begin += width;
+    const int64_t room = sumac_lesser(end - begin, capacity);
+    const int64_t width = sumac_lesser(room, inner->extent - column);
+    struct sumac_rows rows = {.count = 1};
+    if (width == inner->extent && space->rank > 1 && !task->bound->op.exact) {
+      const struct sumac_axis *outer = &space->axes[1];
+      rows = (struct sumac_rows){
+          sumac_lesser(room / width, outer->extent - begin / width % outer->extent), outer->step};
+    }
+    sumac_load_block(task, sumac_seek(start, space, 0, begin), &inner->step, width, &rows, block);
+    fold_each_row(task->bound, block, accumulator, 0);
+    begin += rows.count * width;
   }
 }
 
@@ -112,7 +166,7 @@ void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, 
   for (; begin < end; begin += span) {
     const int64_t stop = sumac_lesser(end, begin + span);
     sumac_any_value part;
-    if (narrow || sumac_is_filtered(task)) {
+    if (narrow || needs_lanes(task)) {
       fold_span_in_lanes(task, start, begin, stop, accumulator, block);
     } else if (in_spans) {
       op->identity(&part, 1);
@@ -121,6 +175,31 @@ void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, 
     } else {
       fold_span(task, start, begin, stop, accumulator, block);
     }
+  }
+}
+
+void sumac_fold_each_along(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
+                           int64_t begin, int64_t end, void *accumulators,
+                           struct sumac_block *block) {
+  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_cursor *step = &task->plan.reduced.axes[0].step;
+  const struct sumac_cursor *across = &task->plan.kept.axes[0].step;
+  const int64_t length = end - begin;
+  /* Outputs that are one run each can share the cost of loading a block. */
+  const bool shares = task->plan.reduced.rank == 1 && length > 0 && length <= SUMAC_CPU_SPAN &&
+                      !op->exact && !needs_lanes(task);
+  const int64_t most = shares ? sumac_block_capacity(task, step) / length : 0;
+  for (int64_t i = 0, count = 0; i < width; i += count) {
+    const struct sumac_cursor first = sumac_advance(start, *across, i);
+    char *all = (char *)accumulators + i * op->accumulator_size;
+    count = sumac_greater(sumac_lesser(most, width - i), 1);
+    if (count == 1) {
+      sumac_fold_along(task, first, begin, end, all, block);
+      continue;
+    }
+    sumac_load_block(task, sumac_advance(first, *step, begin), step, length,
+                     &(struct sumac_rows){count, *across}, block);
+    fold_each_row(task->bound, block, all, op->accumulator_size);
   }
 }
 
@@ -151,18 +230,20 @@ void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start,
 
   const bool direct = group == 1 && end - begin <= SPAN_STEPS;
   sumac_accumulators spare;
+  int64_t side_by_side = 1;
   char *span = direct ? accumulators : spare.bytes;
   while (begin < end) {
     if (!direct)
       op->identity(span, group * width);
     for (int64_t steps = 0; begin < end && steps < SPAN_STEPS; begin += block->rows.count) {
-      const int64_t wanted = sumac_lesser(end - begin, SPAN_STEPS - steps);
+      const int64_t wanted = sumac_lesser(end - begin, (SPAN_STEPS - steps) * side_by_side);
       const struct sumac_rows rows = {
           sumac_lesser(sumac_lesser(wanted, most_rows), inner->extent - begin % inner->extent),
           inner->step};
       sumac_load_block(task, sumac_seek(start, space, 0, begin), across, width, &rows, block);
-      fold_grouped(task, block, rows_follow(op, block) ? group : 1, column_index, span);
-      steps += rows.count;
+      side_by_side = rows_follow(op, block) ? group : 1;
+      fold_grouped(task, block, side_by_side, column_index, span);
+      steps += sumac_pieces(rows.count, side_by_side);
     }
     if (!direct) {
       merge_groups(op, span, group, width);

@@ -17,6 +17,11 @@ int64_t sumac_most_outputs(const struct sumac_task *task);
 void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,
                       int64_t end, void *accumulator, struct sumac_block *block);
 
+/* The same for `width` neighbouring outputs, one after the other. */
+void sumac_fold_each_along(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
+                           int64_t begin, int64_t end, void *accumulators,
+                           struct sumac_block *block);
+
 /* The same for `width` neighbouring outputs, with the vectors across them. */
 void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
                        int64_t begin, int64_t end, void *accumulators, struct sumac_block *block);

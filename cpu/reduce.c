@@ -72,9 +72,8 @@ static void run_job(const void *context, int64_t job) {
     op->identity(all.bytes, width);
   if (reduction->method == ACROSS)
     sumac_fold_across(task, start, width, begin, end, all.bytes, &block);
-  for (int64_t i = 0; reduction->method == ALONG && i < width; i++)
-    sumac_fold_along(task, sumac_advance(start, task->plan.kept.axes[0].step, i), begin, end,
-                     all.bytes + i * op->accumulator_size, &block);
+  else if (reduction->method == ALONG)
+    sumac_fold_each_along(task, start, width, begin, end, all.bytes, &block);
 
   if (reduction->parts == 1)
     store(task, start, all.bytes, width);

@@ -27,6 +27,7 @@ struct sumac_operator {
   /* Appends a run to `carry`, and writes the result after each element or, if exclusive, before
    * it. `results` may be the input itself. NULL where the ISA has no such kernel. */
   void (*cpu_scan)(const struct sumac_run *run, bool exclusive, void *carry, void *results);
+  enum sumac_isa isa;
   int arguments_size;
   _Alignas(16) char arguments[SUMAC_MAX_ARGUMENT_BYTES + 16];
 };

@@ -7,7 +7,7 @@ SUMAC_INLINE int32_t T_(term)(enum term term, ELEMENT x, ELEMENT y) {
   case TERM_X:
     return x;
   case TERM_SIZE:
-    return __builtin_abs(x);
+    return __builtin_abs((int32_t)x);
   case TERM_GAP:
     return __builtin_abs(x - y);
   case TERM_SQUARED_GAP:

@@ -49,6 +49,31 @@ static inline SUMAC_OP_(accumulator)
   return all;
 }
 
+/* As fold_columns, for accumulators that are costly to combine. Returns how many rows it took. */
+static inline int64_t SUMAC_SELF_(fold_column_batches)(const struct sumac_run *run,
+                                                       const struct sumac_rows *rows,
+                                                       const int64_t *column_index,
+                                                       SUMAC_OP_(accumulator) *restrict all) {
+  enum { COUNT = 8 };
+  const struct sumac_rows shape = *rows;
+  int64_t row = 0;
+  for (; row + COUNT <= shape.count; row += COUNT) {
+    const struct sumac_run top = SUMAC_SELF_(row)(*run, &shape, row);
+    SUMAC_ROLLED
+    for (int64_t column = 0; column < top.count; column++) {
+      SUMAC_OP_(point) points[COUNT];
+      for (int k = 0; k < COUNT; k++) {
+        const struct sumac_run one = SUMAC_SELF_(row)(top, &shape, k);
+        points[k] = SUMAC_SELF_(point_at)(&one, column);
+      }
+      struct sumac_batch batch = {COUNT, sumac_first_bits(COUNT), 1,
+                                  top.index + column_index[column], shape.step.at[SUMAC_INDEX]};
+      all[column] = SUMAC_OP_(append)(all[column], points, batch, top.arguments);
+    }
+  }
+  return row;
+}
+
 static inline void SUMAC_SELF_(set_identity)(void *accumulators, int64_t count) {
   for (int64_t i = 0; i < count; i++)
     ((SUMAC_OP_(accumulator) *)accumulators)[i] = SUMAC_OP_(identity)();

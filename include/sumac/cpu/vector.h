@@ -100,11 +100,16 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_columns)(const struct sumac_
   const struct sumac_run first = *run;
   const struct sumac_rows shape = *rows;
   int64_t row = 0;
-  if (!SUMAC_SELF_HAS(SUMAC_SHAPE_COMPACT) && sizeof *all <= 8 && !mask) {
-    for (; row + DEPTH <= shape.count; row += DEPTH) {
+  if (sizeof *all > 8 && sizeof(SUMAC_OP_(point)) <= 16 && !mask) {
+    row = SUMAC_SELF_(fold_column_batches)(run, rows, column_index, all);
+  } else if (!SUMAC_SELF_HAS(SUMAC_SHAPE_COMPACT) && sizeof *all <= 8 && !mask) {
+    /* Far apart, where the order allows it, they are also several streams from memory. */
+    const int64_t bands = shape.count / DEPTH;
+    for (; row < bands * DEPTH; row += DEPTH) {
       struct sumac_run band[DEPTH];
       for (int k = 0; k < DEPTH; k++)
-        band[k] = SUMAC_SELF_(row)(first, &shape, row + k);
+        band[k] = SUMAC_SELF_(row)(first, &shape,
+                                   SUMAC_OP_(commutes) != 0 ? row / DEPTH + k * bands : row + k);
       SUMAC_COLUMN_LOOP
       for (int64_t column = 0; column < first.count; column++) {
         SUMAC_OP_(accumulator) part = SUMAC_ISA_(lift_cell)(&band[0], column_index, column);
