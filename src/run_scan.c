@@ -4,7 +4,7 @@
 
 /* The total of a line or segment with no elements is a reduction of none. */
 static sumac_status fill_totals(struct sumac_workspace *workspace, struct sumac_site site,
-                                const struct sumac_task *task) {
+                                const struct sumac_task *task, sumac_execute *reduce) {
   if (!task->arrays[SUMAC_TOTAL].data)
     return SUMAC_OK;
   struct sumac_task fill = *task;
@@ -17,7 +17,16 @@ static sumac_status fill_totals(struct sumac_workspace *workspace, struct sumac_
   for (int i = 0; i < plan->kept.rank; i++)
     plan->kept.axes[i].step.at[SUMAC_OUT] = plan->kept.axes[i].step.at[SUMAC_TOTAL];
   plan->reduced = (struct sumac_space){.rank = 1};
-  return sumac_run_reduction(workspace, site, &fill);
+  return reduce(workspace, site, &fill);
+}
+
+/* The scan reaches a total through its segment's last element, so it misses the empty ones. They
+ * are filled piece by piece, because staged totals are copied back whole. */
+static sumac_status execute_segments(struct sumac_workspace *workspace, struct sumac_site site,
+                                     const struct sumac_task *task) {
+  sumac_status status = fill_totals(workspace, site, task, sumac_execute_reduction);
+  return status || task->plan.reduced.count == 0 ? status
+                                                 : sumac_execute_scan(workspace, site, task);
 }
 
 /* Whole lines while they fit a piece, and else each line in pieces that hand on a carry. */
@@ -26,7 +35,7 @@ static sumac_status run_lines(struct sumac_workspace *workspace, struct sumac_si
   const struct sumac_plan *plan = &task->plan;
   const int64_t length = plan->reduced.count;
   if (length == 0 || plan->kept.count == 0)
-    return fill_totals(workspace, site, task);
+    return fill_totals(workspace, site, task, sumac_run_reduction);
   const struct sumac_appetite appetite = sumac_appetite_of(site, task);
   const int64_t per_element = appetite.element + appetite.output;
   if (per_element == 0 && appetite.total == 0)
@@ -64,13 +73,6 @@ sumac_status sumac_run_scan(struct sumac_workspace *workspace, struct sumac_site
   const struct sumac_appetite appetite = sumac_appetite_of(site, task);
   const bool staged = appetite.element || appetite.output || appetite.total ||
                       task->offsets.device != site.executor;
-  if (staged)
-    status = sumac_reserve_stage(workspace, site);
-  /* The scan reaches a total through its segment's last element, so it misses the empty ones. */
-  if (!status)
-    status = fill_totals(workspace, site, task);
-  if (status || task->plan.reduced.count == 0)
-    return status;
-  return staged ? sumac_run_by_segments(workspace, site, task, sumac_execute_scan, run_lines)
-                : sumac_execute_scan(workspace, site, task);
+  return staged ? sumac_run_by_segments(workspace, site, task, execute_segments, run_lines)
+                : execute_segments(workspace, site, task);
 }

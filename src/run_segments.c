@@ -69,7 +69,7 @@ static void narrow(struct sumac_plan *plan, struct sumac_space *space, int64_t f
 sumac_status sumac_run_by_segments(struct sumac_workspace *workspace, struct sumac_site site,
                                    const struct sumac_task *task, sumac_execute *execute,
                                    sumac_execute *run_alone) {
-  const bool scan = execute == sumac_execute_scan;
+  const bool scan = execute != sumac_execute_segments;
   const struct sumac_appetite appetite = sumac_appetite_of(site, task);
   const int64_t per_element = appetite.element + (scan ? appetite.output : 0);
   const int64_t per_segment = (int64_t)sizeof(int64_t) + (scan ? appetite.total : appetite.output);

@@ -14,17 +14,17 @@ enum { SLACK = 256 };
 
 void workload_create(workload *w, int64_t n) {
   const size_t length = (size_t)n + SLACK;
-  const size_t input_bytes = length * (4 * sizeof(double) + 1);
-  double *inputs = calloc(input_bytes, 1);
+  const size_t input_bytes = length * (1 + 4 * sizeof(double));
+  uint8_t *inputs = calloc(input_bytes, 1);
   double *outputs = calloc(2 * length, sizeof(double));
   if (!inputs || !outputs)
     abort();
   *w = (workload){.n = n,
-                  .x = inputs,
-                  .y = inputs + length,
-                  .offsets = (int64_t *)(inputs + 2 * length),
-                  .keys = (int64_t *)(inputs + 3 * length),
-                  .mask = (uint8_t *)(inputs + 4 * length),
+                  .mask = inputs,
+                  .x = (double *)(inputs + length),
+                  .y = (double *)(inputs + length) + length,
+                  .offsets = (int64_t *)(inputs + length) + 2 * length,
+                  .keys = (int64_t *)(inputs + length) + 3 * length,
                   .out = outputs,
                   .second_out = (int64_t *)(outputs + length)};
   for (int64_t i = 0; i < n; i++) {
