@@ -18,13 +18,13 @@ typedef struct tier {
 } tier;
 
 /* The sizes cross a vector, a warp, a team and a chunk, then the threads and a GPU's whole grid. */
-static const tier TIERS[] = {{"small", 0, 300, {24, 4, 2}, true},
-                             {"medium", 300, 40000, {3, 2, 1}, true},
-                             {"large", 100000, 2500000, {12, 16, 6}, false},
+static const tier TIERS[] = {{"small", 0, 300, {24, 4, 6}, true},
+                             {"medium", 300, 40000, {1.5, 2, 1}, true},
+                             {"large", 100000, 2500000, {8, 16, 5}, false},
                              {"streamed", 20 << 20, 36 << 20, {1, 2, 1}, false},
                              {"huge", 6000000, 40000000, {6, 6, 6}, false},
-                             {"repeated", 100, 1500000, {16, 16, 8}, false},
-                             {"sweep", 0, 0, {SWEEP_ROUNDS, 16, 4}, true},
+                             {"repeated", 100, 1000000, {8, 16, 6}, false},
+                             {"sweep", 0, 0, {SWEEP_ROUNDS, 16, 48}, true},
                              {"wide", 70000, 300000, {1, 1, 0.5}, true}};
 
 typedef struct pair {

@@ -169,8 +169,10 @@ static void fill_offsets(reader *in, const sumac_view *view, const block *b) {
 /* Whether the entry point is given this view at all. */
 static bool is_passed(const request *r, const sumac_view *view) {
   const entry e = r->entry;
+  if ((e == REDUCE_MANY || e == DOT_MANY) && r->term_count == 0)
+    return view == &r->out;
   if (view == &r->x)
-    return e != FINISH && e != SELECT_INDICES && (e != REDUCE_MANY || r->term_count > 0);
+    return e != FINISH && e != SELECT_INDICES;
   if (view == &r->second && (e == REDUCE_MANY || e == DOT_MANY))
     return r->term_count == 2;
   if (view == &r->second)
