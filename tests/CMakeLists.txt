@@ -81,7 +81,7 @@ function(sumac_test name)
   endforeach()
 endfunction()
 
-foreach(suite unit conformance hardening fuzz exact operators warp mpi fortran packaging)
+foreach(suite unit conformance hardening fuzz exact operators warp mpi fortran packaging docs)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
     add_subdirectory(${suite})
   endif()

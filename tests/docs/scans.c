@@ -1,0 +1,4 @@
+/* The examples of docs/scans.md. */
+#include "claim.h"
+
+#include "scans.inc"
