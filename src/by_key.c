@@ -243,7 +243,7 @@ sumac_status sumac_reduce_by_key(sumac_queue *q, const sumac_op *op, sumac_view 
   const struct sumac_operand extra[] = {
       {"keys", &keys, SUMAC_READ, &job.keys},
       {"run_keys", &run_keys, SUMAC_WRITTEN, &job.run_keys.array}};
-  const struct sumac_call call = {.name = "sumac_reduce_by_key",
+  const struct sumac_call call = {.name = "reduce by key",
                                   .q = q,
                                   .op = op,
                                   .x = &x,

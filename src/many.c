@@ -346,7 +346,7 @@ sumac_status sumac_reduce_many(sumac_queue *q, const sumac_term *terms, int coun
                                const sumac_options *options) {
   if (!terms && count > 0)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "terms: null pointer");
-  return run_request(&(struct request){.name = "sumac_reduce_many",
+  return run_request(&(struct request){.name = "reduce many",
                                        .q = q,
                                        .terms = terms,
                                        .count = count,
@@ -361,7 +361,7 @@ sumac_status sumac_dot_many(sumac_queue *q, sumac_view x, const sumac_view *ys, 
   const sumac_status status = sumac_check_view("x", &x);
   if (status)
     return status;
-  return run_request(&(struct request){.name = "sumac_dot_many",
+  return run_request(&(struct request){.name = "dot many",
                                        .q = q,
                                        .x = &x,
                                        .ys = ys,

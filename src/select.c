@@ -202,7 +202,7 @@ sumac_status sumac_select(sumac_queue *q, sumac_view x, sumac_view mask, sumac_v
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "out: its type is %s (%zu bytes), and x's %s (%zu)",
                       sumac_type_name(out.type), sumac_type_size(out.type), sumac_type_name(x.type),
                       sumac_type_size(x.type));
-  return submit("sumac_select", q, &x, &mask, &out, count);
+  return submit("select", q, &x, &mask, &out, count);
 }
 
 sumac_status sumac_select_indices(sumac_queue *q, sumac_view mask, sumac_view out, int64_t *count) {
@@ -218,5 +218,5 @@ sumac_status sumac_select_indices(sumac_queue *q, sumac_view mask, sumac_view ou
   if (sumac_saturate((uint64_t)last, out.type) != (uint64_t)last)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "out: its type, %s, cannot hold indices up to %" PRId64,
                       sumac_type_name(out.type), last);
-  return submit("sumac_select_indices", q, NULL, &mask, &out, count);
+  return submit("select indices", q, NULL, &mask, &out, count);
 }

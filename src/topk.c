@@ -114,7 +114,7 @@ static sumac_status choose(sumac_queue *q, bool largest, const sumac_view *x, in
   status = sumac_place(q, operands, 4, &job.site);
   if (status)
     return status;
-  sumac_log_call(largest ? "sumac_top_k" : "sumac_bottom_k", largest ? "max" : "min", x, &job.site);
+  sumac_log_call(largest ? "top-k" : "bottom-k", NULL, x, &job.site);
   if (!task->values.data && !task->indices.data)
     return SUMAC_OK;
 
