@@ -55,11 +55,14 @@ static struct term term_at(const struct request *request, int i) {
   return (struct term){term->op, &term->x, &term->y, &term->weights};
 }
 
-/* Puts the term's name ahead of the message. */
+/* Adds the term's name to the message: ahead of it, unless the fault is in `out`. */
 static sumac_status blame(const struct request *request, int i, sumac_status status) {
+  const char *name = request->terms ? "terms" : "ys";
   if (!status)
     return status;
-  return sumac_fail(status, "%s[%d]: %s", request->terms ? "terms" : "ys", i, sumac_last_error());
+  if (strncmp(sumac_last_error(), "out:", strlen("out:")) == 0)
+    return sumac_fail(status, "%s, for %s[%d]", sumac_last_error(), name, i);
+  return sumac_fail(status, "%s[%d]: %s", name, i, sumac_last_error());
 }
 
 /* The kernels of a term that can share a pass, and their inputs; NULL for any other term. */
