@@ -11,7 +11,12 @@
 enum {
   LEAST_CHUNK = 1 << 15,
   MOST_CHUNKS = 4096,
-  BLOCK_BYTES = 8192, /* of one operand, read where it is */
+  /* Blocks of one operand, read where it is. Beyond the cache they are short and the next is
+   * prefetched, so that memory stays busy during terms that read nothing new. */
+  CACHED_BLOCK_BYTES = 8192,
+  STREAMED_BLOCK_BYTES = 1024,
+  CACHE_BYTES = 8 << 20,
+  LINE_BYTES = 64,
   PACK_BYTES = 32768, /* of all the operands, where they have to be packed */
   LEAST_DIRECT_ROW = 32,
   NAN_BLOCK = 512
@@ -29,6 +34,7 @@ struct work {
   sumac_fold_kernel *folds[SUMAC_PASS_TERMS];
   int64_t size; /* of an element */
   int64_t chunk;
+  bool streamed;
   partial *partials;
 };
 
@@ -108,11 +114,15 @@ static void fold_without_nans(const struct work *work, int term, const struct su
   }
 }
 
-/* `count` adjacent elements of each operand. */
-static void fold_block(const struct work *work, char *const *operands, int64_t count,
+/* `count` adjacent elements of each operand. The terms share out prefetching `ahead` bytes of
+ * the next block. */
+static void fold_block(const struct work *work, char *const *operands, int64_t count, int64_t ahead,
                        partial *parts) {
   const struct sumac_pass *pass = work->pass;
   for (int i = 0; i < pass->term_count; i++) {
+    for (int64_t at = i * LINE_BYTES; at < ahead; at += pass->term_count * LINE_BYTES)
+      for (int operand = 0; operand < pass->operand_count; operand++)
+        __builtin_prefetch(operands[operand] + STREAMED_BLOCK_BYTES + at, 0, 2);
     const struct sumac_pass_term *term = &pass->terms[i];
     const struct sumac_run run = {
         {operands[term->inputs[0]], operands[term->inputs[1]], operands[term->inputs[2]]},
@@ -130,13 +140,14 @@ static void fold_block(const struct work *work, char *const *operands, int64_t c
 static void fold_in_place(const struct work *work, struct walk *walk, int64_t left,
                           partial *parts) {
   const struct sumac_pass *pass = work->pass;
+  const int64_t block = (work->streamed ? STREAMED_BLOCK_BYTES : CACHED_BLOCK_BYTES) / work->size;
   while (left > 0) {
-    const int64_t count = sumac_lesser(sumac_lesser(left, BLOCK_BYTES / work->size),
-                                       pass->extents[0] - walk->coordinates[0]);
+    const int64_t count =
+        sumac_lesser(sumac_lesser(left, block), pass->extents[0] - walk->coordinates[0]);
     char *operands[SUMAC_PASS_OPERANDS];
     for (int i = 0; i < pass->operand_count; i++)
       operands[i] = line_at(pass, walk, i, work->size).data;
-    fold_block(work, operands, count, parts);
+    fold_block(work, operands, count, work->streamed ? count * work->size : 0, parts);
     advance(walk, pass, count);
     left -= count;
   }
@@ -181,7 +192,7 @@ static void fold_packed(const struct work *work, struct walk *walk, int64_t left
     left -= marks.count;
     filled += marks.selected;
     if (filled > room / 2 || left == 0) {
-      fold_block(work, operands, filled, parts);
+      fold_block(work, operands, filled, 0, parts);
       filled = 0;
     }
   }
@@ -221,8 +232,9 @@ sumac_status sumac_cpu_many(const struct sumac_pass *pass, enum sumac_isa isa,
   work.partials = scratch->data;
   for (int i = 0; i < pass->term_count; i++)
     work.folds[i] = sumac_cpu_fold_kernel(pass->terms[i].kernels, isa);
-  sumac_cpu_for(chunks, sumac_lesser(count, INT32_MAX) * work.size * pass->operand_count,
-                fold_chunk, &work);
+  const int64_t bytes = sumac_lesser(count, INT32_MAX) * work.size * pass->operand_count;
+  work.streamed = bytes > CACHE_BYTES;
+  sumac_cpu_for(chunks, bytes, fold_chunk, &work);
 
   for (int i = 0; i < pass->term_count; i++) {
     const sumac_op *kernels = pass->terms[i].kernels;

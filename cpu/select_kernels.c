@@ -22,6 +22,7 @@ SUMAC_INLINE uint64_t top_bits_portable(const uint8_t *bytes) {
 #if defined(__x86_64__) || defined(__aarch64__)
 /* With fewer than one element in this many selected, visiting only those is faster. */
 enum { SPARSE = 10 };
+enum { AHEAD_BYTES = 2048 };
 
 /* The places of a byte's set bits, lowest first, a byte each. */
 #define PLACE(m, bit)                                                                              \

@@ -77,6 +77,8 @@ SELECT_TARGET SUMAC_INLINE void SELECT_(write)(const struct sumac_marks *marks,
     const uint8_t *groups = (const uint8_t *)marks->words;
     for (; written + 8 <= selected; at += 8) {
       const uint8_t group = groups[at / 8];
+      if (!numbers)
+        __builtin_prefetch(from.data + at * size + AHEAD_BYTES);
       if (numbers)
         SELECT_(count_up)(to.data + written * size, first + at, size, orders[group]);
       else
@@ -85,15 +87,19 @@ SELECT_TARGET SUMAC_INLINE void SELECT_(write)(const struct sumac_marks *marks,
     }
   }
 #endif
-  for (; written < selected; at = (at | 63) + 1)
-    for (uint64_t bits = marks->words[at / 64] >> (at & 63); bits; bits &= bits - 1) {
-      const int64_t i = at + __builtin_ctzll(bits);
-      char *slot = to.data + written++ * to.step * size;
-      if (numbers)
-        sumac_write_integer(slot, (int)size, (uint64_t)(first + i));
-      else
-        memcpy(slot, from.data + i * from.step * size, (size_t)size);
-    }
+  /* Listed first, so that no mispredicted branch comes between one cache miss and the next. */
+  uint16_t list[SUMAC_MOST_MARKS];
+  for (int64_t listed = written; listed < selected; at = (at | 63) + 1)
+    for (uint64_t bits = marks->words[at / 64] >> (at & 63); bits; bits &= bits - 1)
+      list[listed++] = (uint16_t)(at + __builtin_ctzll(bits));
+  SUMAC_ROLLED
+  for (; written < selected; written++) {
+    char *slot = to.data + written * to.step * size;
+    if (numbers)
+      sumac_write_integer(slot, (int)size, (uint64_t)(first + list[written]));
+    else
+      memcpy(slot, from.data + list[written] * from.step * size, (size_t)size);
+  }
 }
 
 SELECT_TARGET static void SELECT_(pack)(const struct sumac_marks *marks, struct sumac_line to,
