@@ -5,6 +5,8 @@ find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 sumac_test_program(conformance ${sources})
 target_link_libraries(conformance PRIVATE ${MPFR_LIBRARY} ${GMP_LIBRARY})
+# The reference reads one buffer as whichever type a case has.
+target_compile_options(conformance PRIVATE -fno-strict-aliasing)
 target_compile_definitions(conformance PRIVATE
   TESTS_NIST_DIR="${PROJECT_SOURCE_DIR}/../shared/data/nist-strd")
 

@@ -109,7 +109,7 @@ void store(sumac_type type, void *elements, int64_t index, number value) {
 }
 
 number narrow(sumac_type type, number value) {
-  _Alignas(double) char element[sizeof(sumac_cf64)];
+  _Alignas(double) char element[sizeof(sumac_cf64)] = {0};
   store(type, element, 0, value);
   return load(type, element, 0);
 }
