@@ -39,6 +39,10 @@ void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa) {
     sumac_cpu_bind_exact(bound, isa);
     return;
   }
-  bound->cpu.fold = sumac_cpu_fold_kernel(&bound->op, isa);
-  bound->cpu_scan = override_of(&bound->op, isa).scan;
+  const struct sumac_cpu_override override = override_of(&bound->op, isa);
+  if (override.fold)
+    bound->cpu.fold = override.fold;
+  if (override.fold_rows)
+    bound->cpu.fold_rows = override.fold_rows;
+  bound->cpu_scan = override.scan;
 }

@@ -7,6 +7,7 @@
 /* NULL where the generic kernel stays. `scan` is as sumac_operator.cpu_scan. */
 struct sumac_cpu_override {
   sumac_fold_kernel *fold;
+  void (*fold_rows)(const struct sumac_run *run, const struct sumac_rows *rows, void *accumulators);
   void (*scan)(const struct sumac_run *run, bool exclusive, void *carry, void *results);
 };
 

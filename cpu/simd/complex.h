@@ -58,9 +58,9 @@ VECTOR_INLINE bool T_(store_sizes)(const ELEMENT *x, const ELEMENT *y, int64_t i
   vector_f64 parts[2];
   UNROLLED
   for (int k = 0; k < 2; k++) {
-    parts[k] = PART_(deviations_at)(&x[i + k * WIDTH / 2].re, (vector_f64){0});
+    parts[k] = PART_(doubles_at)(&x[i + k * WIDTH / 2].re);
     if (y)
-      parts[k] -= PART_(deviations_at)(&y[i + k * WIDTH / 2].re, (vector_f64){0});
+      parts[k] -= PART_(doubles_at)(&y[i + k * WIDTH / 2].re);
   }
   vector_f64 re = __builtin_shufflevector(parts[0], parts[1], EACH_LANE_64(TWICE_PLUS, 0));
   vector_f64 im = __builtin_shufflevector(parts[0], parts[1], EACH_LANE_64(TWICE_PLUS, 1));

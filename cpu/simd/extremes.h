@@ -64,28 +64,28 @@ VECTOR_INLINE T_(lane_bounds) T_(join)(T_(lane_bounds) a, T_(lane_bounds) b) {
                            SUMAC_T_IS(SUMAC_FLOAT) ? a.sum + b.sum : a.sum};
 }
 
-/* Of n >= LANES keys, read as one stream or, for a long run, as two. A NaN wins both, but `max`
+/* Of n >= LANES keys. A NaN wins both, but `max`
  * may be -0 where there is a +0. */
 VECTOR_INLINE T_(bounds) T_(bounds_of)(enum term term, const ELEMENT *x, const ELEMENT *y,
-                                       int64_t n, enum ends ends, int streams) {
-  enum { CHAINS = 4, STRIDE = CHAINS / 2 * LANES };
+                                       int64_t n, enum ends ends) {
+  enum { CHAINS = 4 };
   /* The last vector overlaps the one before, which does an extreme no harm. */
   T_(lane_bounds) all = T_(bounds_at)(term, x, y, n - LANES);
-  int64_t half = n / (2 * STRIDE) * STRIDE;
-  if (half > 0) {
+  const struct streams streams = streams_of(n, sizeof *x, CHAINS / 2 * LANES);
+  if (streams.steps > 0) {
     T_(lane_bounds) chains[CHAINS] = {all, all, all, all};
     SUMAC_ROLLED
-    for (int64_t i = 0; i < half; i += STRIDE) {
+    for (int64_t i = 0; i < streams.steps * streams.advance; i += streams.advance) {
       UNROLLED
       for (int k = 0; k < CHAINS; k++) {
-        int64_t at = streams == 2 ? i + in_halves(k, half, LANES) : 2 * i + k * LANES;
+        int64_t at = i + k % 2 * streams.apart + k / 2 * LANES;
         chains[k] = T_(join)(chains[k], T_(bounds_at)(term, x, y, at));
       }
     }
     all = T_(join)(T_(join)(chains[0], chains[1]), T_(join)(chains[2], chains[3]));
   }
   SUMAC_ROLLED
-  for (int64_t i = 2 * half; i + LANES < n; i += LANES)
+  for (int64_t i = streams.covered; i + LANES < n; i += LANES)
     all = T_(join)(all, T_(bounds_at)(term, x, y, i));
   VECTOR same = all.sum;
   bool doubtful =
@@ -112,7 +112,7 @@ SUMAC_INLINE bool T_(is_negative_zero)(ELEMENT x) {
 VECTOR_INLINE void T_(fold_ends)(const struct sumac_run *run, SUMAC_T_(value) * all, enum ends ends,
                                  int builtin) {
   if (run->count >= LANES) {
-    T_(bounds) bounds = T_(bounds_of)(TERM_X, run->input[0], NULL, run->count, ends, 2);
+    T_(bounds) bounds = T_(bounds_of)(TERM_X, run->input[0], NULL, run->count, ends);
     if (!T_(is_negative_zero)(bounds.max)) {
       if (ends != HIGH_END)
         all[0] = SUMAC_T_(lesser)(all[0], bounds.min);
@@ -130,7 +130,7 @@ DEFINE_FOLD(minmax, fold_ends, BOTH_ENDS, SUMAC_BUILTIN_MINMAX)
 
 VECTOR_INLINE SUMAC_T_(size) T_(largest)(enum term term, const struct sumac_run *run) {
   return T_(size_of_key)(
-      T_(bounds_of)(term, run->input[0], run->input[1], run->count, HIGH_END, 2).max);
+      T_(bounds_of)(term, run->input[0], run->input[1], run->count, HIGH_END).max);
 }
 
 VECTOR_KERNEL void T_(absmax)(const struct sumac_run *run, void *all) {
@@ -157,7 +157,7 @@ VECTOR_INLINE int64_t T_(locate)(enum term term, const ELEMENT *x, int64_t n, en
   int64_t best_block = 0;
   for (int64_t next = 0; next < n && !SUMAC_IS_NAN(best); next += BLOCK) {
     int64_t first = at_most(n - LANES, next);
-    T_(bounds) bounds = T_(bounds_of)(term, x + first, NULL, at_most(BLOCK, n - first), end, 1);
+    T_(bounds) bounds = T_(bounds_of)(term, x + first, NULL, at_most(BLOCK, n - first), end);
     ELEMENT key = end == HIGH_END ? bounds.max : bounds.min;
     bool better = next == 0 || !(end == HIGH_END ? key <= best : key >= best);
     best = better ? key : best;

@@ -37,23 +37,21 @@ VECTOR_INLINE vector_f64 T_(to_doubles)(VECTOR v) {
 VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n) {
   enum { DEPTH = 48, MOST_CHAINS = 8 };
   const int chains = reads_y(term) ? MOST_CHAINS / 2 : MOST_CHAINS;
-  const int stride = chains / 2 * LANES;
-  const int64_t half = n / (2 * stride) * stride;
+  const struct streams streams = streams_of(n, sizeof *x, chains / 2 * LANES);
   y = reads_y(term) ? y : x;
   vector_f64 straight = {0};
   vector_f64 crossed = {0};
-  int64_t i = 0;
-  while (i < half) {
+  for (int64_t step = 0, i = 0; step < streams.steps;) {
     T_(lane_sums) sums[MOST_CHAINS];
     UNROLLED
     for (int k = 0; k < chains; k++)
       sums[k] = (T_(lane_sums)){{0}, {0}};
-    int64_t end = at_most(half, i + DEPTH * stride);
+    int64_t end = at_most(streams.steps, step + DEPTH);
     SUMAC_ROLLED
-    for (; i < end; i += stride) {
+    for (; step < end; step++, i += streams.advance) {
       UNROLLED
       for (int k = 0; k < chains; k++) {
-        int64_t at = i + in_halves(k, half, LANES);
+        int64_t at = i + k % 2 * streams.apart + k / 2 * LANES;
         sums[k] = T_(add_term)(term, sums[k], T_(load)(x + at), T_(load)(y + at));
       }
     }
@@ -69,8 +67,9 @@ VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMEN
   }
 
   T_(lane_sums) rest = {{0}, {0}};
+  int64_t i = streams.covered;
   SUMAC_ROLLED
-  for (i = 2 * half; i + LANES <= n; i += LANES)
+  for (; i + LANES <= n; i += LANES)
     rest = T_(add_term)(term, rest, T_(load)(x + i), T_(load)(y + i));
   if (i < n) {
     vector_u32 unseen = last_bytes((n - i) * (int)sizeof *x);

@@ -16,6 +16,7 @@
 #define ELEMENT SUMAC_T_(type)
 #define VECTOR T_(vector)
 #define LANES (VECTOR_BYTES / (int)sizeof(ELEMENT))
+#define EACH_LANE SUMAC_PASTE(EACH_LANE, SUMAC_T_BITS)
 #define BITS SUMAC_JOIN(vector_u, SUMAC_T_BITS)
 #define SIGN_BIT ((SUMAC_JOIN(SUMAC_JOIN(uint, SUMAC_T_BITS), _t))(1ULL << (SUMAC_T_BITS - 1)))
 

@@ -14,6 +14,10 @@ VECTOR_INLINE VECTOR T_(swap)(VECTOR v, int bytes) {
 }
 
 #if SUMAC_T_IS(SUMAC_FLOAT)
+#if SUMAC_T_BITS == 64
+VECTOR_INLINE vector_f64 doubles_at_f64(const double *x) { return load_f64(x); }
+#endif
+
 VECTOR_INLINE VECTOR T_(sizes)(VECTOR v) { return (VECTOR)((BITS)v & ~SIGN_BIT); }
 
 /* As the operators have them: NaN wins, and -0 is below +0. */

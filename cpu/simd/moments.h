@@ -1,13 +1,5 @@
 /* Template: the variance of f32 or f64, from sums of deviations in double lanes. */
 
-VECTOR_INLINE vector_f64 T_(deviations_at)(const ELEMENT *x, vector_f64 origins) {
-#if SUMAC_T_BITS == 64
-  return T_(load)(x) - origins;
-#else
-  return doubles_at_f32(x) - origins;
-#endif
-}
-
 /* Of n elements that fill a vector of doubles at least. Even and odd ones are kept apart. */
 VECTOR_KERNEL struct deviations T_(deviations_from)(sumac_complex_f64 origin, const ELEMENT *x,
                                                     int64_t n) {
@@ -22,7 +14,7 @@ VECTOR_KERNEL struct deviations T_(deviations_from)(sumac_complex_f64 origin, co
     look_ahead(x + i, STRIDE * sizeof *x);
     UNROLLED
     for (int k = 0; k < CHAINS; k++) {
-      vector_f64 deviations = T_(deviations_at)(x + i + k * WIDTH, origins);
+      vector_f64 deviations = T_(doubles_at)(x + i + k * WIDTH) - origins;
       sums[k] += deviations;
       squares[k] = fused_f64(deviations, deviations, squares[k]);
     }
@@ -31,7 +23,7 @@ VECTOR_KERNEL struct deviations T_(deviations_from)(sumac_complex_f64 origin, co
   vector_f64 square = (squares[0] + squares[1]) + (squares[2] + squares[3]);
   SUMAC_ROLLED
   for (; i < n; i += WIDTH) {
-    vector_f64 deviations = T_(deviations_at)(x + at_most(n - WIDTH, i), origins);
+    vector_f64 deviations = T_(doubles_at)(x + at_most(n - WIDTH, i)) - origins;
     vector_u32 unseen = last_bytes(at_most(WIDTH, n - i) * (int)sizeof(double));
     deviations = (vector_f64)((vector_u32)deviations & unseen);
     sum += deviations;

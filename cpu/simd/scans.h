@@ -1,5 +1,4 @@
 /* Template: the scans of a type whose lanes have 32 or 64 bits. */
-#define EACH_LANE SUMAC_PASTE(EACH_LANE, SUMAC_T_BITS)
 /* The last lane of the lower half of a group, for the lanes of its upper half. */
 #define HALF_END(lane, half) ((lane) & (half) ? ((lane) & -(half)) - 1 : (lane))
 #define IN_UPPER_HALF(lane, half) ((lane) & (half) ? -1 : 0)
@@ -78,7 +77,7 @@ VECTOR_KERNEL void T_(scan_sum)(const struct sumac_run *run, bool exclusive, voi
     int64_t i = n - n % LANES;
     /* The results may replace the input, so an overflow of the lanes must be seen beforehand. */
     if (SUMAC_T_BITS < 64 && i > 0 &&
-        !(T_(bounds_of)(TERM_SIZE, x, NULL, i, HIGH_END, 1).max < 0x1p100))
+        !(T_(bounds_of)(TERM_SIZE, x, NULL, i, HIGH_END).max < 0x1p100))
       i = 0;
     so_far += T_(scan_vectors)(STEP_ADD, x, i, exclusive, 0, (ELEMENT)so_far, out);
     SUMAC_ROLLED
@@ -110,7 +109,6 @@ VECTOR_KERNEL void T_(scan_sum)(const struct sumac_run *run, bool exclusive, voi
 }
 #endif
 
-#undef EACH_LANE
 #undef HALF_END
 #undef IN_UPPER_HALF
 #undef JOIN_HALVES

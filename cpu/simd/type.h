@@ -16,6 +16,7 @@
 #if SUMAC_T_IS(SUMAC_FLOAT)
 #include "cpu/simd/float_sums.h"
 #include "cpu/simd/moments.h"
+#include "cpu/simd/row_sums.h"
 #else
 #include "cpu/simd/integer_moments.h"
 #include "cpu/simd/integer_sums.h"
@@ -77,6 +78,9 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     FOLD(COUNT, count),
     FOLD(ANY, any),
     FOLD(ALL, all),
+#endif
+#if HAS_SCANS && SUMAC_T_IS(SUMAC_FLOAT)
+    [SUMAC_BUILTIN_SUM].fold_rows = T_(sum_rows),
 #endif
 #if HAS_SCANS
     SCAN(SUM, sum),

@@ -83,10 +83,18 @@ VECTOR_INLINE void look_ahead(const void *address, int bytes) {
     __builtin_prefetch((const void *)((uintptr_t)address + AHEAD + line));
 }
 
-/* The offset of a loop's k-th vector, if they come by turns from the two halves of a run. One core
- * reads memory faster as two streams than as one. */
-SUMAC_INLINE int64_t in_halves(int k, int64_t half, int lanes) {
-  return k % 2 * half + k / 2 * lanes;
+/* How a loop reads a run: in `steps` steps of `advance` elements, each taking one stretch there and
+ * another `apart` further on. They cover the first `covered` elements. */
+struct streams {
+  int64_t steps, advance, apart, covered;
+};
+
+/* One core reads memory faster as two streams than as one, if they are long. */
+SUMAC_INLINE struct streams streams_of(int64_t count, int size, int stretch) {
+  int64_t steps = count / (2 * stretch);
+  if (count * size < 16 << 10)
+    return (struct streams){steps, 2 * stretch, stretch, 2 * steps * stretch};
+  return (struct streams){steps, stretch, steps * stretch, 2 * steps * stretch};
 }
 
 SUMAC_INLINE int64_t at_most(int64_t limit, int64_t count) { return count < limit ? count : limit; }

@@ -124,6 +124,21 @@ static void check_fold(const sumac_op *op, sumac_fold_kernel *fold, struct sumac
   expect_same(op->builtin, op->input_type, 2, &run);
 }
 
+/* The run, cut into short rows. */
+static void check_rows(rng *r, const sumac_op *op, struct sumac_cpu_override override,
+                       struct sumac_run run) {
+  static _Alignas(16) char all[ROOM];
+  const int64_t width = one_in(r, 2) ? 1 << random_below(r, 5) : random_between(r, 1, 47);
+  const int64_t pitch = width + one_in(r, 4);
+  const struct sumac_rows rows = {(run.count + pitch - width) / pitch, {{pitch}}};
+  run.count = width;
+  for (int side = 0; side < 2; side++) {
+    (side ? op->cpu[SUMAC_ISA_PORTABLE]->fold_rows : override.fold_rows)(&run, &rows, all);
+    op->finish(all, results[side], rows.count, NULL);
+  }
+  expect_same(op->builtin, op->input_type, rows.count, &run);
+}
+
 static void check_scan(rng *r, const sumac_op *op, struct sumac_cpu_override override,
                        struct sumac_run run) {
   static _Alignas(16) char prefixes[ROOM];
@@ -154,6 +169,8 @@ static int check_operators(rng *r, enum sumac_isa isa, sumac_type type, struct s
     struct sumac_cpu_override override = sumac_cpu_override(isa, builtin, type);
     if (override.fold)
       check_fold(op, override.fold, run);
+    if (override.fold_rows)
+      check_rows(r, op, override, run);
     if (override.scan)
       check_scan(r, op, override, run);
     checked += override.fold || override.scan;

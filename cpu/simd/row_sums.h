@@ -1,0 +1,85 @@
+/* Template: the sums of short rows of f32 or f64, a vector of rows at a time. */
+
+/* Adds neighbouring lanes of `count` vectors, a constant power of two, until one vector is left. */
+VECTOR_INLINE VECTOR T_(add_neighbours)(VECTOR *v, int count) {
+  UNROLLED
+  for (int k = 0; k < count - 1; k++) {
+    /* A tree: pairs from the front join the queue at the back. */
+    VECTOR a = v[2 * k % count];
+    VECTOR b = v[(2 * k + 1) % count];
+    v[k] = __builtin_shufflevector(a, b, EACH_LANE(TWICE_PLUS, 0)) +
+           __builtin_shufflevector(a, b, EACH_LANE(TWICE_PLUS, 1));
+  }
+  return v[count - 2];
+}
+
+/* LANES rows that follow each other, of a constant width: a power of two, LANES at most. */
+VECTOR_INLINE VECTOR T_(dense_row_sums)(const ELEMENT *x, int width) {
+  VECTOR v[LANES];
+  UNROLLED
+  for (int k = 0; k < width; k++)
+    v[k] = T_(load)(x + k * LANES);
+  return T_(add_neighbours)(v, width);
+}
+
+/* LANES rows of a vector or more. Each one's last vector overlaps the one before. */
+VECTOR_INLINE VECTOR T_(wide_row_sums)(const ELEMENT *x, int64_t width, int64_t pitch) {
+  const int64_t whole = (width - 1) / LANES * LANES;
+  const vector_u32 unseen = last_bytes((width - whole) * (int)sizeof *x);
+  VECTOR v[LANES];
+  UNROLLED
+  for (int k = 0; k < LANES; k++)
+    v[k] = (VECTOR)((vector_u32)T_(load)(x + k * pitch + width - LANES) & unseen);
+  SUMAC_ROLLED
+  for (int64_t i = 0; i < whole; i += LANES) {
+    UNROLLED
+    for (int k = 0; k < LANES; k++)
+      v[k] += T_(load)(x + k * pitch + i);
+  }
+  return T_(add_neighbours)(v, LANES);
+}
+
+/* Returns whether every sum is finite. The last vector of rows overlaps the one before. */
+VECTOR_INLINE bool T_(store_row_sums)(const ELEMENT *x, int64_t width, int64_t pitch, int64_t rows,
+                                      double *all, int dense_width) {
+  enum { WIDTH = VECTOR_BYTES / sizeof(double) };
+  const int64_t half = (rows + 2 * LANES - 1) / (2 * LANES) * LANES;
+  VECTOR zeros = {0}; /* or NaN */
+  SUMAC_ROLLED
+  for (int64_t group = 0; group < 2 * half / LANES; group++) {
+    /* By turns from two halves, as two streams. */
+    const int64_t row = at_most(rows - LANES, group % 2 * half + group / 2 * LANES);
+    VECTOR sums = dense_width ? T_(dense_row_sums)(x + row * dense_width, dense_width)
+                              : T_(wide_row_sums)(x + row * pitch, width, pitch);
+    zeros += sums * 0;
+    ELEMENT lanes[LANES];
+    memcpy(lanes, &sums, sizeof sums);
+    UNROLLED
+    for (int k = 0; k < LANES; k += WIDTH) {
+      vector_f64 doubles = T_(doubles_at)(lanes + k);
+      memcpy(all + row + k, &doubles, sizeof doubles);
+    }
+  }
+  return !any_set((vector_u8)(zeros != 0));
+}
+
+VECTOR_KERNEL void T_(sum_rows)(const struct sumac_run *run, const struct sumac_rows *rows,
+                                void *all) {
+  const ELEMENT *x = run->input[0];
+  const int64_t width = run->count;
+  const int64_t pitch = rows->step.at[SUMAC_X];
+  /* Wider rows would gather too much rounding error in a lane. */
+  const bool fits = rows->count >= LANES && width <= 48 * LANES;
+  const int64_t dense = fits && pitch == width ? width : 0;
+  bool done = false;
+  if (fits && width >= LANES)
+    done = T_(store_row_sums)(x, width, pitch, rows->count, all, 0);
+  else if (LANES > 2 && dense == 2)
+    done = T_(store_row_sums)(x, width, pitch, rows->count, all, 2);
+  else if (LANES > 4 && dense == 4)
+    done = T_(store_row_sums)(x, width, pitch, rows->count, all, 4);
+  else if (LANES > 8 && dense == 8)
+    done = T_(store_row_sums)(x, width, pitch, rows->count, all, 8);
+  if (!done)
+    T_(sumac_builtins)[SUMAC_BUILTIN_SUM]->cpu[VECTOR_ISA]->fold_rows(run, rows, all);
+}
