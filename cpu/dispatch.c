@@ -44,5 +44,7 @@ void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa) {
     bound->cpu.fold = override.fold;
   if (override.fold_rows)
     bound->cpu.fold_rows = override.fold_rows;
+  if (override.fold_columns)
+    bound->cpu.fold_columns = override.fold_columns;
   bound->cpu_scan = override.scan;
 }

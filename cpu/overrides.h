@@ -8,6 +8,8 @@
 struct sumac_cpu_override {
   sumac_fold_kernel *fold;
   void (*fold_rows)(const struct sumac_run *run, const struct sumac_rows *rows, void *accumulators);
+  void (*fold_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
+                       const uint8_t *mask, const int64_t *column_index, void *accumulators);
   void (*scan)(const struct sumac_run *run, bool exclusive, void *carry, void *results);
 };
 

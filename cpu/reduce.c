@@ -92,20 +92,30 @@ static void merge_parts(const void *context, int64_t block) {
   store(reduction->task, start, all, width);
 }
 
+/* From this length on, a call of `fold` for each row beats `fold_rows`. */
+static int64_t long_row(const struct sumac_operator *bound) {
+  const struct sumac_cpu_kernels *generic = bound->op.cpu[bound->isa];
+  if (bound->cpu.fold_rows != generic->fold_rows)
+    return 2 * SHORT_ROW;
+  return bound->cpu.fold != generic->fold ? SHORT_ROW / 3 : SHORT_ROW;
+}
+
 static void choose_method(struct reduction *reduction) {
   const struct sumac_task *task = reduction->task;
   const struct sumac_plan *plan = &task->plan;
   const struct sumac_cpu_kernels *kernels = &task->bound->cpu;
   const int64_t length = sumac_greater(plan->reduced.count, 1);
   const int64_t short_rows = sumac_block_capacity(task, &plan->reduced.axes[0].step) / length;
-  const bool is_short = plan->kept.count > 1 && plan->reduced.count > 0 && length < SHORT_ROW;
+  const bool has_rows = plan->kept.count > 1 && plan->reduced.count > 0;
+  const bool is_short = has_rows && length < long_row(task->bound);
   int64_t width = sumac_greater(SUMAC_CPU_SPAN / length, 1);
   reduction->method = ALONG;
   if (is_short && kernels->fold_rows && plan->reduced.rank == 1 && short_rows > 0 &&
       !sumac_runs_across(plan) && !sumac_is_filtered(task)) {
     reduction->method = SHORT_ROWS;
     width = short_rows;
-  } else if (kernels->fold_columns && (is_short || sumac_runs_across(plan))) {
+  } else if (kernels->fold_columns &&
+             ((is_short && length < SHORT_ROW) || sumac_runs_across(plan))) {
     reduction->method = ACROSS;
     width = sumac_block_capacity(task, &plan->kept.axes[0].step);
   }

@@ -1,5 +1,7 @@
 /* The general calls that take an operator. */
 #include "src/call.h"
+#include "src/shortcut.h"
+#include <string.h>
 #include <sumac/scan.h>
 
 static sumac_status run_reduction(void *job, struct sumac_workspace *workspace) {
@@ -24,8 +26,33 @@ static sumac_status submit(sumac_queue *q, struct sumac_call call, sumac_job_fun
                       job.has_initial ? sizeof job : offsetof(struct sumac_job, initial));
 }
 
+static bool is_plain(const sumac_view *view, int rank, sumac_type type) {
+  return view->rank == rank && view->type == type && type <= SUMAC_CF64 && !view->problem &&
+         (view->memory == SUMAC_MEMORY_AUTO || view->memory == SUMAC_MEMORY_HOST);
+}
+
+/* The call that NAME_reduce() makes for a user's operator from numbers to a number. */
+static bool try_shortcut(const sumac_op *op, const sumac_view *x, const sumac_view *out,
+                         const sumac_options *options) {
+  static const sumac_options defaults = {.size = sizeof defaults};
+  if (!op || op->version != SUMAC_DESCRIPTOR_VERSION || op->builtin || op->expression_rank ||
+      op->inputs != 1 || op->arguments_size || !(op->shapes & SUMAC_SHAPE_ALL))
+    return false;
+  if (!is_plain(x, 1, op->input_type) || x->strides[0] != 1 || !is_plain(out, 0, op->result_type) ||
+      (uintptr_t)out->data & ((uintptr_t)op->result_size - 1))
+    return false;
+  if (options &&
+      (options->size != sizeof defaults || memcmp(options, &defaults, sizeof defaults) != 0))
+    return false;
+  const struct sumac_run run = {{x->data, x->data}, x->extents[0], 0, 1, NULL};
+  return sumac_read_settings() == SUMAC_OK && sumac_allows_shortcuts() &&
+         sumac_try_shortcut(op, op->cpu[sumac_settings.isa]->fold, &run, out->data);
+}
+
 sumac_status sumac_reduce(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,
                           const sumac_options *options) {
+  if (!q && try_shortcut(op, &x, &out, options))
+    return SUMAC_OK;
   return submit(q,
                 (struct sumac_call){.name = "reduce",
                                     .op = op,

@@ -1,10 +1,8 @@
 /* The one-liners of <sumac/typed.h>. */
-#include "cpu/cpu.h"
-#include "offload/offload.h"
 #include "src/builtins.h"
 #include "src/call.h"
 #include "src/error.h"
-#include "src/settings.h"
+#include "src/shortcut.h"
 #include <stdatomic.h>
 #include <string.h>
 #include <sumac/sumac.h>
@@ -22,36 +20,21 @@ static struct shortcut {
   _Atomic(sumac_fold_kernel *) fold;
 } shortcuts[SUMAC_PUBLIC_BUILTINS][SUMAC_CF64 + 1];
 
-static bool is_apart(const void *input, size_t bytes, const void *result, size_t size) {
-  return (uintptr_t)result - (uintptr_t)input + size - 1 >= bytes + size - 1;
-}
-
-/* Short arrays on a machine with no device skip the planner. Anything unusual is left to it. */
 static bool try_shortcut(const struct line *line, sumac_type type, void *result) {
   struct shortcut *shortcut = &shortcuts[line->builtin][type];
   sumac_fold_kernel *fold = atomic_load_explicit(&shortcut->fold, memory_order_relaxed);
-  if (!fold || line->q || line->n <= 0 || line->n > SUMAC_CPU_SPAN || line->ddof < 0)
+  if (!fold || line->q || line->ddof < 0)
     return false;
   const sumac_op *op = sumac_builtin_kernels(line->builtin, type);
-  const void *y = op->inputs > 1 ? line->y : line->x;
-  const size_t bytes = (size_t)(line->n * op->input_size);
-  const uintptr_t part = (uintptr_t)op->input_size >> sumac_is_complex(type);
-  if (!line->x || !y || !result || ((uintptr_t)line->x | (uintptr_t)y) & (part - 1) ||
-      !is_apart(line->x, bytes, result, (size_t)op->result_size) ||
-      !is_apart(y, bytes, result, (size_t)op->result_size))
-    return false;
-  _Alignas(16) char accumulator[128];
-  op->identity(accumulator, 1);
-  fold(&(struct sumac_run){{line->x, y}, line->n, 0, 1, &line->ddof}, accumulator);
-  op->finish(accumulator, result, 1, &line->ddof);
-  return true;
+  const struct sumac_run run = {
+      {line->x, op->inputs > 1 ? line->y : line->x}, line->n, 0, 1, &line->ddof};
+  return sumac_try_shortcut(op, fold, &run, result);
 }
 
 /* After a call that succeeded, so the settings are good. */
 static void note_shortcut(sumac_builtin builtin, sumac_type type) {
   const sumac_op *op = sumac_builtin_kernels(builtin, type);
-  if (!op->exact && !sumac_settings.verbose && sumac_settings.executor != SUMAC_EXECUTOR_DEVICE &&
-      sumac_offload_device_count() == 0)
+  if (!op->exact && sumac_allows_shortcuts())
     atomic_store_explicit(&shortcuts[builtin][type].fold,
                           sumac_cpu_fold_kernel(op, sumac_settings.isa), memory_order_relaxed);
 }
@@ -120,9 +103,9 @@ static sumac_status locate(struct line line, sumac_type type, int64_t *index, vo
   sumac_location_f64 location = {0, 0};
   const size_t size = sumac_type_size(type);
   const size_t bytes = (size_t)line.n * size;
-  if (index && is_apart(line.x, bytes, index, sizeof *index) &&
-      is_apart(line.x, bytes, value, size) && is_apart(index, sizeof *index, value, size) &&
-      try_shortcut(&line, type, &location)) {
+  if (index && sumac_is_apart(line.x, bytes, index, sizeof *index) &&
+      sumac_is_apart(line.x, bytes, value, size) &&
+      sumac_is_apart(index, sizeof *index, value, size) && try_shortcut(&line, type, &location)) {
     split(&location, index, value, size);
     return SUMAC_OK;
   }

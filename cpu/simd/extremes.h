@@ -66,8 +66,8 @@ VECTOR_INLINE T_(lane_bounds) T_(join)(T_(lane_bounds) a, T_(lane_bounds) b) {
 
 /* Of n >= LANES keys. A NaN wins both, but `max`
  * may be -0 where there is a +0. */
-VECTOR_INLINE T_(bounds) T_(bounds_of)(enum term term, const ELEMENT *x, const ELEMENT *y,
-                                       int64_t n, enum ends ends) {
+VECTOR_INLINE T_(bounds)
+    T_(bounds_of)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n, enum ends ends) {
   enum { CHAINS = 4 };
   /* The last vector overlaps the one before, which does an extreme no harm. */
   T_(lane_bounds) all = T_(bounds_at)(term, x, y, n - LANES);

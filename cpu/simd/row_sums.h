@@ -51,6 +51,7 @@ VECTOR_INLINE bool T_(store_row_sums)(const ELEMENT *x, int64_t width, int64_t p
     const int64_t row = at_most(rows - LANES, group % 2 * half + group / 2 * LANES);
     VECTOR sums = dense_width ? T_(dense_row_sums)(x + row * dense_width, dense_width)
                               : T_(wide_row_sums)(x + row * pitch, width, pitch);
+    sums += 0; /* the identity, which turns -0 into +0 */
     zeros += sums * 0;
     ELEMENT lanes[LANES];
     memcpy(lanes, &sums, sizeof sums);

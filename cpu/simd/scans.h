@@ -1,7 +1,4 @@
 /* Template: the scans of a type whose lanes have 32 or 64 bits. */
-/* The last lane of the lower half of a group, for the lanes of its upper half. */
-#define HALF_END(lane, half) ((lane) & (half) ? ((lane) & -(half)) - 1 : (lane))
-#define IN_UPPER_HALF(lane, half) ((lane) & (half) ? -1 : 0)
 
 VECTOR_INLINE VECTOR T_(step)(enum scan_step step, VECTOR a, VECTOR b) {
   if (step != STEP_ADD)
@@ -9,47 +6,93 @@ VECTOR_INLINE VECTOR T_(step)(enum scan_step step, VECTOR a, VECTOR b) {
   return SUMAC_T_IS(SUMAC_FLOAT) ? a + b : (VECTOR)((BITS)a + (BITS)b);
 }
 
-/* Lanes of a lower half meet themselves, which only a sum must be kept from. */
-#define JOIN_HALVES(v, half)                                                                       \
-  T_(step)(step, v,                                                                                \
-           (VECTOR)((BITS)__builtin_shufflevector(v, v, EACH_LANE(HALF_END, half)) &               \
-                    (step == STEP_ADD ? (BITS){EACH_LANE(IN_UPPER_HALF, half)} : ~(BITS){0})))
-
-/* Sklansky's scan, whose early steps stay within 16 bytes, where shuffles are cheap. */
-VECTOR_INLINE VECTOR T_(scan_lanes)(enum scan_step step, VECTOR v) {
-  v = JOIN_HALVES(v, 1);
-  v = LANES > 2 ? JOIN_HALVES(v, 2) : v;
-  v = LANES > 4 ? JOIN_HALVES(v, 4) : v;
-  return LANES > 8 ? JOIN_HALVES(v, 8) : v;
+/* Puts `before` ahead of the lanes that are in the upper half of a group. */
+VECTOR_INLINE VECTOR T_(step_upper)(enum scan_step step, VECTOR before, VECTOR v, int half) {
+  const BITS upper = (BITS)(((BITS){EACH_LANE(PLUS, 0)} & (unsigned)half) != 0);
+#if SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS == 32
+  /* The lanes are finite, and the multipliers have less to do than the adders. */
+  if (step == STEP_ADD)
+    return fused_f32(before, (VECTOR)((BITS)spread_f32(1) & upper), v);
+#endif
+  const vector_u64 neutral = step == STEP_ADD ? (vector_u64){0} : (vector_u64)v;
+  return T_(step)(step, (VECTOR)choose((vector_u64)upper, (vector_u64)before, neutral), v);
 }
 
-/* Scans n elements, a multiple of LANES, after `before`, and returns where it got to. A float sum
- * adds `base` to each result. */
-VECTOR_INLINE ELEMENT T_(scan_vectors)(enum scan_step step, const ELEMENT *x, int64_t n,
-                                       bool exclusive, ELEMENT before, ELEMENT base,
-                                       ELEMENT *results) {
-  VECTOR so_far = T_(spread)(before);
-  SUMAC_ROLLED
-  for (int64_t i = 0; i < n; i += LANES) {
-    look_ahead(x + i, VECTOR_BYTES);
-    VECTOR own = T_(scan_lanes)(step, T_(load)(x + i));
-    VECTOR out = T_(step)(step, so_far, own);
+/* Whether the sum of a block of such vectors could overflow lanes of floats, or is NaN. */
+VECTOR_INLINE bool T_(are_huge)(const VECTOR *v __attribute__((unused)),
+                                int count __attribute__((unused))) {
+#if SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS == 32
+  VECTOR scaled = {0};
+  UNROLLED
+  for (int k = 0; k < count; k++)
+    scaled = fused_f32(v[k], spread_f32(0x1p25F), scaled);
+  return any_set((vector_u8)(scaled * 0 != 0));
+#else
+  return false;
+#endif
+}
+
+enum { T_(GROUP) = 4 };
+
+/* Scans a constant `count` of vectors after *so_far. A float sum adds `base` to each result, and
+ * may decline. Groups of lanes double in size, and each lane knows its group's total. Each step is
+ * taken for all the vectors, so that their latencies overlap. */
+VECTOR_INLINE bool T_(scan_group)(enum scan_step step, const ELEMENT *x, int count, bool exclusive,
+                                  VECTOR *so_far, ELEMENT base, ELEMENT *results) {
+  VECTOR v[T_(GROUP)];
+  VECTOR totals[T_(GROUP)];
+  UNROLLED
+  for (int k = 0; k < count; k++)
+    totals[k] = v[k] = T_(load)(x + k * LANES);
+  if (step == STEP_ADD && T_(are_huge)(v, count))
+    return false;
+  UNROLLED
+  for (int half = 1; half < LANES; half *= 2) {
+    UNROLLED
+    for (int k = 0; k < count; k++) {
+      const VECTOR other = T_(swap)(totals[k], half * (int)sizeof *x);
+      v[k] = T_(step_upper)(step, other, v[k], half);
+      totals[k] = T_(step)(step, totals[k], other);
+    }
+  }
+  UNROLLED
+  for (int k = 0; k < count; k++) {
+    VECTOR out = T_(step)(step, *so_far, v[k]);
     if (exclusive)
-      out = __builtin_shufflevector(so_far, out, EACH_LANE(PLUS, LANES - 1));
+      out = __builtin_shufflevector(*so_far, out, EACH_LANE(PLUS, LANES - 1));
     if (SUMAC_T_IS(SUMAC_FLOAT) && step == STEP_ADD)
       out += base;
-    memcpy(results + i, &out, sizeof out);
-    so_far = T_(step)(step, so_far, __builtin_shufflevector(own, own, EACH_LANE(SAME, LANES - 1)));
+    memcpy(results + k * LANES, &out, sizeof out);
+    *so_far = T_(step)(step, *so_far, totals[k]);
   }
-  return so_far[0];
+  return true;
+}
+
+/* Scans after *carry as many of n elements as vectors can, and returns how many that was. */
+VECTOR_INLINE int64_t T_(scan_vectors)(enum scan_step step, const ELEMENT *x, int64_t n,
+                                       bool exclusive, ELEMENT *carry, ELEMENT base,
+                                       ELEMENT *results) {
+  enum { STRIDE = T_(GROUP) * LANES };
+  VECTOR so_far = T_(spread)(*carry);
+  int64_t i = 0;
+  SUMAC_ROLLED
+  for (; i + STRIDE <= n; i += STRIDE)
+    if (exclusive ? !T_(scan_group)(step, x + i, T_(GROUP), true, &so_far, base, results + i)
+                  : !T_(scan_group)(step, x + i, T_(GROUP), false, &so_far, base, results + i))
+      break;
+  SUMAC_ROLLED
+  while (i + LANES <= n && T_(scan_group)(step, x + i, 1, exclusive, &so_far, base, results + i))
+    i += LANES;
+  *carry = so_far[0];
+  return i;
 }
 
 /* For the operators whose accumulator has the bits of an element. */
 VECTOR_INLINE void T_(scan)(const struct sumac_run *run, bool exclusive, ELEMENT *carry,
                             ELEMENT *results, enum scan_step step) {
   const ELEMENT *x = run->input[0];
-  int64_t i = run->count - run->count % LANES;
-  ELEMENT so_far = T_(scan_vectors)(step, x, i, exclusive, *carry, 0, results);
+  ELEMENT so_far = *carry;
+  int64_t i = T_(scan_vectors)(step, x, run->count, exclusive, &so_far, 0, results);
   SUMAC_ROLLED
   for (; i < run->count; i++) {
     ELEMENT next = step == STEP_ADD   ? OP_(add, combine)(so_far, x[i])
@@ -74,12 +117,9 @@ VECTOR_KERNEL void T_(scan_sum)(const struct sumac_run *run, bool exclusive, voi
     const ELEMENT *x = (const ELEMENT *)run->input[0] + first;
     ELEMENT *out = (ELEMENT *)results + first;
     int64_t n = at_most(BLOCK, run->count - first);
-    int64_t i = n - n % LANES;
-    /* The results may replace the input, so an overflow of the lanes must be seen beforehand. */
-    if (SUMAC_T_BITS < 64 && i > 0 &&
-        !(T_(bounds_of)(TERM_SIZE, x, NULL, i, HIGH_END).max < 0x1p100))
-      i = 0;
-    so_far += T_(scan_vectors)(STEP_ADD, x, i, exclusive, 0, (ELEMENT)so_far, out);
+    ELEMENT sum = 0;
+    int64_t i = T_(scan_vectors)(STEP_ADD, x, n, exclusive, &sum, (ELEMENT)so_far, out);
+    so_far += sum;
     SUMAC_ROLLED
     for (; i < n; i++) {
       double next = so_far + x[i];
@@ -108,7 +148,3 @@ VECTOR_KERNEL void T_(scan_sum)(const struct sumac_run *run, bool exclusive, voi
   }
 }
 #endif
-
-#undef HALF_END
-#undef IN_UPPER_HALF
-#undef JOIN_HALVES

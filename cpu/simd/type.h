@@ -1,6 +1,6 @@
 /* Template: one element type's kernels, and its row of the table. */
 #define HAS_LANES (SUMAC_T_IS(SUMAC_INTEGER) || (SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS >= 32))
-#define HAS_SCANS (HAS_LANES && SUMAC_T_BITS >= 32)
+#define HAS_WIDE_LANES (HAS_LANES && SUMAC_T_BITS >= 32)
 /* An unsigned type has its signed twin's, and a cf64 is wider than a lane. */
 #define HAS_TRUTH                                                                                  \
   (!SUMAC_T_IS(SUMAC_UNSIGNED) && !(SUMAC_T_IS(SUMAC_COMPLEX) && SUMAC_T_BITS == 64))
@@ -38,11 +38,13 @@ VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
 #include "cpu/simd/complex.h"
 #endif
 
-#if HAS_SCANS
+#if HAS_WIDE_LANES
+#include "cpu/simd/columns.h"
 #include "cpu/simd/scans.h"
 #endif
 
 #define FOLD(NAME, name) [SUMAC_BUILTIN_##NAME].fold = T_(name)
+#define COLUMNS(NAME, name) [SUMAC_BUILTIN_##NAME].fold_columns = T_(name##_columns)
 #define SCAN(NAME, name) [SUMAC_BUILTIN_##NAME].scan = T_(scan_##name)
 
 static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
@@ -79,10 +81,14 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     FOLD(ANY, any),
     FOLD(ALL, all),
 #endif
-#if HAS_SCANS && SUMAC_T_IS(SUMAC_FLOAT)
+#if HAS_WIDE_LANES && SUMAC_T_IS(SUMAC_FLOAT)
     [SUMAC_BUILTIN_SUM].fold_rows = T_(sum_rows),
+    COLUMNS(VARIANCE, variance),
+    COLUMNS(STATISTICS, statistics),
 #endif
-#if HAS_SCANS
+#if HAS_WIDE_LANES
+    COLUMNS(ARGMIN, argmin),
+    COLUMNS(ARGMAX, argmax),
     SCAN(SUM, sum),
     SCAN(MIN, min),
     SCAN(MAX, max),
@@ -93,7 +99,8 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 };
 
 #undef HAS_LANES
-#undef HAS_SCANS
+#undef HAS_WIDE_LANES
 #undef HAS_TRUTH
 #undef FOLD
+#undef COLUMNS
 #undef SCAN

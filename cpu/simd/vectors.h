@@ -36,7 +36,6 @@ typedef double vector_f64 __attribute__((vector_size(VECTOR_BYTES)));
 #define EACH_LANE_32(f, a) EACH_OF_8(f, a, 0), EACH_OF_8(f, a, 8)
 #define EACH_LANE_64(f, a) EACH_OF_8(f, a, 0)
 #endif
-#define SAME(lane, value) (value)
 #define PLUS(lane, offset) ((lane) + (offset))
 #define REMAINDER(lane, divisor) ((lane) % (divisor))
 #define TWICE_PLUS(lane, offset) (2 * (lane) + (offset))

@@ -77,7 +77,8 @@ static bool same_number(const char *a, const char *b, sumac_type type, double to
     return false;
   double x = sumac_read_real(a, type);
   double y = sumac_read_real(b, type);
-  return (isnan(x) && isnan(y)) || fabs(x - y) < tolerance * fabs(y);
+  return (isnan(x) && isnan(y)) ||
+         (tolerance > 0 && isfinite(y) && fabs(x - y) <= tolerance * fabs(y));
 }
 
 /* A mean may cancel to nothing, so it is compared with the size of the elements in mind. */
@@ -139,6 +140,26 @@ static void check_rows(rng *r, const sumac_op *op, struct sumac_cpu_override ove
   expect_same(op->builtin, op->input_type, rows.count, &run);
 }
 
+/* The run, as the rows of a matrix. */
+static void check_columns(rng *r, const sumac_op *op, struct sumac_cpu_override override,
+                          struct sumac_run run) {
+  enum { WIDEST = 1100 };
+  static _Alignas(16) char all[ROOM];
+  int64_t column_index[WIDEST];
+  const int64_t width = random_between(r, 1, one_in(r, 4) ? WIDEST : 40);
+  const struct sumac_rows rows = {run.count / width, {{[SUMAC_X] = width, [SUMAC_INDEX] = 3}}};
+  run.count = width;
+  for (int64_t column = 0; column < width; column++)
+    column_index[column] = column;
+  for (int side = 0; side < 2; side++) {
+    op->identity(all, width);
+    (side ? op->cpu[SUMAC_ISA_PORTABLE]->fold_columns : override.fold_columns)(&run, &rows, NULL,
+                                                                               column_index, all);
+    op->finish(all, results[side], width, run.arguments);
+  }
+  expect_same(op->builtin, op->input_type, width, &run);
+}
+
 static void check_scan(rng *r, const sumac_op *op, struct sumac_cpu_override override,
                        struct sumac_run run) {
   static _Alignas(16) char prefixes[ROOM];
@@ -171,6 +192,8 @@ static int check_operators(rng *r, enum sumac_isa isa, sumac_type type, struct s
       check_fold(op, override.fold, run);
     if (override.fold_rows)
       check_rows(r, op, override, run);
+    if (override.fold_columns)
+      check_columns(r, op, override, run);
     if (override.scan)
       check_scan(r, op, override, run);
     checked += override.fold || override.scan;

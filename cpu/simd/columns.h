@@ -1,0 +1,162 @@
+/* Template: kernels down the columns of a type whose lanes have 32 or 64 bits. Where an accumulator
+ * is a struct, each field gets an array for a band of rows, and the band is merged at its end. */
+
+/* Strips of this many columns keep those arrays in the nearest cache. */
+#define STRIP (4096 / (int)sizeof(ELEMENT))
+
+/* Appends the rows of some columns, a multiple of LANES and STRIP at most. `band` has the
+ * first column's address and the first row's index. */
+typedef void T_(band_kernel)(const struct sumac_run *band, const struct sumac_rows *rows,
+                             const int64_t *column_index, void *all);
+
+/* The generic kernel takes masks, a few rows, and the columns after the last whole vector. */
+VECTOR_KERNEL void T_(fold_bands)(const struct sumac_run *run, const struct sumac_rows *rows,
+                                  const uint8_t *mask, const int64_t *column_index, char *all,
+                                  T_(band_kernel) * kernel, int64_t depth, int builtin) {
+  const sumac_op *op = T_(sumac_builtins)[builtin];
+  const ELEMENT *x = run->input[0];
+  const int64_t whole = mask || rows->count < 4 ? 0 : run->count - run->count % LANES;
+  struct sumac_run band = *run;
+  struct sumac_rows some = *rows;
+  for (int64_t row = 0; whole > 0 && row < rows->count; row += depth)
+    for (int64_t column = 0; column < whole; column += STRIP) {
+      band.input[0] = x + row * rows->step.at[SUMAC_X] + column;
+      band.count = at_most(STRIP, whole - column);
+      band.index = run->index + row * rows->step.at[SUMAC_INDEX];
+      some.count = at_most(depth, rows->count - row);
+      kernel(&band, &some, column_index + column, all + column * op->accumulator_size);
+    }
+  band = *run;
+  band.input[0] = x + whole;
+  band.count -= whole;
+  if (band.count > 0)
+    op->cpu[VECTOR_ISA]->fold_columns(&band, rows, mask, column_index + whole,
+                                      all + whole * op->accumulator_size);
+}
+
+/* Keeps the first best key of each column, and its row. */
+VECTOR_INLINE void T_(locate_in_band)(const struct sumac_run *band, const struct sumac_rows *rows,
+                                      const int64_t *column_index, void *all, enum ends end) {
+  enum { DEPTH = 4 };
+  const ELEMENT *x = band->input[0];
+  const int64_t width = band->count / LANES;
+  const int64_t last = rows->count - 1;
+  const int64_t pitch = rows->step.at[SUMAC_X];
+  VECTOR keys[STRIP / LANES];
+  BITS places[STRIP / LANES];
+  memcpy(keys, x, (size_t)width * sizeof *keys);
+  memset(places, 0, (size_t)width * sizeof *places);
+  for (int64_t top = 1; top <= last; top += DEPTH)
+    for (int64_t v = 0; v < width; v++) {
+      VECTOR best = keys[v];
+      BITS place = places[v];
+      UNROLLED
+      for (int k = 0; k < DEPTH; k++) {
+        /* A row that comes twice cannot beat itself. */
+        const int64_t row = at_most(last, top + k);
+        const VECTOR key = T_(load)(x + row * pitch + v * LANES);
+        const VECTOR same = best;
+        const vector_u64 keep =
+            (vector_u64)((end == HIGH_END ? key <= best : key >= best) | (best != same));
+        best = (VECTOR)choose(keep, (vector_u64)best, (vector_u64)key);
+        place = (BITS)choose(keep, (vector_u64)place, (vector_u64)((BITS){0} + (uint32_t)row));
+      }
+      keys[v] = best;
+      places[v] = place;
+    }
+  SUMAC_ROLLED
+  for (int64_t column = 0; column < band->count; column++) {
+    const ELEMENT key = keys[column / LANES][column % LANES];
+    const int64_t row = (int64_t)places[column / LANES][column % LANES];
+    const int64_t index = band->index + column_index[column] + row * rows->step.at[SUMAC_INDEX];
+    OP_(argmin, found) *low = (OP_(argmin, found) *)all + column;
+    OP_(argmax, found) *high = (OP_(argmax, found) *)all + column;
+    if (end == HIGH_END)
+      *high = OP_(argmax, combine)(*high, OP_(argmax, lift)(key, index));
+    else
+      *low = OP_(argmin, combine)(*low, OP_(argmin, lift)(key, index));
+  }
+}
+
+#define DEFINE_COLUMNS(name, builtin, depth, general, option)                                      \
+  VECTOR_KERNEL void T_(name##_band)(const struct sumac_run *band, const struct sumac_rows *rows,  \
+                                     const int64_t *column_index, void *all) {                     \
+    T_(general)(band, rows, column_index, all, option);                                            \
+  }                                                                                                \
+  VECTOR_KERNEL void T_(name##_columns)(const struct sumac_run *run,                               \
+                                        const struct sumac_rows *rows, const uint8_t *mask,        \
+                                        const int64_t *column_index, void *all) {                  \
+    T_(fold_bands)(run, rows, mask, column_index, all, T_(name##_band), depth, builtin);           \
+  }
+
+DEFINE_COLUMNS(argmin, SUMAC_BUILTIN_ARGMIN, 4096, locate_in_band, LOW_END)
+DEFINE_COLUMNS(argmax, SUMAC_BUILTIN_ARGMAX, 4096, locate_in_band, HIGH_END)
+
+#if SUMAC_T_IS(SUMAC_FLOAT)
+/* Deviations are from the band's first row, so they cancel by no more than its depth. */
+VECTOR_INLINE void T_(spread_of_band)(const struct sumac_run *band, const struct sumac_rows *rows,
+                                      const int64_t *column_index __attribute__((unused)),
+                                      void *all, bool with_bounds) {
+  enum { DEPTH = 4, WIDTH = VECTOR_BYTES / sizeof(double) };
+  const ELEMENT *x = band->input[0];
+  const int64_t count = rows->count;
+  const int64_t pitch = rows->step.at[SUMAC_X];
+  vector_f64 sums[STRIP / WIDTH];
+  vector_f64 squares[STRIP / WIDTH];
+  VECTOR minima[STRIP / LANES];
+  VECTOR maxima[STRIP / LANES];
+  memset(sums, 0, (size_t)band->count * sizeof(double));
+  memset(squares, 0, (size_t)band->count * sizeof(double));
+  memcpy(minima, x, (size_t)band->count * sizeof *x);
+  memcpy(maxima, x, (size_t)band->count * sizeof *x);
+  for (int64_t top = 0; top < count; top += DEPTH) {
+    /* The first row stands in for those after the last: it adds nothing. */
+    const ELEMENT *row[DEPTH];
+    for (int k = 0; k < DEPTH; k++)
+      row[k] = top + k < count ? x + (top + k) * pitch : x;
+    for (int64_t v = 0; v < band->count / WIDTH; v++) {
+      const vector_f64 origins = T_(doubles_at)(x + v * WIDTH);
+      vector_f64 sum = sums[v];
+      vector_f64 square = squares[v];
+      UNROLLED
+      for (int k = 0; k < DEPTH; k++) {
+        const vector_f64 deviations = T_(doubles_at)(row[k] + v * WIDTH) - origins;
+        sum += deviations;
+        square = fused_f64(deviations, deviations, square);
+      }
+      sums[v] = sum;
+      squares[v] = square;
+    }
+    for (int64_t v = 0; with_bounds && v < band->count / LANES; v++) {
+      UNROLLED
+      for (int k = 0; k < DEPTH; k++) {
+        minima[v] = T_(minima)(minima[v], T_(load)(row[k] + v * LANES));
+        maxima[v] = T_(maxima)(maxima[v], T_(load)(row[k] + v * LANES));
+      }
+    }
+  }
+  SUMAC_ROLLED
+  for (int64_t column = 0; column < band->count; column++) {
+    const int64_t v = column / WIDTH;
+    const OP_(statistics, parts)
+        own = {{x[column], sumac_moments_of_sums((double)count, sums[v][column % WIDTH],
+                                                 squares[v][column % WIDTH])},
+               {minima[column / LANES][column % LANES], maxima[column / LANES][column % LANES]}};
+    OP_(statistics, parts) *whole = (OP_(statistics, parts) *)all + column;
+    OP_(variance, parts) *spread = (OP_(variance, parts) *)all + column;
+    if (with_bounds)
+      *whole = OP_(statistics, combine)(*whole, own);
+    else
+      *spread = OP_(variance, combine)(*spread, own.spread);
+  }
+}
+
+/* A float result has more bits to spare. */
+DEFINE_COLUMNS(variance, SUMAC_BUILTIN_VARIANCE, SUMAC_T_BITS == 64 ? 32 : 256, spread_of_band,
+               false)
+DEFINE_COLUMNS(statistics, SUMAC_BUILTIN_STATISTICS, SUMAC_T_BITS == 64 ? 32 : 256, spread_of_band,
+               true)
+#endif
+
+#undef DEFINE_COLUMNS
+#undef STRIP
