@@ -80,7 +80,6 @@ VECTOR_INLINE int64_t T_(scan_vectors)(enum scan_step step, const ELEMENT *x, in
     if (exclusive ? !T_(scan_group)(step, x + i, T_(GROUP), true, &so_far, base, results + i)
                   : !T_(scan_group)(step, x + i, T_(GROUP), false, &so_far, base, results + i))
       break;
-  SUMAC_ROLLED
   while (i + LANES <= n && T_(scan_group)(step, x + i, 1, exclusive, &so_far, base, results + i))
     i += LANES;
   *carry = so_far[0];

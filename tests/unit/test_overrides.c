@@ -70,42 +70,45 @@ static void *draw_array(rng *r, char *room, sumac_type type, enum filling fillin
   return array;
 }
 
-static bool same_number(const char *a, const char *b, sumac_type type, double tolerance) {
-  if (memcmp(a, b, sumac_type_size(type)) == 0)
+/* Compares the two sides' real numbers or integers at `offset`. */
+static bool agrees(int builtin, int field, sumac_type part, size_t offset) {
+  const char *got = results[0] + offset;
+  const char *wanted = results[1] + offset;
+  if (memcmp(got, wanted, sumac_type_size(part)) == 0)
     return true;
-  if (!sumac_is_float(type))
+  if (!sumac_is_float(part))
     return false;
-  double x = sumac_read_real(a, type);
-  double y = sumac_read_real(b, type);
-  return (isnan(x) && isnan(y)) ||
-         (tolerance > 0 && isfinite(y) && fabs(x - y) <= tolerance * fabs(y));
+  const double x = sumac_read_real(got, part);
+  const double y = sumac_read_real(wanted, part);
+  const bool statistics = builtin == SUMAC_BUILTIN_STATISTICS;
+  if (isnan(x) && isnan(y))
+    return true;
+  if ((builtin >= SUMAC_BUILTIN_MIN && builtin <= SUMAC_BUILTIN_ARGABSMAX) ||
+      (statistics && field > 2))
+    return false;
+  /* Squares that overflow give infinity or NaN, by the order. */
+  if (!isfinite(x) || !isfinite(y))
+    return !isfinite(x) && !isfinite(y) &&
+           (builtin == SUMAC_BUILTIN_VARIANCE || (statistics && field == 2));
+  /* A mean may cancel to nothing, so its error is set against the spread. */
+  double scale = fabs(y);
+  if (statistics && field == 1)
+    scale += sqrt(sumac_read_real(wanted + sumac_type_size(part), part)) +
+             (part == SUMAC_F32 ? 0x1p-100 : 0x1p-500);
+  return !(fabs(x - y) > (part == SUMAC_F64 ? 1e-10 : 1e-5) * scale);
 }
 
-/* A mean may cancel to nothing, so it is compared with the size of the elements in mind. */
 static void expect_same(int builtin, sumac_type type, int64_t count, const struct sumac_run *run) {
   struct sumac_record record = sumac_builtin_result(builtin, type);
-  bool exact = builtin >= SUMAC_BUILTIN_MIN && builtin <= SUMAC_BUILTIN_ARGABSMAX;
   for (int64_t i = 0; i < count; i++)
     for (int f = 0; f < record.count; f++) {
-      sumac_type field = record.fields[f].type;
-      sumac_type part = part_of(field);
-      bool is_mean = builtin == SUMAC_BUILTIN_STATISTICS && f == 1;
-      double tolerance = part == SUMAC_F64 ? 1e-10 : 1e-5;
-      if (exact)
-        tolerance = 0;
-      for (size_t at = 0; at < sumac_type_size(field); at += sumac_type_size(part)) {
-        size_t offset = (size_t)(i * record.size + record.fields[f].offset) + at;
-        const char *got = results[0] + offset;
-        const char *wanted = results[1] + offset;
-        if (same_number(got, wanted, part, tolerance))
-          continue;
-        if (is_mean && fabs(sumac_read_real(got, part) - sumac_read_real(wanted, part)) <
-                           1e-9 * (1 + sqrt(sumac_read_real(wanted + sumac_type_size(part), part))))
-          continue;
-        fail_msg("%s of %lld elements: field %d of result %lld differs",
-                 sumac_builtin_kernels(builtin, type)->name, (long long)run->count, f,
-                 (long long)i);
-      }
+      const sumac_type part = part_of(record.fields[f].type);
+      const size_t offset = (size_t)(i * record.size + record.fields[f].offset);
+      for (size_t at = 0; at < sumac_type_size(record.fields[f].type); at += sumac_type_size(part))
+        if (!agrees(builtin, f, part, offset + at))
+          fail_msg("%s of %lld elements: field %d of result %lld differs",
+                   sumac_builtin_kernels(builtin, type)->name, (long long)run->count, f,
+                   (long long)i);
     }
 }
 
