@@ -55,9 +55,11 @@ static struct strip make_strip(const char *device_ranks) {
   return strip;
 }
 
+static int64_t cell_count(const struct strip *strip) { return (strip->rows + 2) * PITCH; }
+
 /* A mapped field: `scale` times a lukewarm plate with a hot disc on it, inside a halo of zeros. */
 static double *make_field(const struct strip *strip, double scale) {
-  const int64_t cells = (strip->rows + 2) * PITCH;
+  const int64_t cells = cell_count(strip);
   double *field = calloc((size_t)cells, sizeof *field);
   if (!field)
     stop("out of memory");
@@ -72,8 +74,7 @@ static double *make_field(const struct strip *strip, double scale) {
 }
 
 static void free_field(const struct strip *strip, double *field) {
-  const int64_t rows = strip->rows;
-#pragma omp target exit data map(delete : field[0 : (rows + 2) * PITCH]) if (strip->on_device)
+#pragma omp target exit data map(delete : field[0 : cell_count(strip)]) if (strip->on_device)
   free(field);
 }
 

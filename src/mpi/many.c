@@ -80,7 +80,7 @@ static sumac_status reduce_shared_pass(sumac_mpi_request *request, const struct 
       shared[count++] = call->terms[t];
       wide |= call->terms[t].x.type == SUMAC_F64;
     }
-  float narrow[SUMAC_MAX_TERMS];
+  float narrow[SUMAC_MAX_TERMS] = {0};
   const sumac_view out =
       wide ? sumac_vector(results, SUMAC_F64, count) : sumac_vector(narrow, SUMAC_F32, count);
   status = sumac_mpi_settle(

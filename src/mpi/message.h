@@ -16,7 +16,8 @@ enum {
   HEADER_INDICES,
   /* Low half: how many ranks set first_index. High half: how many others have elements. */
   HEADER_NUMBERING,
-  HEADER_WORDS = 4 /* keeps accumulators aligned to 16 bytes */
+  HEADER_PADDING, /* keeps accumulators aligned to 16 bytes */
+  HEADER_WORDS
 };
 
 /* `count` accumulators of one operator. */

@@ -266,8 +266,8 @@ static void many_terms_of_floats_and_of_locations(void **state) {
   const sumac_view mine = SUMAC_ARRAY(x, 3);
   const sumac_term values[] = {{SUMAC_MIN, .x = mine}, {SUMAC_ASUM, .x = mine}};
   const sumac_term places[] = {{SUMAC_ARGMIN, .x = mine}, {SUMAC_ARGMAX, .x = mine}};
-  float results[2];
-  int64_t indices[2];
+  float results[2] = {0, 0};
+  int64_t indices[2] = {0, 0};
   assert_ok(sumac_mpi_allreduce_many(queue, values, 2, SUMAC_ARRAY(results, 2), NULL, WORLD));
   assert_ok(sumac_mpi_allreduce_many(queue, places, 2, SUMAC_ARRAY(indices, 2), NULL, WORLD));
   assert_true(results[0] == -2 && results[1] == (float)(rank_count * (rank_count + 4)) / 2);
