@@ -168,8 +168,11 @@ static sumac_status locate_mapping(const char *name, struct sumac_array *array, 
   const char *first = (const char *)array->data + low;
   char *mapped = omp_get_mapped_ptr(first, number);
   const int64_t last = high - low - 1;
-  for (int sample = last > 0 ? GAPS : 0; sample > 0; sample--) {
-    const int64_t offset = last * sample / GAPS;
+  /* Each question takes a lock, so one number gets only one. */
+  const int64_t number_size = sumac_lesser((int64_t)sumac_type_size(array->type), sizeof(double));
+  const int64_t gaps = last > 0 ? sumac_lesser(GAPS, last / number_size) : 0;
+  for (int64_t sample = gaps; sample > 0; sample--) {
+    const int64_t offset = last * sample / gaps;
     if (omp_get_mapped_ptr(first + offset, number) != (mapped ? mapped + offset : NULL))
       return sumac_fail(SUMAC_ERROR_PLACEMENT, "%s: it is only partly mapped to device %d", name,
                         number);
