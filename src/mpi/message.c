@@ -63,7 +63,13 @@ sumac_options sumac_mpi_step_options(const struct layout *layout, const struct p
 /* Without the caller's options, which may be wrong on this rank alone. */
 static sumac_status find_accumulator_type(struct part *part) {
   const sumac_op *const op = part->op;
-  if (op && op->version == SUMAC_DESCRIPTOR_VERSION && op->input_type != SUMAC_NO_TYPE) {
+  const bool readable = op && op->version == SUMAC_DESCRIPTOR_VERSION;
+  if (readable && exact_factors(op) != 0 &&
+      (part->input == SUMAC_F32 || part->input == SUMAC_F64)) {
+    part->accumulator_type = SUMAC_STRUCT(sumac_exact);
+    return SUMAC_OK;
+  }
+  if (readable && op->input_type != SUMAC_NO_TYPE) {
     part->accumulator_type = SUMAC_STRUCT_BASE + op->accumulator_size;
     return SUMAC_OK;
   }
