@@ -8,13 +8,14 @@
 int my_rank, rank_count;
 sumac_queue *queue, *cpu;
 sumac_queue_options queue_options = {.executor = SUMAC_EXECUTOR_CPU};
-int collectives, message_bytes;
+_Atomic int collectives, message_bytes;
 bool out_of_memory;
 
 static void note_collective(int count, MPI_Datatype type) {
+  int size = 0;
+  MPI_Type_size(type, &size);
+  message_bytes = size * count;
   collectives++;
-  MPI_Type_size(type, &message_bytes);
-  message_bytes *= count;
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): each MPI has its own. */
@@ -79,7 +80,8 @@ int main(int argc, char **argv) {
   setenv("CMOCKA_TEST_ABORT", "1", 1);
   double sum = 0;
   assert_status(sumac_mpi_exact_sum(NULL, &sum, 1, &sum, WORLD), SUMAC_ERROR_UNAVAILABLE);
-  MPI_Init(&argc, &argv);
+  int threading;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &threading);
   MPI_Comm_rank(WORLD, &my_rank);
   MPI_Comm_size(WORLD, &rank_count);
   if (my_rank != 0)

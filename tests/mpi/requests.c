@@ -1,4 +1,4 @@
-/* Non-blocking calls and non-blocking queues, mostly with users' operators. */
+/* Non-blocking calls, non-blocking queues and threads, mostly with users' operators. */
 #include "world.h"
 
 enum { N = 96 };
@@ -76,9 +76,38 @@ static void allocations_on_a_non_blocking_queue(void **state) {
   assert_ok(sumac_queue_destroy(q));
 }
 
+static void threads_on_separate_communicators(void **state) {
+  (void)state;
+  int threading;
+  MPI_Query_thread(&threading);
+  if (threading != MPI_THREAD_MULTIPLE) {
+    /* skip() would abort, as a failure does. */
+    print_message("skipped: this MPI takes calls from one thread at a time\n");
+    return;
+  }
+  enum { THREADS = 3 };
+  MPI_Comm comms[THREADS];
+  for (int t = 0; t < THREADS; t++)
+    MPI_Comm_dup(WORLD, &comms[t]);
+  int wrong = 0;
+#pragma omp parallel for num_threads(THREADS) reduction(+ : wrong)
+  for (int t = 0; t < THREADS; t++)
+    for (int round = 0; round < 6; round++) {
+      const double x = 10 * t + round;
+      double sum = -1;
+      sumac_mpi_allreduce(cpu, (t + round) % 2 ? SUMAC_EXACT_SUM : SUMAC_SUM, SUMAC_ARRAY(&x, 1),
+                          SUMAC_SCALAR(&sum), NULL, comms[t]);
+      wrong += sum != x * rank_count;
+    }
+  assert_int_equal(wrong, 0);
+  for (int t = 0; t < THREADS; t++)
+    MPI_Comm_free(&comms[t]);
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(operands_keep_rank_order),
     cmocka_unit_test(a_request_keeps_its_own_arguments),
     cmocka_unit_test(allocations_on_a_non_blocking_queue),
+    cmocka_unit_test(threads_on_separate_communicators),
 };
 const struct test_list request_tests = {tests, COUNT_OF(tests)};

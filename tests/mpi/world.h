@@ -20,7 +20,7 @@ extern sumac_queue_options queue_options;
 extern sumac_queue *cpu;
 
 /* Reductions and scans that MPI has been asked for, and the bytes in the latest. */
-extern int collectives, message_bytes;
+extern _Atomic int collectives, message_bytes;
 
 /* While set, aligned_alloc() fails. */
 extern bool out_of_memory;
