@@ -13,7 +13,7 @@ enum {
   BRIEF_LENGTH = 12,
   PANEL_BYTES = 384 << 10, /* of one worker's heaps of blocks */
   SCRATCH_BYTES = 2 << 20, /* of all workers, unless the input is large */
-  CACHE_LINE = 64
+  WORKER_ALIGNMENT = 4096  /* so that no core prefetches what another one writes */
 };
 
 /* A panel is up to `columns` lines that lie side by side in memory and are read together. */
@@ -313,7 +313,8 @@ sumac_status sumac_cpu_topk(const struct sumac_topk_task *task, enum sumac_isa i
   const int64_t bytes = bytes_of(&s, s.kept->count), panel_bytes = bytes_of(&s, s.columns);
   const int64_t heap_bytes =
       (int64_t)(sizeof(struct heap) + (size_t)task->k * sizeof(struct entry));
-  const int64_t worker_bytes = sumac_pieces((s.columns + 1) * heap_bytes, CACHE_LINE) * CACHE_LINE;
+  const int64_t worker_bytes =
+      sumac_pieces((s.columns + 1) * heap_bytes, WORKER_ALIGNMENT) * WORKER_ALIGNMENT;
   const int64_t most = sumac_greater(SCRATCH_BYTES, bytes / 256) / worker_bytes;
   const int apart = sumac_cpu_threads(sumac_lesser(most, s.panels), bytes);
   const int together =

@@ -7,14 +7,17 @@
 
 enum {
   /* One team reads a line of this length in about the time of the two launches that it saves. */
-  LONGEST_UNSHARED = 1 << 16,
+  LONGEST_UNSHARED = 1 << 17,
+  /* Above this k, a team's threshold is too loose, and it reads its line several times. */
+  LARGEST_EASY_K = SUMAC_TEAM_THREADS / 2,
+  /* A warp sifts up to half of its line again, which on longer ones costs more than a team does. */
+  LONGEST_FOR_WARP = 4096,
   /* What a thread should have to read, where there is enough. */
   ELEMENTS_PER_THREAD = 32,
   /* More groups leave less to sift, but take one team longer to choose from. */
-  GROUPS_PER_SLOT = 8,
+  GROUPS_PER_SLOT = 16,
   FEWEST_GROUPS = 1024,
-  /* On one multiprocessor, as far as the kernels' registers allow. */
-  RESIDENT_TEAMS = 4,
+
   MOST_TEAMS = 1 << 22 /* AMD counts a grid's threads in 32 bits */
 };
 
@@ -98,12 +101,14 @@ static sumac_status run(const struct call *call, sumac_launcher *launcher, int64
   return launcher(&(struct sumac_grid){call->device->number, (int32_t)teams, bytes}, &call->launch);
 }
 
-static int64_t resident_teams(const struct sumac_device *device) {
-  return device->multiprocessors * sumac_lesser(device->tuning.flat_teams, RESIDENT_TEAMS);
+static int64_t resident_teams(const struct call *call) {
+  const struct sumac_device *device = call->device;
+  return device->multiprocessors *
+         sumac_lesser(device->tuning.flat_teams, call->kernels->resident_teams);
 }
 
 /* A threshold needs a thread for each slot, and is tight with two. Narrow crews cost the least for
- * each line, so wider ones serve only where lines are long or too few to fill the device. */
+ * each line, so wider ones serve only where lines are long. */
 static void choose_crew(struct call *call) {
   struct sumac_topk_layout *layout = &call->layout;
   const int64_t length = layout->reduced.count, k = layout->k;
@@ -112,10 +117,9 @@ static void choose_crew(struct call *call) {
   layout->sifts_all = length <= SUMAC_TOPK_TEAM_ROOM && length <= 4 * sumac_greater(k, 2);
   int log = holds_line;
   if (!layout->sifts_all) {
-    const bool are_few = layout->kept.count < resident_teams(call->device);
+
     log = (int)sumac_greater(log_above(2 * k), log_above(length / ELEMENTS_PER_THREAD));
-    if (log > warp_log && k <= call->device->tuning.warp_size &&
-        !(are_few && length > SUMAC_TOPK_TEAM_ROOM))
+    if (log > warp_log && k <= call->device->tuning.warp_size && length <= LONGEST_FOR_WARP)
       log = warp_log;
   }
   layout->crew_log = log > warp_log ? SUMAC_TOPK_TEAM_LOG : log;
@@ -140,7 +144,7 @@ static bool share_lines(struct call *call, int64_t lines) {
   struct sumac_topk_layout *layout = &call->layout;
   const int64_t k = layout->k;
   const int64_t parts =
-      sumac_lesser(sumac_greater(resident_teams(call->device) / lines, 1),
+      sumac_lesser(sumac_greater(resident_teams(call) / lines, 1),
                    layout->reduced.count / (SUMAC_TEAM_THREADS * ELEMENTS_PER_THREAD / 2));
   layout->workers = (uint32_t)parts * SUMAC_TEAM_THREADS;
   layout->group_log = log_above(call->device->tuning.warp_size);
@@ -189,10 +193,17 @@ static sumac_status run_shared_lines(struct call *call) {
   return status;
 }
 
+static bool shares_lines(const struct call *call) {
+  const int64_t length = call->layout.reduced.count, lines = call->layout.kept.count;
+  if (call->layout.k <= LARGEST_EASY_K)
+    return length > LONGEST_UNSHARED && lines <= resident_teams(call) / 4 + 1;
+  /* In the time that a team takes for one element. Unshared lines run side by side. */
+  enum { LAUNCHES_COST = 1 << 14, SHARED_LINE_COST = 1 << 12 };
+  return length > LAUNCHES_COST + SHARED_LINE_COST * sumac_lesser(lines, resident_teams(call));
+}
+
 sumac_status sumac_offload_topk(struct sumac_device *device, const struct sumac_topk_task *task) {
   struct call call = {.device = device};
   describe(&call, task);
-  const bool shares_lines = task->plan.reduced.count > LONGEST_UNSHARED &&
-                            task->plan.kept.count <= resident_teams(device) / 4 + 1;
-  return shares_lines ? run_shared_lines(&call) : run_whole_lines(&call);
+  return shares_lines(&call) ? run_shared_lines(&call) : run_whole_lines(&call);
 }

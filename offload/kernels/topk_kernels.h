@@ -226,8 +226,8 @@ SUMAC_INLINE void sift_kernel(const struct sumac_launch *launch) {
 #include <sumac/offload/launcher.h>
 
 const struct sumac_topk_kernels *TOPK_KERNELS(void) {
-  static const struct sumac_topk_kernels kernels = {2 * TOPK_KEY_BITS / 8, launch_warp_lines,
-                                                    launch_team_lines,     launch_rank_groups,
-                                                    launch_choose_groups,  launch_sift};
+  static const struct sumac_topk_kernels kernels = {
+      2 * TOPK_KEY_BITS / 8, TOPK_PLAIN ? 4 : 3,   launch_warp_lines, launch_team_lines,
+      launch_rank_groups,    launch_choose_groups, launch_sift};
   return &kernels;
 }

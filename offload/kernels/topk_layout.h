@@ -69,6 +69,7 @@ SUMAC_INLINE int sumac_topk_team_ranks(int crew_log) {
 
 struct sumac_topk_kernels {
   int rank_size;
+  int resident_teams;                      /* on one multiprocessor, as far as registers allow */
   sumac_launcher *warp_lines, *team_lines; /* a crew for each line */
   /* `sift` sets the word at launch.carry_out if it has to run again. */
   sumac_launcher *rank_groups, *choose_groups, *sift;

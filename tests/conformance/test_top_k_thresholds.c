@@ -156,15 +156,16 @@ TEST(top_k_thresholds_on_short_lines) {
 
 TEST(top_k_thresholds_on_lines_that_overflow_team_memory) {
   static const shape shapes[] = {{40, 4001, 32, false}, {2, 20001, 256, false},
-                                 {2, 20001, 257, true}, {1, 65536, 2048, false},
+                                 {2, 20001, 257, true}, {1, 20480, 2048, false},
                                  {1100, 300, 1, true},  {19, 9000, 1000, true}};
   check_shapes(shapes, COUNT_OF(shapes));
 }
 
 TEST(top_k_thresholds_on_lines_that_teams_share) {
-  static const shape shapes[] = {{1, 65537, 1, false},     {1, 65537, 2048, false},
+  static const shape shapes[] = {{1, 131073, 1, false},    {1, 20481, 2048, false},
                                  {2, 70001, 300, true},    {1, 400001, 16, false},
-                                 {1, 400001, 2048, false}, {3, 100003, 64, false}};
+                                 {1, 400001, 2048, false}, {2, 140003, 64, false},
+                                 {33, 33001, 2048, false}};
   check_shapes(shapes, COUNT_OF(shapes));
 }
 
