@@ -25,7 +25,8 @@ static const tier TIERS[] = {{"small", 0, 300, {24, 4, 6}, true},
                              {"huge", 6000000, 40000000, {6, 6, 6}, false},
                              {"repeated", 100, 1000000, {8, 16, 6}, false},
                              {"sweep", 0, 0, {SWEEP_ROUNDS, 16, 48}, true},
-                             {"wide", 70000, 300000, {1, 1, 0.5}, true}};
+                             {"wide", 70000, 300000, {1, 1, 0.5}, true},
+                             {"resumed", 70000, 600000, {3, 6, 3}, false}};
 
 typedef struct pair {
   const op_info *op;
@@ -73,6 +74,9 @@ static int list_pairs(const campaign *c, pair *pairs) {
 static bool suits(unsigned tier_bit, pair p, bool is_choosy) {
   if (tier_bit == TIER_STREAMED)
     return size_of(p.type) >= 8;
+  /* In these an initial value that enters once for each thread or team cannot hide. */
+  if (tier_bit == TIER_RESUMED)
+    return p.op->number == SUMAC_BUILTIN_SUM && size_of(p.type) >= 4 && is_kind(p.type, INTEGER);
   if (tier_bit == TIER_REPEATED)
     return is_kind(p.type, INEXACT) && p.op->result != RESULT_FLAG &&
            p.op->result != RESULT_COUNT &&
@@ -83,7 +87,7 @@ static bool suits(unsigned tier_bit, pair p, bool is_choosy) {
 static pair draw_pair(rng *r, unsigned tier_bit, const pair *pairs, int count) {
   const bool is_choosy = !one_in(r, 3);
   pair p = pairs[random_below(r, count)];
-  for (int tries = 0; tries < 200 && !suits(tier_bit, p, is_choosy); tries++)
+  for (int tries = 0; tries < 2000 && !suits(tier_bit, p, is_choosy); tries++)
     p = pairs[random_below(r, count)];
   return p;
 }
@@ -145,6 +149,7 @@ static bool run_case(const run *test, const pair *pairs, int pair_count, int64_t
   fresh.round = (number / pair_count + place) * ROUND_STEP;
   fresh.size = draw_size(&r, level->least, level->most);
   fresh.policy = draw_policy(&r, usable_devices() > 0);
+  fresh.needs_initial = tier_bit == TIER_RESUMED;
   fresh.seed = random_bits(&r);
   if (tier_bit == TIER_STREAMED) {
     fresh.size /= (int64_t)size_of(p.type);
@@ -184,7 +189,7 @@ static void run_tier(void **state) {
 }
 
 void register_campaign(const campaign *c) {
-  static run runs[128];
+  static run runs[160];
   static int count;
   for (int i = 0; i < COUNT_OF(TIERS); i++) {
     if (!(c->tiers & 1U << i))

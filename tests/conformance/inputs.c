@@ -25,7 +25,8 @@ static void draw_initial(trial *t) {
   const bool is_signed = rule == RESULT_WIDE || (rule == RESULT_SAME && !(t->op->traits & EXACT)) ||
                          rule == RESULT_LOCATION || rule == RESULT_RANGE;
   const int64_t least = is_signed && !is_kind(t->type, UNSIGNED) ? -3 : 0;
-  number value = whole(random_between(r, least, rule == RESULT_FLAG ? 1 : 3));
+  number value =
+      whole(random_between(r, t->needs_initial ? 1 : least, rule == RESULT_FLAG ? 1 : 3));
   t->options.initial = t->initial;
   if (is_location(t->op)) {
     /* An earlier part's result, which wins a tie. */
@@ -102,7 +103,7 @@ void draw_inputs(trial *t, sumac_view shape, layout kind, unsigned allowed) {
     t->options.first_index = draw_size(r, 1, INT64_C(1) << 40);
   if (op->traits & TAKES_DDOF)
     t->options.ddof = random_below(r, 3);
-  if (maybe(t, (allowed & MAY_START) && !(op->traits & NO_INITIAL)))
+  if (t->needs_initial || maybe(t, (allowed & MAY_START) && !(op->traits & NO_INITIAL)))
     draw_initial(t);
   if (maybe(t, allowed & MAY_CONVERT))
     t->out_type = draw_out_type(t);

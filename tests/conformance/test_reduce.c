@@ -44,7 +44,7 @@ static void flat(trial *t) {
   draw_inputs(t, vector_shape(t->size), LAYOUT_DENSE, MAY_ALL);
   reduce_and_check(t, ALL_AXES);
 }
-CAMPAIGN(flat, flat, NULL, TIERS_USUAL)
+CAMPAIGN(flat, flat, NULL, TIERS_USUAL | TIER_RESUMED)
 
 /* Every pair's own flat kernel, over several chunks or teams. */
 static void flat_plain(trial *t) {
@@ -66,7 +66,7 @@ static bool is_decided_by_one_element(const op_info *op, sumac_type type) {
 }
 
 /* Among equal elements, a NaN, a winner or a zero of the other sign at each position in turn, and
- * the same again somewhere later. */
+ * the same again later, often in the same vector. */
 static void flat_positions(trial *t) {
   rng *r = &t->random;
   const int64_t first = t->round % SWEEP_ROUNDS;
@@ -83,8 +83,7 @@ static void flat_positions(trial *t) {
   for (int64_t i = 0; i < n; i++)
     store(t->type, t->x->lowest, i, values[0]);
   array_set(t->x, first, values[1]);
-  if (one_in(r, 2))
-    array_set(t->x, random_between(r, first, n - 1), values[1]);
+  array_set(t->x, first + draw_size(r, 0, n - 1 - first), values[1]);
   reduce_and_check(t, ALL_AXES);
 }
 CAMPAIGN(flat_positions, flat_positions, is_decided_by_one_element, TIER_SWEEP)
@@ -112,7 +111,7 @@ static void axes(trial *t) {
   const sumac_view shape = draw_shape(&t->random, rank, t->size);
   reduce_along(t, shape, (unsigned)random_between(&t->random, 1, (1 << rank) - 1));
 }
-CAMPAIGN(axes, axes, NULL, TIERS_USUAL)
+CAMPAIGN(axes, axes, NULL, TIERS_USUAL | TIER_RESUMED)
 
 /* From a few long lines to many short ones, which are given a thread, a warp or many teams. */
 static void reduce_matrix(trial *t, int axis) {
@@ -124,7 +123,8 @@ static void reduce_matrix(trial *t, int axis) {
 }
 
 static void rows(trial *t) { reduce_matrix(t, 1); }
-CAMPAIGN(rows, rows, NULL, TIER_MEDIUM | TIER_LARGE | TIER_HUGE | TIER_STREAMED)
+CAMPAIGN(rows, rows, NULL, TIER_MEDIUM | TIER_LARGE | TIER_HUGE | TIER_STREAMED | TIER_RESUMED)
 
 static void columns(trial *t) { reduce_matrix(t, 0); }
-CAMPAIGN(columns, columns, NULL, TIER_MEDIUM | TIER_LARGE | TIER_HUGE | TIER_STREAMED)
+CAMPAIGN(columns, columns, NULL,
+         TIER_MEDIUM | TIER_LARGE | TIER_HUGE | TIER_STREAMED | TIER_RESUMED)

@@ -132,7 +132,7 @@ static void scan_whole(trial *t, sumac_view shape, layout kind) {
 }
 
 static void scan_flat(trial *t) { scan_whole(t, vector_shape(t->size), LAYOUT_DENSE); }
-CAMPAIGN(scan_flat, scan_flat, scans, TIERS_USUAL)
+CAMPAIGN(scan_flat, scan_flat, scans, TIERS_USUAL | TIER_RESUMED)
 
 static bool is_plain_sum(const op_info *op, sumac_type type) {
   return op->number == SUMAC_BUILTIN_SUM && size_of(type) >= 4 && is_kind(type, REAL);
@@ -159,7 +159,7 @@ static void scan_axis(trial *t) {
   maybe_total(t, &scan, shape_without(shape, scan.axes));
   scan_and_check(t, &scan);
 }
-CAMPAIGN(scan_axis, scan_axis, scans, TIERS_USUAL)
+CAMPAIGN(scan_axis, scan_axis, scans, TIERS_USUAL | TIER_RESUMED)
 
 static array *draw_heads(trial *t) {
   const rhythm style = draw_rhythm(&t->random, t->size);
@@ -183,4 +183,4 @@ static void scan_segments(trial *t) {
   }
   scan_and_check(t, &scan);
 }
-CAMPAIGN(scan_segments, scan_segments, scans, TIERS_USUAL)
+CAMPAIGN(scan_segments, scan_segments, scans, TIERS_USUAL | TIER_RESUMED)

@@ -38,7 +38,7 @@ static void segments(trial *t) {
                                           offsets->view, out->view, options)))
     check_segments(t, offsets, out);
 }
-CAMPAIGN(segments, segments, NULL, TIERS_USUAL)
+CAMPAIGN(segments, segments, NULL, TIERS_USUAL | TIER_RESUMED)
 
 /* Neighbouring runs differ in one bit, and a key may come back later. Returns how many there are.
  */
@@ -97,4 +97,4 @@ static void keys(trial *t) {
   if (run_keys)
     check_run_keys(t, keys, starts, count, run_keys);
 }
-CAMPAIGN(keys, keys, NULL, TIERS_USUAL)
+CAMPAIGN(keys, keys, NULL, TIERS_USUAL | TIER_RESUMED)

@@ -28,6 +28,7 @@ typedef struct trial {
   sumac_type type;
   int64_t size; /* about how many elements to use */
   policy policy;
+  bool needs_initial;
   int shift; /* moves every array, as far as repeatability allows */
 
   rng random;
