@@ -29,7 +29,12 @@ struct call {
 };
 
 /* The logarithm of the least power of two that is not below n. */
-static int log_above(int64_t n) { return n <= 1 ? 0 : 64 - __builtin_clzll((uint64_t)n - 1); }
+static int log_above(int64_t n) {
+  int log = 0;
+  while (n > INT64_C(1) << log)
+    log++;
+  return log;
+}
 
 static void *at_origin(const struct sumac_topk_task *task, struct sumac_array array, int stream) {
   const int64_t size = (int64_t)sumac_type_size(array.type);
