@@ -57,6 +57,10 @@ typedef SUMAC_EXPRESSION_ARGUMENTS SUMAC_SELF_(parameters);
 _Static_assert(sizeof(SUMAC_SELF_(parameters)) <= SUMAC_MAX_ARGUMENT_BYTES &&
                    _Alignof(SUMAC_SELF_(parameters)) <= 16,
                "SUMAC_EXPRESSION_ARGUMENTS may have 1024 bytes at most, aligned to 16 at most");
+_Static_assert(SUMAC_SELF_SHAPES > 0 && SUMAC_SELF_SHAPES <= SUMAC_SHAPE_ALL,
+               "SUMAC_EXPRESSION_SHAPES must be made of SUMAC_SHAPE_ bits");
+_Static_assert(!SUMAC_SELF_EXACT || !(SUMAC_SELF_SHAPES & SUMAC_SHAPE_SCAN),
+               "SUMAC_EXPRESSION_SHAPES: an exact operator cannot scan");
 
 #ifdef SUMAC_EXPRESSION_OP_ARGUMENTS
 _Static_assert(_Generic(((SUMAC_SELF_(parameters) *)0)->SUMAC_EXPRESSION_OP_ARGUMENTS,
@@ -114,9 +118,9 @@ SUMAC_INLINE sumac_status SUMAC_SELF_(reduce)(sumac_queue *q, const int64_t *sta
   for (int axis = 0; starts && axis < SUMAC_EXPRESSION_RANK; axis++)
     options.origin[axis] = starts[axis];
   const sumac_op *op = SUMAC_SELF_(op)();
-  return sumac_reduce(q, op, sumac_indices(SUMAC_EXPRESSION_RANK, extents),
-                      sumac_on_host(sumac_scalar(result, sumac_result_type(op, SUMAC_INDICES))),
-                      &options);
+  const sumac_view out = {
+      .data = result, .type = sumac_result_type(op, SUMAC_INDICES), .memory = SUMAC_MEMORY_HOST};
+  return sumac_reduce(q, op, sumac_indices(SUMAC_EXPRESSION_RANK, extents), out, &options);
 }
 
 #endif

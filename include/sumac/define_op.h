@@ -33,6 +33,8 @@
 
 #if defined(__cplusplus)
 #error "<sumac/define_op.h> is C: define the operator in a .c file"
+#elif __FINITE_MATH_ONLY__
+#error "Sumac's kernels need NaN and infinity: compile without -ffast-math or -ffinite-math-only"
 #elif !defined(SUMAC_OP_NAME)
 #error "define SUMAC_OP_NAME before including <sumac/define_op.h>"
 #elif !defined(SUMAC_OP_INPUT)
@@ -111,8 +113,10 @@ SUMAC_INLINE sumac_status SUMAC_OP_(reduce)(sumac_queue *q, const SUMAC_OP_(inpu
 #ifdef SUMAC_OP_ARGUMENTS
   options.arguments = arguments;
 #endif
-  return sumac_reduce(q, SUMAC_OP_(op)(), sumac_vector(x, SUMAC_OP_(type), n),
-                      sumac_on_host(SUMAC_SCALAR(result)), &options);
+  /* Given to a helper's const pointer, the result would draw a warning that it is uninitialised. */
+  const sumac_view out = {
+      .data = result, .type = SUMAC_TYPE_OF(result), .memory = SUMAC_MEMORY_HOST};
+  return sumac_reduce(q, SUMAC_OP_(op)(), sumac_vector(x, SUMAC_OP_(type), n), out, &options);
 }
 #endif
 
