@@ -46,5 +46,7 @@ void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa) {
     bound->cpu.fold_rows = override.fold_rows;
   if (override.fold_columns)
     bound->cpu.fold_columns = override.fold_columns;
+  if (override.finish)
+    bound->op.finish = override.finish;
   bound->cpu_scan = override.scan;
 }

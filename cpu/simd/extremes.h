@@ -56,6 +56,10 @@ typedef struct {
 VECTOR_INLINE T_(lane_bounds)
     T_(bounds_at)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t i) {
   VECTOR keys = T_(keys_at)(term, x, y, i);
+#if defined(__x86_64__) && !defined(__clang__)
+  /* GCC would load them again for each use. */
+  __asm__("" : "+v"(keys));
+#endif
   return (T_(lane_bounds)){keys, keys, keys};
 }
 

@@ -1,5 +1,12 @@
 /* Template: the sums of short rows of f32 or f64, a vector of rows at a time. */
 
+/* Shuffles within 16 bytes are the cheap ones. Each such group takes every other lane of a and then
+ * of b, and one last shuffle of 8-byte pieces puts all of a's first. */
+#define GROUP (16 / (int)sizeof(ELEMENT))
+#define ALTERNATE(lane, odd)                                                                       \
+  ((lane) % GROUP / (GROUP / 2) * LANES + (lane) / GROUP * GROUP + (lane) * 2 % GROUP + (odd))
+#define UNZIP(piece, pieces) (2 * (piece) % (pieces) + 2 * (piece) / (pieces))
+
 /* Adds neighbouring lanes of `count` vectors, a constant power of two, until one vector is left. */
 VECTOR_INLINE VECTOR T_(add_neighbours)(VECTOR *v, int count) {
   UNROLLED
@@ -7,8 +14,9 @@ VECTOR_INLINE VECTOR T_(add_neighbours)(VECTOR *v, int count) {
     /* A tree: pairs from the front join the queue at the back. */
     VECTOR a = v[2 * k % count];
     VECTOR b = v[(2 * k + 1) % count];
-    v[k] = __builtin_shufflevector(a, b, EACH_LANE(TWICE_PLUS, 0)) +
-           __builtin_shufflevector(a, b, EACH_LANE(TWICE_PLUS, 1));
+    vector_f64 sums = (vector_f64)(__builtin_shufflevector(a, b, EACH_LANE(ALTERNATE, 0)) +
+                                   __builtin_shufflevector(a, b, EACH_LANE(ALTERNATE, 1)));
+    v[k] = (VECTOR)__builtin_shufflevector(sums, sums, EACH_LANE_64(UNZIP, VECTOR_BYTES / 8));
   }
   return v[count - 2];
 }
@@ -84,3 +92,14 @@ VECTOR_KERNEL void T_(sum_rows)(const struct sumac_run *run, const struct sumac_
   if (!done)
     T_(sumac_builtins)[SUMAC_BUILTIN_SUM]->cpu[VECTOR_ISA]->fold_rows(run, rows, all);
 }
+
+/* With short rows this is much of the work, and the operator's own has only the baseline ISA. */
+VECTOR_KERNEL void T_(finish_sums)(const void *restrict all, void *restrict results, int64_t count,
+                                   const void *arguments __attribute__((unused))) {
+  for (int64_t i = 0; i < count; i++)
+    ((ELEMENT *)results)[i] = OP_(sum, finish)(((const double *)all)[i]);
+}
+
+#undef GROUP
+#undef ALTERNATE
+#undef UNZIP

@@ -83,6 +83,7 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 #endif
 #if HAS_WIDE_LANES && SUMAC_T_IS(SUMAC_FLOAT)
     [SUMAC_BUILTIN_SUM].fold_rows = T_(sum_rows),
+    [SUMAC_BUILTIN_SUM].finish = T_(finish_sums),
     COLUMNS(VARIANCE, variance),
     COLUMNS(STATISTICS, statistics),
 #endif
