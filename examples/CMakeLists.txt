@@ -9,6 +9,6 @@ foreach(source IN LISTS sources)
   set_tests_properties(example.${name} PROPERTIES LABELS examples SKIP_RETURN_CODE 77)
 endforeach()
 
-if(TARGET sumac::mpi AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/mpi/CMakeLists.txt")
+if(TARGET sumac::mpi)
   add_subdirectory(mpi)
 endif()

@@ -5,7 +5,7 @@
 
 # All that is appended to below, which a project that fetches Sumac may have set for its own ends.
 set(parts bindings queues mpi views drivers locations)
-foreach(name ${parts} constants result_types interfaces routines common
+foreach(name ${parts} constants result_types interfaces routines common shared_signatures
     range_pairs statistics_pairs location_pairs structs)
   set(${name} "")
 endforeach()
@@ -140,6 +140,15 @@ foreach(end top bottom)
   generic(sumac_${end}_k top_k f32 f64 i8 i16 i32 i64)
 endforeach()
 
+foreach(function reduce inclusive_scan exclusive_scan)
+  append_template(shared_signatures operator_binding)
+endforeach()
+foreach(function top_k bottom_k)
+  append_template(shared_signatures selection_binding)
+endforeach()
+foreach(function queue_wait queue_destroy)
+  append_template(shared_signatures queue_binding)
+endforeach()
 foreach(part IN LISTS parts)
   append_template(${part} ${part})
 endforeach()

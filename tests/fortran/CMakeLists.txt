@@ -25,8 +25,8 @@ sumac_test(fortran.stop COMMAND test_fortran stop LABELS fortran)
 set_tests_properties(fortran.stop PROPERTIES
   PASS_REGULAR_EXPRESSION "sumac: .*dim is not between" FAIL_REGULAR_EXPRESSION "went on")
 
-include("${PROJECT_SOURCE_DIR}/cmake/MpiTests.cmake" OPTIONAL)
-if(TARGET sumac::mpi AND COMMAND sumac_mpi_test)
+if(TARGET sumac::mpi)
+  include("${PROJECT_SOURCE_DIR}/cmake/MpiTests.cmake")
   find_package(MPI COMPONENTS Fortran)
 endif()
 if(TARGET sumac::mpi AND MPI_Fortran_HAVE_F08_MODULE)

@@ -12,7 +12,7 @@ subroutine test_layouts()
   type(particle), target :: particles(7)
   complex(real64) :: z(7)
   real(real64) :: s, table(3, 9)
-  integer :: stat
+  integer :: stat, last
 
   x = reshape(numbers(size(x), 1), shape(x))
   call sumac_sum(x(2:11, 2:8), s)
@@ -27,6 +27,11 @@ subroutine test_layouts()
   call check(s == x(4, 5), 'scalar')
   call sumac_sum(x(5:4, :), s)
   call check(s == 0, 'empty')
+  do last = 0, 2
+    s = 1
+    call sumac_sum(2 * x(:, 3:last), s, mask=x(:, 3:last) > 0)
+    call check(s == 0, 'empty expression')
+  end do
   call sumac_sum(2 * x + 1, s)
   call check(s == sum(2 * x + 1), 'expression')
   call sumac_dot(transpose(x(1:9, :)), x(2:10, :), s)

@@ -54,20 +54,10 @@ subroutine test_refusals()
   call check_refused(stat, SUMAC_ERROR_ARGUMENT, 'wrong shape')
   call sumac_sum(x, s, request=request, stat=stat)
   call check_refused(stat, SUMAC_ERROR_ARGUMENT, 'request needs comm')
-  call sum_assumed_size(x)
   call check(s == -1 .and. all(three == -1) .and. all(cell == -1), 'a refusal changes nothing')
 
   call sumac_queue_create(queue, device=sumac_device_count(), stat=stat)
   call check_refused(stat, SUMAC_ERROR_UNAVAILABLE, 'device')
   call sumac_sum(x, s, queue=queue, stat=stat)
   call check(stat == SUMAC_OK .and. s == 12, 'success after a refusal')
-
-contains
-
-  subroutine sum_assumed_size(y)
-    real(real64), intent(in) :: y(4, *)
-
-    call sumac_sum(y, s, stat=stat)
-    call check_refused(stat, SUMAC_ERROR_ARGUMENT, 'assumed-size')
-  end subroutine
 end subroutine

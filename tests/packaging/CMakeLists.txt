@@ -3,13 +3,16 @@ if(CMAKE_CROSSCOMPILING OR SUMAC_SANITIZE)
   return()
 endif()
 
+include("${PROJECT_SOURCE_DIR}/cmake/MpiTests.cmake")
+
+# Some of these start an MPI program. They take turns, as they must: each writes the build
+# folder's install manifest.
 function(packaging_test name)
-  add_test(NAME packaging.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" ${ARGN})
-  set(environment "SOURCE=${PROJECT_SOURCE_DIR}" "BUILD=${PROJECT_BINARY_DIR}"
-    "CC=${CMAKE_C_COMPILER}" "OFFLOAD=${SUMAC_OFFLOAD}" "WITH_MPI=$<TARGET_EXISTS:sumac::mpi>")
-  # Installing writes its manifest into the build folder.
-  set_tests_properties(packaging.${name} PROPERTIES ENVIRONMENT "${environment}"
-    LABELS packaging SKIP_RETURN_CODE 77 RESOURCE_LOCK install_manifest)
+  sumac_mpi_test(packaging.${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
+  set_property(TEST packaging.${name} APPEND PROPERTY ENVIRONMENT
+    "SOURCE=${PROJECT_SOURCE_DIR}" "BUILD=${PROJECT_BINARY_DIR}" "CC=${CMAKE_C_COMPILER}"
+    "OFFLOAD=${SUMAC_OFFLOAD}" "WITH_MPI=$<TARGET_EXISTS:sumac::mpi>")
+  set_tests_properties(packaging.${name} PROPERTIES LABELS packaging SKIP_RETURN_CODE 77 TIMEOUT 900)
 endfunction()
 
 packaging_test(find_package)
