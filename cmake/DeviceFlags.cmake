@@ -38,7 +38,7 @@ if(SUMAC_HOST_DEVICES)
   list(APPEND SUMAC_LIBRARY_LINK_FLAGS "SHELL:-Xoffload-linker -Wl,-z,undefs")
 else()
   # No local of the library's is shared between threads, so none need move to the runtime's stack.
-  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -fopenmp-cuda-mode)
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -fopenmp-cuda-mode -DSUMAC_NO_ESCAPING_LOCALS)
 endif()
 if(SUMAC_NVIDIA_ARCHS)
   # Each file takes in the device runtime and is assembled on its own, which keeps all cores busy.
@@ -71,8 +71,9 @@ endif()
 sumac_device_flags("${kernel_archs}" definitions SUMAC_KERNEL_COMPILE_FLAGS SUMAC_KERNEL_LINK_FLAGS)
 list(APPEND SUMAC_KERNEL_COMPILE_FLAGS ${math_flags} ${definitions})
 if(NOT SUMAC_HOST_DEVICES)
-  # Unoptimised device code crashes both GPU back ends, so the link optimises it, even what was
-  # compiled at -O0.
-  list(APPEND SUMAC_KERNEL_COMPILE_FLAGS -foffload-lto -Xclang=-disable-O0-optnone)
+  # Unoptimised device code crashes both GPU back ends, and takes minutes to optimise at the link.
+  # Clang forwards only this spelling of -O3 to the device. A later -O0 overrides it.
+  list(APPEND SUMAC_KERNEL_COMPILE_FLAGS -foffload-lto -Xarch_device --optimize=3
+    -Xclang=-disable-O0-optnone)
   list(APPEND SUMAC_KERNEL_LINK_FLAGS -foffload-lto -O2)
 endif()

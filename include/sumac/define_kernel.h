@@ -11,6 +11,7 @@
 #define SUMAC_DEFINE_KERNEL_H
 
 #include <omp.h>
+#include <sumac/offload/runtime_state.h>
 #include <sumac/queue.h>
 #include <sumac/warp.h>
 
@@ -71,7 +72,10 @@ SUMAC_KERNEL_(launch)(int device, int teams, int threads, size_t team_bytes,
 #pragma omp target teams ompx_bare device(device) num_teams(teams) thread_limit(threads) \
     ompx_dyn_cgroup_mem(team_bytes) firstprivate(copy)
     // clang-format on
-    SUMAC_KERNEL_NAME(&copy);
+    {
+      sumac_start_runtime();
+      SUMAC_KERNEL_NAME(&copy);
+    }
     return SUMAC_OK;
   }
 #endif

@@ -3,6 +3,8 @@
  *   SUMAC_KERNEL    void SUMAC_KERNEL(const struct sumac_launch *), needed only if
  *                   SUMAC_KERNEL_BODIES
  *   SUMAC_LAUNCHER  the name of the sumac_launcher to define */
+#include <sumac/offload/runtime_state.h>
+
 #ifdef SUMAC_EMULATE_LANES
 static inline void SUMAC_PASTE(SUMAC_LAUNCHER, thread)(void *launch) {
   SUMAC_KERNEL((const struct sumac_launch *)launch);
@@ -43,6 +45,7 @@ static inline sumac_status SUMAC_LAUNCHER(const struct sumac_grid *grid,
     const struct sumac_launch own = {{x, y, z}, mask,    out,       arguments, initial, layout,
                                      offsets,   tickets, partials,  first,     count,   flags,
                                      starts,    carry,   carry_out, total};
+    sumac_start_runtime();
     SUMAC_KERNEL(&own);
   }
   return SUMAC_OK;
