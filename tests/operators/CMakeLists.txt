@@ -3,7 +3,7 @@ add_library(operator_trials OBJECT trial.c shapes.c no_kernels.c)
 target_link_libraries(operator_trials PUBLIC test_harness)
 
 sumac_test_program(test_operators
-  scalars.c structs.c large.c expressions.c exact.c pragmas.c functions.c refusals.c)
+  scalars.c structs.c large.c expressions.c exact.c functions.c refusals.c)
 target_compile_options(test_operators PRIVATE -O3)
 sumac_test_program(test_operators_O0 scalars.c functions.c)
 target_compile_options(test_operators_O0 PRIVATE -O0)
@@ -16,6 +16,10 @@ sumac_test(operators COMMAND test_operators ON CPU TUNED ENVIRONMENT ${scale})
 sumac_test(operators COMMAND test_operators checksum_in_reductions histogram_in_reductions
   a_static_* functions_* ON DIRECTIVE)
 sumac_test(operators.O0 COMMAND test_operators_O0 ON ANY_CPU TUNED ENVIRONMENT TEST_SCALE=0.5)
+
+sumac_test_program(test_operator_pragmas pragmas.c)
+sumac_add_kernels(test_operator_pragmas)
+sumac_test(operators.pragmas COMMAND test_operator_pragmas ON ANY_CPU DIRECTIVE)
 
 find_program(SUMAC_GCC gcc)
 if(SUMAC_GCC AND CMAKE_C_COMPILER_ID STREQUAL "Clang" AND NOT CMAKE_CROSSCOMPILING)

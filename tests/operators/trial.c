@@ -50,7 +50,7 @@ static void make_inputs(struct stage *s) {
   const struct trial *t = &s->trial;
   const struct serial *serial = s->subject.serial;
   const int64_t size = (int64_t)sumac_type_size(serial->input);
-  int64_t strides[3], first = MARGIN;
+  int64_t strides[3] = {0}, first = MARGIN;
   s->count = s->room = 1;
   for (int k = 0; k < t->rank; k++) {
     const int axis = t->layout == COLUMN_MAJOR ? k : t->rank - 1 - k;
