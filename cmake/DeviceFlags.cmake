@@ -39,6 +39,9 @@ if(SUMAC_HOST_DEVICES)
 else()
   # No local of the library's is shared between threads, so none need move to the runtime's stack.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -fopenmp-cuda-mode -DSUMAC_NO_ESCAPING_LOCALS)
+  # That leaves LLVM 19's OpenMP pass nothing to do, and it miscompiles a loop that reads a local
+  # and then has a callee write it.
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -mllvm=-openmp-opt-disable)
 endif()
 if(SUMAC_NVIDIA_ARCHS)
   # Each file takes in the device runtime and is assembled on its own, which keeps all cores busy.

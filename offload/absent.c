@@ -48,6 +48,10 @@ sumac_status sumac_offload_reduce(struct sumac_device *device, const struct suma
                                   bool directive) {
   return absent();
 }
+sumac_status sumac_offload_flat(struct sumac_device *device, const struct sumac_op *op,
+                                const void *x, int64_t count, const void **result) {
+  return absent();
+}
 sumac_status sumac_offload_scan(struct sumac_device *device, const struct sumac_task *task) {
   return absent();
 }

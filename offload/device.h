@@ -8,9 +8,8 @@
 struct sumac_tuning {
   const char *architecture; /* a prefix of its name */
   int warp_size;
-  /* Teams for each multiprocessor. */
-  int flat_teams, directive_teams, fold_teams;
-  int scan_prefetch; /* how many tiles ahead a scan's team prefetches */
+  /* Teams for each multiprocessor. A flat kernel is heavy if its accumulator is large. */
+  int flat_teams, heavy_flat_teams, directive_teams, fold_teams;
 };
 
 enum {

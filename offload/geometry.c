@@ -5,11 +5,12 @@
 enum {
   TEAM_LOG = 8,
   WARP_LOG = 5,
+  MOST_SPACING_LOG = 6, /* neighbouring outputs in a team */
+  CHUNKS_EACH = 4,      /* for a worker, before an output gets more of them */
   MOST_TEAM_BYTES = 32 << 10,
   MOST_TEAMS_EACH = 1024 /* for a multiprocessor; beyond that teams take several jobs */
 };
 _Static_assert(1 << TEAM_LOG == SUMAC_TEAM_THREADS, "TEAM_LOG is out of date");
-#define CHUNKS_EACH sumac_knob("K_CHUNKS", 4)
 
 /* The least logarithm within low .. high whose power of two covers `count`. */
 static int covering_log(int64_t count, int low, int high) {
@@ -30,7 +31,15 @@ static int choose_lanes_log(int64_t width, int batch) {
   int log = covering_log(sumac_pieces(width, batch), 0, WARP_LOG);
   while (log > 3 && sumac_pieces(width, batch << log) * (batch << log) - width > width / 4)
     log--;
-  return (int)sumac_knob("K_LANES", log);
+  return log;
+}
+
+/* An expression whose last two coordinates are the two fastest reduced axes. */
+static bool suits_bands(const struct sumac_task *task) {
+  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_space *space = &task->plan.reduced;
+  return op->expression_rank > 1 && op->commutes && space->rank > 1 &&
+         space->axes[0].step.at[SUMAC_X] == 1 && space->axes[1].step.at[SUMAC_Y] == 1;
 }
 
 static void place_threads(const struct sumac_task *task, int64_t width, int64_t rows,
@@ -43,7 +52,7 @@ static void place_threads(const struct sumac_task *task, int64_t width, int64_t 
   if (!task->offsets.data && sumac_runs_across(&task->plan)) {
     /* Neighbouring threads take neighbouring outputs. If those fill no warp, rows make it up. */
     spacing_log = covering_log(task->plan.kept.axes[0].extent, 0,
-                               (int)sumac_lesser(sumac_knob("K_SPACING", 6), most_across_log));
+                               (int)sumac_lesser(MOST_SPACING_LOG, most_across_log));
     while (!op->exact && meeting_slots(spacing_log) * op->accumulator_size > MOST_TEAM_BYTES)
       spacing_log--;
     lanes_log = (int)sumac_lesser(lanes_log, sumac_greater(WARP_LOG - spacing_log, 0));
@@ -52,6 +61,14 @@ static void place_threads(const struct sumac_task *task, int64_t width, int64_t 
   geometry->lanes_log = op->commutes ? lanes_log : 0;
   geometry->chunks_per_row = sumac_greater(sumac_pieces(width, batch << geometry->lanes_log), 1);
   geometry->chunks = geometry->chunks_per_row * rows;
+  if (spacing_log == 0 && suits_bands(task)) {
+    const int64_t height = task->plan.reduced.axes[1].extent;
+    geometry->lanes_log = covering_log(width, 0, WARP_LOG);
+    geometry->chunks_per_row = sumac_pieces(width, 1 << geometry->lanes_log);
+    geometry->bands = sumac_pieces(height, batch);
+    geometry->by_bands = sumac_make_divisor(geometry->bands);
+    geometry->chunks = geometry->chunks_per_row * geometry->bands * (rows / height);
+  }
 
   /* With few outputs, idle places would waste more than short shares do. */
   const int fewest_log = TEAM_LOG - covering_log(geometry->outputs, spacing_log, most_across_log);
@@ -91,7 +108,7 @@ void sumac_make_geometry(const struct sumac_device *device, const struct sumac_t
   *grid = (struct sumac_grid){
       device->number,
       (int32_t)sumac_lesser(geometry->tiles * geometry->parts,
-                            sumac_knob("K_MOST", MOST_TEAMS_EACH) * device->multiprocessors),
+                            (int64_t)MOST_TEAMS_EACH * device->multiprocessors),
       SUMAC_TEAM_HEADER_BYTES +
           (op->exact ? SUMAC_EXACT_SLOTS * op->accumulator_size + slots * SUMAC_MAX_EXPANSION_BYTES
                      : slots * op->accumulator_size)};

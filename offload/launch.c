@@ -39,6 +39,8 @@ sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_t
   struct sumac_layout layout;
   memset(&layout, 0, sizeof layout);
   layout.geometry = *geometry;
+  const struct sumac_array *mask = &task->arrays[SUMAC_MASK];
+  layout.geometry.wide_mask = mask->data && sumac_type_size(mask->type) > 1;
   layout.plan.origin = task->plan.origin;
   sumac_copy_space(&layout.plan.kept, &task->plan.kept);
   sumac_copy_space(&layout.plan.reduced, &task->plan.reduced);

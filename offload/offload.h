@@ -51,6 +51,11 @@ sumac_status sumac_offload_reduce(struct sumac_device *device, const struct suma
                                   bool directive);
 sumac_status sumac_offload_scan(struct sumac_device *device, const struct sumac_task *task);
 
+/* The tuned engine on one aligned array, for an operator with no arguments. The result is in host
+ * memory until the device's next use. */
+sumac_status sumac_offload_flat(struct sumac_device *device, const struct sumac_op *op,
+                                const void *x, int64_t count, const void **result);
+
 /* Checks the offsets first. If one is bad it sets *bad_offset as sumac_cpu_find_bad_offset() would,
  * and writes nothing. With no outputs in the task it only checks. */
 sumac_status sumac_offload_segments(struct sumac_device *device, const struct sumac_task *task,

@@ -31,6 +31,26 @@ static struct sumac_grid flat_grid(const struct sumac_device *device, const stru
                              SUMAC_TEAM_HEADER_BYTES + SUMAC_MAX_TEAM_WARPS * op->accumulator_size};
 }
 
+static sumac_status run_flat(const struct sumac_device *device, const struct sumac_op *op,
+                             const struct sumac_launch *launch) {
+  const bool heavy = op->accumulator_size > 16 || op->input_size < 4;
+  const struct sumac_grid grid =
+      flat_grid(device, op, launch->count,
+                heavy ? device->tuning.heavy_flat_teams : device->tuning.flat_teams);
+  return op->device->flat(&grid, launch);
+}
+
+sumac_status sumac_offload_flat(struct sumac_device *device, const struct sumac_op *op,
+                                const void *x, int64_t count, const void **result) {
+  *result = device->reply;
+  return run_flat(device, op,
+                  &(struct sumac_launch){.input = {x},
+                                         .out = device->reply,
+                                         .tickets = device->tickets,
+                                         .partials = device->partials,
+                                         .count = count});
+}
+
 /* The reduction clause leaves its accumulator on the host, so the host finishes it. */
 static sumac_status run_directive(struct sumac_device *device, const struct sumac_task *task,
                                   struct sumac_launch *launch) {
@@ -74,9 +94,7 @@ sumac_status sumac_offload_reduce(struct sumac_device *device, const struct suma
   if (aim_flat(task, &launch)) {
     if (directive && op->device->directive)
       return run_directive(device, task, &launch);
-    const struct sumac_grid grid =
-        flat_grid(device, op, launch.count, (int)sumac_knob("K_FLAT", device->tuning.flat_teams));
-    return op->device->flat(&grid, &launch);
+    return run_flat(device, op, &launch);
   }
   if (!is_brief(task))
     return sumac_launch_fold(device, task, &launch);

@@ -64,9 +64,8 @@ static sumac_status run_passes(struct sumac_device *device, const struct sumac_t
       (int64_t)SUMAC_TEAM_THREADS * (flat ? op->device->flat_scan_items : op->device->scan_items);
   /* The upper levels add a thirty-first to the tiles' own nodes. */
   const int64_t most = (int64_t)(SUMAC_NODE_BYTES / ((size + 3) / 4 * 8) / 32 * 31) * tile;
-  /* Team memory holds an accumulator and a flag for each level and each warp. */
-  const int team_bytes = SUMAC_TEAM_HEADER_BYTES +
-                         (SUMAC_SCAN_LEVELS + SUMAC_MAX_TEAM_WARPS) * (op->accumulator_size + 16);
+  const int team_bytes = (int)(SUMAC_TEAM_HEADER_BYTES + sumac_look_back_bytes(size) +
+                               (flat ? size * SUMAC_TEAM_THREADS * (SUMAC_SCAN_ROUNDS + 1) : 0));
   sumac_status status = SUMAC_OK;
   for (const void *carry = task->carry; !status && position < end; carry = device->reply) {
     struct sumac_launch launch;
@@ -75,10 +74,8 @@ static sumac_status run_passes(struct sumac_device *device, const struct sumac_t
     launch.carry_out = device->reply;
     launch.first = position;
     launch.count = sumac_lesser(most, end - position);
-    if (flat) {
+    if (flat)
       aim_flat(task, position, &launch);
-      launch.starts = (void *)sumac_knob("K_PREFETCH", device->tuning.scan_prefetch);
-    }
     position += launch.count;
     if (!status)
       status = sumac_device_constant(device, carry, size, &launch.carry);

@@ -30,7 +30,7 @@ extern const struct sumac_vendor sumac_nvidia, sumac_amd;
 bool sumac_lists_architecture(const char *list, const char *architecture);
 
 /* One GPU that OpenMP does not offer. `otherwise` is the likely cause if it is a built one. */
-void sumac_explain_gpu(FILE *text, const struct sumac_gpu *gpu, const char *built,
+void sumac_explain_gpu(FILE *text, const struct sumac_gpu *gpu, const char *architectures,
                        const char *otherwise);
 
 #endif

@@ -37,8 +37,16 @@ static bool must_stage_input(struct sumac_site site, const struct sumac_task *ta
   return must_stage(site, array, array->type != task->bound->op.input_type);
 }
 
-static bool must_stage_flags(struct sumac_site site, const struct sumac_array *flags) {
-  return flags->data && must_stage(site, flags, sumac_type_size(flags->type) > 1);
+/* Kernels read the flags of C's bool and int, and of Fortran's logical. */
+static bool must_stage_mask(struct sumac_site site, const struct sumac_task *task) {
+  const struct sumac_array *mask = &task->arrays[SUMAC_MASK];
+  return mask->data &&
+         must_stage(site, mask,
+                    sumac_type_size(mask->type) != 1 && sumac_type_size(mask->type) != 4);
+}
+
+static bool must_stage_heads(struct sumac_site site, const struct sumac_task *task) {
+  return task->heads.data && must_stage(site, &task->heads, sumac_type_size(task->heads.type) > 1);
 }
 
 /* A scan's outputs and totals share one conversion, so staging one takes the other along. */
@@ -54,8 +62,8 @@ struct sumac_appetite sumac_appetite_of(struct sumac_site site, const struct sum
   struct sumac_appetite appetite = {0, 0, 0};
   for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
     appetite.element += must_stage_input(site, task, input) ? task->bound->op.input_size : 0;
-  appetite.element += must_stage_flags(site, &task->arrays[SUMAC_MASK]);
-  appetite.element += must_stage_flags(site, &task->heads);
+  appetite.element += must_stage_mask(site, task);
+  appetite.element += must_stage_heads(site, task);
   appetite.output = must_stage_output(site, task, SUMAC_OUT) ? task->store.from_size : 0;
   appetite.total = must_stage_output(site, task, SUMAC_TOTAL) ? task->store.from_size : 0;
   return appetite;
@@ -92,10 +100,10 @@ sumac_status sumac_run_piece(struct sumac_stage *stage, struct sumac_task *piece
     if (must_stage_input(site, piece, input))
       status = sumac_stage_input(stage, plan, input, &piece->arrays[input],
                                  piece->bound->op.input_type, across);
-  if (!status && must_stage_flags(site, &piece->arrays[SUMAC_MASK]))
+  if (!status && must_stage_mask(site, piece))
     status =
         sumac_stage_input(stage, plan, SUMAC_MASK, &piece->arrays[SUMAC_MASK], SUMAC_TRUTH, across);
-  if (!status && must_stage_flags(site, &piece->heads))
+  if (!status && must_stage_heads(site, piece))
     status = sumac_stage_input(stage, plan, SUMAC_HEADS, &piece->heads, SUMAC_TRUTH, across);
 
   const bool staged[] = {must_stage_output(site, piece, SUMAC_OUT),

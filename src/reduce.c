@@ -1,5 +1,6 @@
 /* The general calls that take an operator. */
 #include "src/call.h"
+#include "src/device_shortcut.h"
 #include "src/shortcut.h"
 #include <string.h>
 #include <sumac/scan.h>
@@ -31,19 +32,21 @@ static bool is_plain(const sumac_view *view, int rank, sumac_type type) {
          (view->memory == SUMAC_MEMORY_AUTO || view->memory == SUMAC_MEMORY_HOST);
 }
 
-/* The call that NAME_reduce() makes for a user's operator from numbers to a number. */
-static bool try_shortcut(const sumac_op *op, const sumac_view *x, const sumac_view *out,
-                         const sumac_options *options) {
+static bool are_defaults(const sumac_options *options) {
   static const sumac_options defaults = {.size = sizeof defaults};
+  return !options ||
+         (options->size == sizeof defaults && memcmp(options, &defaults, sizeof defaults) == 0);
+}
+
+/* The call that NAME_reduce() makes for a user's operator from numbers to a number. */
+static bool try_shortcut(const sumac_op *op, const sumac_view *x, const sumac_view *out) {
   if (!op || op->version != SUMAC_DESCRIPTOR_VERSION || op->builtin || op->expression_rank ||
       op->inputs != 1 || op->arguments_size || !(op->shapes & SUMAC_SHAPE_ALL))
     return false;
   if (!is_plain(x, 1, op->input_type) || x->strides[0] != 1 || !is_plain(out, 0, op->result_type) ||
       (uintptr_t)out->data & ((uintptr_t)op->result_size - 1))
     return false;
-  if (options &&
-      (options->size != sizeof defaults || memcmp(options, &defaults, sizeof defaults) != 0))
-    return false;
+
   const struct sumac_run run = {{x->data, x->data}, x->extents[0], 0, 1, NULL};
   return sumac_read_settings() == SUMAC_OK && sumac_allows_shortcuts() &&
          sumac_try_shortcut(op, op->cpu[sumac_settings.isa]->fold, &run, out->data);
@@ -51,8 +54,10 @@ static bool try_shortcut(const sumac_op *op, const sumac_view *x, const sumac_vi
 
 sumac_status sumac_reduce(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,
                           const sumac_options *options) {
-  if (!q && try_shortcut(op, &x, &out, options))
-    return SUMAC_OK;
+  sumac_status status = SUMAC_OK;
+  if (are_defaults(options) && ((!q && try_shortcut(op, &x, &out)) ||
+                                sumac_try_device_shortcut(q, op, &x, &out, NULL, &status)))
+    return status;
   return submit(q,
                 (struct sumac_call){.name = "reduce",
                                     .op = op,

@@ -1,6 +1,7 @@
 /* The one-liners of <sumac/typed.h>. */
 #include "src/builtins.h"
 #include "src/call.h"
+#include "src/device_shortcut.h"
 #include "src/error.h"
 #include "src/shortcut.h"
 #include <stdatomic.h>
@@ -118,6 +119,8 @@ static sumac_status locate(struct line line, sumac_type type, int64_t *index, vo
   const sumac_view views[] = {sumac_vector(line.x, type, line.n), host_result(&location, op, type),
                               sumac_on_host(sumac_scalar(index, SUMAC_I64)),
                               sumac_on_host(sumac_scalar(value, type))};
+  if (sumac_try_device_shortcut(line.q, op, &views[0], &views[2], value, &status))
+    return status;
   struct sumac_array unused[2];
   const struct sumac_operand results[] = {{"index", &views[2], SUMAC_WRITTEN, &unused[0]},
                                           {"value", &views[3], SUMAC_WRITTEN, &unused[1]}};

@@ -32,27 +32,34 @@ typedef struct sumac_view {
   const char *problem;
 } sumac_view;
 
+/* Without this, GCC warns that an output which is given to a helper is read uninitialised. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__clang__) && !defined(__CUDACC__)
+#define SUMAC_VIEW_API_ SUMAC_API __attribute__((access(none, 1)))
+#else
+#define SUMAC_VIEW_API_ SUMAC_API
+#endif
+
 /* One element (rank 0). */
-SUMAC_API sumac_view sumac_scalar(const void *data, sumac_type type);
+SUMAC_VIEW_API_ sumac_view sumac_scalar(const void *data, sumac_type type);
 
 /* `n` adjacent elements. */
-SUMAC_API sumac_view sumac_vector(const void *data, sumac_type type, int64_t n);
+SUMAC_VIEW_API_ sumac_view sumac_vector(const void *data, sumac_type type, int64_t n);
 
 /* A dense array whose last axis is adjacent in memory, as in C. */
-SUMAC_API sumac_view sumac_row_major(const void *data, sumac_type type, int rank,
-                                     const int64_t *extents);
+SUMAC_VIEW_API_ sumac_view sumac_row_major(const void *data, sumac_type type, int rank,
+                                           const int64_t *extents);
 
 /* A dense array whose first axis is adjacent in memory, as in Fortran. */
-SUMAC_API sumac_view sumac_column_major(const void *data, sumac_type type, int rank,
-                                        const int64_t *extents);
+SUMAC_VIEW_API_ sumac_view sumac_column_major(const void *data, sumac_type type, int rank,
+                                              const int64_t *extents);
 
 /* `height` rows (axis 0) of `width` elements (axis 1) that start `row_stride` >= width apart. */
-SUMAC_API sumac_view sumac_pitched(const void *data, sumac_type type, int64_t width, int64_t height,
-                                   int64_t row_stride);
+SUMAC_VIEW_API_ sumac_view sumac_pitched(const void *data, sumac_type type, int64_t width,
+                                         int64_t height, int64_t row_stride);
 
 /* Any layout. */
-SUMAC_API sumac_view sumac_strided(const void *data, sumac_type type, int rank,
-                                   const int64_t *extents, const int64_t *strides);
+SUMAC_VIEW_API_ sumac_view sumac_strided(const void *data, sumac_type type, int rank,
+                                         const int64_t *extents, const int64_t *strides);
 
 /* The points of a box of rank 1 to 3: the input of a fused expression. */
 SUMAC_API sumac_view sumac_indices(int rank, const int64_t *extents);
@@ -84,8 +91,8 @@ SUMAC_API sumac_status sumac_coordinates(sumac_view view, int64_t index, int64_t
 
 #ifndef __cplusplus
 /* Short forms for C that take the type from the pointer and the rank from the count of extents:
- * SUMAC_ARRAY(u, nz, ny, nx) is row-major. */
-#define SUMAC_SCALAR(pointer) sumac_scalar(pointer, SUMAC_TYPE_OF(pointer))
+ * SUMAC_ARRAY(u, nz, ny, nx) is row-major. The + 0 keeps Clang from the same warning. */
+#define SUMAC_SCALAR(pointer) sumac_scalar((pointer) + 0, SUMAC_TYPE_OF(pointer))
 #define SUMAC_ARRAY(pointer, ...)                                                                  \
   sumac_row_major(pointer, SUMAC_TYPE_OF(pointer), SUMAC_COUNT_(__VA_ARGS__),                      \
                   (const int64_t[]){__VA_ARGS__})

@@ -3,7 +3,7 @@
 #include "offload/geometry.h"
 #include <sumac/offload/grid.h>
 
-enum { SHORTEST_STRETCH_LOG = 12, MOST_WARPS = 1 << 15, START_BYTES = (MOST_WARPS + 2) * 8 };
+enum { SHORTEST_STRETCH_LOG = 12, MOST_WARPS = SUMAC_TICKETS, START_BYTES = (MOST_WARPS + 2) * 8 };
 
 #if SUMAC_KERNEL_BODIES
 /* The segment at a position of the weighted line. A guess from even lengths saves most of the

@@ -25,8 +25,11 @@
  * and NaN; the terms are then of no use. */
 SUMAC_INLINE bool sumac_feed(double *terms, int count, double x) {
   SUMAC_UNROLL
-  for (int i = 0; i < count; i++)
-    terms[i] = sumac_two_sum(terms[i], x, &x);
+  for (int i = 0; i < count; i++) {
+    const sumac_compensated added = sumac_two_sum(terms[i], x);
+    terms[i] = added.sum;
+    x = added.error;
+  }
   return x != 0;
 }
 

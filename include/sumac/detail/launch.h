@@ -19,7 +19,10 @@ enum {
   SUMAC_SEGMENT_WEIGHT = 8,
   /* A scan's tiles publish their sums in a tree of this radix and depth. */
   SUMAC_SCAN_RADIX_BITS = 5,
-  SUMAC_SCAN_LEVELS = 4
+  SUMAC_SCAN_LEVELS = 4,
+  /* How many tiles ahead a team of the flat scan prefetches, and its most vectors a thread. */
+  SUMAC_SCAN_PREFETCH = 64,
+  SUMAC_SCAN_ROUNDS = 8
 };
 
 /* Bits of sumac_launch.flags. */
@@ -42,6 +45,10 @@ struct sumac_geometry {
   int64_t tiles; /* of `across` outputs */
   int64_t chunks_per_row, chunks, chunks_per_worker;
   struct sumac_divisor by_tiles, by_chunks_per_row;
+  /* If not 0, a chunk is a column of a band of rows, and a plane has so many bands. */
+  int64_t bands;
+  struct sumac_divisor by_bands;
+  int64_t wide_mask;              /* its flags have four bytes, not one */
   struct sumac_divisor by_length; /* scans: by the length of a line */
 };
 
@@ -62,18 +69,18 @@ struct sumac_grid {
  * its own, because libomptarget would allocate and copy to pass a struct. */
 struct sumac_launch {
   const void *input[SUMAC_MAX_INPUTS];
-  const uint8_t *mask;
   void *out;
   const void *arguments;
   const void *initial; /* an accumulator, or NULL */
-  const struct sumac_layout *layout;
-  const void *offsets;
-  uint32_t *tickets; /* zero before and after every kernel */
+  uint32_t *tickets;   /* zero before and after every kernel */
   void *partials;
   int64_t first; /* flat kernels: the first element's index; scans: the first position */
   int64_t count; /* of elements; segments: the weight that one warp takes */
   int64_t flags;
 
+  const uint8_t *mask;
+  const struct sumac_layout *layout;
+  const void *offsets;
   /* Segments: the first segment of each warp. Scans: the head flags, or NULL. */
   const void *starts;
   /* Scans. `carry` stands in for `initial` ahead of the first element. */
@@ -92,6 +99,11 @@ struct sumac_device_kernels {
   /* As `flat`, through the reduction clause. `out` is the host address of an accumulator. */
   sumac_launcher *directive;
 };
+
+/* A scan's team memory holds an accumulator and a flag for each level and each warp. */
+SUMAC_INLINE size_t sumac_look_back_bytes(size_t accumulator_size) {
+  return (SUMAC_SCAN_LEVELS + SUMAC_MAX_TEAM_WARPS) * (accumulator_size + 16);
+}
 
 SUMAC_INLINE struct sumac_offsets sumac_launch_offsets(const struct sumac_launch *launch) {
   return (struct sumac_offsets){launch->offsets,

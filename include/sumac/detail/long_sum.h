@@ -119,13 +119,6 @@ static inline struct sumac_term_digits sumac_digits_of_triple(double a, double b
                             x.exponent + y.exponent + z.exponent, negative, 6);
 }
 
-/* Leaves limb + *carry as a digit in [-2^31, 2^31), and the rest in *carry. Any limb will do. */
-static inline int64_t sumac_long_sum_digit(int64_t limb, int64_t *carry) {
-  const int64_t low = (int64_t)(uint32_t)limb + *carry;
-  *carry = (limb >> 32) + ((low + 0x80000000LL) >> 32);
-  return (int32_t)(uint32_t)low;
-}
-
 /* Brings every limb but the last into [-2^31, 2^31), and each count to 0 or 1. Digits of both signs
  * keep a small negative sum as sparse as a positive one, and the highest that is not zero has the
  * sum's sign. Returns the number of that limb, or -1 if there is none. */
@@ -141,7 +134,10 @@ static inline int sumac_long_sum_carry(int64_t *words) {
     if (any == 0)
       continue;
     for (int i = group; i < group + GROUP; i++) {
-      const int64_t digit = i < LAST ? sumac_long_sum_digit(words[i], &carry) : words[i] + carry;
+      /* In halves, so that no limb overflows. */
+      const int64_t low = (int64_t)(uint32_t)words[i] + carry;
+      const int64_t digit = i < LAST ? (int32_t)(uint32_t)low : words[i] + carry;
+      carry = (words[i] >> 32) + ((low + 0x80000000LL) >> 32);
       words[i] = digit;
       top = digit != 0 ? i : top;
     }

@@ -1,7 +1,7 @@
 /* Template: the tuned scan of one contiguous array, for an operator that commutes.
  *
- * A warp loads its rounds of one vector a lane and only adds them up, so that the tile can publish
- * its sum early. The scan itself follows the look-back. */
+ * A warp loads its rounds of one vector a lane, and scans the vectors' sums in team memory. After
+ * the look-back each lane has only its own vectors left to scan. */
 
 enum { SUMAC_SELF_(scan_vector) = SUMAC_SELF_(vector_items) != 0 ? SUMAC_SELF_(vector_items) : 1 };
 
@@ -27,6 +27,28 @@ SUMAC_INLINE void SUMAC_SELF_(lift_round)(const struct sumac_launch *launch,
   }
 }
 
+/* Turns the sums of a warp's vectors into what precedes each within the warp, and gives their
+ * total. Each lane takes consecutive sums, so one scan across the lanes serves all the rounds. */
+SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(scan_sums)(SUMAC_OP_(accumulator) * sums) {
+  enum { ROUNDS = SUMAC_SELF_(flat_scan_loads) };
+  sums += sumac_padded(sumac_hardware_lane() * ROUNDS, ROUNDS);
+  sumac_warp_barrier(sumac_all_lanes());
+  SUMAC_OP_(accumulator) all = sums[0];
+  SUMAC_UNROLL
+  for (int i = 1; i < ROUNDS; i++)
+    all = SUMAC_OP_(combine)(all, SUMAC_VALUE(sums[i]));
+  const SUMAC_OP_(scans) scans =
+      SUMAC_OP_(warp_scan)(all, SUMAC_OP_(identity)(), sumac_warp_size(), sumac_warp_size());
+  all = scans.exclusive;
+  SUMAC_UNROLL
+  for (int i = 0; i < ROUNDS; i++) {
+    const SUMAC_OP_(accumulator) sum = sums[i];
+    sums[i] = all;
+    all = SUMAC_OP_(combine)(all, sum);
+  }
+  return scans.total;
+}
+
 /* The thread's first element is number `begin`, and `left` elements lie from there to the end of
  * the tile. `whole` is a constant: the tile is full and its vectors are aligned. */
 SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int tile, int64_t begin,
@@ -47,18 +69,22 @@ SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int 
       if (r * stride + item < left)
         rounds[r].items[item] = x[r * stride + item];
   }
-  partial last = SUMAC_OP_(identity)();
+  partial *sums = sumac_round_sums(sizeof(partial), ROUNDS);
+  const int lane = sumac_hardware_lane();
   SUMAC_UNROLL
   for (int r = 0; r < ROUNDS; r++) {
     SUMAC_SELF_(lift_round)(launch, &rounds[r], launch->first + begin + r * stride,
                             whole ? ITEMS : left - r * stride);
+    partial sum = rounds[r].lifted[0];
     SUMAC_UNROLL
-    for (int item = 0; item < ITEMS; item++)
-      last = SUMAC_OP_(combine)(last, rounds[r].lifted[item]);
+    for (int item = 1; item < ITEMS; item++)
+      sum = SUMAC_OP_(combine)(sum, rounds[r].lifted[item]);
+    sums[sumac_padded(r * size + lane, ROUNDS)] = sum;
   }
-  SUMAC_SELF_(stretch) own = {SUMAC_OP_(warp_reduce)(last, size, size), false};
-  partial before = SUMAC_SELF_(look_back)(launch, tile, own, false);
+  const SUMAC_SELF_(stretch) own = {SUMAC_SELF_(scan_sums)(sums), false};
+  const partial before = SUMAC_SELF_(look_back)(launch, tile, own, false);
 
+  partial last = before;
   const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
   SUMAC_UNROLL
   for (int r = 0; r < ROUNDS; r++) {
@@ -68,21 +94,15 @@ SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int 
       rounds[r].words = sumac_opaque(rounds[r].words);
       SUMAC_SELF_(lift_round)(launch, &rounds[r], launch->first + begin + r * stride, valid);
     }
-    partial *prefixes = rounds[r].lifted;
-    SUMAC_UNROLL
-    for (int item = 1; item < ITEMS; item++)
-      prefixes[item] = SUMAC_OP_(combine)(prefixes[item - 1], prefixes[item]);
-    SUMAC_OP_(scans) scans = SUMAC_OP_(warp_scan)(prefixes[ITEMS - 1], before, size, size);
-    before = SUMAC_OP_(combine)(before, scans.total);
-
     union {
       sumac_words words[(ITEMS * sizeof *out + SUMAC_VECTOR_BYTES - 1) / SUMAC_VECTOR_BYTES];
       SUMAC_OP_(result) items[ITEMS];
     } results;
-    partial previous = scans.exclusive;
+    partial previous =
+        SUMAC_OP_(combine)(before, SUMAC_VALUE(sums[sumac_padded(r * size + lane, ROUNDS)]));
     SUMAC_UNROLL
     for (int item = 0; item < ITEMS; item++) {
-      partial through = SUMAC_OP_(combine)(scans.exclusive, prefixes[item]);
+      partial through = SUMAC_OP_(combine)(previous, rounds[r].lifted[item]);
       results.items[item] = SUMAC_OP_(conclude)(exclusive ? previous : through, launch->arguments);
       previous = through;
       if (!whole && item < valid)
@@ -111,10 +131,9 @@ SUMAC_INLINE void SUMAC_SELF_(flat_scan_kernel)(const struct sumac_launch *launc
   /* Teams start nearly in order, so this is nearly the tile that some team is about to draw. With
    * its data in the cache, it publishes sooner and keeps the tiles behind it waiting less. */
   const int64_t ahead =
-      ((sumac_team_id() + (int64_t)(uintptr_t)launch->starts) * SUMAC_TEAM_THREADS +
-       sumac_thread_id()) *
+      ((sumac_team_id() + (int64_t)SUMAC_SCAN_PREFETCH) * SUMAC_TEAM_THREADS + sumac_thread_id()) *
       PER_THREAD;
-  if (ahead < launch->count && (intptr_t)launch->starts >= 0)
+  if (ahead < launch->count)
     sumac_prefetch((const SUMAC_OP_(input) *)launch->input[SUMAC_X] + ahead);
 
   const int tile = sumac_draw_tile(launch);

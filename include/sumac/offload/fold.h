@@ -1,5 +1,39 @@
 /* Template: the kernels that fold any plan; see struct sumac_geometry. */
 
+#if SUMAC_SELF_RANK > 1
+/* An expression cannot be run twice to fill a batch, and a batch that is not full loads one point
+ * after another. Along a row, most chunks would end in one. So here a thread takes one column of
+ * several rows, which also lets a stencil reuse what it has loaded. */
+SUMAC_INLINE SUMAC_OP_(accumulator)
+    SUMAC_SELF_(walk_bands)(SUMAC_OP_(accumulator) all, const SUMAC_SELF_(source) * source,
+                            const struct sumac_layout *layout, struct sumac_cursor start,
+                            int64_t chunk, int stride, int lane) {
+  enum { BATCH = SUMAC_SELF_(fold_batch) };
+  const struct sumac_geometry *geometry = &layout->geometry;
+  const struct sumac_space *space = &layout->plan.reduced;
+  struct sumac_cursor along = space->axes[0].step;
+  struct sumac_cursor down = space->axes[1].step;
+  /* As constants, for the compiler's sake. */
+  along.at[SUMAC_X] = down.at[SUMAC_Y] = 1;
+  along.at[SUMAC_Y] = along.at[SUMAC_Z] = down.at[SUMAC_X] = down.at[SUMAC_Z] = 0;
+  SUMAC_ROLLED
+  for (; chunk < geometry->chunks; chunk += stride) {
+    const int64_t band = sumac_divide(chunk, SUMAC_VALUE(geometry->by_chunks_per_row));
+    const int64_t plane = sumac_divide(band, SUMAC_VALUE(geometry->by_bands));
+    const int64_t column =
+        ((chunk - band * geometry->chunks_per_row) << geometry->lanes_log) + lane;
+    const int64_t row = (band - plane * geometry->bands) * BATCH;
+    if (column >= space->axes[0].extent)
+      continue;
+    const struct sumac_cursor first = sumac_advance(sumac_advance(start, along, column), down, row);
+    all = SUMAC_SELF_(fold_strided)(
+        all, source, sumac_advance(first, SUMAC_VALUE(space->axes[2].step), plane), down, BATCH,
+        (int)sumac_lesser(BATCH, space->axes[1].extent - row));
+  }
+  return all;
+}
+#endif
+
 /* Appends one member's share of one output, whose rows have `width` elements and come to `chunks`
  * chunks. Workers take turns if the operator commutes, so that the teams read memory in order, and
  * else each takes a stretch of its own. */
@@ -20,6 +54,10 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
     chunk *= geometry->chunks_per_worker;
     chunks = sumac_lesser(chunks, chunk + geometry->chunks_per_worker);
   }
+#if SUMAC_SELF_RANK > 1
+  if (geometry->bands)
+    return SUMAC_SELF_(walk_bands)(all, source, layout, start, chunk, stride, lane);
+#endif
   SUMAC_ROLLED
   for (; chunk < chunks; chunk += stride) {
     struct sumac_cursor row_start = start;

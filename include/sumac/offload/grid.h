@@ -35,19 +35,38 @@ SUMAC_INLINE sumac_words sumac_opaque(sumac_words words) {
   return words;
 }
 
-/* A bit for each of the first `valid` of `count` bytes, `step` apart, that is not zero. */
-SUMAC_INLINE uint32_t sumac_read_mask(const uint8_t *mask, int64_t step, int count, int valid) {
+/* For a step in bytes, which the compiler would otherwise scale again for each element. */
+SUMAC_INLINE int64_t sumac_opaque_step(int64_t step) {
+#ifdef __NVPTX__
+  __asm__("" : "+l"(step));
+#endif
+  return step;
+}
+
+/* The lesser of a constant and a number that is not negative. */
+SUMAC_INLINE uint32_t sumac_clamp(int constant, int last) {
+  return __builtin_elementwise_min((uint32_t)constant, (uint32_t)last);
+}
+
+/* A bit for each of the first `valid` of `count` flags, `step` apart, that is not zero. A flag has
+ * one byte, or four if `wide`. */
+SUMAC_INLINE uint32_t sumac_read_mask(const uint8_t *mask, bool wide, int64_t offset, int64_t step,
+                                      int count, int valid) {
   enum { AT_ONCE = 4 };
   uint32_t bits = 0;
   SUMAC_ROLLED
   for (int first = 0; first < valid; first += AT_ONCE) {
+    uint32_t flags[AT_ONCE];
     SUMAC_UNROLL
     for (int k = 0; k < AT_ONCE && k < count; k++) {
-      uint32_t at = first + k < valid ? first + k : first;
-      bits |= (uint32_t)(mask[at * step] != 0) << at;
+      const int64_t at = offset + sumac_clamp(first + k, valid - 1) * step;
+      flags[k] = wide ? ((const uint32_t *)mask)[at] : mask[at];
     }
+    SUMAC_UNROLL
+    for (int k = 0; k < AT_ONCE && k < count; k++)
+      bits |= (uint32_t)(flags[k] != 0) << (first + k);
   }
-  return bits;
+  return bits & sumac_first_bits(valid);
 }
 
 /* Team memory begins with one word that a thread hands to the whole team. */
@@ -107,6 +126,11 @@ SUMAC_INLINE struct sumac_cursor sumac_seek_output(const struct sumac_launch *la
   return sumac_seek(SUMAC_VALUE(plan->origin), &plan->kept, 0, output);
 }
 
+SUMAC_INLINE void sumac_prefetch_offset(struct sumac_offsets offsets, int64_t i) {
+  sumac_prefetch((const char *)offsets.data +
+                 i * (offsets.type == SUMAC_I32 || offsets.type == SUMAC_U32 ? 4 : 8));
+}
+
 /* What a warp of the segments kernel has to fold of one segment. */
 struct sumac_piece {
   int64_t begin;
@@ -116,20 +140,20 @@ struct sumac_piece {
 
 SUMAC_INLINE struct sumac_piece sumac_piece_of(const struct sumac_launch *launch, int64_t segment,
                                                int64_t last_segment, int warp) {
-  const struct sumac_piece none = {0, -1, false};
   if (segment > last_segment)
-    return none;
+    return (struct sumac_piece){0, -1, false};
   const int64_t stretch = (int64_t)1 << launch->count;
   const int64_t low = warp * stretch - segment * SUMAC_SEGMENT_WEIGHT;
   int64_t begin = sumac_offset(sumac_launch_offsets(launch), segment);
   int64_t end = sumac_offset(sumac_launch_offsets(launch), segment + 1);
   if (end - begin <= stretch) {
     bool starts_here = begin >= low && begin < low + stretch;
-    return starts_here ? (struct sumac_piece){begin, (int32_t)(end - begin), false} : none;
+    return (struct sumac_piece){starts_here ? begin : end,
+                                starts_here ? (int32_t)(end - begin) : -1, false};
   }
   begin = sumac_greater(begin, low);
   end = sumac_lesser(end, low + stretch);
-  return begin < end ? (struct sumac_piece){begin, (int32_t)(end - begin), true} : none;
+  return (struct sumac_piece){begin, begin < end ? (int32_t)(end - begin) : -1, begin < end};
 }
 
 SUMAC_INLINE struct sumac_cursor sumac_scale(struct sumac_cursor step, int64_t times) {

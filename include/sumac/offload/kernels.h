@@ -8,12 +8,12 @@
 /* A thread needs about 64 bytes in flight to cover the latency of memory. */
 enum {
   SUMAC_SELF_(point_bytes) = sizeof(SUMAC_OP_(point)),
-  SUMAC_SELF_(fold_batch) = SUMAC_SELF_RANK != 0            ? 4
-                            : SUMAC_SELF_(point_bytes) > 32 ? 1
-                            : SUMAC_SELF_(point_bytes) > 16 ? 2
-                            : SUMAC_SELF_(point_bytes) > 8  ? 4
-                            : SUMAC_SELF_(point_bytes) > 4  ? 8
-                                                            : 16,
+  SUMAC_SELF_(fold_batch) = SUMAC_SELF_RANK != 0 && SUMAC_SELF_(point_bytes) <= 8 ? 8
+                            : SUMAC_SELF_(point_bytes) > 32                       ? 1
+                            : SUMAC_SELF_(point_bytes) > 16                       ? 2
+                            : SUMAC_SELF_(point_bytes) > 8                        ? 4
+                            : SUMAC_SELF_(point_bytes) > 4                        ? 8
+                                                                                  : 16,
   /* Elements in a vector; 0 if the operator cannot use the vector kernels. */
   SUMAC_SELF_(vector_items) = SUMAC_OP_(commutes) != 0 && SUMAC_SELF_ON_ARRAYS &&
                                       SUMAC_VECTOR_BYTES % sizeof(SUMAC_OP_(input)) == 0
@@ -21,7 +21,9 @@ enum {
                                   : 0,
   SUMAC_SELF_(flat_loads) = SUMAC_OP_(inputs) == 1 ? 4 : 2,
   SUMAC_SELF_(flat_scan_loads) =
-      SUMAC_OP_(builtin) != 0 || sizeof(SUMAC_OP_(accumulator)) <= sizeof(SUMAC_OP_(input)) ? 8 : 4,
+      SUMAC_OP_(builtin) != 0 || sizeof(SUMAC_OP_(accumulator)) <= sizeof(SUMAC_OP_(input))
+          ? SUMAC_SCAN_ROUNDS
+          : SUMAC_SCAN_ROUNDS / 2,
   SUMAC_SELF_(scan_items) = sizeof(SUMAC_OP_(accumulator)) <= 64 ? 8 : 2
 };
 
@@ -61,6 +63,7 @@ enum {
 #if SUMAC_SELF_ON_ARRAYS
 #define SUMAC_KERNEL SUMAC_SELF_(flat_kernel)
 #define SUMAC_LAUNCHER SUMAC_SELF_(launch_flat)
+#define SUMAC_KERNEL_IS_FLAT
 #include <sumac/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_SELF_(flat_scan_kernel)
 #define SUMAC_LAUNCHER SUMAC_SELF_(launch_flat_scan)

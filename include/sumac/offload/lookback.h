@@ -66,6 +66,17 @@ SUMAC_INLINE int sumac_draw_tile(const struct sumac_launch *launch) {
   return (int)sumac_share_word(tile);
 }
 
+/* An index into runs of `length`, each followed by a gap that spreads them over the banks. */
+SUMAC_INLINE int sumac_padded(int index, int length) {
+  return index + (int)((unsigned)index / (unsigned)length);
+}
+
+/* The calling warp's team memory in the flat kernel: a padded run of `rounds` for each lane. */
+SUMAC_INLINE void *sumac_round_sums(size_t size, int rounds) {
+  const int first = (sumac_thread_id() - sumac_hardware_lane()) * (rounds + 1);
+  return (char *)sumac_team_scratch() + sumac_look_back_bytes(size) + first * size;
+}
+
 /* Where a position of a scan lies. Positions run through the lines one after another. */
 struct sumac_spot {
   struct sumac_cursor cursor;

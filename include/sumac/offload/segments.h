@@ -9,6 +9,20 @@ SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(join_lanes)(SUMAC_OP_(accumulato
   return width == 1 ? own : SUMAC_OP_(warp_reduce)(own, width, width);
 }
 
+/* A warp waits for its offsets and then for their elements. Few warps fit a multiprocessor, so each
+ * asks for what it needs next. */
+SUMAC_INLINE void SUMAC_SELF_(prefetch)(const SUMAC_SELF_(source) * source,
+                                        const struct sumac_plan *plan, int64_t element,
+                                        int64_t end) {
+#if SUMAC_SELF_RANK
+  (void)source, (void)plan, (void)element, (void)end;
+#else
+  if (element < end)
+    sumac_prefetch(source->input[0] + plan->origin.at[SUMAC_X] +
+                   element * plan->reduced.axes[0].step.at[SUMAC_X]);
+#endif
+}
+
 /* Elements begin .. end - 1, by a logical warp of 1 << lanes_log lanes, in its lane 0. */
 SUMAC_INLINE SUMAC_OP_(accumulator)
     SUMAC_SELF_(fold_range)(const SUMAC_SELF_(source) * source, const struct sumac_plan *plan,
@@ -29,6 +43,9 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
   SUMAC_ROLLED
   for (; begin < end; begin += batch << spread_log) {
     int valid = (int)sumac_lesser(batch, ((end - begin - 1) >> spread_log) + 1);
+    if (spread_log >= 5)
+      SUMAC_SELF_(prefetch)(source, plan,
+                            begin + (int64_t)(batch - 1) * lane + (batch << spread_log), end);
     all = SUMAC_SELF_(fold_strided)(all, source,
                                     sumac_advance(SUMAC_VALUE(plan->origin), step, begin),
                                     sumac_scale(step, 1 << spread_log), batch, valid);
@@ -99,7 +116,8 @@ SUMAC_INLINE void SUMAC_SELF_(segments_kernel)(const struct sumac_launch *launch
     BATCH = SUMAC_SELF_TUNED || SUMAC_SELF_(fold_batch) < 4 ? SUMAC_SELF_(fold_batch) : 4,
     ALONE = 16,     /* up to this length, a segment takes one lane */
     IN_FOURS = 256, /* and up to this one, four */
-    SHORT_BATCH = BATCH < 8 ? BATCH : 8
+    SHORT_BATCH = BATCH < 8 ? BATCH : 8,
+    LINE = (128 + sizeof(SUMAC_OP_(input)) - 1) / sizeof(SUMAC_OP_(input)) /* of the cache */
   };
   const SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
   const int warp = (sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id()) / sumac_warp_size();
@@ -111,6 +129,16 @@ SUMAC_INLINE void SUMAC_SELF_(segments_kernel)(const struct sumac_launch *launch
   SUMAC_ROLLED
   for (int64_t first = starts[warp]; first <= last; first += sumac_warp_size()) {
     struct sumac_piece own = sumac_piece_of(launch, first + sumac_hardware_lane(), last, warp);
+    const int64_t segment = sumac_lesser(first + sumac_hardware_lane(), last);
+    const int64_t reach =
+        sumac_lesser(launch->layout->plan.reduced.count,
+                     ((int64_t)(warp + 1) << launch->count) - first * SUMAC_SEGMENT_WEIGHT);
+    int64_t ahead = own.begin;
+    sumac_shuffle(sumac_all_lanes(), &ahead, &ahead, sizeof ahead, 0);
+    SUMAC_SELF_(prefetch)(&source, &launch->layout->plan,
+                          ahead + (int64_t)sumac_hardware_lane() * LINE, reach);
+    sumac_prefetch_offset(sumac_launch_offsets(launch),
+                          sumac_lesser(segment + 2 * (int64_t)sumac_warp_size(), last));
     int tier = own.length < 0 ? -1 : own.partial || own.length > IN_FOURS ? 2 : own.length > ALONE;
     if (apart)
       SUMAC_SELF_(fold_chosen)(launch, &source, own, first, warp, tier == 0, 0, SHORT_BATCH);

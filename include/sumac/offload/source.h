@@ -8,6 +8,7 @@ typedef struct {
   const SUMAC_OP_(input) * input[SUMAC_OP_(inputs)];
 #endif
   const uint8_t *mask;
+  const struct sumac_layout *layout;
   bool skip_nan;
   const void *arguments; /* the operator's */
 } SUMAC_SELF_(source);
@@ -24,21 +25,9 @@ SUMAC_INLINE SUMAC_SELF_(source) SUMAC_SELF_(open)(const struct sumac_launch *la
   source.arguments = launch->arguments;
 #endif
   source.mask = launch->mask;
+  source.layout = launch->layout;
   source.skip_nan = sumac_has_nan(SUMAC_OP_(type)) && (launch->flags & SUMAC_LAUNCH_SKIP_NAN);
   return source;
-}
-
-SUMAC_INLINE SUMAC_OP_(point)
-    SUMAC_SELF_(fetch)(const SUMAC_SELF_(source) * source, struct sumac_cursor cursor) {
-#if SUMAC_SELF_RANK
-  return SUMAC_SELF_(value)(cursor, &source->parameters);
-#else
-  SUMAC_OP_(point) point;
-  SUMAC_UNROLL
-  for (int input = 0; input < SUMAC_OP_(inputs); input++)
-    point.operand[input] = source->input[input][cursor.at[input]];
-  return point;
-#endif
 }
 
 /* Reads the first `valid` of `count` elements, `step` apart, and gives a bit for each that counts.
@@ -50,25 +39,30 @@ SUMAC_INLINE uint32_t SUMAC_SELF_(gather)(const SUMAC_SELF_(source) * source,
 #if !SUMAC_SELF_RANK
   /* Reading the last element again is cheaper than a branch around each load. */
   SUMAC_UNROLL
-  for (int k = 0; k < count; k++) {
-    uint32_t at = k < valid ? k : valid - 1;
-    points[k] = SUMAC_SELF_(fetch)(source, sumac_advance(first, step, k == 0 ? 0 : at));
+  for (int input = 0; input < SUMAC_OP_(inputs); input++) {
+    const char *start = (const char *)(source->input[input] + first.at[input]);
+    const int64_t bytes = sumac_opaque_step(step.at[input] * (int64_t)sizeof(SUMAC_OP_(input)));
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++)
+      points[k].operand[input] =
+          *(const SUMAC_OP_(input) *)(start + sumac_clamp(k, valid - 1) * bytes);
   }
 #endif
   if (source->mask)
-    kept = sumac_read_mask(source->mask + first.at[SUMAC_MASK], step.at[SUMAC_MASK], count, valid);
+    kept = sumac_read_mask(source->mask, source->layout->geometry.wide_mask, first.at[SUMAC_MASK],
+                           step.at[SUMAC_MASK], count, valid);
 #if SUMAC_SELF_RANK
   /* An expression may write, so it runs for no point twice and for none that is masked out. */
   if (kept == sumac_first_bits(count)) {
     SUMAC_UNROLL
     for (int k = 0; k < count; k++)
-      points[k] = SUMAC_SELF_(fetch)(source, sumac_advance(first, step, k));
+      points[k] = SUMAC_SELF_(value)(sumac_advance(first, step, k), &source->parameters);
   } else {
     SUMAC_UNROLL
     for (int k = 0; k < count; k++) {
       __builtin_memset(&points[k], 0, sizeof *points);
       if (kept >> k & 1)
-        points[k] = SUMAC_SELF_(fetch)(source, sumac_advance(first, step, k));
+        points[k] = SUMAC_SELF_(value)(sumac_advance(first, step, k), &source->parameters);
     }
   }
 #endif

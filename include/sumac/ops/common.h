@@ -81,15 +81,20 @@ SUMAC_INLINE double sumac_root_of_squares(sumac_squares sum) {
   return __builtin_sqrt(square) * unscale;
 }
 
-/* The rounded sum; *error takes what the rounding lost (Knuth's two-sum). */
-SUMAC_INLINE double sumac_two_sum(double a, double b, double *error) {
+/* A rounded sum, and what the rounding lost. */
+typedef struct sumac_compensated {
+  double sum, error;
+} sumac_compensated;
+
+/* Knuth's two-sum. Nothing in a template comes back through a pointer to a local that a loop also
+ * reads: LLVM 19's OpenMP pass then takes the local for a constant. */
+SUMAC_INLINE sumac_compensated sumac_two_sum(double a, double b) {
 #ifdef __clang__
 #pragma clang fp contract(off)
 #endif
   double sum = a + b;
   double b_part = sum - a;
-  *error = (a - (sum - b_part)) + (b - b_part);
-  return sum;
+  return (sumac_compensated){sum, (a - (sum - b_part)) + (b - b_part)};
 }
 
 #endif

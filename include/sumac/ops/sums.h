@@ -156,9 +156,7 @@ SUMAC_INLINE float SUMAC_THIS_(finish)(double all) { return (float)__builtin_sqr
 
 #if SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS >= 32
 /* For users' pragmas and expressions: a sum that carries its own rounding errors along. */
-typedef struct {
-  double sum, error;
-} SUMAC_OF_(sumac_compensated_sum, parts);
+typedef sumac_compensated SUMAC_OF_(sumac_compensated_sum, parts);
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_compensated_sum)
 #define SUMAC_OP_INPUT SUMAC_T_(type)
 #define SUMAC_OP_ACCUMULATOR SUMAC_THIS_(parts)
@@ -171,9 +169,8 @@ SUMAC_INLINE SUMAC_THIS_(parts) SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_NO_IND
   return (SUMAC_THIS_(parts)){x, 0};
 }
 SUMAC_INLINE SUMAC_THIS_(parts) SUMAC_THIS_(combine)(SUMAC_THIS_(parts) a, SUMAC_THIS_(parts) b) {
-  double error;
-  double sum = sumac_two_sum(a.sum, b.sum, &error);
-  return (SUMAC_THIS_(parts)){sum, a.error + b.error + error};
+  const sumac_compensated added = sumac_two_sum(a.sum, b.sum);
+  return (sumac_compensated){added.sum, a.error + b.error + added.error};
 }
 SUMAC_INLINE SUMAC_T_(type) SUMAC_THIS_(finish)(SUMAC_THIS_(parts) all) {
   /* The error of an infinite sum is NaN. */
