@@ -40,12 +40,10 @@ function(sumac_install_library target name)
   install(FILES "${PROJECT_BINARY_DIR}/${name}.pc" DESTINATION "${pkgconfig_dir}")
 endfunction()
 
-if(NOT SUMAC_PREBUILT)
 sumac_install_library(sumac sumac)
 if(TARGET sumac_mpi)
   set_target_properties(sumac_mpi PROPERTIES INSTALL_RPATH "$ORIGIN")
   sumac_install_library(sumac_mpi sumac-mpi)
-endif()
 endif()
 
 configure_package_config_file(cmake/sumac-config.cmake.in sumac-config.cmake

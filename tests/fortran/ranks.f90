@@ -56,6 +56,8 @@ program ranks
 
     call sumac_sum(mine, rows, dim=merge(3, 2, rank == 0), comm=world, stat=stat)
     call check(stat == merge(SUMAC_ERROR_ARGUMENT, SUMAC_ERROR_REMOTE, rank == 0), 'one bad rank')
+    call sumac_argmin(mine, columns, dim=merge(3, 2, rank == 0), comm=world, stat=stat)
+    call check(stat == merge(SUMAC_ERROR_ARGUMENT, SUMAC_ERROR_REMOTE, rank == 0), 'its locations')
 
     field(1, [1, m]) = 0
     s = sum(field)
