@@ -44,7 +44,7 @@ static void reduce(sumac_queue *q, const sumac_op *op, sumac_view field, sumac_v
 }
 
 static struct summary summarise(sumac_queue *q, sumac_view field) {
-  struct summary s;
+  struct summary s = {0};
   reduce(q, SUMAC_SUM, field, SUMAC_SCALAR(&s.sum));
   printf("%g\n", s.sum);
 
