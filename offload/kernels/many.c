@@ -3,194 +3,29 @@
  * finds where the chunk lies in operand i, and keeps the accumulator of term i. */
 #include "offload/many.h"
 
-#include "offload/device.h"
-#include "src/select.h"
-#include <sumac/offload/grid.h>
-
-#define SUMAC_T f64
-#include <sumac/ops/type.h>
-
-enum { ITEMS = 8, LINE_BYTES = 128, MOST_PREFETCHED = 8 };
-
-/* A term is the sum of a product, or a minimum. A maximum is the minimum of the negated elements.
- */
-enum { FACTORS = 3, ABSOLUTE = 4, LEAST = 8, NEGATED = 16 };
-struct form {
-  _Alignas(4) uint8_t traits;
-  uint8_t inputs[SUMAC_MAX_INPUTS];
-};
-
-/* A chunk is a patch of the first two axes: its lanes stand in rows of 1 << lanes_log, and their
- * items follow along axis `item_axis`. The launch's count is that of the chunks. */
-struct many_layout {
-  uint8_t rank, operands, terms;
-  uint8_t mask_type;
-  uint8_t lanes_log, item_axis;
-  /* A full chunk is adjacent elements, all of which count. */
-  bool plain;
-  uint8_t prefetched;
-  int64_t extents[2];
-  struct form forms[SUMAC_PASS_TERMS];
-  const char *data[SUMAC_PASS_OPERANDS];
-  struct {
-    int64_t chunks;
-    struct sumac_divisor divisor;
-  } axes[SUMAC_MAX_RANK - 1];
-  int64_t steps[SUMAC_MAX_RANK][SUMAC_PASS_OPERANDS]; /* in bytes */
-};
-_Static_assert(sizeof(struct many_layout) <= SUMAC_CONSTANT_BYTES, "it travels as one constant");
-_Static_assert(SUMAC_PASS_OPERANDS <= 32 && SUMAC_PASS_TERMS <= 32, "each takes a lane");
-
-/* How many elements a chunk covers along an axis. */
-SUMAC_INLINE int chunk_extent(int axis, int lanes, int lanes_log, int item_axis) {
-  if (axis > 1)
-    return 1;
-  return (axis == 0 ? 1 << lanes_log : lanes >> lanes_log) * (axis == item_axis ? ITEMS : 1);
-}
+#include "offload/kernels/many_chunk.h"
 
 #if SUMAC_KERNEL_BODIES
-SUMAC_INLINE double identity_of(struct form form) {
-  return form.traits & LEAST ? sumac_min_f64_identity() : 0;
-}
-
-SUMAC_INLINE double combine(struct form form, double left, double right) {
-  return form.traits & LEAST ? sumac_min_f64_combine(left, right) : left + right;
-}
-
-/* Every lane gets the same result, since both operations give the same bits either way round. */
-SUMAC_INLINE double combine_lanes(struct form form, double value) {
-  const int lanes = sumac_warp_size();
-  return form.traits & LEAST ? sumac_min_f64_warp_reduce(value, lanes, lanes)
-                             : sumac_add_f64_warp_reduce(value, lanes, lanes);
-}
-
-SUMAC_INLINE double combine_items(struct form form, const double *values) {
-  double all = values[0];
-  SUMAC_UNROLL
-  for (int k = 1; k < ITEMS; k++)
-    all = combine(form, all, values[k]);
-  return all;
-}
-
-/* One lane's view of a chunk. */
-struct chunk {
-  const char *start; /* in the operand that has the lane's number */
-  int column, row;   /* of the lane's first item, from the start */
-  int spacing;       /* of its items, along their axis */
-  uint32_t kept;     /* which of its items lie in the box and count */
-};
-
-/* Reads the bits of a lane's items of one operand; zero for those that do not count. */
-SUMAC_INLINE void read_bits(const struct many_layout *layout, const struct chunk *chunk,
-                            int operand, int size, bool plain, uint64_t *items) {
-  const int lanes = sumac_warp_size();
-  const char *next = sumac_warp_broadcast(chunk->start, operand, lanes);
-  int64_t step = lanes * size;
-  if (plain) {
-    next += sumac_hardware_lane() * size;
-  } else {
-    const int64_t across = layout->steps[0][operand];
-    const int64_t down = layout->steps[1][operand];
-    next += chunk->column * across + chunk->row * down;
-    step = (layout->item_axis ? down : across) * chunk->spacing;
-  }
-  SUMAC_UNROLL
-  for (int k = 0; k < ITEMS; k++, next += step) {
-    items[k] = 0;
-    if (plain || chunk->kept >> k & 1)
-      items[k] = sumac_read_unsigned(next, size);
-  }
-}
-
-/* Reads them as numbers, and clears the bits of those that are to be skipped. */
-SUMAC_INLINE void read_items(const struct sumac_launch *launch, const struct chunk *chunk,
-                             int operand, sumac_type type, bool plain, double *values,
-                             uint32_t *kept) {
-  uint64_t items[ITEMS];
-  read_bits(launch->arguments, chunk, operand, type == SUMAC_F32 ? 4 : 8, plain, items);
-  SUMAC_UNROLL
-  for (int k = 0; k < ITEMS; k++)
-    values[k] = type == SUMAC_F32 ? sumac_float_of_bits((uint32_t)items[k])
-                                  : __builtin_bit_cast(double, items[k]);
-  if (!plain && (launch->flags & SUMAC_LAUNCH_SKIP_NAN)) {
-    SUMAC_UNROLL
-    for (int k = 0; k < ITEMS; k++)
-      *kept &= ~((uint32_t)__builtin_isnan(values[k]) << k);
-  }
-}
-
-/* A term over one chunk, in every lane. */
-SUMAC_INLINE double fold_term(const struct sumac_launch *launch, const struct chunk *chunk,
-                              struct form form, sumac_type type, bool plain) {
-  uint32_t kept = plain ? sumac_first_bits(ITEMS) : chunk->kept;
-  double values[ITEMS];
-  read_items(launch, chunk, form.inputs[0], type, plain, values, &kept);
-  const uint64_t cleared = (uint64_t)((form.traits & ABSOLUTE) != 0) << 63;
-  const uint64_t flipped = (uint64_t)((form.traits & NEGATED) != 0) << 63;
-  SUMAC_UNROLL
-  for (int k = 0; k < ITEMS; k++) {
-    values[k] =
-        __builtin_bit_cast(double, (__builtin_bit_cast(uint64_t, values[k]) & ~cleared) ^ flipped);
-  }
-  SUMAC_ROLLED
-  for (int input = 1; input < (form.traits & FACTORS); input++) {
-    double factors[ITEMS];
-    read_items(launch, chunk, input == 1 ? form.inputs[1] : form.inputs[2], type, plain, factors,
-               &kept);
-    SUMAC_UNROLL
-    for (int k = 0; k < ITEMS; k++)
-      values[k] *= factors[k];
-  }
-  SUMAC_UNROLL
-  for (int k = 0; k < ITEMS; k++)
-    values[k] = kept >> k & 1 ? values[k] : identity_of(form);
-  const struct form least = {.traits = LEAST};
-  const struct form sum = {0};
-  return form.traits & LEAST ? combine_lanes(least, combine_items(least, values))
-                             : combine_lanes(sum, combine_items(sum, values));
-}
-
-/* Appends a chunk to the accumulator of the term that has the lane's number. */
-SUMAC_INLINE double fold_chunk(const struct sumac_launch *launch, const struct chunk *chunk,
-                               struct form own, double all, sumac_type type, bool plain) {
-  const struct many_layout *layout = launch->arguments;
-  double mine = 0;
-  SUMAC_ROLLED
-  for (int term = 0; term < layout->terms; term++) {
-    const struct form form = layout->forms[term];
-    const double part = fold_term(launch, chunk, form, type, plain);
-    if (sumac_hardware_lane() == term)
-      mine = part;
-  }
-  return combine(own, all, mine);
-}
-
-SUMAC_INLINE uint32_t read_mask(const struct many_layout *layout, const struct chunk *chunk,
-                                int size) {
-  uint64_t items[ITEMS];
-  read_bits(layout, chunk, layout->operands, size, false, items);
-  uint32_t bits = 0;
-  SUMAC_UNROLL
-  for (int k = 0; k < ITEMS; k++)
-    bits |= (uint32_t)(items[k] != 0) << k;
-  return bits;
-}
-
 /* Finds a lane's items in a chunk with `left` elements of the box ahead of it along each axis. */
-SUMAC_INLINE void take_place(const struct many_layout *layout, struct chunk *chunk,
-                             const int *left) {
+SUMAC_INLINE void take_place(const struct many_layout *layout, struct chunk *chunk, const int *left,
+                             struct variant variant) {
   const int lane = sumac_hardware_lane();
-  const int lanes_log = layout->lanes_log;
-  const int column = lane & ((1 << lanes_log) - 1);
-  const int row = lane >> lanes_log;
-  const bool inside = column < left[0] && row < left[1];
-  const int rows_log = __builtin_ctz((unsigned)sumac_warp_size()) - lanes_log;
-  const int more =
-      layout->item_axis ? (left[1] - 1 - row) >> rows_log : (left[0] - 1 - column) >> lanes_log;
-  chunk->column = column;
-  chunk->row = row;
-  chunk->spacing = 1 << (layout->item_axis ? rows_log : lanes_log);
-  chunk->kept = inside ? sumac_first_bits(more + 1) : 0;
+  const int warp_log = __builtin_ctz((unsigned)sumac_warp_size());
+  const int lanes_log = variant.rows ? warp_log : layout->lanes_log;
+  const bool down = !variant.rows && layout->item_axis;
+  const int spacing_log = down ? warp_log - lanes_log : lanes_log;
+  chunk->column = lane & ((1 << lanes_log) - 1);
+  chunk->row = lane >> lanes_log;
+  chunk->spacing = 1 << spacing_log;
+  if (variant.rows) {
+    const int early = (ITEMS << warp_log) - left[0];
+    chunk->start -= early * layout->steps[0][lane < SUMAC_PASS_OPERANDS ? lane : 0];
+    chunk->kept = sumac_first_bits(ITEMS) &
+                  ~sumac_first_bits((early - lane + chunk->spacing - 1) >> warp_log);
+  } else {
+    const int more = (down ? left[1] - 1 - chunk->row : left[0] - 1 - chunk->column) >> spacing_log;
+    chunk->kept = chunk->column < left[0] && chunk->row < left[1] ? sumac_first_bits(more + 1) : 0;
+  }
   if (layout->mask_type == SUMAC_NO_TYPE)
     return;
   const int size = sumac_integer_bytes(layout->mask_type);
@@ -224,11 +59,12 @@ SUMAC_INLINE const char *find_chunk(const struct many_layout *layout, int64_t nu
 }
 
 SUMAC_INLINE double fold_share(const struct sumac_launch *launch, struct form own,
-                               sumac_type type) {
+                               struct variant variant) {
   const struct many_layout *layout = launch->arguments;
   const int lanes = sumac_warp_size();
   const int lane = sumac_hardware_lane();
   const int warps = SUMAC_TEAM_THREADS / lanes;
+  const bool plain = layout->mask_type == SUMAC_NO_TYPE && !(launch->flags & SUMAC_LAUNCH_SKIP_NAN);
   double all = identity_of(own);
   SUMAC_ROLLED
   for (int64_t number = sumac_team_id() * warps + sumac_thread_id() / lanes; number < launch->count;
@@ -236,16 +72,11 @@ SUMAC_INLINE double fold_share(const struct sumac_launch *launch, struct form ow
     int left[2] = {0, 0};
     struct chunk chunk = {
         .start = find_chunk(layout, number, lane < SUMAC_PASS_OPERANDS ? lane : 0, left)};
-    /* The terms load one after another, so start the operands on their way together. */
-    const int ahead = lane < layout->prefetched ? left[0] * (type == SUMAC_F32 ? 4 : 8) : 0;
-    SUMAC_ROLLED
-    for (int at = 0; at < ahead; at += LINE_BYTES)
-      sumac_prefetch(chunk.start + at);
-    if (layout->plain && left[0] == lanes * ITEMS) {
-      all = fold_chunk(launch, &chunk, own, all, type, true);
+    if (variant.rows && plain && left[0] == ITEMS * lanes) {
+      all = combine(own, all, fold_chunk(launch, &chunk, variant, false));
     } else {
-      take_place(layout, &chunk, left);
-      all = fold_chunk(launch, &chunk, own, all, type, false);
+      take_place(layout, &chunk, left, variant);
+      all = combine(own, all, fold_chunk(launch, &chunk, variant, true));
     }
   }
   return all;
@@ -268,7 +99,9 @@ SUMAC_INLINE void fold_teams(const struct sumac_launch *launch) {
       SUMAC_UNROLL
       for (int k = 0; k < ITEMS; k++)
         parts[k] = first + k * lanes < teams ? partials[first + k * lanes] : identity_of(form);
-      all = combine(form, all, combine_items(form, parts));
+      SUMAC_UNROLL
+      for (int k = 0; k < ITEMS; k++)
+        all = combine(form, all, parts[k]);
     }
     all = combine_lanes(form, all);
     if (sumac_hardware_lane() == 0)
@@ -276,13 +109,13 @@ SUMAC_INLINE void fold_teams(const struct sumac_launch *launch) {
   }
 }
 
-SUMAC_INLINE void many_kernel(const struct sumac_launch *launch, sumac_type type) {
+SUMAC_INLINE void many_kernel(const struct sumac_launch *launch, struct variant variant) {
   const struct many_layout *layout = launch->arguments;
   const int lane = sumac_hardware_lane();
   const int thread = sumac_thread_id();
   const struct form own = layout->forms[lane < SUMAC_PASS_TERMS ? lane : 0];
   double *threads = sumac_team_scratch();
-  double all = threads[thread] = fold_share(launch, own, type);
+  double all = threads[thread] = fold_share(launch, own, variant);
   sumac_team_barrier();
   if (thread < layout->terms) {
     SUMAC_ROLLED
@@ -296,15 +129,31 @@ SUMAC_INLINE void many_kernel(const struct sumac_launch *launch, sumac_type type
     fold_teams(launch);
 }
 
-SUMAC_INLINE void f32_kernel(const struct sumac_launch *launch) { many_kernel(launch, SUMAC_F32); }
-SUMAC_INLINE void f64_kernel(const struct sumac_launch *launch) { many_kernel(launch, SUMAC_F64); }
+SUMAC_INLINE void f32_rows(const struct sumac_launch *launch) {
+  many_kernel(launch, (struct variant){sizeof(float), true});
+}
+SUMAC_INLINE void f32_patches(const struct sumac_launch *launch) {
+  many_kernel(launch, (struct variant){sizeof(float), false});
+}
+SUMAC_INLINE void f64_rows(const struct sumac_launch *launch) {
+  many_kernel(launch, (struct variant){sizeof(double), true});
+}
+SUMAC_INLINE void f64_patches(const struct sumac_launch *launch) {
+  many_kernel(launch, (struct variant){sizeof(double), false});
+}
 #endif
 
-#define SUMAC_KERNEL f32_kernel
-#define SUMAC_LAUNCHER launch_many_f32
+#define SUMAC_KERNEL f32_rows
+#define SUMAC_LAUNCHER launch_f32_rows
 #include <sumac/offload/launcher.h>
-#define SUMAC_KERNEL f64_kernel
-#define SUMAC_LAUNCHER launch_many_f64
+#define SUMAC_KERNEL f32_patches
+#define SUMAC_LAUNCHER launch_f32_patches
+#include <sumac/offload/launcher.h>
+#define SUMAC_KERNEL f64_rows
+#define SUMAC_LAUNCHER launch_f64_rows
+#include <sumac/offload/launcher.h>
+#define SUMAC_KERNEL f64_patches
+#define SUMAC_LAUNCHER launch_f64_patches
 #include <sumac/offload/launcher.h>
 
 static struct form form_of(const struct sumac_pass_term *term) {
@@ -343,10 +192,14 @@ static int64_t chunks_along(const struct sumac_pass *pass, const struct many_lay
                       chunk_extent(axis, lanes, layout->lanes_log, layout->item_axis));
 }
 
+static bool has_long_rows(const struct sumac_pass *pass, int lanes) {
+  return sumac_has_dense_rows(pass) && pass->extents[0] >= lanes * ITEMS;
+}
+
 /* Chunks lie along the rows, unless those are so short that chunks of several rows waste less. */
 static void shape_chunks(const struct sumac_pass *pass, int lanes, struct many_layout *layout) {
   const uint8_t whole_warp = (uint8_t)__builtin_ctz((unsigned)lanes);
-  if (pass->rank > 1) {
+  if (pass->rank > 1 && !has_long_rows(pass, lanes)) {
     const int64_t in_rows = sumac_pieces(pass->extents[0], lanes * ITEMS) * pass->extents[1];
     layout->item_axis = 1;
     while (layout->lanes_log < whole_warp && 1 << layout->lanes_log < pass->extents[0])
@@ -368,10 +221,6 @@ static int64_t describe(const struct sumac_pass *pass, int lanes, struct many_la
   layout->terms = (uint8_t)pass->term_count;
   layout->mask_type = (uint8_t)pass->mask_type;
   shape_chunks(pass, lanes, layout);
-  const bool adjacent = layout->item_axis == 0 && sumac_has_dense_rows(pass);
-  layout->plain = adjacent && !masked && !pass->skip_nan;
-  if (adjacent)
-    layout->prefetched = (uint8_t)sumac_lesser(pass->operand_count, MOST_PREFETCHED);
   for (int i = 0; i < pass->term_count; i++)
     layout->forms[i] = form_of(&pass->terms[i]);
   for (int i = 0; i < pass->operand_count + masked; i++) {
@@ -414,7 +263,9 @@ sumac_status sumac_offload_many(struct sumac_device *device, const struct sumac_
                    (int64_t)device->multiprocessors * sumac_pieces(device->tuning.fold_teams, 2));
   const struct sumac_grid grid = {device->number, (int32_t)teams,
                                   SUMAC_TEAM_HEADER_BYTES + SUMAC_TEAM_THREADS * sizeof(double)};
-  status = (pass->type == SUMAC_F32 ? launch_many_f32 : launch_many_f64)(&grid, &launch);
+  static sumac_launcher *const launchers[2][2] = {{launch_f32_patches, launch_f32_rows},
+                                                  {launch_f64_patches, launch_f64_rows}};
+  status = launchers[pass->type == SUMAC_F64][has_long_rows(pass, lanes)](&grid, &launch);
   for (int i = 0; i < pass->term_count && !status; i++)
     results[i] = finish(layout.forms[i], ((const double *)device->reply)[i]);
   return status;

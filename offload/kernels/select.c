@@ -23,8 +23,7 @@ enum {
   ITEMS = 32,
   TILE = ITEMS * SUMAC_TEAM_THREADS,
   LOOK_BACK_BYTES = 128,
-  TEAM_BYTES = SUMAC_TEAM_HEADER_BYTES + LOOK_BACK_BYTES + TILE * sizeof(uint16_t),
-  LINE_BYTES = 128
+  TEAM_BYTES = SUMAC_TEAM_HEADER_BYTES + LOOK_BACK_BYTES + TILE * sizeof(uint16_t)
 };
 _Static_assert((SUMAC_OFFLOAD_SELECT_LIMIT / TILE + 1) * sizeof(uint64_t) * 2 <=
                    SUMAC_NODE_BYTES + 2 * sizeof(uint64_t),
@@ -43,9 +42,6 @@ struct select_layout {
   int32_t unit, units;
   /* The mask is adjacent bytes. Tiles then start `skew` elements early, to align their vectors. */
   int32_t dense_mask, skew;
-  /* Bytes in an element of x, if they are adjacent and small enough to prefetch; else 0. */
-  int32_t dense_size;
-  int32_t tiles_ahead;
   int64_t steps[SUMAC_SINKS];
   struct sumac_divisor by_units;
   struct sumac_space space;
@@ -203,31 +199,14 @@ SUMAC_INLINE void write_positions(const struct sumac_launch *launch, struct chos
                         (uint64_t)(launch->first + chosen.begin + chosen.list[i]));
 }
 
-/* The selected elements travel to the cache while the tile waits for its rank. */
-SUMAC_INLINE void prefetch_values(const struct sumac_launch *launch, int first, uint32_t marks) {
-  const int size = ((const struct select_layout *)launch->arguments)->dense_size;
-  if (!marks || first < 0 || first + ITEMS > launch->count)
-    return;
-  SUMAC_ROLLED
-  for (int at = 0; at < ITEMS * size; at += LINE_BYTES)
-    sumac_prefetch((const char *)launch->input[SUMAC_X] + (int64_t)first * size + at);
-}
-
 SUMAC_INLINE void select_tile(const struct sumac_launch *launch, enum variant variant) {
   const struct select_layout *layout = launch->arguments;
   const int lanes = sumac_warp_size();
   const int lane = sumac_hardware_lane();
-  /* Teams start nearly in order, so some team is about to draw this tile. */
-  const int64_t ahead =
-      ((int64_t)sumac_team_id() + layout->tiles_ahead) * TILE + sumac_thread_id() * ITEMS;
-  if (layout->dense_mask && ahead < launch->count)
-    sumac_prefetch(launch->mask + ahead);
-
   const int tile = sumac_draw_tile(launch);
   const int warp_first = (sumac_thread_id() - lane) * ITEMS;
   const int begin = tile * TILE + warp_first - layout->skew;
   uint32_t marks = mark(launch, begin, variant);
-  prefetch_values(launch, begin + lane * ITEMS, marks);
   const tally_scans counts = tally_warp_scan((uint32_t)__builtin_popcount(marks), 0, lanes, lanes);
   const int rank = (int)tally_look_back(launch, tile, (tally_stretch){counts.total, false}, false);
   if (tile == sumac_team_count() - 1 && sumac_thread_id() == SUMAC_TEAM_THREADS - 1)
@@ -282,8 +261,6 @@ static void describe(const struct sumac_selection *selection, const struct sumac
   layout->unit = 1 << __builtin_ctzll(addresses | size | sizeof(uint64_t));
   layout->units = (int32_t)size / layout->unit;
   layout->by_units = sumac_make_divisor(layout->units);
-  if (space->rank == 1 && step.at[SUMAC_X] == 1 && size <= sizeof(uint64_t))
-    layout->dense_size = (int32_t)size;
 }
 
 sumac_status sumac_offload_select(struct sumac_device *device,
@@ -303,16 +280,15 @@ sumac_status sumac_offload_select(struct sumac_device *device,
   struct select_layout layout;
   __builtin_memset(&layout, 0, sizeof layout);
   describe(selection, &launch, &layout);
-  layout.tiles_ahead = device->tuning.scan_prefetch;
   sumac_status status = sumac_device_constant(device, &layout, sizeof layout, &launch.arguments);
   if (!status)
     status = sumac_device_next_epoch(device, &launch.flags);
   if (status)
     return status;
   const int32_t tiles = (int32_t)sumac_pieces(launch.count + layout.skew, TILE);
-  const bool dense =
-      layout.dense_mask &&
-      (!launch.out || (layout.dense_size == layout.unit && layout.steps[SUMAC_VALUES] == 1));
+  const bool adjacent = layout.units == 1 && layout.space.axes[0].step.at[SUMAC_X] == 1 &&
+                        layout.steps[SUMAC_VALUES] == 1;
+  const bool dense = layout.dense_mask && (!launch.out || adjacent);
   status = (dense ? launch_dense_select : launch_select)(
       &(struct sumac_grid){device->number, tiles, TEAM_BYTES}, &launch);
   *count = *(const uint32_t *)device->reply;
