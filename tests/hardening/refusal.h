@@ -16,8 +16,8 @@ enum {
   UNUSABLE = BAD_ARGUMENT | UNSUPPORTED
 };
 
-/* Expects a status from the set, and a message "argument: cause" whose first part (or word) has one of the
- * `names` (separated by spaces) as a word. */
+/* Expects a status from the set, and a message "argument: cause" whose first part (or word) has one
+ * of the `names` (separated by spaces) as a word. */
 void expect_refusal(const char *what, sumac_status status, unsigned statuses, const char *names);
 #define EXPECT_REFUSAL(call, statuses, names) expect_refusal(#call, call, statuses, names)
 
