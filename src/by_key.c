@@ -4,6 +4,7 @@
 #include "offload/offload.h"
 #include "src/call.h"
 #include "src/error.h"
+#include "src/pieces.h"
 #include "src/select.h"
 
 #include <inttypes.h>
@@ -179,6 +180,11 @@ static sumac_status run_job(void *data, struct sumac_workspace *workspace) {
   sumac_status status = check_capacity(job, workspace, &most_runs);
   if (!status)
     status = reserve_offsets(job, most_runs, &at);
+  /* Ahead of the first key that is written, so that a lack of memory leaves the outputs alone. */
+  const struct sumac_appetite appetite =
+      sumac_appetite_of(job->reduction.site, sumac_task_of(&job->reduction));
+  if (!status && (appetite.element || appetite.output))
+    status = sumac_reserve_stage(workspace, job->reduction.site);
   if (!status)
     status = write_offset(at.offsets, 0, 0);
   if (status)

@@ -78,7 +78,8 @@ sumac_status sumac_stage_input(struct sumac_stage *stage, struct sumac_plan *pie
     return status;
   *array = (struct sumac_array){copy.to, type == SUMAC_TRUTH ? SUMAC_U8 : type,
                                 owner_of_room(stage, home)};
-  return sumac_run_copy(stage->workspace, home, &copy);
+  /* A piece of empty segments may start past the array's end. */
+  return piece->reduced.count == 0 ? SUMAC_OK : sumac_run_copy(stage->workspace, home, &copy);
 }
 
 sumac_status sumac_stage_output(struct sumac_stage *stage, struct sumac_plan *piece, int stream,

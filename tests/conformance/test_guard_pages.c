@@ -43,6 +43,11 @@ static void assert_stays_inside(sumac_view x) {
   assert_int_equal(load(wide, &result, 0).re, count);
   assert_ok(sumac_dot_many(NULL, x, &x, 1, sumac_vector(&result, wide, 1), NULL));
   assert_int_equal(load(wide, &result, 0).re, count);
+  /* An empty segment at the very end has no element to read. */
+  const int64_t at_the_end[] = {width, width};
+  assert_ok(sumac_reduce_segments(NULL, SUMAC_SUM, sumac_slice(x, 0, 0), SUMAC_ARRAY(at_the_end, 2),
+                                  sumac_vector(&result, wide, 1), NULL));
+  assert_int_equal(load(wide, &result, 0).re, 0);
   if (is_kind(x.type, REAL)) {
     assert_ok(sumac_top_k(NULL, x, 1, (sumac_view){0}, SUMAC_ARRAY(&count, 1), NULL));
     assert_int_equal(count, 0);
