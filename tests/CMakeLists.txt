@@ -82,7 +82,5 @@ function(sumac_test name)
 endfunction()
 
 foreach(suite unit conformance hardening fuzz exact operators warp mpi fortran packaging docs)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
-    add_subdirectory(${suite})
-  endif()
+  add_subdirectory(${suite})
 endforeach()
