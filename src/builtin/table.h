@@ -2,6 +2,7 @@
  * compiled. An unsigned type leaves out what its signed twin computes with the same bits. */
 #include "src/builtins.h"
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): an initialiser, not an expression. */
 #define ENTRY(NAME, name) [SUMAC_BUILTIN_##NAME] = &SUMAC_OF_(sumac_##name, descriptor)
 #define OWN_BITS (!SUMAC_T_IS(SUMAC_UNSIGNED))
 #define OWN_TOTALS (!SUMAC_T_IS(SUMAC_UNSIGNED) || SUMAC_T_BITS < 64)
