@@ -66,9 +66,10 @@ VECTOR_INLINE bool T_(store_sizes)(const ELEMENT *x, const ELEMENT *y, int64_t i
   vector_f64 im = __builtin_shufflevector(parts[0], parts[1], EACH_LANE_64(TWICE_PLUS, 1));
   vector_f64 roots = square_roots(re * re + im * im);
   memcpy(sizes + i, &roots, sizeof roots);
+  if (SUMAC_T_BITS < 64)
+    return true;
   vector_f64 reach = sizes_f64(re) + sizes_f64(im);
-  return SUMAC_T_BITS < 64 ||
-         !any_set((vector_u8)((reach > 0x1p500) | ((reach < 0x1p-450) & (reach != 0))));
+  return !any_set((vector_u8)((reach > 0x1p500) | ((reach < 0x1p-450) & (reach != 0))));
 }
 
 /* Hands the sizes of the elements, or of their differences, to a kernel of f64. */
