@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* What a thread must read to repay the cost of starting a parallel region. */
-enum { BYTES_PER_THREAD = 256 << 10 };
+enum { BYTES_PER_THREAD = 512 << 10 };
 
 /* GCC's runtime hangs in a parallel region after a fork. */
 static bool forked;

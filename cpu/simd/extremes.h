@@ -156,12 +156,13 @@ VECTOR_KERNEL void T_(distance_max)(const struct sumac_run *run, void *all) {
 /* Where the best of n >= LANES keys first occurs. It finds the block, and then searches that alone.
  * The last block reaches back if it would be shorter than a vector. */
 VECTOR_INLINE int64_t T_(locate)(enum term term, const ELEMENT *x, int64_t n, enum ends end) {
-  enum { BLOCK = 128 * LANES };
+  /* A long run may come from memory, and repays a longer search with two streams. */
+  const int64_t block = n * (int)sizeof *x >= 256 << 10 ? (32 << 10) / sizeof *x : 128 * LANES;
   ELEMENT best = 0;
   int64_t best_block = 0;
-  for (int64_t next = 0; next < n && !SUMAC_IS_NAN(best); next += BLOCK) {
+  for (int64_t next = 0; next < n && !SUMAC_IS_NAN(best); next += block) {
     int64_t first = at_most(n - LANES, next);
-    T_(bounds) bounds = T_(bounds_of)(term, x + first, NULL, at_most(BLOCK, n - first), end);
+    T_(bounds) bounds = T_(bounds_of)(term, x + first, NULL, at_most(block, n - first), end);
     ELEMENT key = end == HIGH_END ? bounds.max : bounds.min;
     bool better = next == 0 || !(end == HIGH_END ? key <= best : key >= best);
     best = better ? key : best;
