@@ -39,7 +39,7 @@ static sumac_status move_element(struct sumac_array to, struct sumac_array from)
 }
 
 static struct sumac_array from_element(struct sumac_array array, int64_t offset) {
-  array.data = sumac_element_at(array, offset);
+  array.data = (char *)array.data + offset * sumac_integer_bytes(array.type);
   return array;
 }
 

@@ -112,7 +112,7 @@ static bool join(struct group *group, int slot, const sumac_op *kernels,
   int count = pass->operand_count;
   if (pass->term_count == SUMAC_PASS_TERMS)
     return false;
-  for (int input = 0; input < kernels->inputs; input++) {
+  for (int input = 0; input < kernels->inputs && input < SUMAC_MAX_INPUTS; input++) {
     int i = 0;
     while (i < count && !is_same(group->views[i], inputs[input]))
       i++;

@@ -55,7 +55,7 @@ static void check_dots(struct box box, sumac_type type, int count) {
   const void *pool = type == SUMAC_F32 ? (const void *)floats : doubles;
   for (int i = 0; i < count; i++)
     ys[i] = view_of(box, pool, type, i + 1);
-  double out[SUMAC_MAX_TERMS];
+  double out[SUMAC_MAX_TERMS] = {0};
   const sumac_view kept = box.masked ? view_of(box, mask, SUMAC_U8, 0) : (sumac_view){0};
   assert_ok(sumac_dot_many(NULL, view_of(box, pool, type, 0), ys, count, SUMAC_ARRAY(out, count),
                            SUMAC_OPTIONS(.mask = kept)));
