@@ -9,7 +9,7 @@ struct sumac_tuning {
   const char *architecture; /* a prefix of its name */
   int warp_size;
   /* Teams for each multiprocessor. A flat kernel is heavy if its accumulator is large. */
-  int flat_teams, heavy_flat_teams, directive_teams, fold_teams;
+  int flat_teams, heavy_flat_teams, directive_teams, fold_teams, exact_teams;
 };
 
 enum {
@@ -54,6 +54,11 @@ struct sumac_device {
 sumac_status sumac_device_constant(struct sumac_device *device, const void *bytes, size_t size,
                                    const void **copy);
 
+/* How many nodes of this size there is room for: each word holds four of its bytes. */
+static inline int64_t sumac_most_nodes(int64_t size) {
+  return SUMAC_NODE_BYTES / ((size + 3) / 4 * 8);
+}
+
 /* The flags that carry a fresh epoch, for one launch that publishes nodes. */
 sumac_status sumac_device_next_epoch(struct sumac_device *device, int64_t *flags);
 
@@ -70,7 +75,6 @@ sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_t
 void sumac_copy_space(struct sumac_space *to, const struct sumac_space *from);
 
 struct sumac_tuning sumac_tuning_of(const char *architecture);
-long sumac_knob(const char *name, long value);
 
 /* Facts about a checked device. */
 void sumac_device_facts(int number, int *multiprocessors, struct sumac_tuning *tuning);

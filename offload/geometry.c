@@ -91,8 +91,8 @@ void sumac_make_geometry(const struct sumac_device *device, const struct sumac_t
 
   const int64_t workers = 1 << (geometry->members_log - geometry->lanes_log);
   const int64_t places = geometry->tiles << geometry->across_log;
-  const int64_t teams =
-      (int64_t)device->multiprocessors * sumac_knob("K_FOLD", device->tuning.fold_teams);
+  const int64_t teams = (int64_t)device->multiprocessors *
+                        (op->exact ? device->tuning.exact_teams : device->tuning.fold_teams);
   int64_t parts = sumac_lesser(sumac_pieces(geometry->chunks, workers),
                                sumac_pieces(sumac_lesser(teams, SUMAC_TICKETS), geometry->tiles));
   if (op->exact)

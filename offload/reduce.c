@@ -26,18 +26,20 @@ static struct sumac_grid flat_grid(const struct sumac_device *device, const stru
                                    int64_t count, int teams_each) {
   int64_t teams = sumac_pieces(count, (int64_t)op->device->flat_batch * SUMAC_TEAM_THREADS);
   teams = sumac_lesser(teams, (int64_t)device->multiprocessors * teams_each);
-  teams = sumac_lesser(teams, SUMAC_PARTIAL_BYTES / op->accumulator_size);
+  teams = sumac_lesser(teams, sumac_most_nodes(op->accumulator_size));
   return (struct sumac_grid){device->number, (int32_t)teams,
                              SUMAC_TEAM_HEADER_BYTES + SUMAC_MAX_TEAM_WARPS * op->accumulator_size};
 }
 
-static sumac_status run_flat(const struct sumac_device *device, const struct sumac_op *op,
-                             const struct sumac_launch *launch) {
+static sumac_status run_flat(struct sumac_device *device, const struct sumac_op *op,
+                             struct sumac_launch *launch) {
   const bool heavy = op->accumulator_size > 16 || op->input_size < 4;
   const struct sumac_grid grid =
       flat_grid(device, op, launch->count,
                 heavy ? device->tuning.heavy_flat_teams : device->tuning.flat_teams);
-  return op->device->flat(&grid, launch);
+  launch->partials = device->nodes;
+  sumac_status status = sumac_device_next_epoch(device, &launch->flags);
+  return status ? status : op->device->flat(&grid, launch);
 }
 
 sumac_status sumac_offload_flat(struct sumac_device *device, const struct sumac_op *op,
@@ -46,8 +48,7 @@ sumac_status sumac_offload_flat(struct sumac_device *device, const struct sumac_
   return run_flat(device, op,
                   &(struct sumac_launch){.input = {x},
                                          .out = device->reply,
-                                         .tickets = device->tickets,
-                                         .partials = device->partials,
+
                                          .count = count});
 }
 
@@ -55,8 +56,8 @@ sumac_status sumac_offload_flat(struct sumac_device *device, const struct sumac_
 static sumac_status run_directive(struct sumac_device *device, const struct sumac_task *task,
                                   struct sumac_launch *launch) {
   const struct sumac_op *op = &task->bound->op;
-  const struct sumac_grid grid = flat_grid(
-      device, op, launch->count, (int)sumac_knob("K_DIRECTIVE", device->tuning.directive_teams));
+  const struct sumac_grid grid =
+      flat_grid(device, op, launch->count, device->tuning.directive_teams);
   struct sumac_array out = task->arrays[SUMAC_OUT];
   out.data = launch->out;
   sumac_any_value all;

@@ -63,9 +63,9 @@ static sumac_status run_passes(struct sumac_device *device, const struct sumac_t
   const int64_t tile =
       (int64_t)SUMAC_TEAM_THREADS * (flat ? op->device->flat_scan_items : op->device->scan_items);
   /* The upper levels add a thirty-first to the tiles' own nodes. */
-  const int64_t most = (int64_t)(SUMAC_NODE_BYTES / ((size + 3) / 4 * 8) / 32 * 31) * tile;
+  const int64_t most = sumac_most_nodes(op->accumulator_size) / 32 * 31 * tile;
   const int team_bytes = (int)(SUMAC_TEAM_HEADER_BYTES + sumac_look_back_bytes(size) +
-                               (flat ? size * SUMAC_TEAM_THREADS * (SUMAC_SCAN_ROUNDS + 1) : 0));
+                               (flat ? sumac_round_sum_bytes(size) + SUMAC_PARKED_BYTES : 0));
   sumac_status status = SUMAC_OK;
   for (const void *carry = task->carry; !status && position < end; carry = device->reply) {
     struct sumac_launch launch;

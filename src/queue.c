@@ -46,8 +46,14 @@ struct sumac_queue {
 /* Returns with the lock held, once *counter has reached `target`. */
 static void lock_when(sumac_queue *q, _Atomic uint64_t *counter, uint64_t target,
                       pthread_cond_t *changed) {
-  for (int look = 0; look < LOOKS_BEFORE_SLEEP && *counter < target; look++)
+  uint64_t seen = *counter;
+  for (int look = 0; look < LOOKS_BEFORE_SLEEP && seen < target; look++) {
     sched_yield();
+    /* While short jobs keep ending, the last is not far off. */
+    const uint64_t now = *counter;
+    look = now == seen ? look : 0;
+    seen = now;
+  }
   pthread_mutex_lock(&q->lock);
   while (*counter < target)
     pthread_cond_wait(changed, &q->lock);

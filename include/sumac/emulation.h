@@ -4,9 +4,9 @@
 
 #include <sumac/types.h>
 
-/* What every supported GPU allows. */
+/* What every supported GPU allows, less the team memory that OpenMP's runtime may take. */
 #define SUMAC_MAX_TEAM_SIZE 1024
-#define SUMAC_MAX_TEAM_BYTES 49152
+#define SUMAC_MAX_TEAM_BYTES 47104
 
 /* Calls kernel(data) in each of teams * threads fibers on the calling thread, and returns when all
  * have. `lanes` is 32, 64, or 0 for sumac_emulated_lanes(). Each team has `team_bytes` of team

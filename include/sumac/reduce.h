@@ -176,7 +176,8 @@ typedef struct sumac_term {
 SUMAC_API sumac_status sumac_reduce_many(sumac_queue *q, const sumac_term *terms, int count,
                                          sumac_view out, const sumac_options *options);
 
-/* out[j] = the dot product of x and ys[j], for j < count, reading x once. Options as above. */
+/* out[j] = the dot product of x and ys[j], for j < count, reading x once for every 22 or more of
+ * them. Options as above. */
 SUMAC_API sumac_status sumac_dot_many(sumac_queue *q, sumac_view x, const sumac_view *ys, int count,
                                       sumac_view out, const sumac_options *options);
 

@@ -99,8 +99,7 @@ sumac_status sumac_offload_segments(struct sumac_device *device, const struct su
   const bool folds = task->arrays[SUMAC_OUT].data != NULL;
   const int64_t weight = task->plan.reduced.count + task->plan.kept.count * SUMAC_SEGMENT_WEIGHT;
   const int64_t most_warps =
-      sumac_lesser(sumac_knob("K_WARPS", MOST_WARPS),
-                   (SUMAC_PARTIAL_BYTES - START_BYTES) / 2 / op->accumulator_size);
+      sumac_lesser(MOST_WARPS, (SUMAC_PARTIAL_BYTES - START_BYTES) / 2 / op->accumulator_size);
   int stretch_log = SHORTEST_STRETCH_LOG;
   while ((weight - 1) >> stretch_log >= most_warps)
     stretch_log++;

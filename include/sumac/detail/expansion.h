@@ -25,12 +25,16 @@
  * and NaN; the terms are then of no use. */
 SUMAC_INLINE bool sumac_feed(double *terms, int count, double x) {
   SUMAC_UNROLL
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < count - 1; i++) {
     const sumac_compensated added = sumac_two_sum(terms[i], x);
     terms[i] = added.sum;
     x = added.error;
   }
-  return x != 0;
+  /* Of the last addition, all that matters is whether it was exact. Taking away the larger operand
+   * is always exact, so one of these shows any error. */
+  const double before = terms[count - 1];
+  const double sum = terms[count - 1] = before + x;
+  return (sum - before != x) | (sum - x != before);
 }
 
 /* a * b = parts[0] + parts[1]. True if underflow may have spoilt that. */

@@ -22,7 +22,8 @@ enum {
   SUMAC_SCAN_LEVELS = 4,
   /* How many tiles ahead a team of the flat scan prefetches, and its most vectors a thread. */
   SUMAC_SCAN_PREFETCH = 64,
-  SUMAC_SCAN_ROUNDS = 8
+  SUMAC_SCAN_ROUNDS = 8,
+  SUMAC_PARKED_ROUNDS = 6
 };
 
 /* Bits of sumac_launch.flags. */
@@ -104,6 +105,12 @@ struct sumac_device_kernels {
 SUMAC_INLINE size_t sumac_look_back_bytes(size_t accumulator_size) {
   return (SUMAC_SCAN_LEVELS + SUMAC_MAX_TEAM_WARPS) * (accumulator_size + 16);
 }
+
+/* The flat scan adds a padded run of sums for each thread, and then most of its vectors. */
+SUMAC_INLINE size_t sumac_round_sum_bytes(size_t accumulator_size) {
+  return accumulator_size * SUMAC_TEAM_THREADS * (SUMAC_SCAN_ROUNDS + 1);
+}
+enum { SUMAC_PARKED_BYTES = SUMAC_TEAM_THREADS * SUMAC_PARKED_ROUNDS * SUMAC_VECTOR_BYTES };
 
 SUMAC_INLINE struct sumac_offsets sumac_launch_offsets(const struct sumac_launch *launch) {
   return (struct sumac_offsets){launch->offsets,

@@ -15,11 +15,13 @@ static inline sumac_status SUMAC_SELF_(launch_directive)(const struct sumac_grid
   const void *x = launch->input[SUMAC_X], *y = launch->input[SUMAC_Y], *z = launch->input[SUMAC_Z];
   const void *arguments = launch->arguments;
   int64_t first = launch->first, count = launch->count;
-  int device = grid->device, teams = grid->teams;
+  int teams = grid->teams;
+  /* The runtime combines teams' results one after another, so they are few and large. */
+  enum { TOGETHER = sizeof(SUMAC_OP_(accumulator)) <= 16 ? 4 : 2 };
   SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
-#pragma omp target teams distribute parallel for device(device) num_teams(teams)                   \
-    thread_limit(SUMAC_TEAM_THREADS) is_device_ptr(x, y, z, arguments)                             \
-    reduction(SUMAC_OP_NAME : all)
+#pragma omp target teams distribute parallel for device(grid->device)                              \
+    num_teams((teams + TOGETHER - 1) / TOGETHER) thread_limit(TOGETHER *SUMAC_TEAM_THREADS)        \
+    is_device_ptr(x, y, z, arguments) reduction(SUMAC_OP_NAME : all)
   for (int worker = 0; worker < teams * SUMAC_TEAM_THREADS; worker++) {
     const struct sumac_launch own = {
         .input = {x, y, z}, .arguments = arguments, .first = first, .count = count};

@@ -1,23 +1,34 @@
 /* Template: the tuned engine's kernel for one contiguous array. */
 #include <sumac/offload/flat_thread.h>
 
-/* Each team leaves a partial result, and the last to finish folds them in team order. */
+/* Team 0 folds the teams' results in order. They come as the tagged words of lookback.h, which
+ * spares the fences and the counter: a microsecond of a short call. No other team waits, so the
+ * order in which they start does not matter. */
 SUMAC_INLINE void SUMAC_SELF_(flat_kernel)(const struct sumac_launch *launch) {
   const SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
   const int teams = sumac_team_count();
+  const int team = sumac_team_id();
   const int thread = sumac_thread_id();
-  SUMAC_OP_(accumulator) *partials = launch->partials;
-  SUMAC_OP_(accumulator) all = SUMAC_SELF_(fold_flat_share)(launch, sumac_team_id(), teams, thread);
+  SUMAC_OP_(accumulator) all = SUMAC_SELF_(fold_flat_share)(launch, team, teams, thread);
   SUMAC_ROLLED
   for (bool whole = teams == 1;; whole = true) {
     all = SUMAC_OP_(team_reduce_groups)(all, 1, SUMAC_TEAM_THREADS, sumac_team_scratch());
     if (whole)
       break;
-    if (thread == 0)
-      partials[sumac_team_id()] = all;
-    if (!sumac_team_arrives_last(launch->tickets, teams))
+    if (team != 0) {
+      const SUMAC_OP_(accumulator) own = all;
+      if (thread == 0)
+        sumac_publish(launch, 0, team, &own, sizeof own, false);
       return;
-    all = SUMAC_SELF_(fold_partials)(partials, 1, teams, thread, __builtin_ctz(SUMAC_TEAM_THREADS));
+    }
+    if (thread != 0)
+      all = SUMAC_OP_(identity)();
+    SUMAC_ROLLED
+    for (int other = thread + 1; other < teams; other += SUMAC_TEAM_THREADS) {
+      SUMAC_OP_(accumulator) theirs;
+      sumac_await(launch, 0, other, &theirs, sizeof theirs);
+      all = SUMAC_OP_(combine)(all, theirs);
+    }
   }
   if (thread == 0)
     SUMAC_SELF_(deliver)(launch, &source, 0, all);

@@ -70,6 +70,10 @@ SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int 
         rounds[r].items[item] = x[r * stride + item];
   }
   partial *sums = sumac_round_sums(sizeof(partial), ROUNDS);
+  /* Tiles wait for each other, so speed follows how many are resident. Most of the vectors sit the
+   * wait out in team memory, which frees the registers for another team. */
+  enum { PARKED = SUMAC_OP_(builtin) != 0 ? SUMAC_PARKED_ROUNDS : 0 };
+  sumac_words *parked = sumac_parked_vectors(sizeof(partial));
   const int lane = sumac_hardware_lane();
   SUMAC_UNROLL
   for (int r = 0; r < ROUNDS; r++) {
@@ -80,6 +84,8 @@ SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int 
     for (int item = 1; item < ITEMS; item++)
       sum = SUMAC_OP_(combine)(sum, rounds[r].lifted[item]);
     sums[sumac_padded(r * size + lane, ROUNDS)] = sum;
+    if (r < PARKED)
+      parked[r * SUMAC_TEAM_THREADS] = rounds[r].words;
   }
   const SUMAC_SELF_(stretch) own = {SUMAC_SELF_(scan_sums)(sums), false};
   const partial before = SUMAC_SELF_(look_back)(launch, tile, own, false);
@@ -91,7 +97,7 @@ SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int 
     /* Each round starts afresh, or the compiler would overlap them all and halve the occupancy. */
     const int valid = whole ? ITEMS : sumac_opaque_word(left) - r * stride;
     if (SUMAC_OP_(builtin) != 0) {
-      rounds[r].words = sumac_opaque(rounds[r].words);
+      rounds[r].words = r < PARKED ? parked[r * SUMAC_TEAM_THREADS] : sumac_opaque(rounds[r].words);
       SUMAC_SELF_(lift_round)(launch, &rounds[r], launch->first + begin + r * stride, valid);
     }
     union {

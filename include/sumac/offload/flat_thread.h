@@ -60,14 +60,14 @@ SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_flat_share)(const struct su
     all = SUMAC_SELF_(fold_vectors)(all, launch, i, 1);
 
   /* The elements on either side of the aligned vectors. */
-  i = thread < head ? thread : tail + (thread - head);
-  if (ITEMS > 1 && team == 0 && i < count) {
+  const int64_t odd = thread < head ? thread : tail + (thread - head);
+  if (odd < count && ITEMS > 1 && team == 0) {
     SUMAC_OP_(point) point;
     SUMAC_UNROLL
     for (int input = 0; input < SUMAC_OP_(inputs); input++)
-      point.operand[input] = ((const SUMAC_OP_(input) *)launch->input[input])[i];
-    all =
-        SUMAC_OP_(combine)(all, SUMAC_OP_(lift_point)(point, launch->first + i, launch->arguments));
+      point.operand[input] = ((const SUMAC_OP_(input) *)launch->input[input])[odd];
+    all = SUMAC_OP_(combine)(all,
+                             SUMAC_OP_(lift_point)(point, launch->first + odd, launch->arguments));
   }
   return all;
 }

@@ -8,12 +8,11 @@
 /* A thread needs about 64 bytes in flight to cover the latency of memory. */
 enum {
   SUMAC_SELF_(point_bytes) = sizeof(SUMAC_OP_(point)),
-  SUMAC_SELF_(fold_batch) = SUMAC_SELF_RANK != 0 && SUMAC_SELF_(point_bytes) <= 8 ? 8
-                            : SUMAC_SELF_(point_bytes) > 32                       ? 1
-                            : SUMAC_SELF_(point_bytes) > 16                       ? 2
-                            : SUMAC_SELF_(point_bytes) > 8                        ? 4
-                            : SUMAC_SELF_(point_bytes) > 4                        ? 8
-                                                                                  : 16,
+  SUMAC_SELF_(fold_batch) = SUMAC_SELF_(point_bytes) > 32   ? 1
+                            : SUMAC_SELF_(point_bytes) > 16 ? 2
+                            : SUMAC_SELF_(point_bytes) > 8  ? 4
+                            : SUMAC_SELF_(point_bytes) > 4  ? 8
+                                                            : 16,
   /* Elements in a vector; 0 if the operator cannot use the vector kernels. */
   SUMAC_SELF_(vector_items) = SUMAC_OP_(commutes) != 0 && SUMAC_SELF_ON_ARRAYS &&
                                       SUMAC_VECTOR_BYTES % sizeof(SUMAC_OP_(input)) == 0

@@ -77,6 +77,13 @@ SUMAC_INLINE void *sumac_round_sums(size_t size, int rounds) {
   return (char *)sumac_team_scratch() + sumac_look_back_bytes(size) + first * size;
 }
 
+/* The calling thread's first slot behind those. */
+SUMAC_INLINE sumac_words *sumac_parked_vectors(size_t size) {
+  return (sumac_words *)((char *)sumac_team_scratch() + sumac_look_back_bytes(size) +
+                         sumac_round_sum_bytes(size)) +
+         sumac_thread_id();
+}
+
 /* Where a position of a scan lies. Positions run through the lines one after another. */
 struct sumac_spot {
   struct sumac_cursor cursor;

@@ -43,9 +43,6 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
   SUMAC_ROLLED
   for (; begin < end; begin += batch << spread_log) {
     int valid = (int)sumac_lesser(batch, ((end - begin - 1) >> spread_log) + 1);
-    if (spread_log >= 5)
-      SUMAC_SELF_(prefetch)(source, plan,
-                            begin + (int64_t)(batch - 1) * lane + (batch << spread_log), end);
     all = SUMAC_SELF_(fold_strided)(all, source,
                                     sumac_advance(SUMAC_VALUE(plan->origin), step, begin),
                                     sumac_scale(step, 1 << spread_log), batch, valid);

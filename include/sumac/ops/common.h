@@ -40,7 +40,10 @@ SUMAC_INLINE sumac_moments sumac_join_moments(sumac_moments left, sumac_moments 
  * subtraction loses no more than a factor of `count`. */
 SUMAC_INLINE sumac_moments sumac_moments_of_sums(double count, double sum, double squares) {
   double offset = sum * (1 / count);
-  return (sumac_moments){count, offset, squares - sum * offset};
+  /* Squares that have overflowed stay infinite. */
+  return (sumac_moments){
+      count, offset,
+      squares - (__builtin_isinf(sum * offset) && __builtin_isfinite(sum) ? 0 : sum * offset)};
 }
 
 SUMAC_INLINE double sumac_variance_of(double squares, double count, int64_t ddof) {
