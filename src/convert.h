@@ -37,7 +37,7 @@ SUMAC_INLINE bool sumac_is_complex(sumac_type type) {
   return type == SUMAC_CF32 || type == SUMAC_CF64;
 }
 
-SUMAC_INLINE int sumac_integer_bytes(sumac_type type) { return 1 << (type - SUMAC_I8) % 4; }
+SUMAC_INLINE int sumac_integer_bytes(sumac_type type) { return 1 << ((type - SUMAC_I8) & 3); }
 
 /* Sign-extended if the type is signed. */
 SUMAC_INLINE uint64_t sumac_read_integer(const void *from, sumac_type type) {

@@ -41,7 +41,7 @@ static bool find(const sumac_queue_options *queue, const sumac_view *view, int64
     array->device = queue->device;
   if (view->memory == SUMAC_MEMORY_AUTO && queue->memory == SUMAC_MEMORY_AUTO)
     return sumac_find_home("", array, 0, bytes, true) == SUMAC_OK;
-  return view->memory == SUMAC_MEMORY_DEVICE;
+  return view->memory == SUMAC_MEMORY_DEVICE && view->device >= 0;
 }
 
 static bool is_aligned(const void *pointer, size_t size) {

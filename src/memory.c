@@ -19,6 +19,15 @@ struct allocation {
 static void *allocations;
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 
+static void lock_for_fork(void) { pthread_rwlock_wrlock(&lock); }
+static void unlock_in_parent(void) { pthread_rwlock_unlock(&lock); }
+/* The lock knows its writer by a thread id, which the child does not share. */
+static void unlock_in_child(void) { pthread_rwlock_init(&lock, NULL); }
+
+__attribute__((constructor)) static void keep_allocations_across_forks(void) {
+  pthread_atfork(lock_for_fork, unlock_in_parent, unlock_in_child);
+}
+
 /* Ranges that intersect are equal, so a search finds the allocation around any address. */
 static int compare(const void *left, const void *right) {
   const struct allocation *a = left;

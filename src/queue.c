@@ -209,6 +209,12 @@ sumac_status sumac_queue_wait(sumac_queue *q) {
 sumac_status sumac_queue_poll(sumac_queue *q, int *done) {
   if (!done)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "done: null pointer");
+  if (q && !q->options.non_blocking) {
+    *done = pthread_mutex_trylock(&q->lock) == 0;
+    if (*done)
+      pthread_mutex_unlock(&q->lock);
+    return SUMAC_OK;
+  }
   uint64_t target = q ? q->submitted : 0;
   *done = !q || q->finished >= target;
   return SUMAC_OK;

@@ -43,8 +43,7 @@ static bool try_shortcut(const sumac_op *op, const sumac_view *x, const sumac_vi
   if (!op || op->version != SUMAC_DESCRIPTOR_VERSION || op->builtin || op->expression_rank ||
       op->inputs != 1 || op->arguments_size || !(op->shapes & SUMAC_SHAPE_ALL))
     return false;
-  if (!is_plain(x, 1, op->input_type) || x->strides[0] != 1 || !is_plain(out, 0, op->result_type) ||
-      (uintptr_t)out->data & ((uintptr_t)op->result_size - 1))
+  if (!is_plain(x, 1, op->input_type) || x->strides[0] != 1 || !is_plain(out, 0, op->result_type))
     return false;
 
   const struct sumac_run run = {{x->data, x->data}, x->extents[0], 0, 1, NULL};

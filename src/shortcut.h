@@ -25,10 +25,17 @@ static inline bool sumac_suits_shortcut(const sumac_op *op, const void *input, i
          sumac_is_apart(input, bytes, result, (size_t)op->result_size);
 }
 
+/* Of a number, a complex one's part, or a location's index. */
+static inline uintptr_t sumac_result_alignment(const sumac_op *op) {
+  const bool is_cf32 = op->input_type == SUMAC_CF32 && op->result_size == sizeof(sumac_cf32);
+  return is_cf32 ? sizeof(float) : (uintptr_t)sumac_lesser(op->result_size, sizeof(double));
+}
+
 /* Reduces a run of numbers, or returns false. Both of its first two inputs are set. */
 static inline bool sumac_try_shortcut(const sumac_op *op, sumac_fold_kernel *fold,
                                       const struct sumac_run *run, void *result) {
   if (run->count <= 0 || run->count > SUMAC_CPU_SPAN || !result ||
+      (uintptr_t)result & (sumac_result_alignment(op) - 1) ||
       !sumac_suits_shortcut(op, run->input[0], run->count, result) ||
       !sumac_suits_shortcut(op, run->input[1], run->count, result))
     return false;

@@ -42,13 +42,13 @@ static int list_operands(request *r, operand *present) {
   return count;
 }
 
-#define FAULTS(F)                                                                                  \
-  F(NULL_DATA)                                                                                     \
-  F(ABSENT)                                                                                        \
-  F(NEGATIVE_EXTENT)                                                                               \
-  F(COUNT_OVERFLOWS) F(SPAN_OVERFLOWS) F(LEAST_STRIDE) F(RANK_9) F(NEGATIVE_RANK) F(NO_SUCH_TYPE)  \
-      F(WRONG_KIND_OF_TYPE) F(FROM_A_HELPER) F(NO_SUCH_MEMORY) F(NO_SUCH_DEVICE) F(WRONG_LENGTH)   \
-          F(OVERLAPS_ITSELF) F(OVERLAPS_AN_INPUT) F(OVERLAPS_AN_OUTPUT)
+/* clang-format off */
+#define FAULTS(F) \
+  F(NULL_DATA) F(ABSENT) F(NEGATIVE_EXTENT) F(COUNT_OVERFLOWS) F(SPAN_OVERFLOWS) F(LEAST_STRIDE) \
+  F(RANK_9) F(NEGATIVE_RANK) F(NO_SUCH_TYPE) F(WRONG_KIND_OF_TYPE) F(FROM_A_HELPER) \
+  F(NO_SUCH_MEMORY) F(NO_SUCH_DEVICE) F(WRONG_LENGTH) F(OVERLAPS_ITSELF) F(OVERLAPS_AN_INPUT) \
+  F(OVERLAPS_AN_OUTPUT)
+/* clang-format on */
 #define AS_ENUMERATOR(name) name,
 #define AS_TEXT(name) #name,
 typedef enum fault { FAULTS(AS_ENUMERATOR) FAULT_COUNT } fault;

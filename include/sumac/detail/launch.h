@@ -21,7 +21,7 @@ enum {
   SUMAC_SCAN_RADIX_BITS = 5,
   SUMAC_SCAN_LEVELS = 4,
   /* How many tiles ahead a team of the flat scan prefetches, and its most vectors a thread. */
-  SUMAC_SCAN_PREFETCH = 64,
+  SUMAC_SCAN_PREFETCH = 16,
   SUMAC_SCAN_ROUNDS = 8,
   SUMAC_PARKED_ROUNDS = 6
 };

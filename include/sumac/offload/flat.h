@@ -24,9 +24,10 @@ SUMAC_INLINE void SUMAC_SELF_(flat_kernel)(const struct sumac_launch *launch) {
     if (thread != 0)
       all = SUMAC_OP_(identity)();
     SUMAC_ROLLED
-    for (int other = thread + 1; other < teams; other += SUMAC_TEAM_THREADS) {
-      SUMAC_OP_(accumulator) theirs;
-      sumac_await(launch, 0, other, &theirs, sizeof theirs);
+    for (int first = 1; first < teams; first += SUMAC_TEAM_THREADS) {
+      SUMAC_OP_(accumulator) theirs = SUMAC_OP_(identity)();
+      sumac_await(launch, sumac_all_lanes(), first + thread < teams, 0, first + thread, &theirs,
+                  sizeof theirs);
       all = SUMAC_OP_(combine)(all, theirs);
     }
   }

@@ -317,6 +317,35 @@ SUMAC_INLINE void sumac_store_u64(uint64_t *address, uint64_t value) {
 #endif
 }
 
+/* Two adjacent words, aligned to 16 bytes, in one access where the hardware has it. Each is atomic
+ * by itself. */
+typedef struct {
+  uint64_t words[2];
+} sumac_word_pair;
+
+SUMAC_INLINE sumac_word_pair sumac_load_pair(const uint64_t *address) {
+#if defined(__NVPTX__)
+  sumac_word_pair pair;
+  __asm__ volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];"
+                   : "=l"(pair.words[0]), "=l"(pair.words[1])
+                   : "l"(address)
+                   : "memory");
+  return pair;
+#else
+  return (sumac_word_pair){{sumac_load_u64(address), sumac_load_u64(address + 1)}};
+#endif
+}
+
+SUMAC_INLINE void sumac_store_pair(uint64_t *address, uint64_t first, uint64_t second) {
+#if defined(__NVPTX__)
+  __asm__ volatile("st.relaxed.gpu.v2.u64 [%0], {%1, %2};" ::"l"(address), "l"(first), "l"(second)
+                   : "memory");
+#else
+  sumac_store_u64(address, first);
+  sumac_store_u64(address + 1, second);
+#endif
+}
+
 /* Starts to bring global memory into the L2 cache, where the hardware has a way to. */
 SUMAC_INLINE void sumac_prefetch(const void *address) {
 #if defined(__NVPTX__)

@@ -26,35 +26,53 @@ SUMAC_INLINE uint32_t sumac_epoch(const struct sumac_launch *launch) {
   return (uint32_t)(launch->flags >> SUMAC_LAUNCH_EPOCH_SHIFT);
 }
 
+SUMAC_INLINE uint32_t sumac_payload(const void *value, size_t size, size_t at) {
+  uint32_t payload = 0;
+  __builtin_memcpy(&payload, (const char *)value + at, size - at < 4 ? size - at : 4);
+  return payload;
+}
+
+/* Words travel in pairs where the size is a multiple of 8, which also aligns them. */
 SUMAC_INLINE void sumac_publish(const struct sumac_launch *launch, int level, int node,
                                 const void *value, size_t size, bool head) {
   uint64_t *words = sumac_node_words(launch, level, node, size);
   const uint64_t tag = (uint64_t)(sumac_epoch(launch) << 1 | head) << 32;
   SUMAC_UNROLL
   for (size_t at = 0; at < size; at += 4) {
-    uint32_t payload = 0;
-    __builtin_memcpy(&payload, (const char *)value + at, size - at < 4 ? size - at : 4);
-    sumac_store_u64(words + at / 4, tag | payload);
+    if (size % 8 != 0)
+      sumac_store_u64(words + at / 4, tag | sumac_payload(value, size, at));
+    else if (at % 8 == 0)
+      sumac_store_pair(words + at / 4, tag | sumac_payload(value, size, at),
+                       tag | sumac_payload(value, size, at + 4));
   }
 }
 
-/* Waits for a node, and gives its head flag. */
-SUMAC_INLINE bool sumac_await(const struct sumac_launch *launch, int level, int node, void *value,
-                              size_t size) {
+/* All the `members` call this together. Those that `want` a node wait for it, and get its value and
+ * head flag. They leave the loop together too: lanes that have parted shuffle many times slower. */
+SUMAC_INLINE bool sumac_await(const struct sumac_launch *launch, sumac_lanes members, bool want,
+                              int level, int node, void *value, size_t size) {
   const uint64_t *words = sumac_node_words(launch, level, node, size);
-  uint64_t word = 0;
-  bool ready;
-  do {
-    ready = true;
-    SUMAC_UNROLL
-    for (size_t at = 0; at < size; at += 4) {
-      word = sumac_load_u64(words + at / 4);
-      ready &= word >> 33 == sumac_epoch(launch);
-      uint32_t payload = (uint32_t)word;
-      __builtin_memcpy((char *)value + at, &payload, size - at < 4 ? size - at : 4);
+  bool head = false;
+  for (;;) {
+    if (want) {
+      sumac_word_pair pair = {{0, 0}};
+      want = false;
+      SUMAC_UNROLL
+      for (size_t at = 0; at < size; at += 4) {
+        if (size % 8 != 0)
+          pair.words[0] = pair.words[1] = sumac_load_u64(words + at / 4);
+        else if (at % 8 == 0)
+          pair = sumac_load_pair(words + at / 4);
+        const uint64_t word = at % 8 == 0 ? pair.words[0] : pair.words[1];
+        want |= word >> 33 != sumac_epoch(launch);
+        const uint32_t payload = (uint32_t)word;
+        __builtin_memcpy((char *)value + at, &payload, size - at < 4 ? size - at : 4);
+      }
+      head = pair.words[0] >> 32 & 1;
     }
-  } while (!ready);
-  return word >> 32 & 1;
+    if (!sumac_ballot(members, want))
+      return head;
+  }
 }
 
 SUMAC_INLINE int sumac_draw_tile(const struct sumac_launch *launch) {

@@ -16,10 +16,17 @@ SUMAC_INLINE SUMAC_SELF_(stretch)
 SUMAC_INLINE SUMAC_SELF_(stretch)
     SUMAC_SELF_(follow_all)(SUMAC_SELF_(stretch) first, const SUMAC_SELF_(stretch) * more,
                             int count, bool segmented) {
+  if (!segmented) {
+    /* A lane for each: every tile behind this one waits while it adds them up. */
+    const int lane = sumac_hardware_lane();
+    const SUMAC_OP_(accumulator) own = lane < count ? more[lane].value : SUMAC_OP_(identity)();
+    first.value = SUMAC_OP_(combine)(
+        first.value, SUMAC_OP_(warp_reduce)(own, sumac_warp_size(), sumac_warp_size()));
+    return first;
+  }
   SUMAC_ROLLED
   for (int i = 0; i < count; i++)
-    first = SUMAC_SELF_(follow)(first,
-                                (SUMAC_SELF_(stretch)){more[i].value, segmented && more[i].head});
+    first = SUMAC_SELF_(follow)(first, SUMAC_VALUE(more[i]));
   return first;
 }
 
@@ -29,7 +36,8 @@ SUMAC_INLINE SUMAC_SELF_(stretch)
                             bool segmented) {
   const int lane = sumac_hardware_lane();
   SUMAC_OP_(accumulator) value = SUMAC_OP_(identity)();
-  bool head = lane < count && sumac_await(launch, level, first + lane, &value, sizeof value);
+  const bool head = sumac_await(launch, sumac_warp_lanes(SUMAC_SCAN_RADIX), lane < count, level,
+                                first + lane, &value, sizeof value);
   sumac_lanes heads = segmented ? sumac_ballot(sumac_warp_lanes(SUMAC_SCAN_RADIX), head) : 0;
   if (heads >> lane >> 1)
     value = SUMAC_OP_(identity)();
@@ -52,10 +60,11 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
   sumac_team_barrier();
 
   SUMAC_SELF_(stretch) sum = own;
-  if (sumac_thread_id() == 0) {
-    sum = SUMAC_SELF_(follow_all)(sum, warps + 1, SUMAC_TEAM_THREADS / sumac_warp_size() - 1,
-                                  segmented);
-    sumac_publish(launch, 0, tile, &sum.value, sizeof sum.value, sum.head);
+  if (warp == 0) {
+    sum = SUMAC_SELF_(follow_all)(SUMAC_VALUE(warps[0]), warps + 1,
+                                  SUMAC_TEAM_THREADS / sumac_warp_size() - 1, segmented);
+    if (lane == 0)
+      sumac_publish(launch, 0, tile, &sum.value, sizeof sum.value, sum.head);
   }
   if (warp < LEVELS && lane < SUMAC_SCAN_RADIX) {
     int node = tile >> warp * SUMAC_SCAN_RADIX_BITS;
