@@ -8,8 +8,9 @@
 struct sumac_tuning {
   const char *architecture; /* a prefix of its name */
   int warp_size;
-  /* Teams for each multiprocessor. A flat kernel is heavy if its accumulator is large. */
-  int flat_teams, heavy_flat_teams, directive_teams, fold_teams, exact_teams;
+  /* Teams for each multiprocessor. Heavy kernels need many registers: flat ones with a large
+   * accumulator or narrow elements, and folds of exact operators or of bands. */
+  int flat_teams, heavy_flat_teams, directive_teams, fold_teams, heavy_fold_teams;
 };
 
 enum {

@@ -53,12 +53,13 @@ static void place_threads(const struct sumac_task *task, int64_t width, int64_t 
     /* Neighbouring threads take neighbouring outputs. If those fill no warp, rows make it up. */
     spacing_log = covering_log(task->plan.kept.axes[0].extent, 0,
                                (int)sumac_lesser(MOST_SPACING_LOG, most_across_log));
-    while (!op->exact && meeting_slots(spacing_log) * op->accumulator_size > MOST_TEAM_BYTES)
+    while (!op->exact && spacing_log > 0 &&
+           meeting_slots(spacing_log) * op->accumulator_size > MOST_TEAM_BYTES)
       spacing_log--;
     lanes_log = (int)sumac_lesser(lanes_log, sumac_greater(WARP_LOG - spacing_log, 0));
   }
   geometry->spacing_log = spacing_log;
-  geometry->lanes_log = op->commutes ? lanes_log : 0;
+  geometry->lanes_log = op->commutes && lanes_log > 0 ? lanes_log : 0;
   geometry->chunks_per_row = sumac_greater(sumac_pieces(width, batch << geometry->lanes_log), 1);
   geometry->chunks = geometry->chunks_per_row * rows;
   if (spacing_log == 0 && suits_bands(task)) {
@@ -91,8 +92,9 @@ void sumac_make_geometry(const struct sumac_device *device, const struct sumac_t
 
   const int64_t workers = 1 << (geometry->members_log - geometry->lanes_log);
   const int64_t places = geometry->tiles << geometry->across_log;
-  const int64_t teams = (int64_t)device->multiprocessors *
-                        (op->exact ? device->tuning.exact_teams : device->tuning.fold_teams);
+  const int64_t teams =
+      (int64_t)device->multiprocessors *
+      (op->exact || geometry->bands ? device->tuning.heavy_fold_teams : device->tuning.fold_teams);
   int64_t parts = sumac_lesser(sumac_pieces(geometry->chunks, workers),
                                sumac_pieces(sumac_lesser(teams, SUMAC_TICKETS), geometry->tiles));
   if (op->exact)

@@ -196,6 +196,24 @@ void sumac_bind(const struct sumac_choice *choice, const sumac_options *options,
   }
 }
 
+/* The norm of a narrow type accumulates in one double, which its own finish would round to f32. */
+static void finish_norms_in_double(const void *accumulators, void *results, int64_t count,
+                                   const void *arguments) {
+  (void)arguments;
+  for (int64_t i = 0; i < count; i++)
+    ((double *)results)[i] = __builtin_sqrt(((const double *)accumulators)[i]);
+}
+
+void sumac_widen_norm(const struct sumac_choice *choice, sumac_type out,
+                      struct sumac_operator *bound, struct sumac_conversion *store) {
+  if (choice->builtin != SUMAC_BUILTIN_NRM2 || out != SUMAC_F64 ||
+      bound->op.result_type == SUMAC_F64)
+    return;
+  bound->op.finish = finish_norms_in_double;
+  bound->op.result_size = sizeof(double);
+  *store = sumac_make_conversion(SUMAC_F64, SUMAC_F64);
+}
+
 /* From a result of `builtin` on `input`. */
 static void resume(const struct sumac_choice *choice, const struct sumac_operator *bound,
                    int builtin, sumac_type input, const void *result, void *accumulator) {
@@ -232,6 +250,11 @@ sumac_status sumac_bind_initial(const struct sumac_choice *choice, const sumac_o
     return SUMAC_OK;
   }
   _Alignas(16) char result[64];
+  if (usual.builtin == SUMAC_BUILTIN_NRM2) {
+    finish_norms_in_double(options->initial, result, 1, NULL);
+    op->resume(result, initial);
+    return SUMAC_OK;
+  }
   usual.kernels->finish(options->initial, result, 1, sumac_op_arguments(bound));
   resume(choice, bound, usual.builtin, usual.working, result, initial);
   return SUMAC_OK;

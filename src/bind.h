@@ -33,6 +33,11 @@ struct sumac_conversion sumac_choose_store(const struct sumac_choice *choice,
 void sumac_bind(const struct sumac_choice *choice, const sumac_options *options, sumac_type out,
                 struct sumac_operator *bound);
 
+/* For sumac_finish(), which cannot change kernels: lets an f64 output have a narrow type's norm
+ * without its passing through f32. */
+void sumac_widen_norm(const struct sumac_choice *choice, sumac_type out,
+                      struct sumac_operator *bound, struct sumac_conversion *store);
+
 /* Turns options->initial into an accumulator of the bound kernels. */
 sumac_status sumac_bind_initial(const struct sumac_choice *choice, const sumac_options *options,
                                 const struct sumac_operator *bound, sumac_any_value *initial);

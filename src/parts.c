@@ -98,6 +98,7 @@ sumac_status sumac_finish(sumac_queue *q, const sumac_op *op, sumac_type input,
     return status;
   task->raw = false;
   task->store = sumac_choose_store(&choice, &job.bound, out.type);
+  sumac_widen_norm(&choice, out.type, &job.bound, &task->store);
   sumac_make_plan(
       &(struct sumac_shape){.rank = out.rank,
                             .extents = out.extents,

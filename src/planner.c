@@ -93,7 +93,7 @@ void sumac_cut(const struct sumac_space *whole, int64_t position, int64_t limit,
     struct sumac_axis axis = whole->axes[i];
     const int64_t room = limit / piece->count;
     const bool last = axis.extent == 0 || axis.extent > room;
-    if (axis.extent > room)
+    if (axis.extent > 0 && last)
       axis.extent = sumac_lesser(room, axis.extent - position / piece->count % axis.extent);
     piece->axes[piece->rank++] = axis;
     piece->count *= axis.extent;

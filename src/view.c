@@ -68,7 +68,7 @@ sumac_view sumac_strided(const void *data, sumac_type type, int rank, const int6
   sumac_view view = with_extents(data, type, rank, extents);
   if (view.rank > 0 && !strides)
     return with_problem(view, "strides is null");
-  for (int axis = 0; axis < view.rank; axis++)
+  for (int axis = 0; !view.problem && axis < rank; axis++)
     view.strides[axis] = strides[axis];
   return view;
 }

@@ -79,15 +79,15 @@ VECTOR_KERNEL void T_(sum_rows)(const struct sumac_run *run, const struct sumac_
   const int64_t pitch = rows->step.at[SUMAC_X];
   /* Wider rows would gather too much rounding error in a lane. */
   const bool fits = rows->count >= LANES && width <= 48 * LANES;
-  const int64_t dense = fits && pitch == width ? width : 0;
+  const bool dense = fits && pitch == width;
   bool done = false;
   if (fits && width >= LANES)
     done = T_(store_row_sums)(x, width, pitch, rows->count, all, 0);
-  else if (LANES > 2 && dense == 2)
+  else if (dense && width == 2 && LANES > 2)
     done = T_(store_row_sums)(x, width, pitch, rows->count, all, 2);
-  else if (LANES > 4 && dense == 4)
+  else if (dense && width == 4 && LANES > 4)
     done = T_(store_row_sums)(x, width, pitch, rows->count, all, 4);
-  else if (LANES > 8 && dense == 8)
+  else if (dense && width == 8 && LANES > 8)
     done = T_(store_row_sums)(x, width, pitch, rows->count, all, 8);
   if (!done)
     T_(sumac_builtins)[SUMAC_BUILTIN_SUM]->cpu[VECTOR_ISA]->fold_rows(run, rows, all);

@@ -153,3 +153,20 @@ static void one_liners(trial *t) {
     scalar_result(t, &c);
 }
 CAMPAIGN(one_liners, one_liners, has_any, TIER_SMALL | TIER_MEDIUM | TIER_LARGE)
+
+/* Twice, since the first good call opens a shortcut. */
+TEST(shortcuts_refuse_what_the_planner_does) {
+  const double x[] = {1, 2};
+  double room[2] = {0, 0};
+  for (int round = 0; round < 2; round++) {
+    assert_status(sumac_sum_f64(NULL, x, 2, (void *)((char *)room + 1)), SUMAC_ERROR_ARGUMENT);
+    assert_ok(sumac_sum_f64(NULL, x, 2, room));
+  }
+  void *own = NULL;
+  assert_ok(sumac_alloc(NULL, sizeof x, &own));
+  assert_ok(sumac_copy(NULL, own, x, sizeof x));
+  assert_status(sumac_reduce(NULL, SUMAC_SUM, sumac_vector(own, SUMAC_F64, 2),
+                             sumac_on_device(SUMAC_SCALAR(room), SUMAC_DEFAULT_DEVICE), NULL),
+                SUMAC_ERROR_UNAVAILABLE);
+  assert_ok(sumac_free(NULL, own));
+}

@@ -82,3 +82,22 @@ static void in_parts(trial *t) {
     check_reduction(t, 1U << 1, out);
 }
 CAMPAIGN(parts, in_parts, NULL, TIER_SMALL | TIER_MEDIUM)
+
+TEST(a_norm_in_parts_keeps_the_range_of_its_output) {
+  const float x[] = {0x3p126F, 0x1p127F, 0x1p127F, 0x1p127F, 0x1p127F};
+  const double expected = 0x5p126;
+  sumac_type type;
+  double accumulator;
+  assert_ok(sumac_accumulator_type(SUMAC_NRM2, SUMAC_F32, NULL, &type));
+  assert_int_equal(sumac_type_size(type), sizeof accumulator);
+  assert_ok(sumac_accumulate(NULL, SUMAC_NRM2, SUMAC_ARRAY(x, 5), sumac_scalar(&accumulator, type),
+                             NULL));
+  double finished = 0;
+  double resumed = 0;
+  assert_ok(sumac_finish(NULL, SUMAC_NRM2, SUMAC_F32, &accumulator, SUMAC_SCALAR(&finished), NULL));
+  assert_ok(
+      sumac_reduce(NULL, SUMAC_NRM2, SUMAC_ARRAY(x, 0), SUMAC_SCALAR(&resumed),
+                   SUMAC_OPTIONS(.initial = &accumulator, .flags = SUMAC_INITIAL_ACCUMULATOR)));
+  assert_true(finished == expected);
+  assert_true(resumed == expected);
+}

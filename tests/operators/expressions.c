@@ -87,7 +87,7 @@ TEST(a_location_counts_within_the_box) {
   const sumac_location_f64 expected = serial_peak(starts, box, -2);
   if (m.copy)
     x[starts[0] * COLUMNS + starts[1]] = -1e9;
-  sumac_location_f64 found;
+  sumac_location_f64 found = {0, 0};
   assert_ok(peak_reduce(NULL, starts, box, &(struct grid){x, -2}, &found));
   assert_location(found, expected);
   assert_ok(peak_reduce(NULL, NULL, (int64_t[]){0, 4}, &(struct grid){x, 1}, &found));

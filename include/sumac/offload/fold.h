@@ -48,9 +48,8 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
   const int workers_log = geometry->members_log - lanes_log;
   const int lane = member & ((1 << lanes_log) - 1);
   int64_t chunk = (part << workers_log) + (member >> lanes_log);
-  int stride = (int)geometry->parts << workers_log;
+  const int stride = SUMAC_OP_(commutes) ? (int)geometry->parts << workers_log : 1;
   if (!SUMAC_OP_(commutes)) {
-    stride = 1;
     chunk *= geometry->chunks_per_worker;
     chunks = sumac_lesser(chunks, chunk + geometry->chunks_per_worker);
   }
