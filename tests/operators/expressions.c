@@ -100,7 +100,7 @@ TEST(nan_wins_unless_skipped) {
   x[4000] = x[9000] = NAN;
   const mirror m = mirror_begin(x, sizeof x);
   const struct grid grid = {x, 1};
-  sumac_location_f64 found, columns[COLUMNS];
+  sumac_location_f64 found, columns[COLUMNS] = {{0, 0}};
   static int64_t running[N];
   assert_ok(peak_reduce(NULL, NULL, extents, &grid, &found));
   assert_int_equal(found.index, 4000);
