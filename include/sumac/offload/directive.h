@@ -16,8 +16,9 @@ static inline sumac_status SUMAC_SELF_(launch_directive)(const struct sumac_grid
   const void *arguments = launch->arguments;
   int64_t first = launch->first, count = launch->count;
   int teams = grid->teams;
-  /* The runtime combines teams' results one after another, so they are few and large. */
-  enum { TOGETHER = sizeof(SUMAC_OP_(accumulator)) <= 16 ? 4 : 2 };
+  /* The runtime combines teams' results one after another, so they are few and large. But a large
+   * team caps the registers, and the link fails if a function of a user's needs more. */
+  enum { TOGETHER = SUMAC_OP_(builtin) == 0 ? 1 : sizeof(SUMAC_OP_(accumulator)) <= 16 ? 4 : 2 };
   SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
 #pragma omp target teams distribute parallel for device(grid->device)                              \
     num_teams((teams + TOGETHER - 1) / TOGETHER) thread_limit(TOGETHER *SUMAC_TEAM_THREADS)        \
