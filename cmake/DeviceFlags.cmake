@@ -42,6 +42,8 @@ else()
   # That leaves LLVM 19's OpenMP pass nothing to do, and it miscompiles a loop that reads a local
   # and then has a callee write it.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -mllvm=-openmp-opt-disable)
+  # For AMD the link would run it again. Clang warns that the flag is unused, but passes it on.
+  list(APPEND SUMAC_LIBRARY_LINK_FLAGS -mllvm=-openmp-opt-disable)
 endif()
 if(SUMAC_NVIDIA_ARCHS)
   # Each file takes in the device runtime and is assembled on its own, which keeps all cores busy.
