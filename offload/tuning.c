@@ -4,11 +4,11 @@
 #include <sumac/emulation.h>
 
 /* The first row that matches counts. A light flat kernel is resident all at once. For the others
- * that depends on their registers, and 12 or 24 teams make whole waves in most cases. */
+ * that depends on their registers, and 6 or 24 teams make whole waves in most cases. */
 static const struct sumac_tuning table[] = {
-    {"sm_", 32, 4, 12, 4, 24, 6},
-    {"gfx9", 64, 8, 12, 4, 24, 6},
-    {"gfx", 32, 8, 12, 4, 24, 6},
+    {"sm_", 32, 4, 24, 4, 24, 6},
+    {"gfx9", 64, 8, 24, 4, 24, 6},
+    {"gfx", 32, 8, 24, 4, 24, 6},
     /* The emulation runs teams one after another, so it needs just enough to use every path. */
     {"", 0, 2, 2, 2, 3, 3},
 };

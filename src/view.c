@@ -22,8 +22,7 @@ sumac_view sumac_vector(const void *data, sumac_type type, int64_t n) {
       .data = (void *)data, .type = type, .rank = 1, .extents = {n}, .strides = {1}};
 }
 
-static sumac_view with_extents(const void *data, sumac_type type, int rank,
-                               const int64_t *extents) {
+static sumac_view with_extents(void *data, sumac_type type, int rank, const int64_t *extents) {
   sumac_view view = sumac_scalar(data, type);
   if (rank < 0 || rank > SUMAC_MAX_RANK)
     return with_problem(view, "the rank is not between 0 and 8");
@@ -47,11 +46,11 @@ static sumac_view dense(sumac_view view, bool first_axis_fastest) {
 }
 
 sumac_view sumac_row_major(const void *data, sumac_type type, int rank, const int64_t *extents) {
-  return dense(with_extents(data, type, rank, extents), false);
+  return dense(with_extents((void *)data, type, rank, extents), false);
 }
 
 sumac_view sumac_column_major(const void *data, sumac_type type, int rank, const int64_t *extents) {
-  return dense(with_extents(data, type, rank, extents), true);
+  return dense(with_extents((void *)data, type, rank, extents), true);
 }
 
 sumac_view sumac_pitched(const void *data, sumac_type type, int64_t width, int64_t height,
@@ -65,7 +64,7 @@ sumac_view sumac_pitched(const void *data, sumac_type type, int64_t width, int64
 
 sumac_view sumac_strided(const void *data, sumac_type type, int rank, const int64_t *extents,
                          const int64_t *strides) {
-  sumac_view view = with_extents(data, type, rank, extents);
+  sumac_view view = with_extents((void *)data, type, rank, extents);
   if (view.rank > 0 && !strides)
     return with_problem(view, "strides is null");
   for (int axis = 0; !view.problem && axis < rank; axis++)
