@@ -79,11 +79,15 @@ soak() {
 }
 
 # The library asks the driver about plain host pointers, and an API error is the answer.
+# libomptarget starts CUDA as the library loads, which must be after the sanitizer has: libraries
+# start in the reverse of their order in LD_PRELOAD.
 sanitize() {
   local tier
+  # shellcheck disable=SC2016
+  local start='LD_PRELOAD=libsumac.so.1:$LD_PRELOAD exec "$@"'
   for tier in small medium large; do
     job "$1.$tier" $device TEST_SCALE="$2" compute-sanitizer --tool "$1" --error-exitcode 1 \
-      --report-api-errors no "$conformance" "*.$tier" &
+      --report-api-errors no sh -c "$start" sh "$conformance" "*.$tier" &
   done
 }
 
