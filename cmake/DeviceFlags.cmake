@@ -80,8 +80,5 @@ if(NOT SUMAC_HOST_DEVICES)
   # Clang forwards only this spelling of -O3 to the device. A later -O0 overrides it.
   list(APPEND SUMAC_KERNEL_COMPILE_FLAGS -foffload-lto -Xarch_device --optimize=3
     -Xclang=-disable-O0-optnone)
-  # The OpenMP pass, which miscompiles calls that write through pointers, waits for the link. By
-  # then the templates are inlined.
-  list(APPEND SUMAC_KERNEL_COMPILE_FLAGS -Xclang=-mllvm -Xclang=-openmp-opt-disable)
   list(APPEND SUMAC_KERNEL_LINK_FLAGS -foffload-lto -O2)
 endif()

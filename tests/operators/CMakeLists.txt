@@ -65,3 +65,9 @@ mistake(-DPOINTERS=x,array "array is not a pointer")
 mistake(-DPOINTERS=number "number is not a pointer")
 mistake(-ffast-math "without -ffast-math")
 mistake(-ffinite-math-only "without -ffast-math")
+
+# What a large accumulator needs to scan on a GPU.
+if(SUMAC_OFFLOAD AND NOT SUMAC_HOST_DEVICES)
+  set_property(SOURCE large.c APPEND PROPERTY COMPILE_OPTIONS
+    -fopenmp-cuda-mode -mllvm=-openmp-opt-disable -DSUMAC_NO_ESCAPING_LOCALS)
+endif()
