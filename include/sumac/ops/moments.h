@@ -126,10 +126,13 @@ SUMAC_INLINE SUMAC_THIS_(parts) SUMAC_THIS_(combine)(SUMAC_THIS_(parts) a, SUMAC
 SUMAC_INLINE SUMAC_THIS_(parts)
     SUMAC_THIS_(absorb)(SUMAC_THIS_(parts) before, const SUMAC_T_(type) * x,
                         struct sumac_batch batch) {
-  return (SUMAC_THIS_(parts)){
-      SUMAC_OF_(sumac_variance, absorb)(before.spread, x, batch),
-      SUMAC_OF_(sumac_minmax, append)(before.bounds, (const SUMAC_OF_(sumac_minmax, point) *)x,
-                                      batch, NULL)};
+  /* A copy, not a cast: two operators' points are different types, which may not alias. */
+  SUMAC_OF_(sumac_minmax, point) points[SUMAC_MAX_BATCH];
+  SUMAC_UNROLL
+  for (int k = 0; k < batch.count; k++)
+    points[k].operand[0] = x[k];
+  return (SUMAC_THIS_(parts)){SUMAC_OF_(sumac_variance, absorb)(before.spread, x, batch),
+                              SUMAC_OF_(sumac_minmax, append)(before.bounds, points, batch, NULL)};
 }
 SUMAC_INLINE SUMAC_OP_RESULT SUMAC_THIS_(finish)(SUMAC_THIS_(parts) all, const int64_t *ddof) {
   double mean = (double)all.spread.origin + all.spread.moments.offset;
