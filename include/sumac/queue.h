@@ -24,7 +24,7 @@ typedef enum sumac_executor {
 typedef struct sumac_queue_options {
   size_t size;      /* sizeof(sumac_queue_options); 0 stands for its size in release 1.0 */
   int32_t executor; /* a sumac_executor */
-  int32_t device;   /* the OpenMP device number, with SUMAC_EXECUTOR_DEVICE */
+  int32_t device;   /* the OpenMP device number; ignored without SUMAC_EXECUTOR_DEVICE */
   /* Nonzero: calls check their arguments and return; the work runs later, in order. Arrays and
    * results must then outlive the work, but views and options need not. */
   int32_t non_blocking;
@@ -66,7 +66,8 @@ SUMAC_API sumac_status sumac_copy(sumac_queue *q, void *destination, const void 
 /* How many devices OpenMP offers; 0 in a CPU-only build. */
 SUMAC_API int sumac_device_count(void);
 
-/* SUMAC_OK if the library can run on `device`; else sumac_last_error() says why and what to do. */
+/* SUMAC_OK if the library can run on `device`, which may be SUMAC_DEFAULT_DEVICE; else
+ * sumac_last_error() says why and what to do. */
 SUMAC_API sumac_status sumac_device_check(int device);
 
 /* Writes what sumac-info prints (devices, built architectures, ISA, executor) as snprintf would,

@@ -101,7 +101,7 @@ enum {
 };
 
 /* All zero is the default, and so is a NULL pointer to options. A call refuses an option that it
- * has no use for. Everything that the options point to, arrays aside, is copied at the call. */
+ * does not take. Everything that the options point to, arrays aside, is copied at the call. */
 typedef struct sumac_options {
   size_t size; /* sizeof(sumac_options); 0 stands for its size in release 1.0 */
   uint32_t flags;
@@ -119,8 +119,8 @@ typedef struct sumac_options {
   sumac_view mask;
 
   /* A host value that enters each result once, ahead of the elements. It has the type that
-   * sumac_result_type() gives; for a user's operator it is an accumulator. Mean, variance and
-   * statistics cannot resume from a result. */
+   * sumac_result_type() gives, whatever the output's; for a user's operator it is an accumulator.
+   * Mean, variance and statistics cannot resume from a result. */
   const void *initial;
 
   int64_t ddof;          /* of variance and statistics; not negative */
@@ -176,8 +176,8 @@ typedef struct sumac_term {
 SUMAC_API sumac_status sumac_reduce_many(sumac_queue *q, const sumac_term *terms, int count,
                                          sumac_view out, const sumac_options *options);
 
-/* out[j] = the dot product of x and ys[j], for j < count, reading x once for every 22 or more of
- * them. Options as above. */
+/* out[j] = the sum of x * ys[j], not conjugated, for j < count <= SUMAC_MAX_TERMS. For f32 and f64
+ * it reads x once for every 22 or more of them; for other types, once each. Options as above. */
 SUMAC_API sumac_status sumac_dot_many(sumac_queue *q, sumac_view x, const sumac_view *ys, int count,
                                       sumac_view out, const sumac_options *options);
 
@@ -191,7 +191,7 @@ SUMAC_API sumac_status sumac_dot_many(sumac_queue *q, sumac_view x, const sumac_
 SUMAC_API sumac_status sumac_top_k(sumac_queue *q, sumac_view x, int64_t k, sumac_view values,
                                    sumac_view indices, const sumac_options *options);
 
-/* Likewise the k smallest, smallest first. */
+/* Likewise the k smallest, smallest first. A slot without an element gets the identity of min. */
 SUMAC_API sumac_status sumac_bottom_k(sumac_queue *q, sumac_view x, int64_t k, sumac_view values,
                                       sumac_view indices, const sumac_options *options);
 
@@ -212,7 +212,8 @@ SUMAC_API sumac_status sumac_merge(const sumac_op *op, sumac_type input, void *l
                                    const void *right, int64_t count, const sumac_options *options);
 
 /* Turns host accumulators, one for each element of `out` in its logical order, into results.
- * options->initial enters here. `out` may be on a device. */
+ * options->initial enters here. `out` may be on a device. The accumulators are not copied at the
+ * call, so on a non-blocking queue they must outlive the work. */
 SUMAC_API sumac_status sumac_finish(sumac_queue *q, const sumac_op *op, sumac_type input,
                                     const void *accumulators, sumac_view out,
                                     const sumac_options *options);

@@ -11,7 +11,7 @@
  * The scan runs through all of x in logical order, unless one of these options restarts it:
  *   axes     one axis: each line along it is a scan of its own
  *   offsets  segments of a rank-1 x, as in sumac_reduce_segments(); the rest of `out` is untouched
- *   heads    bytes, one for each element of a rank-1 x: a nonzero one starts a segment
+ *   heads    integers, one for each element of a rank-1 x: a nonzero one starts a segment
  *
  * `initial` enters each line or segment. An element that is masked out or skipped adds nothing,
  * and still gets its output. `total` takes the result of the whole of x, of each line or of each

@@ -1,15 +1,17 @@
 /* One-line calls on plain arrays: thin forms of the general ones. Part of <sumac/sumac.h>.
  *
- * T is f32, f64, i32, i64, u32, u64, cf32 or cf64. reduce.h gives the result types. A scalar result
- * always goes to the host address given; an output array follows its own mapping.
+ * T is f32, f64, i32, i64, u32, u64, cf32 or cf64. A call applies the operator of its name, whose
+ * meaning and result type reduce.h gives. A scalar result always goes to the host address given; an
+ * output array follows its own mapping.
  *
  * Every T:
  *   sumac_sum_T(q, x, n, &r)       also prod, mean, asum and sumsq
- *   sumac_variance_T(q, x, n, ddof, &r)
- *   sumac_sum_2d_T(q, x, width, height, row_stride, &r)
+ *   sumac_variance_T(q, x, n, ddof, &r)                       divides by n - ddof
+ *   sumac_sum_2d_T(q, x, width, height, row_stride, &r)       rows start row_stride >= width apart
  *   sumac_segmented_sum_T(q, x, n, offsets, segments, out)    with segments + 1 offsets
- *   sumac_inclusive_sum_T(q, x, n, y)                         y has x's type: integers wrap
- *   sumac_exclusive_sum_T(q, x, n, y, &total)                 total has x's type and may be NULL
+ *   sumac_inclusive_sum_T(q, x, n, y)                         y, which may be x, has x's type
+ *   sumac_exclusive_sum_T(q, x, n, y, &total)                 so has total, which may be NULL
+ *                                                             (in both, integers wrap)
  * Real T:
  *   sumac_min_T(q, x, n, &r)       also max
  *   sumac_min_2d_T(q, x, width, height, row_stride, &r)       also max

@@ -82,8 +82,8 @@ SUMAC_API sumac_view sumac_broadcast(sumac_view view, int axis, int64_t extent);
 /* `view`, stated to be host memory. This skips the look-up. */
 SUMAC_API sumac_view sumac_on_host(sumac_view view);
 
-/* `view`, stated to hold an address on `device`. This skips the look-up, and is the only way to
- * pass an omp_target_alloc() pointer of a device whose driver cannot recognise it. */
+/* `view`, stated to hold an address on `device`. This skips the look-up. It, or a queue's
+ * `memory`, is needed for an omp_target_alloc() pointer that no driver can recognise. */
 SUMAC_API sumac_view sumac_on_device(sumac_view view, int device);
 
 /* Writes the view.rank coordinates of the element with this logical `index`. */
