@@ -24,6 +24,11 @@ sumac_status sumac_read_options(const sumac_options **options, unsigned taken);
 /* A bit for each axis that the options name; every axis if they name none. */
 sumac_status sumac_read_axes(const sumac_options *options, int rank, unsigned *axes);
 
+/* What a pointer to elements of the type must be a multiple of. */
+static inline size_t sumac_type_alignment(sumac_type type) {
+  return type > SUMAC_STRUCT_BASE ? 1 : sumac_type_size(type) >> sumac_is_complex(type);
+}
+
 /* A zeroed view. */
 bool sumac_is_absent(const sumac_view *view);
 
@@ -72,6 +77,11 @@ struct sumac_site {
   int executor, device;
   const char *reason;
 };
+
+/* Finds where a checked view with elements lives. Of several mappings it takes the one on the
+ * device `preferred`. */
+sumac_status sumac_locate(const sumac_queue_options *queue, const char *name,
+                          const sumac_view *view, int preferred, struct sumac_array *array);
 
 /* Finds where each operand lives, refuses outputs that overlap themselves or another operand, and
  * chooses the executor from the queue, the environment and the first operand that has elements. An

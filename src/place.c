@@ -15,10 +15,8 @@ static sumac_status prefixed(sumac_status status, const char *name) {
   return status ? sumac_fail(status, "%s: %s", name, sumac_last_error()) : SUMAC_OK;
 }
 
-static sumac_status locate(const sumac_queue_options *queue, const struct sumac_operand *operand,
-                           int preferred) {
-  const sumac_view *view = operand->view;
-  struct sumac_array *array = operand->array;
+sumac_status sumac_locate(const sumac_queue_options *queue, const char *name,
+                          const sumac_view *view, int preferred, struct sumac_array *array) {
   *array = (struct sumac_array){view->data, view->type, SUMAC_HOST};
   int memory = view->memory ? view->memory : queue->memory;
   if (memory == SUMAC_MEMORY_DEVICE) {
@@ -30,11 +28,11 @@ static sumac_status locate(const sumac_queue_options *queue, const struct sumac_
     int64_t high;
     (void)sumac_span(view, &low, &high);
     array->device = preferred;
-    sumac_status status = sumac_find_home(operand->name, array, low, high, true);
+    sumac_status status = sumac_find_home(name, array, low, high, true);
     if (status || array->device == SUMAC_HOST)
       return status;
   }
-  return prefixed(sumac_offload_check(array->device, NULL), operand->name);
+  return prefixed(sumac_offload_check(array->device, NULL), name);
 }
 
 static bool is_in_place(const struct sumac_operand *out, const struct sumac_operand *in) {
@@ -98,7 +96,7 @@ sumac_status sumac_place(const sumac_queue *q, const struct sumac_operand *opera
     *operand->array = (struct sumac_array){NULL, operand->view->type, SUMAC_HOST};
     if (!has_elements(operand->view))
       continue;
-    status = locate(queue, operand, site->device);
+    status = sumac_locate(queue, operand->name, operand->view, site->device, operand->array);
     if (status)
       return status;
     int home = operand->array->device;

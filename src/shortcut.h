@@ -1,49 +1,54 @@
-/* Short arrays on a machine with no device skip the planner. Anything unusual is left to it. */
+/* A plain call skips the planner, which takes longer than a short array on the CPU and adds a tenth
+ * to a short kernel. It reduces one contiguous array, or a pair, to one value on the host, with no
+ * other option. Anything unusual, every refusal included, is left to the planner. */
 #ifndef SUMAC_SRC_SHORTCUT_H
 #define SUMAC_SRC_SHORTCUT_H
 
-#include "cpu/cpu.h"
 #include "offload/offload.h"
 #include "src/settings.h"
 
-/* After sumac_read_settings() has succeeded. */
-static inline bool sumac_allows_shortcuts(void) {
-  return !sumac_settings.verbose && sumac_settings.executor != SUMAC_EXECUTOR_DEVICE &&
-         sumac_offload_device_count() == 0;
+/* An input or a result, and the alignment that the planner asks of it. */
+struct sumac_bytes {
+  const void *start;
+  size_t size, alignment;
+};
+
+static inline bool sumac_is_sound(struct sumac_bytes bytes) {
+  return bytes.start && ((uintptr_t)bytes.start & (bytes.alignment - 1)) == 0;
 }
 
-static inline bool sumac_is_apart(const void *input, size_t bytes, const void *result,
-                                  size_t size) {
-  return (uintptr_t)result - (uintptr_t)input + size - 1 >= bytes + size - 1;
+/* What every shortcut asks of each of its results and each other operand. */
+static inline bool sumac_are_plain(struct sumac_bytes operand, struct sumac_bytes result) {
+  const uintptr_t distance = (uintptr_t)result.start - (uintptr_t)operand.start;
+  return sumac_is_sound(operand) && sumac_is_sound(result) &&
+         distance + result.size - 1 >= operand.size + result.size - 1;
 }
 
-static inline bool sumac_suits_shortcut(const sumac_op *op, const void *input, int64_t count,
-                                        const void *result) {
-  const size_t bytes = (size_t)(count * op->input_size);
-  const uintptr_t part = (uintptr_t)op->input_size >> sumac_is_complex(op->input_type);
-  return input && !((uintptr_t)input & (part - 1)) &&
-         sumac_is_apart(input, bytes, result, (size_t)op->result_size);
+/* The same for a location's index and its value, which may be absent. */
+static inline bool sumac_is_plain_location(struct sumac_bytes x, struct sumac_bytes index,
+                                           struct sumac_bytes value) {
+  return sumac_are_plain(x, index) &&
+         (!value.start || (sumac_are_plain(x, value) && sumac_are_plain(index, value)));
 }
 
-/* Of a number, a complex one's part, or a location's index. */
-static inline uintptr_t sumac_result_alignment(const sumac_op *op) {
-  const bool is_cf32 = op->input_type == SUMAC_CF32 && op->result_size == sizeof(sumac_cf32);
-  return is_cf32 ? sizeof(float) : (uintptr_t)sumac_lesser(op->result_size, sizeof(double));
+/* Whether a device would read these inputs with its kernel for one contiguous array. The planner
+ * asks this too, so that both ways choose the same kernels. */
+static inline bool sumac_suits_flat_kernel(const void *const *inputs, int count, size_t size) {
+  return !sumac_settings.directive && sumac_suits_vectors(inputs, count, size);
 }
 
-/* Reduces a run of numbers, or returns false. Both of its first two inputs are set. */
-static inline bool sumac_try_shortcut(const sumac_op *op, sumac_fold_kernel *fold,
-                                      const struct sumac_run *run, void *result) {
-  if (run->count <= 0 || run->count > SUMAC_CPU_SPAN || !result ||
-      (uintptr_t)result & (sumac_result_alignment(op) - 1) ||
-      !sumac_suits_shortcut(op, run->input[0], run->count, result) ||
-      !sumac_suits_shortcut(op, run->input[1], run->count, result))
-    return false;
-  _Alignas(16) char accumulator[SUMAC_MAX_ELEMENT_BYTES];
-  op->identity(accumulator, 1);
-  fold(run, accumulator);
-  op->finish(accumulator, result, 1, run->arguments);
-  return true;
-}
+/* A call that may be plain. */
+struct sumac_candidate {
+  sumac_queue *q;
+  const sumac_op *op;
+  sumac_view *x; /* made to state its home once that is found, so the planner need not ask again */
+  const sumac_view *out;
+  const sumac_options *options;
+  bool raw;    /* `out` is an accumulator */
+  void *value; /* takes the rest of the location if `out` is an index; may be NULL */
+};
+
+/* Makes the call and sets *status, or returns false. */
+bool sumac_try_shortcut(const struct sumac_candidate *call, sumac_status *status);
 
 #endif

@@ -1,7 +1,7 @@
 /* The one-liners of <sumac/typed.h>. */
+#include "cpu/cpu.h"
 #include "src/builtins.h"
 #include "src/call.h"
-#include "src/device_shortcut.h"
 #include "src/error.h"
 #include "src/shortcut.h"
 #include <stdatomic.h>
@@ -16,28 +16,43 @@ struct line {
   int64_t n, ddof;
 };
 
-/* What a short call needs, found at the first one. Only set where everything runs on the CPU. */
-static struct shortcut {
-  _Atomic(sumac_fold_kernel *) fold;
-} shortcuts[SUMAC_PUBLIC_BUILTINS][SUMAC_CF64 + 1];
+/* For short arrays where everything runs on the CPU, even sumac_try_shortcut() takes longer than
+ * the work. So the first call that succeeds notes what the next ones need. */
+static struct known_line {
+  _Atomic(sumac_fold_kernel *) fold; /* set last */
+  const sumac_op *kernels;
+  struct small_accumulator {
+    _Alignas(16) char bytes[48];
+  } identity;
+  atomic_bool claimed;
+} known_lines[SUMAC_PUBLIC_BUILTINS][SUMAC_CF64 + 1];
 
-static bool try_shortcut(const struct line *line, sumac_type type, void *result) {
-  struct shortcut *shortcut = &shortcuts[line->builtin][type];
-  sumac_fold_kernel *fold = atomic_load_explicit(&shortcut->fold, memory_order_relaxed);
-  if (!fold || line->q || line->ddof < 0)
-    return false;
-  const sumac_op *op = sumac_builtin_kernels(line->builtin, type);
-  const struct sumac_run run = {
-      {line->x, op->inputs > 1 ? line->y : line->x}, line->n, 0, 1, &line->ddof};
-  return sumac_try_shortcut(op, fold, &run, result);
+static void note_line(sumac_builtin builtin, sumac_type type) {
+  struct known_line *known = &known_lines[builtin][type];
+  if (known->claimed || atomic_exchange(&known->claimed, true))
+    return;
+  const sumac_op *kernels = sumac_builtin_kernels(builtin, type);
+  if (kernels->exact || kernels->accumulator_size > (int)sizeof known->identity ||
+      sumac_settings.verbose || sumac_settings.executor == SUMAC_EXECUTOR_DEVICE ||
+      sumac_offload_device_count() > 0)
+    return;
+  known->kernels = kernels;
+  kernels->identity(&known->identity, 1);
+  known->fold = sumac_cpu_fold_kernel(kernels, sumac_settings.isa);
 }
 
-/* After a call that succeeded, so the settings are good. */
-static void note_shortcut(sumac_builtin builtin, sumac_type type) {
-  const sumac_op *op = sumac_builtin_kernels(builtin, type);
-  if (!op->exact && sumac_allows_shortcuts())
-    atomic_store_explicit(&shortcuts[builtin][type].fold,
-                          sumac_cpu_fold_kernel(op, sumac_settings.isa), memory_order_relaxed);
+/* For a line whose operands are plain. Inlined, so that what the one-liner knows is constant. */
+__attribute__((always_inline)) static inline bool try_known_line(struct line line, sumac_type type,
+                                                                 void *result) {
+  const struct known_line *known = &known_lines[line.builtin][type];
+  sumac_fold_kernel *fold = known->fold;
+  if (!fold || line.q || line.n <= 0 || line.n > SUMAC_CPU_SPAN || line.ddof < 0)
+    return false;
+  const int64_t ddof = line.ddof;
+  struct small_accumulator accumulator = known->identity;
+  fold(&(struct sumac_run){{line.x, line.y}, line.n, 0, 1, &ddof}, &accumulator);
+  known->kernels->finish(&accumulator, result, 1, &ddof);
+  return true;
 }
 
 static sumac_status check_count(const char *name, int64_t count) {
@@ -53,9 +68,7 @@ static sumac_view host_result(void *result, const sumac_op *op, sumac_type type)
   return sumac_on_host(sumac_scalar(result, sumac_result_type(op, type)));
 }
 
-static sumac_status reduce(struct line line, sumac_type type, void *result) {
-  if (try_shortcut(&line, type, result))
-    return SUMAC_OK;
+static sumac_status reduce_in_general(struct line line, sumac_type type, void *result) {
   sumac_status status = check_count("n", line.n);
   if (!status)
     status = check_pointer("result", result);
@@ -70,7 +83,7 @@ static sumac_status reduce(struct line line, sumac_type type, void *result) {
   status = sumac_reduce(line.q, op, sumac_vector(line.x, type, line.n),
                         host_result(result, op, type), paired || line.ddof ? &options : NULL);
   if (!status)
-    note_shortcut(line.builtin, type);
+    note_line(line.builtin, type);
   return status;
 }
 
@@ -99,28 +112,24 @@ static sumac_status run_locate(void *job, struct sumac_workspace *workspace) {
   return status;
 }
 
-static sumac_status locate(struct line line, sumac_type type, int64_t *index, void *value) {
-  /* Every location type has the size of this one, with the value at the same offset. */
-  sumac_location_f64 location = {0, 0};
-  const size_t size = sumac_type_size(type);
-  const size_t bytes = (size_t)line.n * size;
-  if (index && sumac_is_apart(line.x, bytes, index, sizeof *index) &&
-      sumac_is_apart(line.x, bytes, value, size) &&
-      sumac_is_apart(index, sizeof *index, value, size) && try_shortcut(&line, type, &location)) {
-    split(&location, index, value, size);
-    return SUMAC_OK;
-  }
+static sumac_status locate_in_general(struct line line, sumac_type type, int64_t *index,
+                                      void *value) {
   sumac_status status = check_count("n", line.n);
   if (!status)
     status = check_pointer("index", index);
   if (status)
     return status;
   const sumac_op *op = sumac_builtin_op(line.builtin);
-  const sumac_view views[] = {sumac_vector(line.x, type, line.n), host_result(&location, op, type),
-                              sumac_on_host(sumac_scalar(index, SUMAC_I64)),
-                              sumac_on_host(sumac_scalar(value, type))};
-  if (sumac_try_device_shortcut(line.q, op, &views[0], &views[2], value, &status))
+  /* Every location type has the size of this one, with the value at the same offset. */
+  sumac_location_f64 location = {0, 0};
+  sumac_view views[] = {sumac_vector(line.x, type, line.n), host_result(&location, op, type),
+                        sumac_on_host(sumac_scalar(index, SUMAC_I64)),
+                        sumac_on_host(sumac_scalar(value, type))};
+  if (sumac_try_shortcut(
+          &(struct sumac_candidate){line.q, op, &views[0], &views[2], .value = value}, &status)) {
+    note_line(line.builtin, type);
     return status;
+  }
   struct sumac_array unused[2];
   const struct sumac_operand results[] = {{"index", &views[2], SUMAC_WRITTEN, &unused[0]},
                                           {"value", &views[3], SUMAC_WRITTEN, &unused[1]}};
@@ -138,8 +147,22 @@ static sumac_status locate(struct line line, sumac_type type, int64_t *index, vo
                          &job.job);
   if (status)
     return status;
-  note_shortcut(line.builtin, type);
   return sumac_submit(line.q, run_locate, &job, offsetof(struct locate_job, job.initial));
+}
+
+__attribute__((always_inline)) static inline sumac_status reduce(struct line line, sumac_type type,
+                                                                 bool plain, void *result) {
+  return plain && try_known_line(line, type, result) ? SUMAC_OK
+                                                     : reduce_in_general(line, type, result);
+}
+
+__attribute__((always_inline)) static inline sumac_status
+locate(struct line line, sumac_type type, bool plain, int64_t *index, void *value) {
+  sumac_location_f64 location;
+  if (!plain || !try_known_line(line, type, &location))
+    return locate_in_general(line, type, index, value);
+  split(&location, index, value, sumac_type_size(type));
+  return SUMAC_OK;
 }
 
 static sumac_status reduce_2d(sumac_queue *q, sumac_builtin builtin, sumac_view x, void *result) {

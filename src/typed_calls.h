@@ -5,15 +5,23 @@
 #define TYPE SUMAC_TYPED(SUMAC_NUMBER)
 #define IS(kind) (SUMAC_TYPED(SUMAC_KIND) & (kind))
 
+/* The bytes of `count` objects of the type that the pointer has. A complex number is aligned as its
+ * parts are, here as for the planner. */
+#define BYTES(pointer, count)                                                                      \
+  ((struct sumac_bytes){pointer, sizeof *(pointer) * (size_t)(count), __alignof__(*(pointer))})
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): a parameter is a type. */
 #define FLAT(name, NAME, Result)                                                                   \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t n, Result *result) {   \
-    return reduce((struct line){q, SUMAC_BUILTIN_##NAME, x, NULL, n, 0}, TYPE, result);            \
+    return reduce((struct line){q, SUMAC_BUILTIN_##NAME, x, x, n, 0}, TYPE,                        \
+                  sumac_are_plain(BYTES(x, n), BYTES(result, 1)), result);                         \
   }
 #define PAIR(name, NAME)                                                                           \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, const ELEMENT *y, int64_t n,   \
                                  WIDE *result) {                                                   \
-    return reduce((struct line){q, SUMAC_BUILTIN_##NAME, x, y, n, 0}, TYPE, result);               \
+    const bool plain = sumac_are_plain(BYTES(x, n), BYTES(result, 1)) &&                           \
+                       sumac_are_plain(BYTES(y, n), BYTES(result, 1));                             \
+    return reduce((struct line){q, SUMAC_BUILTIN_##NAME, x, y, n, 0}, TYPE, plain, result);        \
   }
 #define PITCHED(name, NAME, Result)                                                                \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t width, int64_t height, \
@@ -24,7 +32,9 @@
 #define LOCATE(name, NAME)                                                                         \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t n, int64_t *index,     \
                                  ELEMENT *value) {                                                 \
-    return locate((struct line){q, SUMAC_BUILTIN_##NAME, x, NULL, n, 0}, TYPE, index, value);      \
+    return locate((struct line){q, SUMAC_BUILTIN_##NAME, x, x, n, 0}, TYPE,                        \
+                  sumac_is_plain_location(BYTES(x, n), BYTES(index, 1), BYTES(value, 1)), index,   \
+                  value);                                                                          \
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -36,7 +46,8 @@ PITCHED(sumac_sum_2d, SUM, WIDE)
 
 sumac_status SUMAC_TYPED(sumac_variance)(sumac_queue *q, const ELEMENT *x, int64_t n, int64_t ddof,
                                          REAL *result) {
-  return reduce((struct line){q, SUMAC_BUILTIN_VARIANCE, x, NULL, n, ddof}, TYPE, result);
+  return reduce((struct line){q, SUMAC_BUILTIN_VARIANCE, x, x, n, ddof}, TYPE,
+                sumac_are_plain(BYTES(x, n), BYTES(result, 1)), result);
 }
 
 sumac_status SUMAC_TYPED(sumac_segmented_sum)(sumac_queue *q, const ELEMENT *x, int64_t n,

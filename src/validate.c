@@ -51,12 +51,6 @@ bool sumac_span(const sumac_view *view, int64_t *low, int64_t *high) {
   return *low >= -most && *high <= most;
 }
 
-static size_t alignment_of(sumac_type type) {
-  if (type > SUMAC_STRUCT_BASE)
-    return 1;
-  return sumac_type_size(type) >> sumac_is_complex(type);
-}
-
 sumac_status sumac_check_view(const char *name, const sumac_view *view) {
   if (sumac_is_absent(view))
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: the view is missing", name);
@@ -78,7 +72,7 @@ sumac_status sumac_check_view(const char *name, const sumac_view *view) {
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: null pointer", name);
   if (!sumac_span(view, &low, &high))
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: its byte span overflows", name);
-  if ((uintptr_t)view->data & (alignment_of(view->type) - 1))
+  if ((uintptr_t)view->data & (sumac_type_alignment(view->type) - 1))
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: the pointer is not aligned for %s", name,
                       sumac_type_name(view->type));
   return SUMAC_OK;
