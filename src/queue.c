@@ -43,6 +43,17 @@ struct sumac_queue {
   char message[SUMAC_MESSAGE_BYTES];
 };
 
+/* A non-blocking queue's lock is held only for moments, but a thread that finds it taken would
+ * sleep at once. That is the usual case: the counters change under the lock. */
+static void lock_awake(sumac_queue *q) {
+  for (int look = 0; look < LOOKS_BEFORE_SLEEP; look++) {
+    if (pthread_mutex_trylock(&q->lock) == 0)
+      return;
+    sched_yield();
+  }
+  pthread_mutex_lock(&q->lock);
+}
+
 /* Returns with the lock held, once *counter has reached `target`. */
 static void lock_when(sumac_queue *q, _Atomic uint64_t *counter, uint64_t target,
                       pthread_cond_t *changed) {
@@ -54,7 +65,7 @@ static void lock_when(sumac_queue *q, _Atomic uint64_t *counter, uint64_t target
     look = now == seen ? look : 0;
     seen = now;
   }
-  pthread_mutex_lock(&q->lock);
+  lock_awake(q);
   while (*counter < target)
     pthread_cond_wait(changed, &q->lock);
 }
@@ -83,7 +94,7 @@ static void *work(void *queue) {
 
     sumac_status status = dropped ? SUMAC_OK : node->run(node->job, &q->workspace);
 
-    pthread_mutex_lock(&q->lock);
+    lock_awake(q);
     if (status) {
       q->failure = status;
       (void)snprintf(q->message, sizeof q->message, "%s", sumac_last_error());
@@ -128,7 +139,7 @@ static sumac_status enqueue(sumac_queue *q, sumac_job_function *run, const void 
 sumac_status sumac_submit(sumac_queue *q, sumac_job_function *run, void *job, size_t size) {
   sumac_status status;
   if (q) {
-    pthread_mutex_lock(&q->lock);
+    lock_awake(q);
     status = q->options.non_blocking ? enqueue(q, run, job, size) : run(job, &q->workspace);
     pthread_mutex_unlock(&q->lock);
     return status;
