@@ -4,6 +4,7 @@
 #include "src/error.h"
 #include "src/queue.h"
 #include "src/settings.h"
+#include "src/stack.h"
 #include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -186,7 +187,8 @@ sumac_status sumac_offload_locate(const char *name, struct sumac_array *array, i
                                   int64_t high, bool follow_mapping) {
   const struct sumac_vendor *vendor;
   uint64_t handle;
-  if (owner_of(array->data, &vendor, &handle))
+  /* Asking a driver takes longer than a short call on the CPU. */
+  if (!sumac_is_on_stack(array->data) && owner_of(array->data, &vendor, &handle))
     return locate_allocation(name, array, vendor, handle);
   const int count = sumac_offload_device_count();
   int first = array->device == SUMAC_HOST ? sumac_offload_default_device() : array->device;
