@@ -1,5 +1,7 @@
 #include "src/mpi/exchange.h"
 
+#include "src/mpi/window.h"
+
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -140,9 +142,24 @@ static int find_datatype(sumac_mpi_request *request, MPI_Datatype *type) {
   return MPI_Type_set_attr(*type, request_key, request);
 }
 
+int sumac_mpi_allreduce_one_sum(const struct packing *packing, uint64_t *message, MPI_Comm comm) {
+  if (sumac_mpi_needs_window(packing)) {
+    struct window window;
+    sumac_mpi_fill_window(packing, message, &window);
+    const int code =
+        MPI_Allreduce(MPI_IN_PLACE, &window, WINDOW_WORDS, MPI_UINT64_T, MPI_SUM, comm);
+    if (code != MPI_SUCCESS || sumac_mpi_take_window(packing, &window, message))
+      return code;
+  }
+  return MPI_Allreduce(MPI_IN_PLACE, message, MESSAGE_SUM + sumac_mpi_packed_words(packing),
+                       MPI_UINT64_T, MPI_SUM, comm);
+}
+
 /* `type` serves a layout that is not summable. It blocks if `handle` is NULL. */
 static int allreduce(const struct layout *layout, uint64_t *message, MPI_Datatype type,
                      MPI_Comm comm, MPI_Request *handle) {
+  if (!handle && layout->summable && layout->part_count == 1 && layout->parts[0].count == 1)
+    return sumac_mpi_allreduce_one_sum(&layout->parts[0].packing, message, comm);
   const int count = layout->summable ? (int)sumac_mpi_words(layout) : 1;
   MPI_Op op = layout->summable ? MPI_SUM : merge_op;
   if (layout->summable)

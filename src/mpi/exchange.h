@@ -24,6 +24,9 @@ sumac_status sumac_mpi_status(int code);
  * there was one. */
 sumac_status sumac_mpi_agree(const struct group *group, sumac_status status);
 
+/* The blocking allreduce of a summable message with one sum. Returns MPI's code. */
+int sumac_mpi_allreduce_one_sum(const struct packing *packing, uint64_t *message, MPI_Comm comm);
+
 struct buffer {
   void *data;
   size_t capacity;

@@ -5,11 +5,10 @@
 #include <limits.h>
 #include <string.h>
 #include <sumac/detail/descriptor.h>
-#include <sumac/detail/long_sum.h>
 
 void sumac_mpi_begin_layout(struct layout *layout, int ranks) {
   /* Member by member, because the parts are too many to clear at every call. */
-  layout->digit_bits = ranks > 1 ? 31 + __builtin_clz((unsigned)ranks - 1) : 63;
+  layout->ranks = ranks;
   layout->summable = true;
   layout->verbatim = false;
   layout->body_words = 0;
@@ -18,8 +17,7 @@ void sumac_mpi_begin_layout(struct layout *layout, int ranks) {
   layout->part_count = 0;
 }
 
-/* How many numbers multiply to an unweighted term; 0 if the operator is not exact. */
-static int exact_factors(const sumac_op *op) {
+int sumac_mpi_exact_factors(const sumac_op *op) {
   switch (op->builtin) {
   case SUMAC_BUILTIN_EXACT_SUM:
   case SUMAC_BUILTIN_EXACT_ASUM:
@@ -35,21 +33,12 @@ static int exact_factors(const sumac_op *op) {
   }
 }
 
-/* From the last bit of the smallest term to the first of a sum of 2^63 of the largest. */
-static void set_reach(struct part *part, bool verbatim) {
+static struct packing packing_of(const struct layout *layout, const struct part *part) {
+  if (layout->verbatim)
+    return sumac_mpi_packing(SUMAC_F64, 3, layout->ranks);
   const sumac_type type = part->input == SUMAC_INDICES ? part->op->input_type : part->input;
-  const bool narrow = type == SUMAC_F32 && !verbatim;
-  const int wanted = exact_factors(part->op) + part->weighted;
-  const int factors = verbatim || wanted > 3 ? 3 : wanted;
-  const int lowest = SUMAC_LONG_SUM_BIAS - factors * (narrow ? 149 : 1074);
-  const int highest = SUMAC_LONG_SUM_BIAS + factors * (narrow ? 128 : 1024) + 63;
-  part->first_limb = lowest / 32;
-  part->limbs = highest / 32 - part->first_limb + 1;
-}
-
-/* An exact sum travels as a word that counts infinities, and then its digits. */
-static int packed_words(const struct layout *layout, const struct part *part) {
-  return 1 + (32 * part->limbs + layout->digit_bits - 1) / layout->digit_bits;
+  const int factors = sumac_mpi_exact_factors(part->op) + part->weighted;
+  return sumac_mpi_packing(type, factors > 3 ? 3 : factors, layout->ranks);
 }
 
 sumac_options sumac_mpi_step_options(const struct layout *layout, const struct part *part) {
@@ -64,7 +53,7 @@ sumac_options sumac_mpi_step_options(const struct layout *layout, const struct p
 static sumac_status find_accumulator_type(struct part *part) {
   const sumac_op *const op = part->op;
   const bool readable = op && op->version == SUMAC_DESCRIPTOR_VERSION;
-  if (readable && exact_factors(op) != 0 &&
+  if (readable && sumac_mpi_exact_factors(op) != 0 &&
       (part->input == SUMAC_F32 || part->input == SUMAC_F64)) {
     part->accumulator_type = SUMAC_STRUCT(sumac_exact);
     return SUMAC_OK;
@@ -85,13 +74,13 @@ sumac_status sumac_mpi_add_part(struct layout *layout, struct part part) {
   if (status != SUMAC_OK)
     return status;
   const int builtin = part.op->builtin;
-  part.exact = exact_factors(part.op) != 0;
+  part.exact = sumac_mpi_exact_factors(part.op) != 0;
   part.locates =
       !layout->verbatim && (builtin == SUMAC_BUILTIN_ARGMIN || builtin == SUMAC_BUILTIN_ARGMAX ||
                             builtin == SUMAC_BUILTIN_ARGABSMAX);
   if (part.exact)
-    set_reach(&part, layout->verbatim);
-  const int64_t bytes = part.exact ? 8 * packed_words(layout, &part)
+    part.packing = packing_of(layout, &part);
+  const int64_t bytes = part.exact ? 8 * sumac_mpi_packed_words(&part.packing)
                                    : (int64_t)sumac_type_size(part.accumulator_type);
   if (part.count > INT_MAX || part.count * bytes / 8 > INT_MAX - 16 - layout->body_words)
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "out: %lld results do not fit one MPI message",
@@ -106,50 +95,21 @@ sumac_status sumac_mpi_add_part(struct layout *layout, struct part part) {
 
 sumac_status sumac_mpi_pack(const struct layout *layout, const struct part *part, sumac_exact *sums,
                             uint64_t *message) {
-  const unsigned bits = (unsigned)layout->digit_bits;
-  const int words = packed_words(layout, part);
-  uint64_t *packed = sumac_mpi_body(layout, part, message);
-  for (int64_t s = 0; s < part->count; s++, packed += words) {
-    int64_t *const limbs = sums[s].words;
-    const int top = sumac_long_sum_carry(limbs);
-    if (top >= part->first_limb + part->limbs)
+  uint64_t *const packed = sumac_mpi_body(layout, part, message);
+  const int words = sumac_mpi_packed_words(&part->packing);
+  for (int64_t s = 0; s < part->count; s++)
+    if (!sumac_mpi_pack_sum(&part->packing, &sums[s], packed + s * words))
       return sumac_fail(SUMAC_ERROR_DATA, "accumulators: sum %lld is too large to send",
                         (long long)s);
-    /* NaN is as good as both infinities. */
-    packed[0] = (uint64_t)(limbs[SUMAC_LONG_SUM_NAN] | limbs[SUMAC_LONG_SUM_PLUS_INFINITY]) |
-                (uint64_t)(limbs[SUMAC_LONG_SUM_NAN] | limbs[SUMAC_LONG_SUM_MINUS_INFINITY]) << 32;
-    for (int i = part->first_limb; i <= top; i++) {
-      if (limbs[i] == 0)
-        continue;
-      /* The limbs' magnitudes take separate bits, so every word stays below 2^bits in magnitude. */
-      const unsigned position = 32 * (unsigned)(i - part->first_limb);
-      const unsigned shift = position % bits;
-      const uint64_t sign = limbs[i] < 0 ? UINT64_MAX : 1;
-      const uint64_t magnitude = sign * (uint64_t)limbs[i];
-      uint64_t *const word = packed + 1 + position / bits;
-      word[0] += sign * (magnitude << shift & ((UINT64_C(1) << bits) - 1));
-      if (shift + 32 > bits)
-        word[1] += sign * (magnitude >> (bits - shift));
-    }
-  }
   return SUMAC_OK;
 }
 
 void sumac_mpi_unpack(const struct layout *layout, const struct part *part, uint64_t *message,
                       sumac_exact *sums) {
-  const int words = packed_words(layout, part);
-  const int lowest = 32 * part->first_limb - SUMAC_LONG_SUM_BIAS;
-  const uint64_t *packed = sumac_mpi_body(layout, part, message);
-  for (int64_t s = 0; s < part->count; s++, packed += words) {
-    sums[s] = (sumac_exact){{0}};
-    int64_t *const limbs = sums[s].words;
-    limbs[SUMAC_LONG_SUM_PLUS_INFINITY] = (uint32_t)packed[0] != 0;
-    limbs[SUMAC_LONG_SUM_MINUS_INFINITY] = packed[0] >> 32 != 0;
-    for (int i = 1; i < words; i++)
-      if (packed[i] != 0)
-        sumac_long_sum_add(limbs, sumac_digits_of_scaled((int64_t)packed[i],
-                                                         lowest + (i - 1) * layout->digit_bits));
-  }
+  const uint64_t *const packed = sumac_mpi_body(layout, part, message);
+  const int words = sumac_mpi_packed_words(&part->packing);
+  for (int64_t s = 0; s < part->count; s++)
+    sumac_mpi_unpack_sum(&part->packing, packed + s * words, &sums[s]);
 }
 
 sumac_status sumac_mpi_remote_status(uint64_t failures) {

@@ -5,7 +5,8 @@
 #ifndef SUMAC_SRC_MPI_MESSAGE_H
 #define SUMAC_SRC_MPI_MESSAGE_H
 
-#include <stdbool.h>
+#include "src/mpi/packed_sum.h"
+
 #include <sumac/sumac.h>
 
 /* The header's words, which merge by addition. A summable message has only the first. */
@@ -29,13 +30,12 @@ struct part {
   /* sumac_mpi_add_part() fills in the rest. */
   sumac_type accumulator_type;
   bool exact, locates;
-  int first_limb, limbs; /* those that an exact sum can reach */
-  int64_t offset, words; /* in the message, after the header */
+  struct packing packing; /* if exact */
+  int64_t offset, words;  /* in the message, after the header */
 };
 
 struct layout {
-  /* How many bits of an exact sum go in a word, so that the sum over all ranks fits it. */
-  int digit_bits;
+  int ranks;
   /* Every part is exact, so MPI_SUM merges the messages. */
   bool summable;
   /* The accumulators are the caller's: exact sums may reach any limb, and locations are final. */
@@ -46,6 +46,9 @@ struct layout {
   int part_count;
   struct part parts[SUMAC_MAX_TERMS];
 };
+
+/* How many numbers multiply to an unweighted term; 0 if the operator is not exact. */
+int sumac_mpi_exact_factors(const sumac_op *op);
 
 /* Starts a layout with no parts. */
 void sumac_mpi_begin_layout(struct layout *layout, int ranks);
@@ -69,7 +72,7 @@ static inline uint64_t *sumac_mpi_body(const struct layout *layout, const struct
 /* The options that every step of a reduction in parts must share. */
 sumac_options sumac_mpi_step_options(const struct layout *layout, const struct part *part);
 
-/* Writes an exact part's sums, which it carries, to the message. */
+/* Writes an exact part's sums, which it may carry, to the message. */
 sumac_status sumac_mpi_pack(const struct layout *layout, const struct part *part, sumac_exact *sums,
                             uint64_t *message);
 void sumac_mpi_unpack(const struct layout *layout, const struct part *part, uint64_t *message,

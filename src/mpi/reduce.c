@@ -129,7 +129,7 @@ static sumac_status load_accumulators(sumac_mpi_request *request, void *accumula
     memcpy(sumac_mpi_body(&request->layout, part, request->message.data), accumulators, bytes);
     return SUMAC_OK;
   }
-  /* Packing carries, and a call that fails must leave the caller's bytes alone. */
+  /* Packing may carry, and a call that fails must leave the caller's bytes alone. */
   status = sumac_mpi_reserve(&request->scratch, bytes);
   if (status != SUMAC_OK)
     return status;

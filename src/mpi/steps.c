@@ -1,7 +1,6 @@
 #include "src/mpi/steps.h"
 
 #include <string.h>
-#include <sumac/detail/long_sum.h>
 
 int64_t sumac_mpi_elements(const sumac_view *view) {
   if (view->problem || view->type == SUMAC_NO_TYPE || view->rank < 0 || view->rank > SUMAC_MAX_RANK)
@@ -80,26 +79,23 @@ sumac_status sumac_mpi_accumulate(sumac_mpi_request *request, const struct part 
  * every step, and they need none of the checks and planning of sumac_finish(). */
 static bool only_rounds(const struct delivery *delivery, const struct part *part,
                         const sumac_view *out) {
-  const bool is_float = out->type == SUMAC_F32 || out->type == SUMAC_F64;
-  return part->exact && is_float && out->type == part->input && out->rank == 0 && out->data &&
-         (uintptr_t)out->data % (out->type == SUMAC_F32 ? sizeof(float) : sizeof(double)) == 0 &&
-         out->memory == SUMAC_MEMORY_HOST && !out->problem && !delivery->initial &&
-         delivery->flags == 0;
+  return part->exact && sumac_mpi_is_host_float(out) && out->type == part->input &&
+         !delivery->initial && delivery->flags == 0;
 }
 
 static sumac_status finish_part(sumac_mpi_request *request, const struct part *part,
                                 const sumac_view *out, bool check_only) {
   const struct delivery *const delivery = &request->delivery;
-  void *const accumulators = accumulators_of(request, part);
-  if (part->exact && !check_only)
-    sumac_mpi_unpack(&request->layout, part, request->message.data, accumulators);
+  uint64_t *const message = request->message.data;
   if (only_rounds(delivery, part, out)) {
-    if (!check_only && out->type == SUMAC_F32)
-      *(float *)out->data = sumac_long_sum_round_f32(accumulators);
-    else if (!check_only)
-      *(double *)out->data = sumac_long_sum_round_f64(accumulators);
+    if (!check_only)
+      sumac_mpi_round_sum(&part->packing, sumac_mpi_body(&request->layout, part, message),
+                          out->type, out->data);
     return SUMAC_OK;
   }
+  void *const accumulators = accumulators_of(request, part);
+  if (part->exact && !check_only)
+    sumac_mpi_unpack(&request->layout, part, message, accumulators);
   sumac_options options = sumac_mpi_step_options(&request->layout, part);
   options.initial = delivery->initial;
   options.flags = delivery->flags | (check_only ? SUMAC_CHECK_ONLY : 0);

@@ -8,6 +8,14 @@ static inline bool sumac_mpi_is_given(const sumac_view *view) {
   return view->type != SUMAC_NO_TYPE || view->data || view->rank != 0 || view->problem;
 }
 
+/* Whether the view is one sound f32 or f64 at a stated host address. */
+static inline bool sumac_mpi_is_host_float(const sumac_view *view) {
+  const size_t size = view->type == SUMAC_F32 ? sizeof(float) : sizeof(double);
+  return (view->type == SUMAC_F32 || view->type == SUMAC_F64) && view->rank == 0 && view->data &&
+         ((uintptr_t)view->data & (size - 1)) == 0 && view->memory == SUMAC_MEMORY_HOST &&
+         !view->problem;
+}
+
 /* How many elements the view has, or -1 if it is absent or has no shape. */
 int64_t sumac_mpi_elements(const sumac_view *view);
 

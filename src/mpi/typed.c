@@ -1,11 +1,49 @@
-/* The one-line forms. */
-#include <sumac/mpi.h>
+/* The one-line forms. A solver waits for these in every iteration, so they keep their message on
+ * the stack and take no request. It is the message that sumac_mpi_allreduce() would send. */
+#include "src/mpi/steps.h"
+#include "src/mpi/window.h"
+
+#include <string.h>
+
+static sumac_status pack_local_sum(sumac_queue *q, const sumac_op *op, const sumac_view *x,
+                                   const sumac_options *options, const struct packing *packing,
+                                   uint64_t *packed) {
+  _Alignas(64) sumac_exact sum;
+  const sumac_view accumulator = {
+      .data = &sum, .type = SUMAC_STRUCT(sumac_exact), .memory = SUMAC_MEMORY_HOST};
+  const sumac_status status =
+      sumac_mpi_settle(q, sumac_accumulate(q, op, *x, accumulator, options));
+  if (status != SUMAC_OK || sumac_mpi_pack_sum(packing, &sum, packed))
+    return status;
+  return sumac_fail(SUMAC_ERROR_DATA, "x: its sum is too large to send");
+}
 
 static sumac_status reduce_vector(sumac_queue *q, const sumac_op *op, sumac_type type,
                                   const void *x, int64_t n, void *result,
                                   const sumac_options *options, MPI_Comm comm) {
+  const sumac_view view = sumac_vector(x, type, n);
   const sumac_view out = {.data = result, .type = type, .memory = SUMAC_MEMORY_HOST};
-  return sumac_mpi_allreduce(q, op, sumac_vector(x, type, n), out, options, comm);
+  if (!sumac_mpi_is_host_float(&out))
+    return sumac_mpi_allreduce(q, op, view, out, options, comm);
+  struct group group;
+  sumac_status status = sumac_mpi_join(comm, &group);
+  if (status != SUMAC_OK)
+    return status;
+
+  const struct packing packing = sumac_mpi_packing(type, sumac_mpi_exact_factors(op), group.size);
+  uint64_t message[MESSAGE_SUM + SUMAC_EXACT_WORDS];
+  uint64_t *const packed = message + MESSAGE_SUM;
+  memset(packed, 0, (size_t)sumac_mpi_packed_words(&packing) * sizeof *packed);
+  status = pack_local_sum(q, op, &view, options, &packing, packed);
+  message[HEADER_FAILURES] = sumac_mpi_failure_word(group.rank, status);
+  const int code = sumac_mpi_allreduce_one_sum(&packing, message, comm);
+  if (code != MPI_SUCCESS)
+    return sumac_mpi_status(code);
+  if (status == SUMAC_OK)
+    status = sumac_mpi_remote_status(message[HEADER_FAILURES]);
+  if (status == SUMAC_OK)
+    sumac_mpi_round_sum(&packing, packed, type, result);
+  return status;
 }
 
 sumac_status sumac_mpi_exact_sum_f32(sumac_queue *q, const float *x, int64_t n, float *result,

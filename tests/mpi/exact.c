@@ -83,7 +83,7 @@ static void one_liners_send_small_messages(void **state) {
   assert_ok(sumac_mpi_exact_sum(queue, narrow, 3, &f[0], WORLD));
   assert_in_range(message_bytes, 8, 80);
   assert_ok(sumac_mpi_exact_sum(NULL, wide, 3, &d[0], WORLD));
-  assert_in_range(message_bytes, 8, 328);
+  assert_in_range(message_bytes, 8, 256);
   assert_ok(sumac_mpi_exact_asum(queue, narrow + 1, 1, &f[1], WORLD));
   assert_ok(sumac_mpi_exact_asum(queue, wide + 1, 1, &d[1], WORLD));
   assert_ok(sumac_mpi_exact_sumsq(queue, narrow + 1, 1, &f[2], WORLD));
@@ -93,6 +93,84 @@ static void one_liners_send_small_messages(void **state) {
   const double each[4] = {-3, 3, 9, -3};
   for (int i = 0; i < 4; i++)
     assert_true(f[i] == each[i] * rank_count && d[i] == each[i] * rank_count * (i == 3 ? 2 : 1));
+}
+
+/* The first and the last rank add terms that cancel, and every rank adds the smallest number. */
+static void sum_around(double large, int expected_collectives) {
+  const double x[3] = {my_rank == 0 ? large : 0, 0x1p-1074, my_rank == rank_count - 1 ? -large : 0};
+  double sums[2] = {-1, -1};
+  collectives = 0;
+  assert_ok(sumac_mpi_exact_sum(queue, x, 3, &sums[0], WORLD));
+  assert_int_equal(collectives, rank_count > 1 ? expected_collectives : 1);
+  sumac_mpi_request *request;
+  collectives = 0;
+  assert_ok(sumac_mpi_iallreduce(queue, SUMAC_EXACT_SUM, SUMAC_ARRAY(x, 3), SUMAC_SCALAR(&sums[1]),
+                                 NULL, WORLD, &request));
+  assert_ok(sumac_mpi_wait(&request));
+  assert_int_equal(collectives, 1);
+  assert_true(sums[0] == rank_count * 0x1p-1074 && sums[1] == sums[0]);
+}
+
+static void only_huge_sums_take_a_second_collective(void **state) {
+  (void)state;
+  sum_around(1e115, 1);
+  sum_around(DBL_MAX, 2);
+}
+
+/* One rank's product is far below the window, and breaks a tie. */
+static void a_tiny_product_on_one_rank_counts(void **state) {
+  (void)state;
+  const double x[3] = {1, 0x1p-53, 0x1p-1000};
+  const double y[3] = {1, 1, 0x1p-1000};
+  const int64_t n = my_rank == rank_count / 2 ? 3 : 0;
+  double dot = -1;
+  collectives = 0;
+  assert_ok(sumac_mpi_exact_dot(queue, x, y, n, &dot, WORLD));
+  assert_true(dot == 1 + 0x1p-52 && collectives == 2);
+  assert_ok(sumac_mpi_exact_dot(queue, x, y, n ? 2 : 0, &dot, WORLD));
+  assert_true(dot == 1 && collectives == 3);
+}
+
+static void a_failure_ends_a_huge_sum_in_one_collective(void **state) {
+  (void)state;
+  const double x = DBL_MAX;
+  double sum = -1;
+  collectives = 0;
+  assert_status(sumac_mpi_exact_sum(queue, &x, my_rank == 0 ? -1 : 1, &sum, WORLD),
+                my_rank == 0 ? SUMAC_ERROR_ARGUMENT : SUMAC_ERROR_REMOTE);
+  assert_status(sumac_mpi_exact_sum_f64(queue, &x, 1, my_rank == 0 ? NULL : &sum, WORLD),
+                my_rank == 0 ? SUMAC_ERROR_ARGUMENT : SUMAC_ERROR_REMOTE);
+  assert_true(sum == -1 && collectives == 2);
+}
+
+/* They take separate ways to the collective. */
+static void one_liners_meet_general_calls(void **state) {
+  (void)state;
+  rng r = {3};
+  for (int64_t number = 0; number < scaled(backend_is_emulated() ? 60 : 300); number++) {
+    const struct exact_case *const c = draw_case(number);
+    const struct share share = draw_share(&r, c->n);
+    const bool dot = c->factors > 1;
+    const sumac_op *const op = dot ? SUMAC_EXACT_DOT : SUMAC_EXACT_SUM;
+    const sumac_view whole = sumac_vector(c->input[0], c->type, c->n);
+    const sumac_view whole_y = sumac_vector(c->input[dot], c->type, c->n);
+    uint64_t bits[2] = {0, 0};
+    assert_ok(sumac_reduce(cpu, op, whole, sumac_scalar(&bits[0], c->type),
+                           dot ? SUMAC_OPTIONS(.y = whole_y) : NULL));
+    const sumac_view x = part_of(whole, share);
+    const sumac_view y = part_of(whole_y, share);
+    void *const result = &bits[1];
+    if ((number + my_rank) % 3 == 0)
+      assert_ok(sumac_mpi_allreduce(queue, op, x, sumac_scalar(result, c->type),
+                                    dot ? SUMAC_OPTIONS(.y = y) : NULL, WORLD));
+    else if (c->type == SUMAC_F32)
+      assert_ok(dot ? sumac_mpi_exact_dot_f32(queue, x.data, y.data, share.n, result, WORLD)
+                    : sumac_mpi_exact_sum_f32(queue, x.data, share.n, result, WORLD));
+    else
+      assert_ok(dot ? sumac_mpi_exact_dot_f64(queue, x.data, y.data, share.n, result, WORLD)
+                    : sumac_mpi_exact_sum_f64(queue, x.data, share.n, result, WORLD));
+    assert_int_equal(bits[1], bits[0]);
+  }
 }
 
 static void layers_of_a_field_in_one_collective(void **state) {
@@ -127,6 +205,10 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(both_ends_of_the_range_travel),
     cmocka_unit_test(full_words_do_not_overflow),
     cmocka_unit_test(one_liners_send_small_messages),
+    cmocka_unit_test(only_huge_sums_take_a_second_collective),
+    cmocka_unit_test(a_tiny_product_on_one_rank_counts),
+    cmocka_unit_test(a_failure_ends_a_huge_sum_in_one_collective),
+    cmocka_unit_test(one_liners_meet_general_calls),
     cmocka_unit_test(layers_of_a_field_in_one_collective),
 };
 const struct test_list exact_tests = {tests, COUNT_OF(tests)};

@@ -12,6 +12,7 @@ endfunction()
 sumac_unit_test(divide)
 sumac_unit_test(planner src/planner.c)
 sumac_unit_test(overlap src/overlap.c src/validate.c)
+sumac_unit_test(packed_sum src/mpi/packed_sum.c src/mpi/window.c)
 sumac_unit_test(stack src/stack.c)
 sumac_unit_test(geometry offload/geometry.c offload/tuning.c src/planner.c)
 

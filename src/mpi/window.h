@@ -1,0 +1,35 @@
+/* A message of one exact sum, cut down to the digits that ordinary data reaches.
+ *
+ * Open MPI sends up to 256 bytes with no request, and a longer message makes a collective on one
+ * node take 1.6 times as long. No exact form of every f64 sum is that short. So a blocking call
+ * first sends a window, which also counts the ranks that have digits outside it. If there were any,
+ * every rank sees that, and all send the whole message. A non-blocking call has no place for a
+ * second collective, since ranks may end their requests in any order. */
+#ifndef SUMAC_SRC_MPI_WINDOW_H
+#define SUMAC_SRC_MPI_WINDOW_H
+
+#include "src/mpi/message.h"
+
+enum { WINDOW_WORDS = 256 / sizeof(uint64_t), WINDOW_DIGITS = WINDOW_WORDS - 3 };
+
+/* It merges by adding its words. */
+struct window {
+  uint64_t failures, infinities, ranks_outside;
+  uint64_t digits[WINDOW_DIGITS];
+};
+
+/* In these, `message` is that of a summable layout with one sum. */
+enum { MESSAGE_SUM = HEADER_FAILURES + 1 };
+
+static inline bool sumac_mpi_needs_window(const struct packing *packing) {
+  return MESSAGE_SUM + sumac_mpi_packed_words(packing) > WINDOW_WORDS;
+}
+
+void sumac_mpi_fill_window(const struct packing *packing, const uint64_t *message,
+                           struct window *window);
+
+/* Makes this rank's message the merged one, or returns false if the merged window is not enough. */
+bool sumac_mpi_take_window(const struct packing *packing, const struct window *window,
+                           uint64_t *message);
+
+#endif
