@@ -2,6 +2,8 @@
  * with that call's status. */
 #include "request.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,6 +100,47 @@ static void call_in_a_child(void) {
   sum_ones(NULL);
 }
 
+static atomic_bool forks_are_over;
+
+static void allocate_and_free(sumac_queue *q) {
+  void *memory = NULL;
+  require(sumac_alloc(q, 64, &memory), true);
+  require(sumac_free(q, memory), true);
+}
+
+static void *keep_allocating(void *q) {
+  while (!forks_are_over)
+    allocate_and_free(q);
+  return NULL;
+}
+
+/* The other thread is often amid a change to the list of allocations, and no child has that thread.
+ */
+static void fork_amid_allocations(void) {
+  sumac_queue *q = make_queue(SUMAC_EXECUTOR_CPU, 0, false);
+  void *inherited = NULL;
+  require(sumac_alloc(q, 64, &inherited), true);
+  pthread_t other;
+  sumac_queue *others_queue = make_queue(SUMAC_EXECUTOR_CPU, 0, false);
+  require(SUMAC_OK, pthread_create(&other, NULL, keep_allocating, others_queue) == 0);
+  for (int round = 0; round < 100; round++) {
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(60);
+      allocate_and_free(q);
+      _exit((int)sumac_free(q, inherited));
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    require(SUMAC_OK, status == 0);
+  }
+  forks_are_over = true;
+  pthread_join(other, NULL);
+  require(sumac_free(q, inherited), true);
+  require(sumac_queue_destroy(others_queue), true);
+  require(sumac_queue_destroy(q), true);
+}
+
 int main(int argc, char **argv) {
   static const struct {
     const char *name;
@@ -107,7 +150,8 @@ int main(int argc, char **argv) {
                {"mapped", sum_mapped},
                {"first-at-exit", call_first_at_exit},
                {"again-at-exit", call_again_at_exit},
-               {"fork", call_in_a_child}};
+               {"fork", call_in_a_child},
+               {"fork-amid-allocations", fork_amid_allocations}};
   for (int i = 0; i < LONG; i++)
     ones[i] = 1;
   for (int i = 0; i < COUNT_OF(MODES) && argc == 2; i++) {

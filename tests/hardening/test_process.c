@@ -120,6 +120,11 @@ TEST(process_calls_in_a_forked_child) {
   assert_no_misses();
 }
 
+TEST(process_forks_while_another_thread_allocates) {
+  expect_probe_works("", "fork-amid-allocations");
+  assert_no_misses();
+}
+
 TEST(process_loads_the_library_with_dlopen) {
   Dl_info library;
   assert_true(dladdr(sumac_version(), &library));

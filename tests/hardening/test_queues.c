@@ -2,6 +2,7 @@
 #include "refusal.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <semaphore.h>
 #include <string.h>
 #include <time.h>
@@ -170,6 +171,33 @@ TEST(queue_that_blocks_runs_each_call_before_it_returns) {
   assert_status(sumac_queue_call(q, fail_with_version, NULL), SUMAC_ERROR_VERSION);
   assert_ok(sumac_queue_destroy(q));
   assert_ok(sumac_queue_destroy(NULL));
+}
+
+static sumac_status open_then_wait(void *gates) {
+  const sumac_status status = open_gate(gates);
+  return status ? status : wait_at((sem_t *)gates + 1);
+}
+
+static sem_t entry_and_exit[2];
+
+static void *call_until_released(void *q) {
+  return sumac_queue_call(q, open_then_wait, entry_and_exit) == SUMAC_OK ? q : NULL;
+}
+
+TEST(queue_that_blocks_polls_as_busy_during_another_threads_call) {
+  sumac_queue *q = make_queue(SUMAC_EXECUTOR_AUTO, 0, false);
+  sem_init(&entry_and_exit[0], 0, 0);
+  sem_init(&entry_and_exit[1], 0, 0);
+  assert_true(is_done(q));
+  pthread_t caller;
+  assert_int_equal(pthread_create(&caller, NULL, call_until_released, q), 0);
+  assert_ok(wait_at(&entry_and_exit[0]));
+  const bool done_meanwhile = is_done(q);
+  sem_post(&entry_and_exit[1]);
+  void *succeeded = NULL;
+  pthread_join(caller, &succeeded);
+  assert_true(succeeded && !done_meanwhile && is_done(q));
+  assert_ok(sumac_queue_destroy(q));
 }
 
 static sumac_status increment_slowly(void *counter) {
