@@ -183,12 +183,6 @@ static sumac_status check_executor(const struct draft *draft, struct sumac_site 
                       "op: %s has no device kernels, but must run on device %d (%s); compile it "
                       "with Clang and sumac_add_kernels(), or pkg-config's offload flags",
                       op->name, site.executor, site.reason);
-  if (draft->call->shape == SUMAC_SHAPE_SCAN && !op->device->scan)
-    return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
-                      "op: %s has an accumulator of more than 64 bytes; to scan on a GPU, compile "
-                      "it with -fopenmp-cuda-mode -mllvm=-openmp-opt-disable "
-                      "-DSUMAC_NO_ESCAPING_LOCALS",
-                      op->name);
   if (sumac_offload_check(site.executor, op->device->architectures))
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "op: %s: %s", op->name, sumac_last_error());
   return SUMAC_OK;

@@ -66,8 +66,8 @@ mistake(-DPOINTERS=number "number is not a pointer")
 mistake(-ffast-math "without -ffast-math")
 mistake(-ffinite-math-only "without -ffast-math")
 
-# What a large accumulator needs to scan on a GPU.
-if(SUMAC_OFFLOAD AND NOT SUMAC_HOST_DEVICES)
-  set_property(SOURCE large.c APPEND PROPERTY COMPILE_OPTIONS
-    -fopenmp-cuda-mode -mllvm=-openmp-opt-disable -DSUMAC_NO_ESCAPING_LOCALS)
+if(SUMAC_NVIDIA_ARCHS)
+  add_test(NAME operators.pointers_in_memory
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pointers_in_memory.sh ${CMAKE_C_COMPILER}
+      ${SUMAC_KERNEL_COMPILE_FLAGS} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/tests)
 endif()

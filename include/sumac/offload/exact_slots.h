@@ -31,6 +31,7 @@ SUMAC_INLINE void sumac_add_shared_word(sumac_exact *shared, int word, int64_t v
  * is zero before and after the kernel. */
 SUMAC_INLINE bool sumac_gather_slots(const struct sumac_launch *launch, sumac_exact *slots,
                                      int64_t tile) {
+  SUMAC_IN_REGISTERS(launch)
   const struct sumac_geometry *geometry = &launch->layout->geometry;
   const int across = 1 << geometry->across_log;
   const int word = sumac_thread_id();

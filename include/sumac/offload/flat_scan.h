@@ -53,6 +53,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(scan_sums)(SUMAC_OP_(accumulator
  * the tile. `whole` is a constant: the tile is full and its vectors are aligned. */
 SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int tile, int64_t begin,
                                          int left, bool whole) {
+  SUMAC_IN_REGISTERS(launch)
   enum { ITEMS = SUMAC_SELF_(scan_vector), ROUNDS = SUMAC_SELF_(flat_scan_loads) };
   typedef SUMAC_OP_(accumulator) partial;
   const SUMAC_OP_(input) *x = (const SUMAC_OP_(input) *)launch->input[SUMAC_X] + begin;
@@ -130,6 +131,7 @@ SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int 
 }
 
 SUMAC_INLINE void SUMAC_SELF_(flat_scan_kernel)(const struct sumac_launch *launch) {
+  SUMAC_IN_REGISTERS(launch)
   enum {
     PER_THREAD = SUMAC_SELF_(scan_vector) * SUMAC_SELF_(flat_scan_loads),
     TILE = PER_THREAD * SUMAC_TEAM_THREADS

@@ -6,6 +6,7 @@
 SUMAC_INLINE SUMAC_OP_(accumulator)
     SUMAC_SELF_(fold_vectors)(SUMAC_OP_(accumulator) all, const struct sumac_launch *launch,
                               int64_t first, int count) {
+  SUMAC_IN_REGISTERS(launch)
   enum {
     ITEMS = SUMAC_SELF_(vector_items) != 0 ? SUMAC_SELF_(vector_items) : 1,
     STRIDE = ITEMS * SUMAC_TEAM_THREADS
@@ -38,6 +39,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
 
 SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_flat_share)(const struct sumac_launch *launch,
                                                                  int team, int teams, int thread) {
+  SUMAC_IN_REGISTERS(launch)
   enum {
     ITEMS = SUMAC_SELF_(vector_items) != 0 ? SUMAC_SELF_(vector_items) : 1,
     LOADS = SUMAC_SELF_(flat_loads),

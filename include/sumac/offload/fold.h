@@ -119,6 +119,7 @@ SUMAC_INLINE void SUMAC_SELF_(fold_tile)(const struct sumac_launch *launch,
 /* Neighbouring teams take neighbouring tiles, which in a fold down columns are neighbours in
  * memory. */
 SUMAC_INLINE void SUMAC_SELF_(fold_kernel)(const struct sumac_launch *launch) {
+  SUMAC_IN_REGISTERS(launch)
   const SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
   const struct sumac_geometry *geometry = &launch->layout->geometry;
   SUMAC_ROLLED
@@ -133,6 +134,7 @@ SUMAC_INLINE void SUMAC_SELF_(fold_kernel)(const struct sumac_launch *launch) {
 /* For one kept axis and one very short reduced one. A thread gets its bytes in flight from several
  * outputs. Each team makes one pass. */
 SUMAC_INLINE void SUMAC_SELF_(brief_kernel)(const struct sumac_launch *launch) {
+  SUMAC_IN_REGISTERS(launch)
   SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
   source.mask = NULL;
   source.skip_nan = false;

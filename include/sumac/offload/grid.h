@@ -13,6 +13,17 @@
 #define SUMAC_KERNEL_BODIES 0
 #endif
 
+/* For a pointer to a local, in a function that takes an address through it. Clang would keep the
+ * pointer in memory, LLVM 19's OpenMP pass can lose track of it there, and loads through it then
+ * become undefined values. tests/operators/pointers_in_memory.sh finds where this is missing. */
+#if SUMAC_ON_GPU
+#include <omp.h>
+#define SUMAC_IN_REGISTERS(...)                                                                    \
+  _Pragma(SUMAC_STRING(omp allocate(__VA_ARGS__) allocator(omp_thread_mem_alloc)))
+#else
+#define SUMAC_IN_REGISTERS(...)
+#endif
+
 typedef uint32_t sumac_words __attribute__((vector_size(SUMAC_VECTOR_BYTES), may_alias));
 
 SUMAC_INLINE void sumac_load_vector(void *elements, const void *aligned) {
@@ -122,6 +133,7 @@ SUMAC_INLINE struct sumac_seat sumac_take_seat(const struct sumac_geometry *geom
 
 SUMAC_INLINE struct sumac_cursor sumac_seek_output(const struct sumac_launch *launch,
                                                    int64_t output) {
+  SUMAC_IN_REGISTERS(launch)
   const struct sumac_plan *plan = &launch->layout->plan;
   return sumac_seek(SUMAC_VALUE(plan->origin), &plan->kept, 0, output);
 }

@@ -76,13 +76,6 @@ enum {
 #define SUMAC_SELF_NIMBLE                                                                          \
   (SUMAC_SELF_TUNED && sizeof(SUMAC_OP_(accumulator)) <= 16 && SUMAC_SELF_(point_bytes) <= 8)
 
-/* With LLVM 19's OpenMP pass on, a scan of a 264-byte accumulator gave wrong results on sm_90. */
-#if defined(SUMAC_NO_ESCAPING_LOCALS) || defined(SUMAC_EMULATE_LANES)
-#define SUMAC_SELF_SCANS SUMAC_SELF_HAS(SUMAC_SHAPE_SCAN)
-#else
-#define SUMAC_SELF_SCANS (SUMAC_SELF_HAS(SUMAC_SHAPE_SCAN) && sizeof(SUMAC_OP_(accumulator)) <= 64)
-#endif
-
 static const struct sumac_device_kernels SUMAC_SELF_(device) __attribute__((unused)) = {
     .architectures = SUMAC_STRING(SUMAC_KERNEL_ARCHS),
     .flat_batch = SUMAC_SELF_(vector_items) * SUMAC_SELF_(flat_loads),
@@ -95,7 +88,7 @@ static const struct sumac_device_kernels SUMAC_SELF_(device) __attribute__((unus
                                  SUMAC_SELF_ON_ARRAYS,
                              launch_brief),
     .segments = SUMAC_SELF_WHEN(SUMAC_SELF_HAS(SUMAC_SHAPE_SEGMENTS), launch_segments),
-    .scan = SUMAC_SELF_WHEN(SUMAC_SELF_SCANS, launch_scan),
+    .scan = SUMAC_SELF_WHEN(SUMAC_SELF_HAS(SUMAC_SHAPE_SCAN), launch_scan),
     .line_scan = SUMAC_SELF_WHEN(SUMAC_SELF_HAS(SUMAC_SHAPE_SCAN) &&
                                      (SUMAC_SELF_RANK ||
                                       (SUMAC_SELF_NIMBLE && SUMAC_OP_(inputs) == 1)),
@@ -118,5 +111,4 @@ static const struct sumac_device_kernels SUMAC_SELF_(device) __attribute__((unus
 
 #undef SUMAC_SELF_TUNED
 #undef SUMAC_SELF_NIMBLE
-#undef SUMAC_SELF_SCANS
 #undef SUMAC_SELF_ON_ARRAYS

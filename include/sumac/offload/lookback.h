@@ -110,6 +110,7 @@ struct sumac_spot {
 
 SUMAC_INLINE struct sumac_spot sumac_locate_in_lines(const struct sumac_launch *launch,
                                                      int64_t position) {
+  SUMAC_IN_REGISTERS(launch)
   const struct sumac_plan *plan = &launch->layout->plan;
   int64_t line = sumac_divide(position, SUMAC_VALUE(launch->layout->geometry.by_length));
   int64_t within = position - line * plan->reduced.count;
@@ -122,6 +123,7 @@ SUMAC_INLINE struct sumac_spot sumac_locate_in_lines(const struct sumac_launch *
 /* With offsets, the position's segment is known to be within low .. high. */
 SUMAC_INLINE struct sumac_spot sumac_locate(const struct sumac_launch *launch, int64_t position,
                                             int64_t low, int64_t high) {
+  SUMAC_IN_REGISTERS(launch)
   if (!launch->offsets) {
     struct sumac_spot spot = sumac_locate_in_lines(launch, position);
     spot.head |=

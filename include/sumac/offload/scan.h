@@ -186,6 +186,7 @@ SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
 
 /* A thread for each line, for many lines that lie side by side. */
 SUMAC_INLINE void SUMAC_SELF_(line_scan_kernel)(const struct sumac_launch *launch) {
+  SUMAC_IN_REGISTERS(launch)
   enum { BATCH = SUMAC_SELF_(fold_batch) };
   const SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
   const int64_t line = (int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id();

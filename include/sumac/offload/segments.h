@@ -14,6 +14,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(join_lanes)(SUMAC_OP_(accumulato
 SUMAC_INLINE void SUMAC_SELF_(prefetch)(const SUMAC_SELF_(source) * source,
                                         const struct sumac_plan *plan, int64_t element,
                                         int64_t end) {
+  SUMAC_IN_REGISTERS(source)
 #if SUMAC_SELF_RANK
   (void)source, (void)plan, (void)element, (void)end;
 #else
@@ -82,6 +83,7 @@ SUMAC_INLINE void SUMAC_SELF_(fold_chosen)(const struct sumac_launch *launch,
                                            const SUMAC_SELF_(source) * source,
                                            struct sumac_piece own, int64_t first_segment, int warp,
                                            bool chosen, int lanes_log, int batch) {
+  SUMAC_IN_REGISTERS(launch)
   const int width = 1 << lanes_log;
   const sumac_lanes group = sumac_warp_lanes(width);
   sumac_lanes pending = sumac_ballot(sumac_all_lanes(), chosen) & group;
@@ -109,6 +111,7 @@ SUMAC_INLINE void SUMAC_SELF_(fold_chosen)(const struct sumac_launch *launch,
 
 /* Here launch->first is the number of warps, and launch->count the logarithm of a stretch. */
 SUMAC_INLINE void SUMAC_SELF_(segments_kernel)(const struct sumac_launch *launch) {
+  SUMAC_IN_REGISTERS(launch)
   enum {
     BATCH = SUMAC_SELF_TUNED || SUMAC_SELF_(fold_batch) < 4 ? SUMAC_SELF_(fold_batch) : 4,
     ALONE = 16,     /* up to this length, a segment takes one lane */

@@ -14,6 +14,7 @@ typedef struct {
 } SUMAC_SELF_(source);
 
 SUMAC_INLINE SUMAC_SELF_(source) SUMAC_SELF_(open)(const struct sumac_launch *launch) {
+  SUMAC_IN_REGISTERS(launch)
   SUMAC_SELF_(source) source;
 #if SUMAC_SELF_RANK
   source.parameters = *(const SUMAC_SELF_(parameters) *)launch->arguments;
@@ -35,6 +36,7 @@ SUMAC_INLINE SUMAC_SELF_(source) SUMAC_SELF_(open)(const struct sumac_launch *la
 SUMAC_INLINE uint32_t SUMAC_SELF_(gather)(const SUMAC_SELF_(source) * source,
                                           struct sumac_cursor first, struct sumac_cursor step,
                                           int count, int valid, SUMAC_OP_(point) * points) {
+  SUMAC_IN_REGISTERS(source, points)
   uint32_t kept = sumac_first_bits(valid);
 #if !SUMAC_SELF_RANK
   /* Reading the last element again is cheaper than a branch around each load. */
