@@ -1,11 +1,10 @@
 /* From a call with an operator to its job: check, place, plan, bind. */
 #include "src/call.h"
 
-#include "offload/offload.h"
 #include "src/bind.h"
 #include "src/error.h"
 #include "src/planner.h"
-#include "src/settings.h"
+#include "src/shortcut.h"
 #include <string.h>
 
 enum { MAX_POINTERS = 16, MAX_OPERANDS = MAX_POINTERS + SUMAC_STREAMS + 8 };
@@ -282,11 +281,13 @@ static bool is_contiguous(const struct draft *draft, const struct sumac_job *job
   int staged = 0;
   for (int input = 0; input < op->inputs; input++) {
     const struct sumac_array *array = &task->arrays[input];
-    staged += array->device != job->site.executor;
-    starts[input] = (char *)array->data + task->plan.origin.at[input] * (int64_t)size;
+    /* A staged copy is aligned, as NULL is. */
+    if (array->device != job->site.executor)
+      staged++;
+    else
+      starts[input] = (char *)array->data + task->plan.origin.at[input] * (int64_t)size;
   }
-  return !sumac_settings.directive &&
-         (staged ? staged == op->inputs : sumac_suits_vectors(starts, op->inputs, size));
+  return (staged == 0 || staged == op->inputs) && sumac_suits_flat_kernel(starts, op->inputs, size);
 }
 
 static sumac_status bind(struct draft *draft, struct sumac_job *job) {
