@@ -76,10 +76,12 @@ VECTOR_INLINE int64_t T_(scan_vectors)(enum scan_step step, const ELEMENT *x, in
   VECTOR so_far = T_(spread)(*carry);
   int64_t i = 0;
   SUMAC_ROLLED
-  for (; i + STRIDE <= n; i += STRIDE)
+  for (; i + STRIDE <= n; i += STRIDE) {
+    look_ahead(results + i, STRIDE * sizeof *x);
     if (exclusive ? !T_(scan_group)(step, x + i, T_(GROUP), true, &so_far, base, results + i)
                   : !T_(scan_group)(step, x + i, T_(GROUP), false, &so_far, base, results + i))
       break;
+  }
   while (i + LANES <= n && T_(scan_group)(step, x + i, 1, exclusive, &so_far, base, results + i))
     i += LANES;
   *carry = so_far[0];
