@@ -72,18 +72,18 @@ VECTOR_INLINE T_(lane_bounds) T_(join)(T_(lane_bounds) a, T_(lane_bounds) b) {
  * may be -0 where there is a +0. */
 VECTOR_INLINE T_(bounds)
     T_(bounds_of)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n, enum ends ends) {
-  enum { CHAINS = 4 };
   /* The last vector overlaps the one before, which does an extreme no harm. */
   T_(lane_bounds) all = T_(bounds_at)(term, x, y, n - LANES);
-  const struct streams streams = streams_of(n, sizeof *x, CHAINS / 2 * LANES);
+  const struct streams streams = streams_of(n, sizeof *x, streams_for(term));
   if (streams.steps > 0) {
-    T_(lane_bounds) chains[CHAINS] = {all, all, all, all};
+    T_(lane_bounds) chains[MOST_STREAMS] = {all, all, all, all};
     SUMAC_ROLLED
     for (int64_t i = 0; i < streams.steps * streams.advance; i += streams.advance) {
       UNROLLED
-      for (int k = 0; k < CHAINS; k++) {
-        int64_t at = i + k % 2 * streams.apart + k / 2 * LANES;
-        chains[k] = T_(join)(chains[k], T_(bounds_at)(term, x, y, at));
+      for (int k = 0; k < streams_for(term); k++) {
+        int64_t at = i + k * streams.apart;
+        chains[k] = T_(join)(chains[k], T_(join)(T_(bounds_at)(term, x, y, at),
+                                                 T_(bounds_at)(term, x, y, at + LANES)));
       }
     }
     all = T_(join)(T_(join)(chains[0], chains[1]), T_(join)(chains[2], chains[3]));
@@ -156,7 +156,7 @@ VECTOR_KERNEL void T_(distance_max)(const struct sumac_run *run, void *all) {
 /* Where the best of n >= LANES keys first occurs. It finds the block, and then searches that alone.
  * The last block reaches back if it would be shorter than a vector. */
 VECTOR_INLINE int64_t T_(locate)(enum term term, const ELEMENT *x, int64_t n, enum ends end) {
-  /* A long run may come from memory, and repays a longer search with two streams. */
+  /* A long run may come from memory, and repays a longer search with several streams. */
   const int64_t block = n * (int)sizeof *x >= 256 << 10 ? (32 << 10) / sizeof *x : 128 * LANES;
   ELEMENT best = 0;
   int64_t best_block = 0;

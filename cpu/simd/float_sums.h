@@ -35,9 +35,9 @@ VECTOR_INLINE vector_f64 T_(to_doubles)(VECTOR v) {
 /* The sums of the even and the odd terms of n >= LANES elements. A term is rounded DEPTH + 6 times
  * at most before it reaches a double, so a float sum errs by less than 2^-18. */
 VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n) {
-  enum { DEPTH = 48, MOST_CHAINS = 8 };
-  const int chains = reads_y(term) ? MOST_CHAINS / 2 : MOST_CHAINS;
-  const struct streams streams = streams_of(n, sizeof *x, chains / 2 * LANES);
+  enum { DEPTH = 48, MOST_CHAINS = 2 * MOST_STREAMS };
+  const int chains = 2 * streams_for(term);
+  const struct streams streams = streams_of(n, sizeof *x, streams_for(term));
   y = reads_y(term) ? y : x;
   vector_f64 straight = {0};
   vector_f64 crossed = {0};
@@ -51,7 +51,7 @@ VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMEN
     for (; step < end; step++, i += streams.advance) {
       UNROLLED
       for (int k = 0; k < chains; k++) {
-        int64_t at = i + k % 2 * streams.apart + k / 2 * LANES;
+        int64_t at = i + k / 2 * streams.apart + k % 2 * LANES;
         sums[k] = T_(add_term)(term, sums[k], T_(load)(x + at), T_(load)(y + at));
       }
     }

@@ -32,6 +32,7 @@ enum term {
 };
 
 SUMAC_INLINE bool reads_y(enum term term) { return term == TERM_GAP || term >= TERM_SQUARED_GAP; }
+SUMAC_INLINE int streams_for(enum term term) { return MOST_STREAMS / (reads_y(term) ? 2 : 1); }
 SUMAC_INLINE bool multiplies(enum term term) { return term >= TERM_SQUARE; }
 
 /* For the runs that a kernel declines: those shorter than a vector, or out of its range. */

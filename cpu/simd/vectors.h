@@ -77,23 +77,29 @@ VECTOR_INLINE sumac_complex_f64 add_pairs(vector_f64 v) {
  */
 VECTOR_INLINE void look_ahead(const void *address, int bytes) {
   enum { AHEAD = 2048 };
+  const char *ahead = (const char *)((uintptr_t)address + AHEAD);
   UNROLLED
   for (int line = 0; line < bytes; line += 64)
-    __builtin_prefetch((const void *)((uintptr_t)address + AHEAD + line));
+    __builtin_prefetch(ahead + line);
 }
 
-/* How a loop reads a run: in `steps` steps of `advance` elements, each taking one stretch there and
- * another `apart` further on. They cover the first `covered` elements. */
+/* How a loop reads a run: in `steps` steps of `advance` elements, each taking two vectors from each
+ * stream. The streams start `apart` elements apart, and cover the first `covered`. */
 struct streams {
   int64_t steps, advance, apart, covered;
 };
 
-/* One core reads memory faster as two streams than as one, if they are long. */
-SUMAC_INLINE struct streams streams_of(int64_t count, int size, int stretch) {
-  int64_t steps = count / (2 * stretch);
+/* One core reads memory faster as several streams than as one. This many, over all inputs, cost
+ * nothing in cache; twice as many do. */
+enum { MOST_STREAMS = 4 };
+
+/* Streams that would share a page are read as one. */
+SUMAC_INLINE struct streams streams_of(int64_t count, int size, int streams) {
+  const int stretch = 2 * VECTOR_BYTES / size;
+  const int64_t steps = count / (streams * stretch);
   if (count * size < 16 << 10)
-    return (struct streams){steps, 2 * stretch, stretch, 2 * steps * stretch};
-  return (struct streams){steps, stretch, steps * stretch, 2 * steps * stretch};
+    return (struct streams){steps, streams * stretch, stretch, steps * streams * stretch};
+  return (struct streams){steps, stretch, steps * stretch, steps * streams * stretch};
 }
 
 SUMAC_INLINE int64_t at_most(int64_t limit, int64_t count) { return count < limit ? count : limit; }
