@@ -97,7 +97,7 @@ static sumac_type result_of(const struct sumac_choice *choice) {
 
 sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out, bool scan) {
   const sumac_type result = result_of(choice);
-  if (out == result || (is_location(choice->builtin) && out == SUMAC_I64))
+  if (sumac_types_agree(out, result) || (is_location(choice->builtin) && out == SUMAC_I64))
     return SUMAC_OK;
   /* Sixteen bits would round an exact sum twice. */
   if (!same_kind(result, out) || (choice->kernels->exact && sumac_type_size(out) < 4))
@@ -158,7 +158,7 @@ struct sumac_conversion sumac_choose_store(const struct sumac_choice *choice,
   struct sumac_record wanted = sumac_builtin_result(choice->op->builtin, choice->input);
   const sumac_type value = wanted.fields[wanted.count - 1].type;
   const bool narrows = sumac_is_integer(value) && value != kernel.fields[kernel.count - 1].type;
-  const bool natural = out == sumac_record_type(&wanted);
+  const bool natural = wanted.count > 1 ? out > SUMAC_STRUCT_BASE : out == value;
   if (!natural)
     wanted = (struct sumac_record){(int)sumac_type_size(out), 1, {{out, 0}}};
   struct sumac_conversion conversion = convert_records(&kernel, &wanted);

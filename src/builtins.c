@@ -156,22 +156,24 @@ struct sumac_record sumac_builtin_result(int builtin, sumac_type input) {
   }
 }
 
-sumac_type sumac_record_type(const struct sumac_record *record) {
-  if (record->count <= 1)
-    return record->count ? record->fields[0].type : SUMAC_NO_TYPE;
-  return SUMAC_STRUCT_BASE + record->size;
+static sumac_type builtin_result_type(int builtin, sumac_type input) {
+  const struct sumac_record record = sumac_builtin_result(builtin, input);
+  if (record.count <= 1)
+    return record.count ? record.fields[0].type : SUMAC_NO_TYPE;
+  const int kind = builtin == SUMAC_BUILTIN_MINMAX       ? 1
+                   : builtin == SUMAC_BUILTIN_STATISTICS ? 3
+                                                         : 2;
+  return SUMAC_RESULT_TAG_(kind, record.fields[record.count - 1].type) |
+         (SUMAC_STRUCT_BASE + record.size);
 }
 
 sumac_type sumac_result_type(const sumac_op *op, sumac_type input) {
   if (!op || op->version != SUMAC_DESCRIPTOR_VERSION)
     return SUMAC_NO_TYPE;
   if (op->input_type != SUMAC_NO_TYPE) {
-    if (input != (op->expression_rank ? SUMAC_INDICES : op->input_type))
+    if (!sumac_types_agree(input, op->expression_rank ? SUMAC_INDICES : op->input_type))
       return SUMAC_NO_TYPE;
     input = op->input_type;
   }
-  if (!op->builtin)
-    return op->result_type;
-  struct sumac_record record = sumac_builtin_result(op->builtin, input);
-  return sumac_record_type(&record);
+  return op->builtin ? builtin_result_type(op->builtin, input) : op->result_type;
 }

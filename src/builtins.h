@@ -29,7 +29,4 @@ struct sumac_record {
 /* No fields if the operator lacks the type. */
 struct sumac_record sumac_builtin_result(int builtin, sumac_type input);
 
-/* The type that a view of these results has. */
-sumac_type sumac_record_type(const struct sumac_record *record);
-
 #endif

@@ -52,7 +52,7 @@ static sumac_status check_inputs(struct draft *draft) {
     sumac_status status = sumac_check_like(names[source], view, x);
     if (status)
       return status;
-    if (view->type != x->type)
+    if (!sumac_types_agree(view->type, x->type))
       return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: its type is %s, and x's %s", names[source],
                         sumac_type_name(view->type), sumac_type_name(x->type));
   }
@@ -115,7 +115,7 @@ static sumac_status check_scan(struct draft *draft) {
   status = by_offsets ? match_segments(draft, "total", &options->total, draft->total_strides)
                       : sumac_match_output("total", &options->total, call->x, draft->reduced,
                                            draft->total_strides);
-  if (!status && options->total.type != call->out->type)
+  if (!status && !sumac_types_agree(options->total.type, call->out->type))
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "total: its type is %s, and out's %s",
                       sumac_type_name(options->total.type), sumac_type_name(call->out->type));
   return status;
@@ -159,7 +159,8 @@ static sumac_status check_shape(struct draft *draft) {
   if (!call->raw)
     return sumac_choose_for_output(&draft->choice, call->out->type,
                                    call->shape == SUMAC_SHAPE_SCAN);
-  if (call->out->type != SUMAC_STRUCT_BASE + draft->choice.kernels->accumulator_size)
+  if (sumac_untagged(call->out->type) !=
+      SUMAC_STRUCT_BASE + draft->choice.kernels->accumulator_size)
     return sumac_fail(SUMAC_ERROR_ARGUMENT,
                       "accumulators: their type is not the one from sumac_accumulator_type()");
   return SUMAC_OK;

@@ -37,6 +37,16 @@ SUMAC_INLINE bool sumac_is_complex(sumac_type type) {
   return type == SUMAC_CF32 || type == SUMAC_CF64;
 }
 
+/* A result struct's type as a SUMAC_STRUCT; any other as it is. */
+SUMAC_INLINE sumac_type sumac_untagged(sumac_type type) {
+  return type >= SUMAC_RESULT_TAG_(1, 0) ? type & ~SUMAC_RESULT_TAG_(3, 15) : type;
+}
+
+/* Whether they are equal, or one is a result struct and the other a SUMAC_STRUCT of its size. */
+SUMAC_INLINE bool sumac_types_agree(sumac_type a, sumac_type b) {
+  return a == b || sumac_untagged(a) == b || a == sumac_untagged(b);
+}
+
 SUMAC_INLINE int sumac_integer_bytes(sumac_type type) { return 1 << ((type - SUMAC_I8) & 3); }
 
 /* Sign-extended if the type is signed. */

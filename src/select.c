@@ -198,7 +198,7 @@ sumac_status sumac_select(sumac_queue *q, sumac_view x, sumac_view mask, sumac_v
   if (x.type == SUMAC_INDICES)
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
                       "x: it has no elements to copy; use sumac_select_indices()");
-  if (out.type != x.type)
+  if (!sumac_types_agree(out.type, x.type))
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "out: its type is %s (%zu bytes), and x's %s (%zu)",
                       sumac_type_name(out.type), sumac_type_size(out.type), sumac_type_name(x.type),
                       sumac_type_size(x.type));

@@ -98,8 +98,10 @@ static const sumac_op *kernels_for(const struct sumac_candidate *call) {
                : NULL;
   const bool index_alone = out == SUMAC_I64 && (op->builtin == SUMAC_BUILTIN_ARGMIN ||
                                                 op->builtin == SUMAC_BUILTIN_ARGMAX);
-  return index_alone || (out != SUMAC_NO_TYPE && out == sumac_result_type(op, input)) ? kernels
-                                                                                      : NULL;
+  return index_alone ||
+                 (out != SUMAC_NO_TYPE && sumac_types_agree(out, sumac_result_type(op, input)))
+             ? kernels
+             : NULL;
 }
 
 static struct sumac_bytes bytes_of(const void *start, sumac_type type, int64_t count) {

@@ -13,15 +13,33 @@ static const struct {
     [SUMAC_INDICES] = {"indices", 0},
 };
 
+#define NAMES(T) {"sumac_range_" #T, "sumac_location_" #T, "sumac_statistics_" #T}
+
+/* By the element's type, and the kind of result less one. */
+static const char *const result_names[][3] = {
+    [SUMAC_F16] = NAMES(f16), [SUMAC_BF16] = NAMES(bf16), [SUMAC_F32] = NAMES(f32),
+    [SUMAC_F64] = NAMES(f64), [SUMAC_I8] = NAMES(i8),     [SUMAC_I16] = NAMES(i16),
+    [SUMAC_I32] = NAMES(i32), [SUMAC_I64] = NAMES(i64),   [SUMAC_U8] = NAMES(u8),
+    [SUMAC_U16] = NAMES(u16), [SUMAC_U32] = NAMES(u32),   [SUMAC_U64] = NAMES(u64)};
+
+/* NULL unless the type has the tag of a result struct. */
+static const char *result_name(sumac_type type) {
+  const int kind = type / SUMAC_RESULT_TAG_(1, 0);
+  const int element = type % SUMAC_RESULT_TAG_(1, 0) / SUMAC_RESULT_TAG_(0, 1);
+  return kind >= 1 && kind <= 3 && element <= SUMAC_U64 ? result_names[element][kind - 1] : NULL;
+}
+
 size_t sumac_type_size(sumac_type type) {
-  if (type > SUMAC_STRUCT_BASE)
-    return (size_t)(type - SUMAC_STRUCT_BASE);
+  if (type > SUMAC_STRUCT_BASE) {
+    type = result_name(type) ? sumac_untagged(type) : type;
+    return type > SUMAC_STRUCT_BASE ? (size_t)(type - SUMAC_STRUCT_BASE) : 0;
+  }
   return type >= 0 && type <= SUMAC_INDICES ? types[type].size : 0;
 }
 
 const char *sumac_type_name(sumac_type type) {
   if (type > SUMAC_STRUCT_BASE)
-    return "struct";
+    return result_name(type) ? result_name(type) : "struct";
   return type >= 0 && type <= SUMAC_INDICES ? types[type].name : "an unknown type";
 }
 
@@ -31,7 +49,7 @@ struct sumac_conversion sumac_make_conversion(sumac_type from, sumac_type to) {
                                             to == SUMAC_TRUTH ? 1 : (int32_t)sumac_type_size(to)};
   bool same_bits = sumac_is_integer(from) && (sumac_is_integer(to) || to == SUMAC_TRUTH) &&
                    conversion.from_size == conversion.to_size;
-  if (from == to || same_bits)
+  if (sumac_types_agree(from, to) || same_bits)
     return conversion;
   if (!sumac_is_complex(from)) {
     conversion.fields[conversion.count++] = (struct sumac_field){(uint8_t)from, 0, (uint8_t)to, 0};

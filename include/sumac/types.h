@@ -57,7 +57,7 @@ SUMAC_API const char *sumac_last_error(void);
 /* The version of the loaded library, such as "1.0.0". */
 SUMAC_API const char *sumac_version(void);
 
-/* One of the numbers below, or SUMAC_STRUCT(T). */
+/* One of the numbers below, SUMAC_STRUCT(T), or the type of one of the result structs. */
 typedef int32_t sumac_type;
 enum {
   SUMAC_NO_TYPE = 0,
@@ -85,13 +85,15 @@ enum {
 /* Bytes in one element; 0 for SUMAC_INDICES and for a number that is no type. */
 SUMAC_API size_t sumac_type_size(sumac_type type);
 
-/* "f32", "cf64" and so on; "struct" for any SUMAC_STRUCT. */
+/* "f32", "cf64", "sumac_range_f32" and so on; "struct" for any SUMAC_STRUCT. */
 SUMAC_API const char *sumac_type_name(sumac_type type);
 
 /* The results that are not one number, for an element type T:
  *   sumac_range_T       of SUMAC_MINMAX
  *   sumac_location_T    of SUMAC_ARGMIN, SUMAC_ARGMAX and SUMAC_ARGABSMAX
- *   sumac_statistics_T  of SUMAC_STATISTICS */
+ *   sumac_statistics_T  of SUMAC_STATISTICS
+ * SUMAC_TYPE_OF() and sumac_result_type() give each a type of its own, so a call refuses one in
+ * place of another. A SUMAC_STRUCT of the same size passes for any of them, and they for it. */
 #define SUMAC_RESULT_STRUCTS_(suffix, element, real)                                               \
   typedef struct sumac_range_##suffix {                                                            \
     element min, max;                                                                              \
@@ -119,7 +121,17 @@ SUMAC_RESULT_STRUCTS_(u32, uint32_t, double)
 SUMAC_RESULT_STRUCTS_(u64, uint64_t, double)
 #undef SUMAC_RESULT_STRUCTS_
 
+/* The type of a result struct is its SUMAC_STRUCT with these bits added. The kinds are 1 for a
+ * range, 2 for a location and 3 for statistics. */
+#define SUMAC_RESULT_TAG_(kind, element) ((kind) << 28 | (element) << 24)
+
 #ifndef __cplusplus
+/* clang-format off */
+#define SUMAC_RESULT_TYPES_(suffix, element)                                                       \
+  sumac_range_##suffix: SUMAC_RESULT_TAG_(1, element) | SUMAC_STRUCT(sumac_range_##suffix),        \
+  sumac_location_##suffix: SUMAC_RESULT_TAG_(2, element) | SUMAC_STRUCT(sumac_location_##suffix),  \
+  sumac_statistics_##suffix: SUMAC_RESULT_TAG_(3, element) | SUMAC_STRUCT(sumac_statistics_##suffix)
+
 /* The sumac_type of what `pointer` points to. 16-bit floats look like u16: name those. */
 #define SUMAC_TYPE_OF(pointer)                                                                     \
   _Generic(*(pointer),                                                                             \
@@ -139,7 +151,20 @@ SUMAC_RESULT_STRUCTS_(u64, uint64_t, double)
       unsigned long long: SUMAC_U64,                                                               \
       sumac_cf32: SUMAC_CF32,                                                                      \
       sumac_cf64: SUMAC_CF64,                                                                      \
+      SUMAC_RESULT_TYPES_(f16, SUMAC_F16),                                                         \
+      SUMAC_RESULT_TYPES_(bf16, SUMAC_BF16),                                                       \
+      SUMAC_RESULT_TYPES_(f32, SUMAC_F32),                                                         \
+      SUMAC_RESULT_TYPES_(f64, SUMAC_F64),                                                         \
+      SUMAC_RESULT_TYPES_(i8, SUMAC_I8),                                                           \
+      SUMAC_RESULT_TYPES_(i16, SUMAC_I16),                                                         \
+      SUMAC_RESULT_TYPES_(i32, SUMAC_I32),                                                         \
+      SUMAC_RESULT_TYPES_(i64, SUMAC_I64),                                                         \
+      SUMAC_RESULT_TYPES_(u8, SUMAC_U8),                                                           \
+      SUMAC_RESULT_TYPES_(u16, SUMAC_U16),                                                         \
+      SUMAC_RESULT_TYPES_(u32, SUMAC_U32),                                                         \
+      SUMAC_RESULT_TYPES_(u64, SUMAC_U64),                                                         \
       default: SUMAC_STRUCT(*(pointer)))
+/* clang-format on */
 #endif
 
 #endif

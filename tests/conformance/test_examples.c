@@ -200,9 +200,12 @@ TEST(result_types_match_the_header) {
     assert_string_equal(sumac_op_name(sumac_builtin_op(op->number)), op->name);
     for (sumac_type type = SUMAC_NO_TYPE; type <= SUMAC_INDICES + 1; type++) {
       const sumac_type got = sumac_result_type(sumac_builtin_op(op->number), type);
-      if (got == result_type(op, type))
+      const sumac_type expected = result_type(op, type);
+      /* The model knows a struct by its size. test_result_structs.c tells them apart. */
+      if (expected > LAST_TYPE ? got > LAST_TYPE && sumac_type_size(got) == size_of(expected)
+                               : got == expected)
         continue;
-      print_error("%s of type %d gives %#x, not %#x\n", op->name, type, got, result_type(op, type));
+      print_error("%s of type %d gives %#x, not %#x\n", op->name, type, got, expected);
       failures++;
     }
   }
