@@ -29,6 +29,25 @@ sumac_status sumac_offload_alloc(int device, size_t bytes, void **pointer);
 void sumac_offload_free(int device, void *pointer);
 sumac_status sumac_offload_memcpy(struct sumac_array to, struct sumac_array from, size_t bytes);
 
+/* Fetches one of an array of offsets, wherever it lives. */
+static inline sumac_status sumac_fetch_offset(struct sumac_array offsets, int64_t i,
+                                              int64_t *offset) {
+  const int size = sumac_integer_bytes(offsets.type);
+  union {
+    int32_t narrow;
+    int64_t wide;
+  } copy = {.wide = 0};
+  sumac_status status = SUMAC_OK;
+  offsets.data = (char *)offsets.data + i * size;
+  if (offsets.device != SUMAC_HOST) {
+    const struct sumac_array here = {&copy, offsets.type, SUMAC_HOST};
+    status = sumac_offload_memcpy(here, offsets, (size_t)size);
+    offsets = here;
+  }
+  *offset = (int64_t)sumac_read_integer(offsets.data, offsets.type);
+  return status;
+}
+
 /* One workspace's scratch on one device. */
 struct sumac_device;
 sumac_status sumac_offload_open(int number, struct sumac_device **device);

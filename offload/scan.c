@@ -18,20 +18,6 @@ static bool suits_flat(const struct sumac_task *task) {
          !task->skip_nan && !task->offsets.data && !task->heads.data;
 }
 
-static sumac_status read_offset(const struct sumac_task *task, int64_t i, int64_t *offset) {
-  const size_t size = sumac_type_size(task->offsets.type);
-  struct sumac_array from = task->offsets;
-  from.data = (char *)from.data + (size_t)i * size;
-  union {
-    int32_t narrow;
-    int64_t wide;
-  } copy = {.wide = 0};
-  sumac_status status =
-      sumac_offload_memcpy((struct sumac_array){&copy, from.type, SUMAC_HOST}, from, size);
-  *offset = sumac_offset((struct sumac_offsets){&copy, from.type}, 0);
-  return status;
-}
-
 /* The flat kernel has no plan, so its arrays move instead. */
 static void aim_flat(const struct sumac_task *task, int64_t position, struct sumac_launch *launch) {
   const struct sumac_op *op = &task->bound->op;
@@ -104,8 +90,8 @@ sumac_status sumac_offload_scan(struct sumac_device *device, const struct sumac_
     return run_passes(device, task, 0, plan->kept.count * plan->reduced.count);
   int64_t begin = 0;
   int64_t end = 0;
-  sumac_status status = read_offset(task, 0, &begin);
+  sumac_status status = sumac_fetch_offset(task->offsets, 0, &begin);
   if (!status)
-    status = read_offset(task, plan->kept.count, &end);
+    status = sumac_fetch_offset(task->offsets, plan->kept.count, &end);
   return status ? status : run_passes(device, task, begin, end);
 }

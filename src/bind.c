@@ -43,6 +43,18 @@ static bool add_weights(struct sumac_choice *choice) {
   return false;
 }
 
+bool sumac_begin_choice(const sumac_op *op, sumac_type input, bool weighted,
+                        struct sumac_choice *choice) {
+  input = is_handle(op) ? input : op->input_type;
+  *choice = (struct sumac_choice){op,    input, op->builtin,
+                                  input, op,    {SUMAC_FROM_X, SUMAC_FROM_Y, SUMAC_FROM_WEIGHTS}};
+  if (!is_handle(op))
+    return true;
+  if (op->builtin == SUMAC_BUILTIN_DOTC && !sumac_is_complex(input))
+    choice->builtin = SUMAC_BUILTIN_DOT;
+  return !weighted || add_weights(choice);
+}
+
 static sumac_status check_operator_options(const struct sumac_choice *choice,
                                            const sumac_options *options) {
   const sumac_op *op = choice->op;
@@ -72,17 +84,11 @@ sumac_status sumac_choose(const sumac_op *op, sumac_type input, const sumac_opti
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "op: %s does not take x of type %s%s", op->name,
                       sumac_type_name(input),
                       op->expression_rank ? "; give it sumac_indices()" : "");
-  input = is_handle(op) ? input : op->input_type;
-  *choice = (struct sumac_choice){op,    input, op->builtin,
-                                  input, op,    {SUMAC_FROM_X, SUMAC_FROM_Y, SUMAC_FROM_WEIGHTS}};
-  if (is_handle(op)) {
-    if (op->builtin == SUMAC_BUILTIN_DOTC && !sumac_is_complex(input))
-      choice->builtin = SUMAC_BUILTIN_DOT;
-    if (!sumac_is_absent(&options->weights) && !add_weights(choice))
-      return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "weights: %s of %s takes none", op->name,
-                        sumac_type_name(input));
+  if (!sumac_begin_choice(op, input, !sumac_is_absent(&options->weights), choice))
+    return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "weights: %s of %s takes none", op->name,
+                      sumac_type_name(input));
+  if (is_handle(op))
     choice->kernels = sumac_builtin_for_shapes(choice->builtin, &choice->working);
-  }
   return check_operator_options(choice, options);
 }
 

@@ -14,6 +14,11 @@ struct sumac_choice {
   enum sumac_source { SUMAC_FROM_X, SUMAC_FROM_Y, SUMAC_FROM_WEIGHTS } sources[SUMAC_MAX_INPUTS];
 };
 
+/* The first step of sumac_choose(): which operator runs, and on which inputs, but not yet a
+ * built-in one's kernels. False if it has weights and takes none. */
+bool sumac_begin_choice(const sumac_op *op, sumac_type input, bool weighted,
+                        struct sumac_choice *choice);
+
 /* Chooses the kernels for every shape, whose accumulators are the public ones. Refuses an operator
  * that lacks the type, and options that it has no use for. */
 sumac_status sumac_choose(const sumac_op *op, sumac_type input, const sumac_options *options,

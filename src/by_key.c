@@ -43,24 +43,14 @@ static struct sumac_array from_element(struct sumac_array array, int64_t offset)
   return array;
 }
 
-union offset {
-  int32_t narrow;
-  int64_t wide;
-};
-
 static sumac_status write_offset(struct sumac_array offsets, int64_t i, int64_t value) {
-  union offset bytes;
+  union {
+    int32_t narrow;
+    int64_t wide;
+  } bytes;
   sumac_write_integer(&bytes, sumac_integer_bytes(offsets.type), (uint64_t)value);
   return move_element(from_element(offsets, i),
                       (struct sumac_array){&bytes, offsets.type, SUMAC_HOST});
-}
-
-static sumac_status read_offset(struct sumac_array offsets, int64_t i, int64_t *value) {
-  union offset bytes = {.wide = 0};
-  sumac_status status = move_element((struct sumac_array){&bytes, offsets.type, SUMAC_HOST},
-                                     from_element(offsets, i));
-  *value = offsets.type == SUMAC_I32 ? bytes.narrow : bytes.wide;
-  return status;
 }
 
 /* Selects the `count` keys from `first` on that differ from the one before. */
@@ -115,7 +105,7 @@ static sumac_status find_runs(const struct key_job *job, struct progress *at, in
     return write_offset(at->offsets, *runs, *elements);
   }
   *runs = sumac_lesser(found, at->room);
-  return read_offset(at->offsets, *runs, elements);
+  return sumac_fetch_offset(at->offsets, *runs, elements);
 }
 
 static sumac_status reduce_runs(struct key_job *job, const struct progress *at, int64_t runs,

@@ -3,6 +3,7 @@
 
 #include "cpu/many.h"
 #include "offload/many.h"
+#include "src/bind.h"
 #include "src/builtins.h"
 #include "src/call.h"
 #include "src/error.h"
@@ -65,6 +66,22 @@ static sumac_status blame(const struct request *request, int i, sumac_status sta
   return sumac_fail(status, "%s[%d]: %s", name, i, sumac_last_error());
 }
 
+static bool shares_passes(int builtin) {
+  switch (builtin) {
+  case SUMAC_BUILTIN_SUM:
+  case SUMAC_BUILTIN_ASUM:
+  case SUMAC_BUILTIN_SUMSQ:
+  case SUMAC_BUILTIN_DOT:
+  case SUMAC_BUILTIN_DOTC:
+  case SUMAC_BUILTIN_MIN:
+  case SUMAC_BUILTIN_MAX:
+  case SUMAC_BUILTIN_ABSMAX:
+    return true;
+  default:
+    return false;
+  }
+}
+
 /* The kernels of a term that can share a pass, and their inputs; NULL for any other term. */
 static const sumac_op *shared_kernels(struct term term, sumac_type out, const sumac_view **inputs) {
   const sumac_type type = term.x->type;
@@ -76,27 +93,17 @@ static const sumac_op *shared_kernels(struct term term, sumac_type out, const su
   if (!term.op || term.op->version != SUMAC_DESCRIPTOR_VERSION ||
       term.op->input_type != SUMAC_NO_TYPE)
     return NULL;
-  int builtin = term.op->builtin == SUMAC_BUILTIN_DOTC ? SUMAC_BUILTIN_DOT : term.op->builtin;
-  if (has_y != (builtin == SUMAC_BUILTIN_DOT))
+  const int builtin = term.op->builtin;
+  struct sumac_choice choice;
+  if (!shares_passes(builtin) ||
+      has_y != (builtin == SUMAC_BUILTIN_DOT || builtin == SUMAC_BUILTIN_DOTC) ||
+      !sumac_begin_choice(term.op, type, weighted, &choice))
     return NULL;
-  inputs[0] = term.x;
-  inputs[1] = has_y ? term.y : builtin == SUMAC_BUILTIN_SUMSQ ? term.x : term.weights;
-  inputs[2] = term.weights;
-  switch (builtin) {
-  case SUMAC_BUILTIN_SUM:
-    return sumac_builtin_kernels(weighted ? SUMAC_BUILTIN_DOT : builtin, type);
-  case SUMAC_BUILTIN_ASUM:
-    return sumac_builtin_kernels(weighted ? SUMAC_BUILTIN_WEIGHTED_ASUM : builtin, type);
-  case SUMAC_BUILTIN_DOT:
-  case SUMAC_BUILTIN_SUMSQ:
-    return sumac_builtin_kernels(weighted ? SUMAC_BUILTIN_WEIGHTED_DOT : builtin, type);
-  case SUMAC_BUILTIN_MIN:
-  case SUMAC_BUILTIN_MAX:
-  case SUMAC_BUILTIN_ABSMAX:
-    return weighted ? NULL : sumac_builtin_kernels(builtin, type);
-  default:
-    return NULL;
-  }
+  const sumac_view *const views[] = {
+      [SUMAC_FROM_X] = term.x, [SUMAC_FROM_Y] = term.y, [SUMAC_FROM_WEIGHTS] = term.weights};
+  for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
+    inputs[input] = views[choice.sources[input]];
+  return sumac_builtin_kernels(choice.builtin, type);
 }
 
 static bool is_same(const sumac_view *a, const sumac_view *b) {

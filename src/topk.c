@@ -67,7 +67,7 @@ static sumac_status check_input(const sumac_view *x, int64_t k, const sumac_opti
   if (status)
     return status;
   if (options->axis_count > 1)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "options.axes: names %d axes, but at most one is taken",
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "axes: names %d axes, but at most one is taken",
                       options->axis_count);
   const int64_t length =
       options->axis_count ? x->extents[options->axes[0]] : sumac_count_elements(x);
@@ -79,7 +79,7 @@ static sumac_status check_input(const sumac_view *x, int64_t k, const sumac_opti
                       "k: is %" PRId64 ", but there are only %" PRId64 " elements to choose from",
                       k, length);
   if (options->first_index > INT64_MAX - length)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "options.first_index: the last index overflows");
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "first_index: the last index overflows");
   return sumac_check_mask(&options->mask, x);
 }
 
@@ -106,11 +106,10 @@ static sumac_status choose(sumac_queue *q, bool largest, const sumac_view *x, in
   if (status)
     return status;
 
-  const struct sumac_operand operands[] = {
-      {"x", x, SUMAC_READ, &task->x},
-      {"options.mask", &options->mask, SUMAC_READ, &task->mask},
-      {"values", values, SUMAC_WRITTEN, &task->values},
-      {"indices", indices, SUMAC_WRITTEN, &task->indices}};
+  const struct sumac_operand operands[] = {{"x", x, SUMAC_READ, &task->x},
+                                           {"mask", &options->mask, SUMAC_READ, &task->mask},
+                                           {"values", values, SUMAC_WRITTEN, &task->values},
+                                           {"indices", indices, SUMAC_WRITTEN, &task->indices}};
   status = sumac_place(q, operands, 4, &job.site);
   if (status)
     return status;
