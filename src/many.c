@@ -16,6 +16,7 @@
 struct term {
   const sumac_op *op;
   const sumac_view *x, *y, *weights;
+  const sumac_options *options; /* may be NULL */
 };
 
 struct request {
@@ -51,9 +52,9 @@ struct group {
 static struct term term_at(const struct request *request, int i) {
   static const sumac_view absent;
   if (!request->terms)
-    return (struct term){SUMAC_DOT, request->x, &request->ys[i], &absent};
+    return (struct term){SUMAC_DOT, request->x, &request->ys[i], &absent, NULL};
   const sumac_term *term = &request->terms[i];
-  return (struct term){term->op, &term->x, &term->y, &term->weights};
+  return (struct term){term->op, &term->x, &term->y, &term->weights, term->options};
 }
 
 /* Adds the term's name to the message: ahead of it, unless the fault is in `out`. */
@@ -92,6 +93,10 @@ static const sumac_op *shared_kernels(struct term term, sumac_type out, const su
     return NULL;
   if (!term.op || term.op->version != SUMAC_DESCRIPTOR_VERSION ||
       term.op->input_type != SUMAC_NO_TYPE)
+    return NULL;
+  /* No operator that shares has a use for these. Alone, it says so. */
+  const sumac_options *own = term.options;
+  if (own && (own->arguments || own->ddof || own->origin[0] || own->origin[1] || own->origin[2]))
     return NULL;
   const int builtin = term.op->builtin;
   struct sumac_choice choice;
@@ -190,6 +195,17 @@ static sumac_status submit(struct request *request, sumac_job_function *run, voi
   return status && started ? SUMAC_ERROR_FAULT : status;
 }
 
+/* Refuses a second device. */
+static sumac_status involve(struct request *request, const char *name, int device) {
+  if (device == SUMAC_HOST)
+    return SUMAC_OK;
+  if (request->device != SUMAC_HOST && request->device != device)
+    return sumac_fail(SUMAC_ERROR_PLACEMENT, "%s: there are operands on devices %d and %d", name,
+                      request->device, device);
+  request->device = device;
+  return SUMAC_OK;
+}
+
 /* Places some inputs with the mask and the whole of `out`, whose arrays follow theirs. */
 static sumac_status place(struct request *request, const sumac_view *const *views, int count,
                           struct sumac_array *arrays, struct sumac_site *site) {
@@ -204,13 +220,7 @@ static sumac_status place(struct request *request, const sumac_view *const *view
   operands[count + 1] =
       (struct sumac_operand){"out", request->out, SUMAC_WRITTEN, &arrays[count + 1]};
   const sumac_status status = sumac_place(request->q, operands, count + 2, site);
-  if (status || site->device == SUMAC_HOST)
-    return status;
-  if (request->device != SUMAC_HOST && request->device != site->device)
-    return sumac_fail(SUMAC_ERROR_PLACEMENT, "%s: there are operands on devices %d and %d",
-                      operands[0].name, request->device, site->device);
-  request->device = site->device;
-  return SUMAC_OK;
+  return status ? status : involve(request, operands[0].name, site->device);
 }
 
 static sumac_status reduce_alone(struct request *request, int i) {
@@ -218,11 +228,12 @@ static sumac_status reduce_alone(struct request *request, int i) {
   sumac_view out = *request->out;
   out.data = (char *)out.data + i * request->out_step * (int64_t)sumac_type_size(out.type);
   out.rank = 0;
-  const sumac_options options = {.size = sizeof options,
-                                 .flags = request->options->flags,
-                                 .y = *term.y,
-                                 .weights = *term.weights,
-                                 .mask = request->options->mask};
+  sumac_options options = term.options ? *term.options : (sumac_options){0};
+  options.size = sizeof options;
+  options.flags = request->options->flags;
+  options.y = *term.y;
+  options.weights = *term.weights;
+  options.mask = request->options->mask;
   const struct sumac_call call = {.name = request->checking ? NULL : request->name,
                                   .q = request->q,
                                   .op = term.op,
@@ -236,9 +247,11 @@ static sumac_status reduce_alone(struct request *request, int i) {
     return status;
   if (!request->checking)
     return submit(request, run_alone, &job, sizeof job);
+  /* An expression's arrays are in its arguments, which only the job has seen. */
+  status = involve(request, "terms", job.site.device);
   const sumac_view *views[SUMAC_MAX_INPUTS] = {term.x, term.y, term.weights};
   struct sumac_array arrays[SUMAC_MAX_INPUTS + 2];
-  return place(request, views, SUMAC_MAX_INPUTS, arrays, &job.site);
+  return status ? status : place(request, views, SUMAC_MAX_INPUTS, arrays, &job.site);
 }
 
 /* Runs the group's terms, each alone if an operand has to be streamed, and empties it. */
@@ -309,7 +322,9 @@ static sumac_status reduce_all(struct request *request) {
 }
 
 static sumac_status check_term(struct term term, const sumac_view *first) {
-  sumac_status status = sumac_check_like("x", term.x, first);
+  sumac_status status = sumac_read_options(&term.options, SUMAC_TAKES_TERM);
+  if (!status)
+    status = sumac_check_like("x", term.x, first);
   if (!status && !sumac_is_absent(term.y))
     status = sumac_check_like("y", term.y, first);
   if (!status && !sumac_is_absent(term.weights))

@@ -135,6 +135,7 @@ sumac_status sumac_match_output(const char *name, const sumac_view *out, const s
 
 /* The first option that is set and not taken. */
 static const char *stray_option(const sumac_options *options, unsigned taken) {
+  enum { OF_TERMS = SUMAC_TAKES_OPERATOR | SUMAC_TAKES_TERM };
   const struct {
     unsigned taken_by;
     bool set;
@@ -148,10 +149,9 @@ static const char *stray_option(const sumac_options *options, unsigned taken) {
       {SUMAC_TAKES_OPERATOR, !sumac_is_absent(&options->y), "y"},
       {SUMAC_TAKES_OPERATOR, !sumac_is_absent(&options->weights), "weights"},
       {SUMAC_TAKES_OPERATOR, options->initial != NULL, "initial"},
-      {SUMAC_TAKES_OPERATOR, options->ddof != 0, "ddof"},
-      {SUMAC_TAKES_OPERATOR, options->arguments != NULL, "arguments"},
-      {SUMAC_TAKES_OPERATOR, options->origin[0] || options->origin[1] || options->origin[2],
-       "origin"},
+      {OF_TERMS, options->ddof != 0, "ddof"},
+      {OF_TERMS, options->arguments != NULL, "arguments"},
+      {OF_TERMS, options->origin[0] || options->origin[1] || options->origin[2], "origin"},
       {SUMAC_TAKES_SCAN, !sumac_is_absent(&options->offsets), "offsets"},
       {SUMAC_TAKES_SCAN, !sumac_is_absent(&options->heads), "heads"},
       {SUMAC_TAKES_SCAN, !sumac_is_absent(&options->total), "total"},
@@ -186,7 +186,10 @@ sumac_status sumac_read_options(const sumac_options **options, unsigned taken) {
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "flags: unknown bits in %#x", given->flags);
   const char *stray = stray_option(given, taken);
   if (stray)
-    return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "%s: this call has no use for the option", stray);
+    return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "%s: %s", stray,
+                      taken == SUMAC_TAKES_TERM
+                          ? "a term's options hold only arguments, ddof and origin"
+                          : "this call has no use for the option");
   if (given->ddof < 0)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "ddof: %" PRId64 " is negative", given->ddof);
   if (given->first_index < 0 || given->first_index >= (int64_t)1 << 62)

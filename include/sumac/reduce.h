@@ -166,6 +166,8 @@ SUMAC_API sumac_status sumac_reduce_by_key(sumac_queue *q, const sumac_op *op, s
 typedef struct sumac_term {
   const sumac_op *op;
   sumac_view x, y, weights;
+  /* NULL, or this term's own arguments, ddof and origin. Any other option is refused here. */
+  const sumac_options *options;
 } sumac_term;
 
 #define SUMAC_MAX_TERMS 256

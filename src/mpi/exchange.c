@@ -95,6 +95,7 @@ static int free_objects(MPI_Comm comm, int key, void *value, void *state) {
     sumac_queue_destroy(request->cpu_queue);
     release(&request->message);
     release(&request->scratch);
+    release(&request->arguments);
     free(request);
   }
   MPI_Type_free_keyval(&request_key);

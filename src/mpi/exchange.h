@@ -63,7 +63,7 @@ struct sumac_mpi_request {
   struct layout layout;
   char why[SUMAC_MESSAGE_BYTES];
   /* Copies of what a non-blocking call's options point to. */
-  _Alignas(16) unsigned char arguments[SUMAC_MAX_ARGUMENT_BYTES];
+  struct buffer arguments;
   _Alignas(16) sumac_exact initial;
 };
 

@@ -35,14 +35,30 @@ static sumac_status lay_out(struct layout *layout, const struct call *call) {
   for (int t = 0; t < call->count && status == SUMAC_OK; t++) {
     const sumac_term *const term = &call->terms[t];
     const sumac_op *const merger = merger_of_results(term);
+    const sumac_options *const own = sumac_mpi_or_defaults(term->options);
     status = sumac_mpi_add_part(
         layout,
         (struct part){.op = merger ? merger : term->op,
                       .input = merger ? SUMAC_F64 : sumac_mpi_input_type(term->op, &term->x),
                       .weighted = !merger && sumac_mpi_is_given(&term->weights),
-                      .count = 1});
+                      .count = 1,
+                      .ddof = own->ddof,
+                      .arguments = own->arguments});
   }
   return status;
+}
+
+/* The options that reduce_locally() replaces, or that sumac_accumulate() would let through. */
+static sumac_status check_own_options(const sumac_options *own, int t) {
+  const sumac_status status = sumac_mpi_check_options(own);
+  if (status != SUMAC_OK)
+    return sumac_fail(status, "terms[%d]: %s", t, sumac_last_error());
+  if (own->flags || own->axis_count || own->initial || own->first_index ||
+      sumac_mpi_is_given(&own->y) || sumac_mpi_is_given(&own->weights) ||
+      sumac_mpi_is_given(&own->mask))
+    return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
+                      "terms[%d]: a term's options hold only arguments, ddof and origin", t);
+  return SUMAC_OK;
 }
 
 static sumac_status check_call(const struct call *call) {
@@ -61,6 +77,9 @@ static sumac_status check_call(const struct call *call) {
     if (x->rank != first->rank ||
         memcmp(x->extents, first->extents, (size_t)x->rank * sizeof(int64_t)) != 0)
       return sumac_fail(SUMAC_ERROR_ARGUMENT, "terms[%d].x: has other extents than terms[0].x", t);
+    const sumac_status status = check_own_options(sumac_mpi_or_defaults(call->terms[t].options), t);
+    if (status != SUMAC_OK)
+      return status;
   }
   return sumac_mpi_check_options(call->options);
 }
@@ -100,7 +119,6 @@ static sumac_status reduce_locally(sumac_mpi_request *request, const struct call
                                 &request->cpu_queue);
   const sumac_view one = {.rank = 0};
   const double *next_result = results;
-  sumac_options options = {.flags = call->options->flags, .mask = call->options->mask};
   for (int t = 0; t < call->count && status == SUMAC_OK; t++) {
     const sumac_term *const term = &call->terms[t];
     const struct part *const part = &request->layout.parts[t];
@@ -111,6 +129,9 @@ static sumac_status reduce_locally(sumac_mpi_request *request, const struct call
     }
     if (part->locates)
       sumac_mpi_set_numbering(request->message.data, sumac_mpi_elements(&term->x), 0);
+    sumac_options options = sumac_mpi_copy_options(sumac_mpi_or_defaults(term->options), false);
+    options.flags = call->options->flags;
+    options.mask = call->options->mask;
     options.y = term->y;
     options.weights = term->weights;
     status = sumac_mpi_accumulate(request, part, call->q, &term->x, &one, &options);

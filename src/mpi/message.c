@@ -12,8 +12,6 @@ void sumac_mpi_begin_layout(struct layout *layout, int ranks) {
   layout->summable = true;
   layout->verbatim = false;
   layout->body_words = 0;
-  layout->ddof = 0;
-  layout->arguments = NULL;
   layout->part_count = 0;
 }
 
@@ -41,12 +39,12 @@ static struct packing packing_of(const struct layout *layout, const struct part 
   return sumac_mpi_packing(type, factors > 3 ? 3 : factors, layout->ranks);
 }
 
-sumac_options sumac_mpi_step_options(const struct layout *layout, const struct part *part) {
+sumac_options sumac_mpi_step_options(const struct part *part) {
   return (sumac_options){
       .size = sizeof(sumac_options),
       .weights = {.type = part->weighted ? part->input : SUMAC_NO_TYPE, .rank = part->weighted},
-      .ddof = layout->ddof,
-      .arguments = layout->arguments};
+      .ddof = part->ddof,
+      .arguments = part->arguments};
 }
 
 /* Without the caller's options, which may be wrong on this rank alone. */
@@ -151,10 +149,9 @@ static void shift_locations(char *accumulators, int64_t count, size_t size, uint
 
 /* Through a copy, because sumac_merge() changes its left operand and MPI wants the right changed.
  */
-static sumac_status merge_accumulators(const struct layout *layout, const struct part *part,
-                                       const char *left, char *right) {
+static sumac_status merge_accumulators(const struct part *part, const char *left, char *right) {
   _Alignas(64) char merged[8 * SUMAC_MAX_ELEMENT_BYTES];
-  const sumac_options options = sumac_mpi_step_options(layout, part);
+  const sumac_options options = sumac_mpi_step_options(part);
   const size_t size = sumac_type_size(part->accumulator_type);
   const int64_t batch = (int64_t)(sizeof merged / size);
   for (int64_t first = 0; first < part->count; first += batch) {
@@ -187,7 +184,7 @@ void sumac_mpi_merge_messages(const struct layout *layout, int rank, const uint6
     if (part->exact)
       add_words(from, to, part->words);
     else
-      right[HEADER_FAILURES] = sumac_mpi_failure_word(
-          rank, merge_accumulators(layout, part, (const char *)from, (char *)to));
+      right[HEADER_FAILURES] =
+          sumac_mpi_failure_word(rank, merge_accumulators(part, (const char *)from, (char *)to));
   }
 }

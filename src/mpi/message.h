@@ -27,6 +27,8 @@ struct part {
   sumac_type input;
   bool weighted;
   int64_t count;
+  int64_t ddof;
+  const void *arguments;
   /* sumac_mpi_add_part() fills in the rest. */
   sumac_type accumulator_type;
   bool exact, locates;
@@ -41,8 +43,6 @@ struct layout {
   /* The accumulators are the caller's: exact sums may reach any limb, and locations are final. */
   bool verbatim;
   int64_t body_words;
-  int64_t ddof;
-  const void *arguments;
   int part_count;
   struct part parts[SUMAC_MAX_TERMS];
 };
@@ -53,7 +53,7 @@ int sumac_mpi_exact_factors(const sumac_op *op);
 /* Starts a layout with no parts. */
 void sumac_mpi_begin_layout(struct layout *layout, int ranks);
 
-/* Appends a part, of which the first four members are given. */
+/* Appends a part, of which the first six members are given. */
 sumac_status sumac_mpi_add_part(struct layout *layout, struct part part);
 
 static inline int64_t sumac_mpi_header_words(const struct layout *layout) {
@@ -70,7 +70,7 @@ static inline uint64_t *sumac_mpi_body(const struct layout *layout, const struct
 }
 
 /* The options that every step of a reduction in parts must share. */
-sumac_options sumac_mpi_step_options(const struct layout *layout, const struct part *part);
+sumac_options sumac_mpi_step_options(const struct part *part);
 
 /* Writes an exact part's sums, which it may carry, to the message. */
 sumac_status sumac_mpi_pack(const struct layout *layout, const struct part *part, sumac_exact *sums,

@@ -96,7 +96,7 @@ static sumac_status finish_part(sumac_mpi_request *request, const struct part *p
   void *const accumulators = accumulators_of(request, part);
   if (part->exact && !check_only)
     sumac_mpi_unpack(&request->layout, part, message, accumulators);
-  sumac_options options = sumac_mpi_step_options(&request->layout, part);
+  sumac_options options = sumac_mpi_step_options(part);
   options.initial = delivery->initial;
   options.flags = delivery->flags | (check_only ? SUMAC_CHECK_ONLY : 0);
   const sumac_status status =
@@ -133,19 +133,29 @@ static sumac_status conclude(sumac_mpi_request *request, sumac_status status) {
   return status;
 }
 
-static void keep_pointed_options(sumac_mpi_request *request) {
+static sumac_status keep_pointed_options(sumac_mpi_request *request) {
   struct layout *const layout = &request->layout;
+  for (int p = 0; p < layout->part_count; p++) {
+    struct part *const part = &layout->parts[p];
+    if (!part->arguments)
+      continue;
+    /* Room for every part's, so only the first can move the buffer. */
+    const sumac_status status = sumac_mpi_reserve(
+        &request->arguments, (size_t)layout->part_count * SUMAC_MAX_ARGUMENT_BYTES);
+    if (status != SUMAC_OK)
+      return status;
+    part->arguments = memcpy((char *)request->arguments.data + (size_t)p * SUMAC_MAX_ARGUMENT_BYTES,
+                             part->arguments, (size_t)part->op->arguments_size);
+  }
   struct delivery *const delivery = &request->delivery;
   const struct part *const part = &layout->parts[0];
-  if (layout->arguments)
-    layout->arguments =
-        memcpy(request->arguments, layout->arguments, (size_t)part->op->arguments_size);
   if (delivery->kind == DELIVER_WHOLE && delivery->initial) {
     const bool is_accumulator = part->op->builtin == 0 || delivery->flags != 0;
     const sumac_type type =
         is_accumulator ? part->accumulator_type : sumac_result_type(part->op, part->input);
     delivery->initial = memcpy(&request->initial, delivery->initial, sumac_type_size(type));
   }
+  return SUMAC_OK;
 }
 
 sumac_status sumac_mpi_proceed(sumac_mpi_request *request, sumac_status status, enum pace pace,
@@ -155,7 +165,7 @@ sumac_status sumac_mpi_proceed(sumac_mpi_request *request, sumac_status status, 
   if (status == SUMAC_OK)
     status = sumac_mpi_check_delivery(request);
   if (status == SUMAC_OK && pace == NON_BLOCKING)
-    keep_pointed_options(request);
+    status = keep_pointed_options(request);
   status = sumac_mpi_send(request, status, pace);
   if (status != SUMAC_OK || pace == BLOCKING)
     return conclude(request, status);

@@ -94,7 +94,7 @@ static void reduce_many(trial *t) {
   for (int i = 0; i < call.count; i++) {
     const term *next = &call.terms[i];
     terms[i] = (sumac_term){sumac_builtin_op(next->op->number), view_at(&call, next->x),
-                            view_at(&call, next->y), view_at(&call, next->weights)};
+                            view_at(&call, next->y), view_at(&call, next->weights), NULL};
   }
   const sumac_status status = sumac_reduce_many(t->queue, terms, call.count, out->view, options);
   for (int i = 0; i < call.count; i++)

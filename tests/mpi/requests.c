@@ -1,6 +1,8 @@
 /* Non-blocking calls, non-blocking queues and threads, mostly with users' operators. */
 #include "world.h"
 
+#include <math.h>
+
 enum { N = 96 };
 
 static void operands_keep_rank_order(void **state) {
@@ -76,6 +78,56 @@ static void allocations_on_a_non_blocking_queue(void **state) {
   assert_ok(sumac_queue_destroy(q));
 }
 
+static void terms_keep_their_own_options(void **state) {
+  (void)state;
+  const double x[2] = {2 * my_rank, 2 * my_rank + 1};
+  const sumac_view mine = SUMAC_ARRAY(x, 2);
+  double gains[] = {2, 3};
+  int64_t offset = 40;
+  const sumac_term terms[] = {
+      {SUMAC_VARIANCE, .x = mine, .options = SUMAC_OPTIONS(.ddof = 1)},
+      {SUMAC_VARIANCE, .x = mine},
+      {moment_operator(), .x = mine, .options = SUMAC_OPTIONS(.arguments = &gains[0])},
+      {moment_operator(), .x = mine, .options = SUMAC_OPTIONS(.arguments = &gains[1])},
+      {parabola_exact_sum(), .x = sumac_indices(1, (const int64_t[]){2}),
+       .options = SUMAC_OPTIONS(.arguments = &offset, .origin = {2 * (int64_t)my_rank})},
+      {SUMAC_SUM, .x = mine, .options = &(const sumac_options){0}}};
+  double results[COUNT_OF(terms)] = {0};
+  const sumac_view out = SUMAC_ARRAY(results, COUNT_OF(terms));
+  sumac_mpi_request *request = NULL;
+  assert_ok(sumac_mpi_iallreduce_many(queue, terms, COUNT_OF(terms), out, NULL, WORLD, &request));
+  gains[0] = gains[1] = 0;
+  assert_ok(sumac_mpi_wait(&request));
+  /* The whole array is 0 .. n - 1, and a moment's indices are 0 and 1 on every rank. */
+  const double n = 2 * rank_count, odd = rank_count * rank_count;
+  const double expected[] = {
+      n * (n + 1) / 12, (n * n - 1) / 12, 2 * odd, 3 * odd, (n - 1) * n * (2 * n - 1) / 6,
+      n * (n - 1) / 2};
+  for (int t = 0; t < COUNT_OF(terms); t++)
+    assert_true(fabs(results[t] - expected[t]) < 1e-12);
+
+  /* With no other rank, and on a queue that runs the work later. */
+  sumac_queue_options later = queue_options;
+  later.non_blocking = 1;
+  sumac_queue *q = NULL;
+  assert_ok(sumac_queue_create(&later, &q));
+  gains[0] = 5;
+  assert_ok(sumac_reduce_many(q, terms, COUNT_OF(terms), out, NULL));
+  gains[0] = 0;
+  offset = 0;
+  assert_ok(sumac_queue_destroy(q));
+  assert_true(results[0] == 0.5 && results[2] == 5 * x[1]);
+  assert_true(results[4] == x[0] * x[0] + x[1] * x[1]);
+
+  const sumac_options strays[] = {{.first_index = 1}, {.mask = mine}, {.total = mine}, {.ddof = 1}};
+  for (int i = 0; i < 2 * COUNT_OF(strays); i++) {
+    const sumac_term term = {i % 2 ? SUMAC_SUM : SUMAC_MEAN, .x = mine,
+                             .options = my_rank == 0 ? &strays[i / 2] : NULL};
+    assert_status(sumac_mpi_allreduce_many(queue, &term, 1, SUMAC_ARRAY(results, 1), NULL, WORLD),
+                  my_rank == 0 ? SUMAC_ERROR_UNSUPPORTED : SUMAC_ERROR_REMOTE);
+  }
+}
+
 static void threads_on_separate_communicators(void **state) {
   (void)state;
   int threading;
@@ -107,6 +159,7 @@ static void threads_on_separate_communicators(void **state) {
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(operands_keep_rank_order),
     cmocka_unit_test(a_request_keeps_its_own_arguments),
+    cmocka_unit_test(terms_keep_their_own_options),
     cmocka_unit_test(allocations_on_a_non_blocking_queue),
     cmocka_unit_test(threads_on_separate_communicators),
 };
