@@ -64,7 +64,8 @@ static sumac_status choose_home(const sumac_queue *q, int *home) {
   const sumac_queue_options *queue = sumac_options_of(q);
   int executor = queue->executor ? queue->executor : (int)sumac_settings.executor;
   *home = SUMAC_HOST;
-  if (executor == SUMAC_EXECUTOR_CPU ||
+  /* Calls on a queue that states host memory take every pointer for that. */
+  if (executor == SUMAC_EXECUTOR_CPU || queue->memory == SUMAC_MEMORY_HOST ||
       (executor == SUMAC_EXECUTOR_AUTO && !sumac_offload_is_usable(sumac_offload_default_device())))
     return SUMAC_OK;
   *home = queue->executor ? queue->device : sumac_offload_default_device();

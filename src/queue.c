@@ -162,6 +162,9 @@ static sumac_status resolve(sumac_queue_options *options) {
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "executor: %d is not one", options->executor);
   if (options->memory < SUMAC_MEMORY_AUTO || options->memory > SUMAC_MEMORY_DEVICE)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "memory: %d is no kind of memory", options->memory);
+  if (options->executor != SUMAC_EXECUTOR_DEVICE && options->device != 0)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "device: %d needs the executor SUMAC_EXECUTOR_DEVICE",
+                      options->device);
   if (options->executor != SUMAC_EXECUTOR_DEVICE)
     return options->memory == SUMAC_MEMORY_DEVICE
                ? sumac_fail(SUMAC_ERROR_ARGUMENT,

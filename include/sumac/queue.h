@@ -24,7 +24,7 @@ typedef enum sumac_executor {
 typedef struct sumac_queue_options {
   size_t size;      /* sizeof(sumac_queue_options); 0 stands for its size in release 1.0 */
   int32_t executor; /* a sumac_executor */
-  int32_t device;   /* the OpenMP device number; ignored without SUMAC_EXECUTOR_DEVICE */
+  int32_t device;   /* the OpenMP device number; must be 0 without SUMAC_EXECUTOR_DEVICE */
   /* Nonzero: calls check their arguments and return; the work runs later, in order. Arrays and
    * results must then outlive the work, but views and options need not. */
   int32_t non_blocking;
@@ -52,7 +52,8 @@ SUMAC_API sumac_status sumac_queue_call(sumac_queue *q, sumac_status (*function)
                                         void *data);
 
 /* Allocates memory on the queue's executor. For an automatic queue (or NULL) that is the default
- * device if Sumac can run there, and else the host. Every call recognises the pointer. */
+ * device if Sumac can run there, and else the host. A queue whose `memory` is SUMAC_MEMORY_HOST
+ * always allocates on the host. Every call recognises the pointer. */
 SUMAC_API sumac_status sumac_alloc(sumac_queue *q, size_t bytes, void **pointer);
 
 /* Waits for the queue's work, then frees what sumac_alloc() gave. NULL is allowed. */

@@ -54,6 +54,30 @@ TEST(placement_follows_the_mapping_unless_stated) {
   assert_true(sum_of(NULL, SUMAC_ARRAY(x, N)) == N);
 }
 
+TEST(placement_of_an_allocation_follows_the_queues_memory) {
+  require_devices(1);
+  static const sumac_executor executors[] = {SUMAC_EXECUTOR_AUTO, SUMAC_EXECUTOR_DEVICE};
+  for (int i = 0; i < COUNT_OF(executors); i++) {
+    sumac_queue *q = NULL;
+    assert_ok(sumac_queue_create(
+        &(sumac_queue_options){.executor = executors[i], .memory = SUMAC_MEMORY_HOST}, &q));
+    double *x = NULL;
+    assert_ok(sumac_alloc(q, sizeof(double[N]), (void **)&x));
+    /* The host can read a host device's memory, so reading would prove nothing. But only host
+     * memory may go with an operand on another device. */
+    if (usable_devices() > 1) {
+      const sumac_view elsewhere = sumac_on_device(SUMAC_ARRAY(x, N), 1);
+      assert_ok(sumac_reduce(NULL, SUMAC_DOT, SUMAC_ARRAY(x, N), SUMAC_SCALAR(&(double){0}),
+                             SUMAC_OPTIONS(.flags = SUMAC_CHECK_ONLY, .y = elsewhere)));
+    }
+    for (int j = 0; j < N; j++)
+      x[j] = 3;
+    assert_true(sum_of(q, SUMAC_ARRAY(x, N)) == 3 * N);
+    assert_ok(sumac_free(q, x));
+    assert_ok(sumac_queue_destroy(q));
+  }
+}
+
 TEST(placement_of_a_result_inside_a_mapped_struct) {
   require_devices(1);
   static double fields[N + 2];

@@ -58,6 +58,8 @@ subroutine test_refusals()
 
   call sumac_queue_create(queue, device=sumac_device_count(), stat=stat)
   call check_refused(stat, SUMAC_ERROR_UNAVAILABLE, 'device')
+  call sumac_queue_create(queue, executor=SUMAC_EXECUTOR_CPU, device=1, stat=stat)
+  call check_refused(stat, SUMAC_ERROR_ARGUMENT, 'device')
   call sumac_sum(x, s, queue=queue, stat=stat)
   call check(stat == SUMAC_OK .and. s == 12, 'success after a refusal')
 end subroutine

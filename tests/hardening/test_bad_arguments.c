@@ -272,6 +272,9 @@ TEST(bad_arguments_of_queues_and_memory_are_refused) {
   EXPECT_REFUSAL(sumac_queue_create(NULL, NULL), BAD_ARGUMENT, "queue");
   EXPECT_REFUSAL(CREATE(.size = 4), BAD_ARGUMENT, "options size");
   EXPECT_REFUSAL(CREATE(.executor = 3), BAD_ARGUMENT, "executor");
+  EXPECT_REFUSAL(CREATE(.device = 1), BAD_ARGUMENT, "device");
+  EXPECT_REFUSAL(CREATE(.executor = SUMAC_EXECUTOR_CPU, .device = SUMAC_DEFAULT_DEVICE),
+                 BAD_ARGUMENT, "device");
   EXPECT_REFUSAL(CREATE(.memory = 3), BAD_ARGUMENT, "memory");
   EXPECT_REFUSAL(CREATE(.memory = SUMAC_MEMORY_DEVICE), BAD_ARGUMENT, "memory");
   EXPECT_REFUSAL(CREATE(.executor = SUMAC_EXECUTOR_DEVICE, .device = absent), UNAVAILABLE,
