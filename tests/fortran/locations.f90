@@ -38,4 +38,33 @@ subroutine test_locations()
   call check(largest == [9, 9, 7] .and. places == [2, 4, 5], 'top_k')
   call sumac_bottom_k([4, 9, 1, 9, 7], 3, locations=places)
   call check(places == [3, 1, 5], 'bottom_k')
+  call sumac_top_k([4, 9, 1], 3, locations=places, mask=[.true., .false., .true.])
+  call check(places == [1, 3, 0], 'an empty slot')
+  call check_scanned_locations()
+
+contains
+
+  subroutine check_scanned_locations()
+    integer, parameter :: k(6) = [3, -7, 5, 5, 8, 1]
+    integer(int64), asynchronous :: y(6), total, totals(3), deep(2, 1, 1, 1, 1, 1, 1, 3)
+    type(sumac_queue) :: queue
+
+    call sumac_inclusive_scan(k, y, total, op=SUMAC_BUILTIN_ARGMAX)
+    call check(all(y == [1, 1, 3, 3, 5, 5]) .and. total == 5, 'scanned argmax')
+    call sumac_exclusive_scan(k, y, op=SUMAC_BUILTIN_ARGMIN, mask=k /= 3)
+    call check(y == [0, 0, 2, 2, 2, 2], 'scanned argmin, with none at first')
+    call sumac_inclusive_scan(reshape(k, shape(deep)), deep, op=SUMAC_BUILTIN_ARGABSMAX, dim=1)
+    call check([deep] == [1, 2, 1, 1, 1, 1], 'scanned argabsmax of rank 8')
+
+    y = -9
+    call sumac_inclusive_scan(k, y(6:1:-1), totals, op=SUMAC_BUILTIN_ARGMAX, &
+      offsets=int([1, 3, 3, 5], int64))
+    call check(y(6:1:-1) == [-9, 2, 3, 4, 5, -9], 'locations in segments')
+    call check(totals == [3, 0, 5], 'locations of segments')
+
+    call sumac_queue_create(queue, non_blocking=.true.)
+    call sumac_exclusive_scan(k, y, op=SUMAC_BUILTIN_ARGMAX, queue=queue)
+    call sumac_queue_destroy(queue)
+    call check(y == [0, 1, 1, 3, 3, 5], 'scanned locations on a non-blocking queue')
+  end subroutine
 end subroutine

@@ -53,6 +53,12 @@ program ranks
     end do
     call sumac_inclusive_scan([1], cell(:1), comm=world)
     call check(cell(1) == rank + 1, 'inclusive scan')
+    block
+      integer(int64) :: places(2)
+
+      call sumac_exclusive_scan([rank, -1], places, op=SUMAC_BUILTIN_ARGMAX, comm=world)
+      call check(places == [max(0, 2 * rank - 1), 2 * rank + 1], 'scanned locations')
+    end block
 
     call sumac_sum(mine, rows, dim=merge(3, 2, rank == 0), comm=world, stat=stat)
     call check(stat == merge(SUMAC_ERROR_ARGUMENT, SUMAC_ERROR_REMOTE, rank == 0), 'one bad rank')
