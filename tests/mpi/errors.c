@@ -189,11 +189,8 @@ static void mistakes_on_every_rank(void **state) {
 
 static void mistakes_that_take_several_ranks(void **state) {
   (void)state;
-  if (rank_count < 3) {
-    /* skip() would abort, as a failure does. */
-    print_message("skipped: it needs three ranks\n");
-    return;
-  }
+  if (rank_count < 3)
+    skip_on_all_ranks("it needs three ranks");
   const double x[1] = {1};
   double sum = -1;
   int64_t index = -1;

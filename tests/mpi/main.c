@@ -64,6 +64,18 @@ void assert_same_on_all_ranks(const void *bytes, size_t size) {
   test_free(first);
 }
 
+/* A rank that left a test early would leave the others waiting. */
+static int abort_on_failure(void **state) {
+  (void)state;
+  return setenv("CMOCKA_TEST_ABORT", "1", 1);
+}
+
+void skip_on_all_ranks(const char *reason) {
+  /* Otherwise cmocka aborts on a skip too. The next test's setup restores it. */
+  setenv("CMOCKA_TEST_ABORT", "0", 1);
+  skip_because(reason);
+}
+
 static void create_queues(void) {
   assert_ok(sumac_queue_create(&queue_options, &cpu));
   int device;
@@ -76,8 +88,7 @@ static void create_queues(void) {
 }
 
 int main(int argc, char **argv) {
-  /* A rank that left a test early would leave the others waiting. */
-  setenv("CMOCKA_TEST_ABORT", "1", 1);
+  abort_on_failure(NULL);
   double sum = 0;
   assert_status(sumac_mpi_exact_sum(NULL, &sum, 1, &sum, WORLD), SUMAC_ERROR_UNAVAILABLE);
   int threading;
@@ -93,9 +104,12 @@ int main(int argc, char **argv) {
   struct CMUnitTest tests[64];
   int count = 0;
   for (int i = 0; i < COUNT_OF(lists); i++)
-    for (int t = 0; t < lists[i].count; t++)
-      tests[count++] = lists[i].tests[t];
+    for (int t = 0; t < lists[i].count; t++) {
+      tests[count] = lists[i].tests[t];
+      tests[count++].setup_func = abort_on_failure;
+    }
   const int result = test_main(argc, argv, tests, count);
+  abort_on_failure(NULL);
 
   assert_ok(sumac_queue_destroy(queue));
   assert_ok(sumac_queue_destroy(cpu));

@@ -132,11 +132,9 @@ static void threads_on_separate_communicators(void **state) {
   (void)state;
   int threading;
   MPI_Query_thread(&threading);
-  if (threading != MPI_THREAD_MULTIPLE) {
-    /* skip() would abort, as a failure does. */
-    print_message("skipped: this MPI takes calls from one thread at a time\n");
-    return;
-  }
+  MPI_Allreduce(MPI_IN_PLACE, &threading, 1, MPI_INT, MPI_MIN, WORLD);
+  if (threading != MPI_THREAD_MULTIPLE)
+    skip_on_all_ranks("this MPI takes calls from one thread at a time");
   enum { THREADS = 3 };
   MPI_Comm comms[THREADS];
   for (int t = 0; t < THREADS; t++)

@@ -39,6 +39,9 @@ static inline sumac_view part_of(sumac_view whole, struct share share) {
 /* Fails unless every rank has these same bytes. */
 void assert_same_on_all_ranks(const void *bytes, size_t size);
 
+/* skip_because(), for a reason that holds on every rank. */
+_Noreturn void skip_on_all_ranks(const char *reason);
+
 /* x -> scale * x + shift, composed in order: it does not commute. */
 struct affine {
   uint64_t scale, shift;
