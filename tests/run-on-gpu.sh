@@ -1,30 +1,47 @@
 #!/usr/bin/env bash
-# Runs the conformance and hardening suites from a copied build folder, on a node without CTest.
+# Runs the tests from a copied build folder, on a node without CTest.
 #   tests/run-on-gpu.sh BUILD [GROUP...]
-# Groups: gpu (the default), cpu (each ISA), large (past 2^32 elements; 17 GiB on the device),
-# soak (about two minutes; fills the device), memcheck and racecheck (compute-sanitizer).
+# Groups: gpu (conformance and hardening; the default), programs (the other suites, the examples,
+# the CUDA caller, and MPI through MPIRUN or mpirun), cpu (each ISA), large (past 2^32 elements;
+# 17 GiB on the device), soak (about two minutes; fills the device), memcheck and racecheck
+# (compute-sanitizer).
 # Each job's output goes to a file in LOGS, by default a new temporary folder.
 set -uo pipefail
-(($# >= 1)) || { sed -n '2,6s/^# //p' "$0" >&2; exit 2; }
-conformance=$1/tests/conformance/conformance
-hardening=$1/tests/hardening/hardening
-allocation=$1/tests/hardening/allocation
+(($# >= 1)) || { sed -n '2,8s/^# //p' "$0" >&2; exit 2; }
+build=$1
+conformance=$build/tests/conformance/conformance
+hardening=$build/tests/hardening/hardening
+allocation=$build/tests/hardening/allocation
+operators=$build/tests/operators/test_operators
+exact=$build/tests/exact/test_exact
+warp=$build/tests/warp/test_warp
+warp_suites=(collectives builtins items team)
 shift
 logs=${LOGS:-$(mktemp -d)}
 mkdir -p "$logs"
 failures=$(mktemp)
+skips=$(mktemp)
 
-# job NAME [VARIABLE=VALUE...] COMMAND...
+# skip NAME REASON
+skip() { echo "$1: skipped, since $2" | tee -a "$skips"; }
+
+# job NAME [VARIABLE=VALUE...] COMMAND...: succeeds if the command passed.
 job() {
   local log=$logs/$1.log start=$SECONDS verdict=FAILED
   timeout "${JOB_SECONDS:-240}" env "${@:2}" >"$log" 2>&1
   case $? in
   0) verdict=passed ;;
-  77) verdict=skipped ;;
+  77)
+    verdict=skipped
+    echo "$1" >>"$skips"
+    ;;
   *) echo "$1" >>"$failures" ;;
   esac
   echo "$1: $verdict in $((SECONDS - start)) s"
   [[ $verdict != FAILED ]] || grep -v '^\[ *\(RUN\|OK\) *\]' "$log" | head -n 12
+  # A program passes even if some of its tests skip.
+  grep '^skipped: ' "$log" | sort -u | sed "s/^/$1: /"
+  [[ $verdict == passed ]]
 }
 
 device=SUMAC_EXECUTOR=device
@@ -56,6 +73,53 @@ gpu() {
   job allocation $device "$allocation" 'memory*' &
 }
 
+programs() {
+  local name mpirun=${MPIRUN:-mpirun}
+  # Several of these choose a device themselves, and would pass on the CPU if there were none. This
+  # test passes only where both Sumac and a plain target region run on a GPU.
+  if ! job gpu_found $device "${warp}_builtins" works_in_a_standard_target_region; then
+    skip programs "the first of them did not pass on a GPU"
+    return
+  fi
+  for name in "${warp_suites[@]}"; do
+    job "warp.$name" $device "${warp}_$name" &
+  done
+  job operators $device "$operators" &
+  job operators.directive $device SUMAC_ENGINE=directive "$operators" checksum_in_reductions \
+    histogram_in_reductions 'a_static_*' 'functions_*' &
+  job operators.O0 $device TEST_SCALE=0.5 "${operators}_O0" &
+  job operators.pragmas $device "$build/tests/operators/test_operator_pragmas" &
+  job exact.operators $device "${exact}_mpfr" 'operators_*' &
+  job exact.kernels "${exact}_kernels" &
+  for name in shapes scans recipes; do
+    job "docs.$name" $device "$build/tests/docs/docs_$name" &
+  done
+  for name in bounding_box matrix_product time_step update_and_dot warp_spmv; do
+    job "example.$name" $device "$build/examples/$name" &
+  done
+  job example.summary "$build/examples/summary" &
+
+  if [[ -x ${operators}_gcc ]]; then
+    job operators.gcc $device "${operators}_gcc" &
+  else
+    skip operators.gcc "the build had no GCC"
+  fi
+  # Nothing is forced on the rest: they test Sumac's own choice, or mix CPU and GPU ranks.
+  if [[ -x $build/tests/packaging/caller_cuda ]]; then
+    job cuda_caller "$build/tests/packaging/caller_cuda" &
+  else
+    skip cuda_caller "the build had no nvcc"
+  fi
+  if [[ -x $build/tests/mpi/test_mpi ]] && command -v "$mpirun" >/dev/null; then
+    local ranks=(OMP_NUM_THREADS=1 OMPI_MCA_rmaps_base_oversubscribe=1)
+    job mpi "${ranks[@]}" "$mpirun" -n 7 "$build/tests/mpi/test_mpi" &
+    job example.heat "${ranks[@]}" "$(dirname "$0")/../examples/mpi/same-history.sh" "$mpirun" \
+      "$build/examples/mpi/heat" &
+  else
+    skip mpi "the build or this node has no MPI"
+  fi
+}
+
 cpu() {
   local isa
   for isa in portable avx2 avx512; do
@@ -82,18 +146,25 @@ soak() {
 # libomptarget starts CUDA as the library loads, which must be after the sanitizer has: libraries
 # start in the reverse of their order in LD_PRELOAD.
 sanitize() {
-  local tier
+  local name
   # shellcheck disable=SC2016
   local start='LD_PRELOAD=libsumac.so.1:$LD_PRELOAD exec "$@"'
-  for tier in small medium large; do
-    job "$1.$tier" $device TEST_SCALE="$2" compute-sanitizer --tool "$1" --error-exitcode 1 \
-      --report-api-errors no sh -c "$start" sh "$conformance" "*.$tier" &
+  local checked=("$device" TEST_SCALE="$2" compute-sanitizer --tool "$1" --error-exitcode 1
+    --report-api-errors no sh -c "$start" sh)
+  for name in small medium large; do
+    job "$1.$name" "${checked[@]}" "$conformance" "*.$name" &
   done
+  for name in "${warp_suites[@]}"; do
+    job "$1.warp.$name" "${checked[@]}" "${warp}_$name" &
+  done
+  job "$1.operators" "${checked[@]}" "$operators" 'matrices_in_*' 'exact_*' 'a_location_*' &
+  job "$1.exact" "${checked[@]}" "${exact}_mpfr" 'operators_*' &
 }
 
 for group in "${@:-gpu}"; do
   case $group in
   gpu) gpu ;;
+  programs) programs ;;
   cpu) cpu ;;
   large) large ;;
   soak) soak ;;
@@ -104,6 +175,6 @@ for group in "${@:-gpu}"; do
   wait
 done
 count=$(wc -l <"$failures")
-rm "$failures"
-echo "$count failed; the logs are in $logs"
+echo "$count failed and $(wc -l <"$skips") skipped; the logs are in $logs"
+rm "$failures" "$skips"
 ((count == 0))

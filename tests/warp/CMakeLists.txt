@@ -6,7 +6,7 @@ foreach(name collectives builtins items team)
     sumac_test(warp.${name}.lanes${lanes} COMMAND test_warp_${name}
       ENVIRONMENT SUMAC_EMULATED_LANES=${lanes})
   endforeach()
-  if(SUMAC_KERNEL_ARCHS AND NOT SUMAC_KERNEL_ARCHS STREQUAL "host")
+  if(SUMAC_OFFLOAD AND NOT SUMAC_HOST_DEVICES)
     sumac_test(warp.${name}.gpu COMMAND test_warp_${name} ENVIRONMENT SUMAC_EXECUTOR=device)
   endif()
 endforeach()
