@@ -362,12 +362,6 @@ sumac_status sumac_check_launch(int teams, int threads, int max_threads, size_t 
   return check_grid(teams, threads, max_threads);
 }
 
-sumac_status sumac_refuse_device(int device) {
-  return sumac_fail(SUMAC_ERROR_UNAVAILABLE,
-                    "device: %d is not the host, and the kernel was compiled without device code",
-                    device);
-}
-
 sumac_status sumac_emulate(int lanes, int teams, int threads, size_t team_bytes,
                            void (*kernel)(void *), void *data) {
   if (lanes != 0 && lanes != 32 && lanes != 64)

@@ -3,6 +3,7 @@
 #include "src/error.h"
 #include "src/settings.h"
 #include <stdlib.h>
+#include <sumac/emulation.h>
 
 const char *sumac_version(void) {
   return SUMAC_STRING(SUMAC_VERSION_MAJOR.SUMAC_VERSION_MINOR.SUMAC_VERSION_PATCH);
@@ -16,6 +17,15 @@ sumac_status sumac_device_check(int device) {
     return status;
   return sumac_offload_check(
       device == SUMAC_DEFAULT_DEVICE ? sumac_offload_default_device() : device, NULL);
+}
+
+sumac_status sumac_check_kernel_device(int device, const char *architectures) {
+  if (!architectures)
+    return sumac_fail(SUMAC_ERROR_UNAVAILABLE,
+                      "device: %d is not the host, and the kernel was compiled without device code",
+                      device);
+  const sumac_status status = sumac_read_settings();
+  return status ? status : sumac_offload_check(device, architectures);
 }
 
 static void describe_executor(FILE *text) {

@@ -15,10 +15,16 @@
 #include <sumac/queue.h>
 #include <sumac/warp.h>
 
+#ifdef SUMAC_KERNEL_ARCHS
+#define SUMAC_FILE_ARCHITECTURES SUMAC_STRING(SUMAC_KERNEL_ARCHS)
+#else
+#define SUMAC_FILE_ARCHITECTURES NULL
+#endif
+
 /* OpenMP's default device if kernels can run there, and else its initial device, the host. */
 static inline __attribute__((unused)) int sumac_kernel_device(void) {
 #ifdef SUMAC_KERNEL_ARCHS
-  if (sumac_device_check(omp_get_default_device()) == SUMAC_OK)
+  if (sumac_check_kernel_device(omp_get_default_device(), SUMAC_FILE_ARCHITECTURES) == SUMAC_OK)
     return omp_get_default_device();
 #endif
   return omp_get_initial_device();
@@ -55,13 +61,8 @@ SUMAC_KERNEL_(launch)(int device, int teams, int threads, size_t team_bytes,
   sumac_status status =
       sumac_check_launch(teams, threads, SUMAC_KERNEL_MAX_THREADS, team_bytes, arguments);
   const bool on_host = device == omp_get_initial_device();
-#ifdef SUMAC_KERNEL_ARCHS
   if (status == SUMAC_OK && !on_host)
-    status = sumac_device_check(device);
-#else
-  if (status == SUMAC_OK && !on_host)
-    status = sumac_refuse_device(device);
-#endif
+    status = sumac_check_kernel_device(device, SUMAC_FILE_ARCHITECTURES);
   if (status != SUMAC_OK || teams == 0)
     return status;
   /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): sumac_check_launch() refuses it */

@@ -25,8 +25,9 @@ SUMAC_API int sumac_emulated_lanes(void);
 SUMAC_API sumac_status sumac_check_launch(int teams, int threads, int max_threads,
                                           size_t team_bytes, const void *arguments);
 
-/* The failure of a launch on `device` from a file that was compiled without device code. */
-SUMAC_API sumac_status sumac_refuse_device(int device);
+/* Refuses a device for which a file has no code. It was compiled for `architectures`, which are
+ * separated by commas, or NULL for none. */
+SUMAC_API sumac_status sumac_check_kernel_device(int device, const char *architectures);
 
 struct sumac_emulated_thread {
   int32_t id, team_size, team_id, team_count, warp_size;

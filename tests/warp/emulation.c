@@ -177,6 +177,7 @@ static void bad_launches_are_refused(void **state) {
   assert_status(tally_launch(host, 1, 1, SUMAC_MAX_TEAM_BYTES + 1, &counter), SUMAC_ERROR_ARGUMENT);
   assert_status(tally_launch(host, 1, 1, 0, NULL), SUMAC_ERROR_ARGUMENT);
   assert_status(tally_launch(host + 100, 1, 1, 0, &counter), SUMAC_ERROR_UNAVAILABLE);
+  assert_status(sumac_check_kernel_device(0, "sm_1,gfx1"), SUMAC_ERROR_UNAVAILABLE);
   assert_ok(tally_launch(host, 0, 1, 0, &counter));
   assert_int_equal(count, 0);
   assert_ok(tally_launch(host, 2, 256, SUMAC_MAX_TEAM_BYTES, &counter));
