@@ -125,6 +125,20 @@ TEST(examples_of_values) {
   assert_int_equal(failures, 0);
 }
 
+TEST(the_mean_of_statistics_is_never_finite_and_wrong) {
+  double x[] = {1e308, -1e308, 1e308, 1e308, 1, 2, INFINITY};
+  sumac_statistics_f64 overflowed;
+  sumac_statistics_f64 infinite;
+  const mirror m = mirror_begin(x, sizeof x);
+  assert_ok(
+      sumac_reduce(NULL, SUMAC_STATISTICS, SUMAC_ARRAY(x, 4), SUMAC_SCALAR(&overflowed), NULL));
+  assert_ok(
+      sumac_reduce(NULL, SUMAC_STATISTICS, SUMAC_ARRAY(x + 4, 3), SUMAC_SCALAR(&infinite), NULL));
+  mirror_end(&m);
+  assert_true(isnan(overflowed.mean) || fabs(overflowed.mean - 5e307) < 1e295);
+  assert_true(infinite.mean == INFINITY);
+}
+
 TEST(examples_of_empty_shapes) {
   const float x[] = {1, 2, 3};
   float out[] = {9, 9, 9};

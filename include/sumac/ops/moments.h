@@ -136,10 +136,11 @@ SUMAC_INLINE SUMAC_THIS_(parts)
 }
 SUMAC_INLINE SUMAC_OP_RESULT SUMAC_THIS_(finish)(SUMAC_THIS_(parts) all, const int64_t *ddof) {
   double mean = (double)all.spread.origin + all.spread.moments.offset;
-  /* Deviations from an infinity are NaN, where the sum would be that infinity. */
+  /* Deviations from an infinity are NaN, where the sum would be that infinity. Without one, they
+   * have overflowed, and the mean is lost. */
+  const double ends = (double)all.bounds.min / 2 + (double)all.bounds.max / 2;
   if (all.spread.moments.count == 0 || !__builtin_isfinite(mean))
-    mean = SUMAC_T_IS(SUMAC_FLOAT) ? (double)all.bounds.min / 2 + (double)all.bounds.max / 2
-                                   : __builtin_nan("");
+    mean = __builtin_isinf(ends) ? ends : __builtin_nan("");
   return (SUMAC_OP_RESULT){(int64_t)all.spread.moments.count, (SUMAC_T_(real))mean,
                            SUMAC_OF_(sumac_variance, finish)(all.spread, ddof),
                            SUMAC_T_(store)(all.bounds.min), SUMAC_T_(store)(all.bounds.max)};
