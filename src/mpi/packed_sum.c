@@ -104,27 +104,17 @@ void sumac_mpi_unpack_sum(const struct packing *packing, const uint64_t *packed,
   write_limbs(packing, packed, sum->words);
 }
 
-/* As sumac_long_sum_round(), which reads every limb. It is left the sums that are not finite and
- * those that are no normal number. */
+/* As sumac_long_sum_round(), which reads every limb. It is left the sums that are zero or not
+ * finite. */
 static uint64_t round_bits(const struct packing *packing, const uint64_t *packed, int exponent_bits,
                            int fraction_bits) {
   sumac_exact sum;
   struct stretch used = write_limbs(packing, packed, sum.words);
   while (used.end > used.begin && sum.words[used.end - 1] == 0)
     used.end--;
-  if (packed[0] == 0 && used.end > used.begin) {
-    int exponent;
-    const uint64_t bits =
-        sumac_long_sum_leading_bits(sum.words + used.begin, used.end - 1 - used.begin, &exponent);
-    const int bias = (1 << (exponent_bits - 1)) - 1;
-    const int field = exponent + LIMB_BITS * used.begin + 63 + bias;
-    const uint64_t kept = bits >> (63 - fraction_bits);
-    const uint64_t up = (bits << (fraction_bits + 1) | (kept & 1)) > UINT64_C(1) << 63;
-    const uint64_t sign = (uint64_t)(sum.words[used.end - 1] < 0)
-                          << (exponent_bits + fraction_bits);
-    if (field >= 1 && field <= 2 * bias)
-      return sign | (((uint64_t)(field - 1) << fraction_bits) + kept + up);
-  }
+  if (packed[0] == 0 && used.end > used.begin)
+    return sumac_long_sum_round_limbs(sum.words, used.begin, used.end - 1, exponent_bits,
+                                      fraction_bits);
   sumac_mpi_unpack_sum(packing, packed, &sum);
   return sumac_long_sum_round(sum.words, exponent_bits, fraction_bits);
 }

@@ -202,27 +202,17 @@ static inline uint64_t sumac_long_sum_leading_bits(const int64_t *words, int top
   return high << zeros | low >> 1 >> (63 - zeros) | (low << zeros != 0 || rest != 0);
 }
 
-/* The bits of the sum, rounded to nearest even in the IEEE format with fields of these widths. */
-static inline uint64_t sumac_long_sum_round(int64_t *words, int exponent_bits, int fraction_bits) {
+/* The bits of a sum, rounded to nearest even in the IEEE format with fields of these widths. It has
+ * the carried limbs `bottom` .. `top`, and the last is not zero. */
+static inline uint64_t sumac_long_sum_round_limbs(const int64_t *words, int bottom, int top,
+                                                  int exponent_bits, int fraction_bits) {
   const int full_field = (1 << exponent_bits) - 1;
-  const uint64_t infinity = (uint64_t)full_field << fraction_bits;
-  const uint64_t sign_bit = 1ULL << (exponent_bits + fraction_bits);
-  const int plus = words[SUMAC_LONG_SUM_PLUS_INFINITY] != 0;
-  const int minus = words[SUMAC_LONG_SUM_MINUS_INFINITY] != 0;
-  if (words[SUMAC_LONG_SUM_NAN] != 0 || (plus && minus))
-    return infinity | 1ULL << (fraction_bits - 1);
-  if (plus || minus)
-    return minus ? sign_bit | infinity : infinity;
-
-  const int top = sumac_long_sum_carry(words);
-  if (top < 0)
-    return 0;
-  const uint64_t sign = words[top] < 0 ? sign_bit : 0;
+  const uint64_t sign = (uint64_t)(words[top] < 0) << (exponent_bits + fraction_bits);
   int exponent;
-  const uint64_t bits = sumac_long_sum_leading_bits(words, top, &exponent);
-  const int field = exponent + 63 + full_field / 2;
+  const uint64_t bits = sumac_long_sum_leading_bits(words + bottom, top - bottom, &exponent);
+  const int field = exponent + 32 * bottom + 63 + full_field / 2;
   if (field >= full_field)
-    return sign | infinity;
+    return sign | (uint64_t)full_field << fraction_bits;
   const int dropped = 63 - fraction_bits + (field < 1 ? 1 - field : 0);
   if (dropped > 64)
     return sign;
@@ -231,6 +221,19 @@ static inline uint64_t sumac_long_sum_round(int64_t *words, int exponent_bits, i
   const int up = remainder > 1ULL << 63 || (remainder == 1ULL << 63 && (kept & 1) != 0);
   /* The hidden bit adds one to the field, and so does a mantissa that rounds up to a power of 2. */
   return sign | (((uint64_t)(field < 1 ? 0 : field - 1) << fraction_bits) + kept + (uint64_t)up);
+}
+
+/* The same for any sum. */
+static inline uint64_t sumac_long_sum_round(int64_t *words, int exponent_bits, int fraction_bits) {
+  const uint64_t infinity = ((1ULL << exponent_bits) - 1) << fraction_bits;
+  const int plus = words[SUMAC_LONG_SUM_PLUS_INFINITY] != 0;
+  const int minus = words[SUMAC_LONG_SUM_MINUS_INFINITY] != 0;
+  if (words[SUMAC_LONG_SUM_NAN] != 0 || (plus && minus))
+    return infinity | 1ULL << (fraction_bits - 1);
+  if (plus || minus)
+    return (uint64_t)minus << (exponent_bits + fraction_bits) | infinity;
+  const int top = sumac_long_sum_carry(words);
+  return top < 0 ? 0 : sumac_long_sum_round_limbs(words, 0, top, exponent_bits, fraction_bits);
 }
 
 /* The sum, rounded once. These carry the words, which keeps their value. */
