@@ -15,7 +15,8 @@
 #include <mpi.h>
 #include <sumac/sumac.h>
 
-/* sumac_reduce() of the whole array, in one collective, with the same results on every rank. The
+/* sumac_reduce() of the whole array, with the same results on every rank. It is one collective,
+ * or two for a single exact result of extreme size. The
  * parts lie along the reduced axes, so every rank has a share of each result. Give all ranks the
  * same ddof and initial value; it enters once.
  *
