@@ -39,15 +39,15 @@ if(SUMAC_HOST_DEVICES)
 else()
   # No local of the library's is shared between threads, so none need move to the runtime's stack.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -fopenmp-cuda-mode -DSUMAC_NO_ESCAPING_LOCALS)
-  # That leaves LLVM 19's OpenMP pass nothing to do, and it miscompiles a loop that reads a local
-  # and then has a callee write it.
+  # That leaves LLVM 19's OpenMP pass nothing to do, and it can miscompile the use of a local
+  # through a pointer.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -mllvm=-openmp-opt-disable)
-  # For AMD the link would run it again. Clang warns that the flag is unused, but passes it on.
-  list(APPEND SUMAC_LIBRARY_LINK_FLAGS -mllvm=-openmp-opt-disable)
+  # For AMD the link would run it again. Clang calls the flag unused, but passes it on.
+  list(APPEND SUMAC_LIBRARY_LINK_FLAGS -mllvm=-openmp-opt-disable -Qunused-arguments)
 endif()
 if(SUMAC_NVIDIA_ARCHS)
   # Each file takes in the device runtime and is assembled on its own, which keeps all cores busy.
-  # With link-time optimisation that work is one long serial step, as it has to be for AMD.
+  # With link-time optimisation that work would be one long serial step.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS --libomptarget-nvptx-bc-path=${SUMAC_LLVM_LIBDIR})
 endif()
 if(SUMAC_AMD_ARCHS)

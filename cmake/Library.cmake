@@ -42,7 +42,32 @@ else()
   set(offload_sources offload/absent.c offload/emulation.c)
 endif()
 
-add_library(sumac SHARED ${kernel_sources} ${cpu_sources} ${core_sources} ${offload_sources})
+# AMD's code is generated at the link, in one thread. So each file's is linked apart, in parallel.
+function(sumac_link_kernels_apart)
+  add_library(sumac_kernels OBJECT ${ARGN})
+  set_target_properties(sumac_kernels PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    C_VISIBILITY_PRESET hidden
+    COMPILE_OPTIONS $<TARGET_PROPERTY:sumac,COMPILE_OPTIONS>
+    INCLUDE_DIRECTORIES $<TARGET_PROPERTY:sumac,INCLUDE_DIRECTORIES>)
+  foreach(source IN LISTS ARGN)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    string(MAKE_C_IDENTIFIER ${source} name)
+    set(object "$<FILTER:$<TARGET_OBJECTS:sumac_kernels>,INCLUDE,/${source}[.]>")
+    add_custom_command(OUTPUT ${name}.o
+      COMMAND "${CMAKE_C_COMPILER}" -r -fPIC ${SUMAC_LIBRARY_LINK_FLAGS} "${object}" -o ${name}.o
+      DEPENDS sumac_kernels "${object}"
+      VERBATIM)
+    target_sources(sumac PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
+  endforeach()
+endfunction()
+
+add_library(sumac SHARED ${cpu_sources} ${core_sources} ${offload_sources})
+if(SUMAC_AMD_ARCHS)
+  sumac_link_kernels_apart(${kernel_sources})
+else()
+  target_sources(sumac PRIVATE ${kernel_sources})
+endif()
 sumac_configure_library(sumac sumac)
 target_link_libraries(sumac PRIVATE OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})
 target_compile_options(sumac PRIVATE ${SUMAC_LIBRARY_DEFINITIONS})
