@@ -1,4 +1,5 @@
 /* Choosing and launching the kernel of a reduction. */
+#include "offload/box.h"
 #include "offload/geometry.h"
 #include "src/planner.h"
 #include <string.h>
@@ -22,13 +23,26 @@ static bool aim_flat(const struct sumac_task *task, struct sumac_launch *launch)
   return true;
 }
 
+static struct sumac_grid collecting_grid(const struct sumac_device *device,
+                                         const struct sumac_op *op, int64_t teams) {
+  return (struct sumac_grid){device->number, (int32_t)teams,
+                             SUMAC_TEAM_HEADER_BYTES + SUMAC_MAX_TEAM_WARPS * op->accumulator_size};
+}
+
 static struct sumac_grid flat_grid(const struct sumac_device *device, const struct sumac_op *op,
                                    int64_t count, int teams_each) {
   int64_t teams = sumac_pieces(count, (int64_t)op->device->flat_batch * SUMAC_TEAM_THREADS);
   teams = sumac_lesser(teams, (int64_t)device->multiprocessors * teams_each);
   teams = sumac_lesser(teams, sumac_most_nodes(op->accumulator_size));
-  return (struct sumac_grid){device->number, (int32_t)teams,
-                             SUMAC_TEAM_HEADER_BYTES + SUMAC_MAX_TEAM_WARPS * op->accumulator_size};
+  return collecting_grid(device, op, teams);
+}
+
+/* For the kernels whose teams publish their results for the first to collect. */
+static sumac_status run_collecting(struct sumac_device *device, sumac_launcher *launcher,
+                                   struct sumac_grid grid, struct sumac_launch *launch) {
+  launch->partials = device->nodes;
+  sumac_status status = sumac_device_next_epoch(device, &launch->flags);
+  return status ? status : launcher(&grid, launch);
 }
 
 static sumac_status run_flat(struct sumac_device *device, const struct sumac_op *op,
@@ -37,19 +51,14 @@ static sumac_status run_flat(struct sumac_device *device, const struct sumac_op 
   const struct sumac_grid grid =
       flat_grid(device, op, launch->count,
                 heavy ? device->tuning.heavy_flat_teams : device->tuning.flat_teams);
-  launch->partials = device->nodes;
-  sumac_status status = sumac_device_next_epoch(device, &launch->flags);
-  return status ? status : op->device->flat(&grid, launch);
+  return run_collecting(device, op->device->flat, grid, launch);
 }
 
 sumac_status sumac_offload_flat(struct sumac_device *device, const struct sumac_op *op,
                                 const void *x, int64_t count, const void **result) {
   *result = device->reply;
   return run_flat(device, op,
-                  &(struct sumac_launch){.input = {x},
-                                         .out = device->reply,
-
-                                         .count = count});
+                  &(struct sumac_launch){.input = {x}, .out = device->reply, .count = count});
 }
 
 /* The reduction clause leaves its accumulator on the host, so the host finishes it. */
@@ -96,6 +105,14 @@ sumac_status sumac_offload_reduce(struct sumac_device *device, const struct suma
     if (directive && op->device->directive)
       return run_directive(device, task, &launch);
     return run_flat(device, op, &launch);
+  }
+  struct sumac_geometry boxed = {0};
+  const int64_t teams = sumac_make_box(device, task, &boxed.box);
+  if (teams) {
+    status = sumac_send_layout(device, task, &boxed, &launch);
+    return status ? status
+                  : run_collecting(device, op->device->box, collecting_grid(device, op, teams),
+                                   &launch);
   }
   if (!is_brief(task))
     return sumac_launch_fold(device, task, &launch);

@@ -8,7 +8,7 @@ here=$(dirname "$0")
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 
-# These point to device or team memory, or belong to the tests' own functions.
+# These point to device or team memory.
 harmless='^(layout|plan|space|geometry|slots|shared|words|round|x|out|reader)$'
 
 for file in scalars structs expressions exact; do

@@ -36,6 +36,31 @@ static inline uint32_t line_at(int64_t i, const struct reader *reader) {
 #include <sumac/define_expression.h>
 TEST_EVERY_SHAPE(line, checksum_serial, 1)
 
+static inline uint32_t sheet_at(int64_t j, int64_t i, const struct reader *reader) {
+  return ((const uint32_t *)reader->x)[visit(reader, along(reader, 0, j) + along(reader, 1, i))];
+}
+#define SUMAC_EXPRESSION_NAME sheet
+#define SUMAC_EXPRESSION_OP checksum
+#define SUMAC_EXPRESSION_RANK 2
+#define SUMAC_EXPRESSION_ARGUMENTS struct reader
+#define SUMAC_EXPRESSION_POINTERS x, visits
+#define SUMAC_EXPRESSION_OP_ARGUMENTS context
+#include <sumac/define_expression.h>
+TEST(sheet_in_reductions) { try_reductions((struct subject){sheet_op(), &checksum_serial, 2}); }
+
+static inline uint32_t solid_at(int64_t k, int64_t j, int64_t i, const struct reader *reader) {
+  const int64_t at = visit(reader, along(reader, 0, k) + along(reader, 1, j) + along(reader, 2, i));
+  return ((const uint32_t *)reader->x)[at];
+}
+#define SUMAC_EXPRESSION_NAME solid
+#define SUMAC_EXPRESSION_OP checksum
+#define SUMAC_EXPRESSION_RANK 3
+#define SUMAC_EXPRESSION_ARGUMENTS struct reader
+#define SUMAC_EXPRESSION_POINTERS x, visits
+#define SUMAC_EXPRESSION_OP_ARGUMENTS context
+#include <sumac/define_expression.h>
+TEST(solid_in_reductions) { try_reductions((struct subject){solid_op(), &checksum_serial, 3}); }
+
 /* The map x -> scale * x + shift. With an odd scale, none forgets those before it. */
 struct map {
   uint32_t scale, shift;

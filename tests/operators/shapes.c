@@ -4,8 +4,8 @@
 /* Around a warp and a team, and enough for several teams and CPU chunks. */
 static const int64_t lengths[] = {0, 1, 2, 33, 257, 4099, 70001};
 
-static const int64_t planes[][3] = {{0, 3}, {1, 1}, {37, 70}, {3, 9001}, {9001, 3}};
-static const int64_t boxes[][3] = {{2, 0, 3}, {5, 7, 9}, {19, 3, 300}};
+static const int64_t planes[][3] = {{0, 3}, {1, 1}, {37, 70}, {3, 9001}, {9001, 3}, {43, 301}};
+static const int64_t boxes[][3] = {{2, 0, 3}, {5, 7, 9}, {19, 3, 300}, {11, 14, 75}};
 
 /* A real GPU needs far more to fill its grid. */
 static int64_t longest(struct subject subject) {

@@ -12,6 +12,7 @@ enum {
   /* The brief kernel folds this many elements at most, for this many outputs a thread. */
   SUMAC_BRIEF_LENGTH = 4,
   SUMAC_BRIEF_OUTPUTS = 4,
+  SUMAC_BOX_BANDS = 2,
   /* Long accumulators in the team memory of an exact kernel. */
   SUMAC_EXACT_SLOTS = 8,
   SUMAC_MAX_EXPANSION_BYTES = 72,
@@ -36,6 +37,15 @@ enum {
   SUMAC_LAUNCH_EPOCH_SHIFT = 8
 };
 
+/* How the box kernel deals a box to its threads. A thread takes one column of a band of rows
+ * through a slab of `depth` planes. A stripe is SUMAC_BOX_BANDS bands; a plane's stripes are laid
+ * end to end and cut into `tiles`, and a team takes one tile of one slab. At rank 2 each band is a
+ * plane. */
+struct sumac_box {
+  int64_t tiles, planes, depth;
+  struct sumac_divisor by_tiles, by_width;
+};
+
 /* How the fold kernel deals a plan to its threads. A team holds `across` outputs with `members`
  * threads each, which lie `spacing` apart. `lanes` of them work together on one chunk of a row.
  * `parts` teams share each output. All but `parts` are powers of two, kept as logarithms. */
@@ -51,6 +61,7 @@ struct sumac_geometry {
   struct sumac_divisor by_bands;
   int64_t wide_mask;              /* its flags have four bytes, not one */
   struct sumac_divisor by_length; /* scans: by the length of a line */
+  struct sumac_box box;
 };
 
 /* The part of a launch that is read from device memory. The driver keeps recent ones there, so a
@@ -96,7 +107,8 @@ typedef sumac_status sumac_launcher(const struct sumac_grid *grid,
 struct sumac_device_kernels {
   const char *architectures;                                   /* separated by commas */
   int32_t flat_batch, fold_batch, flat_scan_items, scan_items; /* elements a thread takes at once */
-  sumac_launcher *flat, *fold, *brief, *segments, *flat_scan, *scan, *line_scan;
+  int32_t box_rows, box_planes;
+  sumac_launcher *flat, *fold, *brief, *box, *segments, *flat_scan, *scan, *line_scan;
   /* As `flat`, through the reduction clause. `out` is the host address of an accumulator. */
   sumac_launcher *directive;
 };

@@ -82,6 +82,7 @@ SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_exclusive_scan)(SUMAC_A_ value, int width, 
   return SUMAC_OP_(shift_lanes)(value, SUMAC_OP_(identity)(), width);
 }
 
+/* Starts from `initial`, which lane 0 gets. */
 SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_exclusive_scan_from)(SUMAC_A_ value, SUMAC_A_ initial,
                                                           int width, int valid) {
   value = SUMAC_OP_(warp_inclusive_scan)(value, width, valid);
@@ -115,6 +116,7 @@ SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_reduce_by_tails)(SUMAC_A_ value, int tail, 
   return SUMAC_OP_(fold_lanes_after)(value, reach, width, 1, sumac_warp_lanes(width));
 }
 
+/* The same, with a flag on the first lane of each segment. */
 SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_reduce_by_heads)(SUMAC_A_ value, int head, int width) {
   const int reach = sumac_lanes_until_tail(sumac_warp_ballot(head, width) >> 1, width);
   return SUMAC_OP_(fold_lanes_after)(value, reach, width, 1, sumac_warp_lanes(width));

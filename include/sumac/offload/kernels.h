@@ -4,6 +4,7 @@
 
 #define SUMAC_SELF_TUNED (!SUMAC_SELF_HAS(SUMAC_SHAPE_COMPACT))
 #define SUMAC_SELF_ON_ARRAYS (!SUMAC_SELF_RANK && !SUMAC_SELF_EXACT)
+#define SUMAC_SELF_ON_BOXES (SUMAC_SELF_RANK > 1 && !SUMAC_SELF_EXACT)
 
 /* A thread needs about 64 bytes in flight to cover the latency of memory. */
 enum {
@@ -13,6 +14,9 @@ enum {
                             : SUMAC_SELF_(point_bytes) > 8  ? 4
                             : SUMAC_SELF_(point_bytes) > 4  ? 8
                                                             : 16,
+  SUMAC_SELF_(box_planes) = SUMAC_SELF_RANK == 3 && SUMAC_SELF_(fold_batch) >= 8 ? 2 : 1,
+  SUMAC_SELF_(box_rows) =
+      (SUMAC_SELF_(fold_batch) < 8 ? SUMAC_SELF_(fold_batch) : 8) / SUMAC_SELF_(box_planes),
   /* Elements in a vector; 0 if the operator cannot use the vector kernels. */
   SUMAC_SELF_(vector_items) = SUMAC_OP_(commutes) != 0 && SUMAC_SELF_ON_ARRAYS &&
                                       SUMAC_VECTOR_BYTES % sizeof(SUMAC_OP_(input)) == 0
@@ -31,8 +35,12 @@ enum {
 
 #include <sumac/offload/fold.h>
 #if !SUMAC_SELF_EXACT
+#include <sumac/offload/collect.h>
 #include <sumac/offload/scan.h>
 #include <sumac/offload/segments.h>
+#endif
+#if SUMAC_SELF_ON_BOXES
+#include <sumac/offload/box.h>
 #endif
 #if SUMAC_SELF_ON_ARRAYS
 #include <sumac/offload/flat.h>
@@ -56,6 +64,12 @@ enum {
 #include <sumac/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_SELF_(line_scan_kernel)
 #define SUMAC_LAUNCHER SUMAC_SELF_(launch_line_scan)
+#include <sumac/offload/launcher.h>
+#endif
+
+#if SUMAC_SELF_ON_BOXES
+#define SUMAC_KERNEL SUMAC_SELF_(box_kernel)
+#define SUMAC_LAUNCHER SUMAC_SELF_(launch_box)
 #include <sumac/offload/launcher.h>
 #endif
 
@@ -94,6 +108,11 @@ static const struct sumac_device_kernels SUMAC_SELF_(device) __attribute__((unus
                                       (SUMAC_SELF_NIMBLE && SUMAC_OP_(inputs) == 1)),
                                  launch_line_scan),
 #endif
+#if SUMAC_SELF_ON_BOXES
+    .box_rows = SUMAC_SELF_(box_rows),
+    .box_planes = SUMAC_SELF_(box_planes),
+    .box = SUMAC_SELF_WHEN(SUMAC_OP_(commutes) != 0, launch_box),
+#endif
 #if SUMAC_SELF_ON_ARRAYS
     .flat = SUMAC_SELF_WHEN(SUMAC_SELF_(vector_items) != 0, launch_flat),
     .flat_scan = SUMAC_SELF_WHEN(SUMAC_SELF_HAS(SUMAC_SHAPE_SCAN) && SUMAC_SELF_NIMBLE &&
@@ -112,3 +131,4 @@ static const struct sumac_device_kernels SUMAC_SELF_(device) __attribute__((unus
 #undef SUMAC_SELF_TUNED
 #undef SUMAC_SELF_NIMBLE
 #undef SUMAC_SELF_ON_ARRAYS
+#undef SUMAC_SELF_ON_BOXES

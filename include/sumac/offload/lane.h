@@ -41,6 +41,7 @@ SUMAC_INLINE int sumac_thread_id(void) {
 #endif
 }
 
+/* Threads in a team. */
 SUMAC_INLINE int sumac_team_size(void) {
 #if defined(__NVPTX__)
   return __nvvm_read_ptx_sreg_ntid_x();
@@ -51,6 +52,7 @@ SUMAC_INLINE int sumac_team_size(void) {
 #endif
 }
 
+/* The number of the caller's team. */
 SUMAC_INLINE int sumac_team_id(void) {
 #if defined(__NVPTX__)
   return __nvvm_read_ptx_sreg_ctaid_x();
@@ -61,6 +63,7 @@ SUMAC_INLINE int sumac_team_id(void) {
 #endif
 }
 
+/* Teams in the launch. */
 SUMAC_INLINE int sumac_team_count(void) {
 #if defined(__NVPTX__)
   return __nvvm_read_ptx_sreg_nctaid_x();
@@ -144,6 +147,7 @@ SUMAC_INLINE void sumac_shuffle_by(sumac_lanes members, void *result, const void
 #endif
 }
 
+/* The same, from the lane named. */
 SUMAC_INLINE void sumac_shuffle(sumac_lanes members, void *result, const void *value, size_t size,
                                 int source_hardware_lane) {
   sumac_shuffle_by(members, result, value, size, SUMAC_ROUTE_FROM, source_hardware_lane);
@@ -261,8 +265,8 @@ SUMAC_INLINE void sumac_device_fence(void) {
 #endif
 }
 
-/* The atomics are relaxed and device-wide. LLVM 19 would make NVPTX loads and stores system-wide,
- * hence the assembly. */
+/* The atomic additions, loads and stores are relaxed and device-wide. LLVM 19 would make NVPTX
+ * loads and stores system-wide, hence the assembly. */
 
 /* Gives the old value. */
 SUMAC_INLINE uint32_t sumac_atomic_add_u32(uint32_t *address, uint32_t value) {

@@ -2,8 +2,8 @@
 
 typedef struct {
 #if SUMAC_SELF_RANK
-  /* A copy in registers, which the expression's own stores cannot alias. */
-  SUMAC_SELF_(parameters) parameters;
+  /* Not a local copy: the expression could hold its address in memory. See SUMAC_IN_REGISTERS. */
+  const SUMAC_SELF_(parameters) * parameters;
 #else
   const SUMAC_OP_(input) * input[SUMAC_OP_(inputs)];
 #endif
@@ -17,7 +17,7 @@ SUMAC_INLINE SUMAC_SELF_(source) SUMAC_SELF_(open)(const struct sumac_launch *la
   SUMAC_IN_REGISTERS(launch)
   SUMAC_SELF_(source) source;
 #if SUMAC_SELF_RANK
-  source.parameters = *(const SUMAC_SELF_(parameters) *)launch->arguments;
+  source.parameters = launch->arguments;
   source.arguments = (const char *)launch->arguments + SUMAC_SELF_(op_arguments_offset);
 #else
   SUMAC_UNROLL
@@ -58,13 +58,13 @@ SUMAC_INLINE uint32_t SUMAC_SELF_(gather)(const SUMAC_SELF_(source) * source,
   if (kept == sumac_first_bits(count)) {
     SUMAC_UNROLL
     for (int k = 0; k < count; k++)
-      points[k] = SUMAC_SELF_(value)(sumac_advance(first, step, k), &source->parameters);
+      points[k] = SUMAC_SELF_(value)(sumac_advance(first, step, k), source->parameters);
   } else {
     SUMAC_UNROLL
     for (int k = 0; k < count; k++) {
       __builtin_memset(&points[k], 0, sizeof *points);
       if (kept >> k & 1)
-        points[k] = SUMAC_SELF_(value)(sumac_advance(first, step, k), &source->parameters);
+        points[k] = SUMAC_SELF_(value)(sumac_advance(first, step, k), source->parameters);
     }
   }
 #endif

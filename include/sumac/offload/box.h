@@ -1,0 +1,84 @@
+/* Template: the kernel that folds an expression of rank 2 or 3 over its whole box; see struct
+ * sumac_box. It does nothing else, so that it needs few registers and many teams are resident. */
+
+/* Appends `planes` times `rows` points of one column. All are under way before any is needed. */
+SUMAC_INLINE SUMAC_OP_(accumulator)
+    SUMAC_SELF_(fold_block)(SUMAC_OP_(accumulator) all, const SUMAC_SELF_(source) * source,
+                            struct sumac_cursor first, struct sumac_cursor down,
+                            struct sumac_cursor onward, int planes, int rows) {
+  SUMAC_OP_(point) points[SUMAC_SELF_(box_planes)][SUMAC_SELF_(box_rows)];
+  SUMAC_UNROLL
+  for (int k = 0; k < planes; k++) {
+    SUMAC_UNROLL
+    for (int j = 0; j < rows; j++)
+      points[k][j] = SUMAC_SELF_(value)(sumac_advance(sumac_advance(first, onward, k), down, j),
+                                        source->parameters);
+  }
+  SUMAC_UNROLL
+  for (int k = 0; k < planes; k++) {
+    const struct sumac_batch batch = {rows, sumac_first_bits(rows), 1,
+                                      first.at[SUMAC_INDEX] + k * onward.at[SUMAC_INDEX],
+                                      down.at[SUMAC_INDEX]};
+    all = SUMAC_OP_(append)(all, points[k], batch, source->arguments);
+  }
+  return all;
+}
+
+SUMAC_INLINE void SUMAC_SELF_(box_kernel)(const struct sumac_launch *launch) {
+  enum { ROWS = SUMAC_SELF_(box_rows), PLANES = SUMAC_SELF_(box_planes) };
+  const SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
+  const struct sumac_layout *layout = launch->layout;
+  const struct sumac_box box = layout->geometry.box;
+  const struct sumac_space *space = &layout->plan.reduced;
+  /* With the coordinates' steps as constants, the compiler sees what a stencil loads twice. */
+  const struct sumac_cursor along = {
+      {[SUMAC_X] = 1, [SUMAC_INDEX] = space->axes[0].step.at[SUMAC_INDEX]}};
+  const struct sumac_cursor down = {
+      {[SUMAC_Y] = 1, [SUMAC_INDEX] = space->axes[1].step.at[SUMAC_INDEX]}};
+#if SUMAC_SELF_RANK == 3
+  enum { BANDS = SUMAC_BOX_BANDS };
+  const struct sumac_cursor onward = {
+      {[SUMAC_Z] = 1, [SUMAC_INDEX] = space->axes[2].step.at[SUMAC_INDEX]}};
+#else
+  enum { BANDS = 1 };
+  const struct sumac_cursor onward = sumac_scale(down, ROWS);
+#endif
+  enum { ACROSS = SUMAC_TEAM_THREADS / BANDS };
+
+  const int64_t slab = sumac_divide(sumac_team_id(), box.by_tiles);
+  const int64_t place = (sumac_team_id() - slab * box.tiles) * ACROSS + sumac_thread_id() % ACROSS;
+  const int64_t stripe = sumac_divide(place, box.by_width);
+  const int64_t row = (stripe * BANDS + sumac_thread_id() / ACROSS) * ROWS;
+  const int64_t plane = slab * box.depth;
+  struct sumac_cursor cursor = layout->plan.origin;
+  cursor = sumac_advance(cursor, along, place - stripe * space->axes[0].extent);
+  cursor = sumac_advance(sumac_advance(cursor, down, row), onward, plane);
+
+  /* The thread has `rows` in each of its planes, and `last_rows` in the last. */
+  const int64_t height = space->axes[1].extent;
+  int planes = (int)sumac_lesser(box.depth, box.planes - plane);
+#if SUMAC_SELF_RANK == 3
+  const int rows = (int)sumac_lesser(ROWS, height - row);
+  const int last_rows = rows;
+#else
+  const int rows = ROWS;
+  const int last_rows = (int)sumac_lesser(ROWS, height - (plane + planes - 1) * ROWS);
+  planes = stripe == 0 ? planes : 0;
+#endif
+
+  SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
+  SUMAC_ROLLED
+  for (; rows == ROWS && planes - (last_rows < ROWS) >= PLANES; planes -= PLANES) {
+    all = SUMAC_SELF_(fold_block)(all, &source, cursor, down, onward, PLANES, ROWS);
+    cursor = sumac_advance(cursor, onward, PLANES);
+  }
+  SUMAC_ROLLED
+  for (; planes > 0; planes--) {
+    SUMAC_ROLLED
+    for (int j = 0; j < last_rows; j++)
+      all =
+          SUMAC_SELF_(fold_block)(all, &source, sumac_advance(cursor, down, j), down, onward, 1, 1);
+    cursor = sumac_advance(cursor, onward, 1);
+  }
+  SUMAC_SELF_(collect)(launch, &source, layout->plan.origin.at[SUMAC_OUT], all);
+}
