@@ -33,7 +33,8 @@ SUMAC_API sumac_status sumac_mpi_reduce(sumac_queue *q, const sumac_op *op, suma
                                         sumac_view out, const sumac_options *options, int root,
                                         MPI_Comm comm);
 
-/* sumac_reduce_many() of the whole arrays, in one collective. `out` has rank 1. */
+/* sumac_reduce_many() of the whole arrays, in one collective. `out` has rank 1. Give a term the
+ * same ddof on all ranks. */
 SUMAC_API sumac_status sumac_mpi_allreduce_many(sumac_queue *q, const sumac_term *terms, int count,
                                                 sumac_view out, const sumac_options *options,
                                                 MPI_Comm comm);
