@@ -1,7 +1,10 @@
-# cmake -DPAGE=<page.md> -DOUTPUT=<file> -P extract.cmake
+# cmake -DPAGE=<page.md> -DOUTPUT=<file> [-DFRAGMENTS=ON] -P extract.cmake
 #
 # Writes a page's ```c blocks as C. A comment of the form /* name == value */ is a claim: a block
 # that makes any becomes a test of them. Other blocks stay as they are, for the includer to call.
+#
+# With FRAGMENTS a block is statements, and gets a function around it. The exceptions are a block
+# that has a #define, and whatever precedes a line /* ... */.
 
 cmake_minimum_required(VERSION 3.25)
 
@@ -31,7 +34,14 @@ while(rest MATCHES "\n```c\n")
   take_until("\n```")
   string(REGEX REPLACE "/\\* ([a-z_.]+) == ([^*\n]+) \\*/" "CLAIM(\\1, \\2);" checked "${taken}")
   set(block "#line ${first} \"${PAGE}\"\n${checked}\n")
-  if(checked STREQUAL taken)
+  if(FRAGMENTS AND NOT taken MATCHES "\n#define ")
+    set(opening "void line_${first}(void) {")
+    string(REPLACE "\n/* ... */\n" "\n${opening}\n" body "${block}")
+    if(body STREQUAL block)
+      set(body "${opening}\n${block}")
+    endif()
+    string(APPEND code "${body}}\n")
+  elseif(checked STREQUAL taken)
     string(APPEND code "${block}")
   else()
     string(APPEND code "TEST(line_${first}) {\n${block}}\n")
