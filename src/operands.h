@@ -81,8 +81,8 @@ struct sumac_site {
 
 /* Finds where a checked view with elements lives. Of several mappings it takes the one on the
  * device `preferred`. */
-sumac_status sumac_find_home(const sumac_queue_options *queue, const char *name,
-                             const sumac_view *view, int preferred, struct sumac_array *array);
+sumac_status sumac_locate_view(const sumac_queue_options *queue, const char *name,
+                               const sumac_view *view, int preferred, struct sumac_array *array);
 
 /* Finds where each operand lives, refuses outputs that overlap themselves or another operand, and
  * chooses the executor from the queue, the environment and the first operand that has elements. An

@@ -15,8 +15,8 @@ static sumac_status prefixed(sumac_status status, const char *name) {
   return status ? sumac_fail(status, "%s: %s", name, sumac_last_error()) : SUMAC_OK;
 }
 
-sumac_status sumac_find_home(const sumac_queue_options *queue, const char *name,
-                             const sumac_view *view, int preferred, struct sumac_array *array) {
+sumac_status sumac_locate_view(const sumac_queue_options *queue, const char *name,
+                               const sumac_view *view, int preferred, struct sumac_array *array) {
   *array = (struct sumac_array){view->data, view->type, SUMAC_HOST};
   int memory = view->memory ? view->memory : queue->memory;
   if (memory == SUMAC_MEMORY_DEVICE) {
@@ -96,7 +96,7 @@ sumac_status sumac_place(const sumac_queue *q, const struct sumac_operand *opera
     *operand->array = (struct sumac_array){NULL, operand->view->type, SUMAC_HOST};
     if (!has_elements(operand->view))
       continue;
-    status = sumac_find_home(queue, operand->name, operand->view, site->device, operand->array);
+    status = sumac_locate_view(queue, operand->name, operand->view, site->device, operand->array);
     if (status)
       return status;
     int home = operand->array->device;

@@ -138,7 +138,7 @@ static bool describe(const struct sumac_candidate *call, struct plain_job *job) 
 
 static bool is_on_host(const sumac_queue_options *queue, const sumac_view *view, int preferred) {
   struct sumac_array array;
-  return sumac_find_home(queue, "", view, preferred, &array) == SUMAC_OK &&
+  return sumac_locate_view(queue, "", view, preferred, &array) == SUMAC_OK &&
          array.device == SUMAC_HOST;
 }
 
@@ -156,7 +156,7 @@ static sumac_job_function *choose_executor(const struct sumac_candidate *call,
   const sumac_queue_options *queue = sumac_options_of(call->q);
   const int executor = queue->executor ? queue->executor : (int)sumac_settings.executor;
   const int forced = queue->executor == SUMAC_EXECUTOR_DEVICE ? queue->device : SUMAC_HOST;
-  if (sumac_find_home(queue, "", call->x, forced, &job->x) != SUMAC_OK)
+  if (sumac_locate_view(queue, "", call->x, forced, &job->x) != SUMAC_OK)
     return NULL;
   const int home = job->x.device;
   call->x->data = job->x.data;
