@@ -8,6 +8,16 @@
 #define SUMAC_ISA_(name) SUMAC_SELF_(SUMAC_PASTE(name, SUMAC_ISA_NAME))
 
 #if !SUMAC_SELF_EXACT
+/* Element i of each of `streams` runs, one or two, that start `apart` elements apart. */
+SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_OP_(accumulator)
+    SUMAC_ISA_(lift_streams)(const struct sumac_run *first, int streams, int64_t apart, int i) {
+  const SUMAC_OP_(accumulator) part = SUMAC_SELF_(lift_at)(first, i);
+  if (streams == 1)
+    return part;
+  const struct sumac_run second = SUMAC_SELF_(skip)(*first, apart);
+  return SUMAC_OP_(combine)(part, SUMAC_SELF_(lift_at)(&second, i));
+}
+
 SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold)(const struct sumac_run *run,
                                                      void *accumulator) {
   typedef SUMAC_OP_(accumulator) partial;
@@ -16,43 +26,44 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold)(const struct sumac_run *run
         sizeof(partial) > sizeof(SUMAC_OP_(input)) ? sizeof(partial) : sizeof(SUMAC_OP_(input)),
     IN_LANES = SUMAC_OP_(commutes) != 0 && (sizeof(partial) & (sizeof(partial) - 1)) == 0 &&
                sizeof(partial) <= 8 && (WIDEST & (WIDEST - 1)) == 0 && WIDEST <= 16,
-    STREAMS = SUMAC_OP_(inputs) == 1 ? 4 : 2,
-    NARROWEST = 8 / STREAMS, /* so that narrow types do not need very long runs */
-    LANES =
-        IN_LANES ? SUMAC_ISA_LANE_BYTES / STREAMS / (WIDEST < NARROWEST ? NARROWEST : WIDEST) : 1
+    STREAMS = SUMAC_OP_(inputs) == 1 ? 2 : 1, /* in each half of the run */
+    LANE_BYTES = WIDEST * STREAMS < 4 ? 4 : WIDEST * STREAMS,
+    LANES = IN_LANES ? SUMAC_ISA_LANE_BYTES / 2 / LANE_BYTES : 1
   };
   partial all = *(partial *)accumulator;
-  const int64_t length = IN_LANES ? run->count / (STREAMS * LANES) * LANES : 0;
-  if (length > 0) {
+  const int64_t length = IN_LANES ? run->count / (2 * STREAMS * LANES) * LANES : 0;
+  const int64_t half = STREAMS * length;
+  if (half > 0) {
     /* One core reads memory faster as several streams than as one. The runs move, since Clang does
-     * not see that lanes are adjacent if their offset is added to a loop counter. */
-    struct sumac_run streams[STREAMS];
-    SUMAC_LANE_LOOP
-    for (int k = 0; k < STREAMS; k++)
-      streams[k] = SUMAC_SELF_(skip)(*run, k * length);
-    partial lanes[LANES];
+     * not see that lanes are adjacent if their offset is added to a loop counter. A lane takes two
+     * streams at most: with four, GCC 12's vectoriser crashes on AArch64. */
+    struct sumac_run front = *run;
+    struct sumac_run back = SUMAC_SELF_(skip)(front, half);
+    partial fronts[LANES];
+    partial backs[LANES];
     for (int lane = 0; lane < LANES; lane++)
-      lanes[lane] = SUMAC_OP_(identity)();
+      fronts[lane] = backs[lane] = SUMAC_OP_(identity)();
     SUMAC_ROLLED
     for (int64_t i = 0; i < length; i += LANES) {
       SUMAC_LANE_LOOP
       for (int lane = 0; lane < LANES; lane++) {
-        partial part = SUMAC_SELF_(lift_at)(&streams[0], lane);
-        SUMAC_LANE_LOOP
-        for (int k = 1; k < STREAMS; k++)
-          part = SUMAC_OP_(combine)(part, SUMAC_SELF_(lift_at)(&streams[k], lane));
-        lanes[lane] = SUMAC_OP_(combine)(lanes[lane], part);
+        fronts[lane] = SUMAC_OP_(combine)(fronts[lane],
+                                          SUMAC_ISA_(lift_streams)(&front, STREAMS, length, lane));
+        backs[lane] =
+            SUMAC_OP_(combine)(backs[lane], SUMAC_ISA_(lift_streams)(&back, STREAMS, length, lane));
       }
-      SUMAC_LANE_LOOP
-      for (int k = 0; k < STREAMS; k++)
-        streams[k] = SUMAC_SELF_(skip)(streams[k], LANES);
+      front = SUMAC_SELF_(skip)(front, LANES);
+      back = SUMAC_SELF_(skip)(back, LANES);
     }
+    for (int lane = 0; lane < LANES / 2; lane++)
+      fronts[lane] = SUMAC_OP_(combine)(SUMAC_OP_(combine)(fronts[lane], fronts[lane + LANES / 2]),
+                                        SUMAC_OP_(combine)(backs[lane], backs[lane + LANES / 2]));
     SUMAC_ROLLED
-    for (int lane = 0; lane < LANES; lane++)
-      all = SUMAC_OP_(combine)(all, lanes[lane]);
+    for (int lane = 0; lane < LANES / 2; lane++)
+      all = SUMAC_OP_(combine)(all, fronts[lane]);
   }
   *(partial *)accumulator =
-      SUMAC_OP_(combine)(all, SUMAC_SELF_(fold_in_order)(run, STREAMS * length, run->count));
+      SUMAC_OP_(combine)(all, SUMAC_SELF_(fold_in_order)(run, 2 * half, run->count));
 }
 
 /* Rows of a constant `width` that follow each other, which the compiler vectorises across. */
