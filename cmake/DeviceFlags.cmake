@@ -42,8 +42,6 @@ else()
   # That leaves LLVM 19's OpenMP pass nothing to do, and it can miscompile the use of a local
   # through a pointer.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -mllvm=-openmp-opt-disable)
-  # For AMD the link would run it again. Clang calls the flag unused, but passes it on.
-  list(APPEND SUMAC_LIBRARY_LINK_FLAGS -mllvm=-openmp-opt-disable -Qunused-arguments)
 endif()
 if(SUMAC_NVIDIA_ARCHS)
   # Each file takes in the device runtime and is assembled on its own, which keeps all cores busy.

@@ -54,8 +54,10 @@ function(sumac_link_kernels_apart)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
     string(MAKE_C_IDENTIFIER ${source} name)
     set(object "$<FILTER:$<TARGET_OBJECTS:sumac_kernels>,INCLUDE,/${source}[.]>")
+    # The link would run LLVM's OpenMP pass again. Clang warns that the flag is unused, but uses it.
     add_custom_command(OUTPUT ${name}.o
-      COMMAND "${CMAKE_C_COMPILER}" -r -fPIC ${SUMAC_LIBRARY_LINK_FLAGS} "${object}" -o ${name}.o
+      COMMAND "${CMAKE_C_COMPILER}" -r -fPIC ${SUMAC_LIBRARY_LINK_FLAGS} -mllvm=-openmp-opt-disable
+        "${object}" -o ${name}.o
       DEPENDS sumac_kernels "${object}"
       VERBATIM)
     target_sources(sumac PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
