@@ -15,6 +15,10 @@ sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa)
 /* Up to this many elements, a flat reduction is one call of its fold kernel. */
 enum { SUMAC_CPU_SPAN = 1 << 16 };
 
+/* One call of a scan kernel takes this much input at most, which stays in the second-level cache
+ * between its two readings. */
+enum { SUMAC_CPU_SCAN_BYTES = 128 << 10 };
+
 /* The most scratch that a task takes. */
 enum { SUMAC_CPU_PARTIAL_BYTES = 4 << 20 };
 

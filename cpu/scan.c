@@ -9,12 +9,7 @@
 #include "src/planner.h"
 #include <string.h>
 
-enum {
-  VECTOR_CHUNK_BYTES = 128 << 10, /* stays in the second-level cache between its two readings */
-  PREFIX_BYTES = 32 << 10,
-  JOB_ELEMENTS = 1 << 16,
-  FEWEST_COLUMNS = 16
-};
+enum { PREFIX_BYTES = 32 << 10, JOB_ELEMENTS = 1 << 16, FEWEST_COLUMNS = 16 };
 
 /* Rows of `width` elements, from `start` on; one row for a segment. */
 struct line {
@@ -41,7 +36,7 @@ static struct line make_line(const struct sumac_task *task, struct sumac_cursor 
   const struct sumac_op *op = &task->bound->op;
   const bool vector = task->bound->cpu_scan && !sumac_is_filtered(task);
   int64_t length = !vector                 ? PREFIX_BYTES / op->accumulator_size - 1
-                   : writes_in_place(task) ? VECTOR_CHUNK_BYTES / op->input_size
+                   : writes_in_place(task) ? SUMAC_CPU_SCAN_BYTES / op->input_size
                                            : PREFIX_BYTES / op->result_size;
   length = sumac_lesser(length, sumac_block_capacity(task, &task->plan.reduced.axes[0].step));
   return (struct line){

@@ -64,27 +64,27 @@ sumac_status sumac_reduce_segments(sumac_queue *q, const sumac_op *op, sumac_vie
                 run_segments);
 }
 
+static sumac_status scan(sumac_queue *q, const sumac_op *op, const sumac_view *x,
+                         const sumac_view *out, const sumac_options *options, bool exclusive) {
+  if (!q && !options && sumac_try_short_scan(op, x, out, exclusive))
+    return SUMAC_OK;
+  return submit(q,
+                (struct sumac_call){.name = exclusive ? "exclusive scan" : "inclusive scan",
+                                    .op = op,
+                                    .x = x,
+                                    .out = out,
+                                    .options = options,
+                                    .shape = SUMAC_SHAPE_SCAN,
+                                    .exclusive = exclusive},
+                run_scan);
+}
+
 sumac_status sumac_inclusive_scan(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,
                                   const sumac_options *options) {
-  return submit(q,
-                (struct sumac_call){.name = "inclusive scan",
-                                    .op = op,
-                                    .x = &x,
-                                    .out = &out,
-                                    .options = options,
-                                    .shape = SUMAC_SHAPE_SCAN},
-                run_scan);
+  return scan(q, op, &x, &out, options, false);
 }
 
 sumac_status sumac_exclusive_scan(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,
                                   const sumac_options *options) {
-  return submit(q,
-                (struct sumac_call){.name = "exclusive scan",
-                                    .op = op,
-                                    .x = &x,
-                                    .out = &out,
-                                    .options = options,
-                                    .shape = SUMAC_SHAPE_SCAN,
-                                    .exclusive = true},
-                run_scan);
+  return scan(q, op, &x, &out, options, true);
 }

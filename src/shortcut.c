@@ -186,3 +186,32 @@ bool sumac_try_shortcut(const struct sumac_candidate *call, sumac_status *status
                                           : sumac_submit(call->q, run, &job, sizeof job);
   return true;
 }
+
+bool sumac_try_short_scan(const sumac_op *op, const sumac_view *x, const sumac_view *out,
+                          bool exclusive) {
+  if (op != SUMAC_SUM || !is_dense_vector(x) || !is_dense_vector(out) || out->type != x->type ||
+      out->extents[0] != x->extents[0])
+    return false;
+  const struct sumac_bytes input = bytes_of(x->data, x->type, x->extents[0]);
+  if (input.size > SUMAC_CPU_SCAN_BYTES || sumac_type_size(x->type) < 4 ||
+      !(out->data == x->data ? sumac_is_sound(input)
+                             : sumac_are_plain(input, bytes_of(out->data, x->type, x->extents[0]))))
+    return false;
+  /* With a device, the look-ups would cost more than the planner, and be made again if they fail.
+   */
+  if (sumac_read_settings() || sumac_settings.verbose ||
+      sumac_settings.executor == SUMAC_EXECUTOR_DEVICE || sumac_offload_device_count() > 0 ||
+      x->memory == SUMAC_MEMORY_DEVICE || out->memory == SUMAC_MEMORY_DEVICE)
+    return false;
+  const bool wraps = x->type == SUMAC_I32 || x->type == SUMAC_U32;
+  struct sumac_operator bound;
+  bound.op = *sumac_builtin_kernels(wraps ? SUMAC_BUILTIN_ADD : SUMAC_BUILTIN_SUM, x->type);
+  sumac_cpu_bind(&bound, sumac_settings.isa);
+  if (!bound.cpu_scan)
+    return false;
+  sumac_any_value carry;
+  bound.op.identity(&carry, 1);
+  bound.cpu_scan(&(struct sumac_run){{x->data}, x->extents[0], 0, 1, NULL}, exclusive, &carry,
+                 out->data);
+  return true;
+}

@@ -51,4 +51,8 @@ struct sumac_candidate {
 /* Makes the call and sets *status, or returns false. */
 bool sumac_try_shortcut(const struct sumac_candidate *call, sumac_status *status);
 
+/* The same for a short prefix sum on the CPU, with no queue and no options. It cannot fail. */
+bool sumac_try_short_scan(const sumac_op *op, const sumac_view *x, const sumac_view *out,
+                          bool exclusive);
+
 #endif

@@ -80,6 +80,27 @@ TEST(shortcuts_give_the_bits_that_the_planner_does) {
   assert_no_misses();
 }
 
+/* Options, even empty ones, send a scan to the planner. */
+TEST(short_scans_give_the_bits_that_the_planner_does) {
+  enum { BYTES = MOST * LARGEST };
+  static char results[2][BYTES];
+  char *elements = allocate_elements();
+  char *out = elements + BYTES;
+  for (sumac_type type = SUMAC_F16; type <= SUMAC_CF64; type++)
+    for (int form = 0; form < 4; form++) {
+      const bool in_place = form / 2;
+      for (int planned = 0; planned < 2; planned++) {
+        assert_ok(sumac_copy(NULL, out, elements, BYTES));
+        assert_ok((form % 2 ? sumac_exclusive_scan : sumac_inclusive_scan)(
+            NULL, SUMAC_SUM, sumac_vector(in_place ? out : elements, type, MOST - 3),
+            sumac_vector(out, type, MOST - 3), planned ? SUMAC_OPTIONS(.flags = 0) : NULL));
+        assert_ok(sumac_copy(NULL, results[planned], out, BYTES));
+      }
+      assert_memory_equal(results[0], results[1], BYTES);
+    }
+  assert_ok(sumac_free(NULL, elements));
+}
+
 /* Twice, since a one-liner's first good call opens its shortcut. */
 TEST(shortcuts_refuse_overlaps_and_bad_pairs) {
   double x[] = {1, 2, 3};
@@ -95,6 +116,7 @@ TEST(shortcuts_refuse_overlaps_and_bad_pairs) {
     EXPECT_REFUSAL(sumac_reduce(NULL, SUMAC_DOT, SUMAC_ARRAY(x, 3), SUMAC_SCALAR(&found.value),
                                 SUMAC_OPTIONS(.y = SUMAC_ARRAY(y, 2))),
                    BAD_ARGUMENT, "y");
+    EXPECT_REFUSAL(sumac_inclusive_sum_f64(NULL, x, 2, &x[1]), BAD_ARGUMENT, "out");
     assert_ok(sumac_sum(NULL, x, 2, &x[2]));
     assert_ok(sumac_argmax(NULL, x, 3, &found.index, NULL));
     assert_ok(sumac_dot(NULL, x, y, 3, &found.value));
