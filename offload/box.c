@@ -9,8 +9,9 @@ static bool is_whole_box(const struct sumac_task *task) {
   if (!op->device->box || task->arrays[SUMAC_MASK].data || task->skip_nan ||
       task->plan.kept.count != 1 || space->count == 0 || space->rank != op->expression_rank)
     return false;
+  /* The kernel counts in 32 bits. */
   for (int axis = 0; axis < space->rank; axis++)
-    if (space->axes[axis].step.at[SUMAC_X + axis] != 1)
+    if (space->axes[axis].step.at[SUMAC_X + axis] != 1 || space->axes[axis].extent > INT32_MAX / 2)
       return false;
   return true;
 }
@@ -40,9 +41,7 @@ int64_t sumac_make_box(const struct sumac_device *device, const struct sumac_tas
   int64_t depth = sumac_lesser(POINTS_EACH / rows, sumac_pieces(planes, filling_slabs));
   depth = sumac_greater(depth, sumac_pieces(planes, most_slabs));
   depth = sumac_pieces(depth, at_once) * at_once;
-  if (depth > INT32_MAX)
-    return 0;
-  *box = (struct sumac_box){tiles, planes, depth, sumac_make_divisor(tiles),
-                            sumac_make_divisor(axes[0].extent)};
+  *box =
+      (struct sumac_box){(int32_t)axes[0].extent, (int32_t)tiles, (int32_t)planes, (int32_t)depth};
   return tiles * sumac_pieces(planes, depth);
 }

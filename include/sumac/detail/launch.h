@@ -42,8 +42,7 @@ enum {
  * end to end and cut into `tiles`, and a team takes one tile of one slab. At rank 2 each band is a
  * plane. */
 struct sumac_box {
-  int64_t tiles, planes, depth;
-  struct sumac_divisor by_tiles, by_width;
+  int32_t width, tiles, planes, depth;
 };
 
 /* How the fold kernel deals a plan to its threads. A team holds `across` outputs with `members`

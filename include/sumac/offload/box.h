@@ -1,11 +1,13 @@
 /* Template: the kernel that folds an expression of rank 2 or 3 over its whole box; see struct
  * sumac_box. It does nothing else, so that it needs few registers and many teams are resident. */
 
-/* Appends `planes` times `rows` points of one column. All are under way before any is needed. */
+/* Appends `planes` times `rows` points of one column. */
 SUMAC_INLINE SUMAC_OP_(accumulator)
     SUMAC_SELF_(fold_block)(SUMAC_OP_(accumulator) all, const SUMAC_SELF_(source) * source,
                             struct sumac_cursor first, struct sumac_cursor down,
                             struct sumac_cursor onward, int planes, int rows) {
+  /* Else the compiler keeps the address of every load in registers from one block to the next. */
+  first.at[SUMAC_SELF_RANK - 1] = sumac_opaque_step(first.at[SUMAC_SELF_RANK - 1]);
   SUMAC_OP_(point) points[SUMAC_SELF_(box_planes)][SUMAC_SELF_(box_rows)];
   SUMAC_UNROLL
   for (int k = 0; k < planes; k++) {
@@ -30,7 +32,7 @@ SUMAC_INLINE void SUMAC_SELF_(box_kernel)(const struct sumac_launch *launch) {
   const struct sumac_layout *layout = launch->layout;
   const struct sumac_box box = layout->geometry.box;
   const struct sumac_space *space = &layout->plan.reduced;
-  /* With the coordinates' steps as constants, the compiler sees what a stencil loads twice. */
+  /* The coordinates' steps are constants, for the compiler's sake. */
   const struct sumac_cursor along = {
       {[SUMAC_X] = 1, [SUMAC_INDEX] = space->axes[0].step.at[SUMAC_INDEX]}};
   const struct sumac_cursor down = {
@@ -45,25 +47,26 @@ SUMAC_INLINE void SUMAC_SELF_(box_kernel)(const struct sumac_launch *launch) {
 #endif
   enum { ACROSS = SUMAC_TEAM_THREADS / BANDS };
 
-  const int64_t slab = sumac_divide(sumac_team_id(), box.by_tiles);
-  const int64_t place = (sumac_team_id() - slab * box.tiles) * ACROSS + sumac_thread_id() % ACROSS;
-  const int64_t stripe = sumac_divide(place, box.by_width);
-  const int64_t row = (stripe * BANDS + sumac_thread_id() / ACROSS) * ROWS;
-  const int64_t plane = slab * box.depth;
+  const uint32_t team = (uint32_t)sumac_team_id();
+  const uint32_t thread = (uint32_t)sumac_thread_id();
+  const uint32_t width = (uint32_t)box.width;
+  const uint32_t place = team % (uint32_t)box.tiles * ACROSS + thread % ACROSS;
+  const int row = (int)(place / width * BANDS + thread / ACROSS) * ROWS;
+  const int plane = (int)(team / (uint32_t)box.tiles) * box.depth;
   struct sumac_cursor cursor = layout->plan.origin;
-  cursor = sumac_advance(cursor, along, place - stripe * space->axes[0].extent);
-  cursor = sumac_advance(sumac_advance(cursor, down, row), onward, plane);
+  cursor = sumac_advance(sumac_advance(cursor, along, place % width), down, row);
+  cursor = sumac_advance(cursor, onward, plane);
 
   /* The thread has `rows` in each of its planes, and `last_rows` in the last. */
-  const int64_t height = space->axes[1].extent;
-  int planes = (int)sumac_lesser(box.depth, box.planes - plane);
+  const int height = (int)space->axes[1].extent;
+  int planes = __builtin_elementwise_min(box.depth, box.planes - plane);
 #if SUMAC_SELF_RANK == 3
-  const int rows = (int)sumac_lesser(ROWS, height - row);
+  const int rows = __builtin_elementwise_min((int)ROWS, height - row);
   const int last_rows = rows;
 #else
   const int rows = ROWS;
-  const int last_rows = (int)sumac_lesser(ROWS, height - (plane + planes - 1) * ROWS);
-  planes = stripe == 0 ? planes : 0;
+  const int last_rows = __builtin_elementwise_min((int)ROWS, height - (plane + planes - 1) * ROWS);
+  planes = place < width ? planes : 0;
 #endif
 
   SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();

@@ -46,7 +46,8 @@ SUMAC_INLINE sumac_words sumac_opaque(sumac_words words) {
   return words;
 }
 
-/* For a step in bytes, which the compiler would otherwise scale again for each element. */
+/* The same number, of which the compiler knows no more. It would otherwise scale a step in bytes
+ * again for each element. */
 SUMAC_INLINE int64_t sumac_opaque_step(int64_t step) {
 #ifdef __NVPTX__
   __asm__("" : "+l"(step));
