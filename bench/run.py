@@ -115,6 +115,11 @@ def run_side(
     return results
 
 
+def one_to_keep(run: Run, old: Measurement, new: Measurement) -> Measurement:
+    """The faster of two rounds, unless one failed."""
+    return min(old, new, key=lambda each: (report.is_sound(run, each), each.seconds))
+
+
 def side_names(text: str) -> list[str]:
     names = [name for name in text.split(",") if name != "none"]
     if unknown := set(names) - set(SIDES):
@@ -170,6 +175,12 @@ def parse_arguments() -> argparse.Namespace:
     )
     add("--markdown", action="store_true", help="print the table as Markdown")
     add("--seconds", type=float, help="time each case for this long")
+    add(
+        "--rounds",
+        type=int,
+        default=1,
+        help="let the sides take this many turns, and keep each case's least median",
+    )
     add("--timeout", type=int, help="give a case up after this many seconds")
     add(
         "--shrink",
@@ -195,9 +206,12 @@ def main() -> int:
     for path in args.load:
         results |= report.load(path)
     runs = dict.fromkeys(run for each in chosen for run in (*each.peers, each.own))
-    for name in SIDES if args.sides is None else args.sides:
+    measured: dict[Run, Measurement] = {}
+    for name in list(SIDES if args.sides is None else args.sides) * args.rounds:
         if cases := [run.case for run in runs if run.side == name]:
-            results |= run_side(name, cases, args)
+            for run, new in run_side(name, cases, args).items():
+                measured[run] = one_to_keep(run, measured.get(run, new), new)
+            results |= measured
         if args.csv:
             report.save(
                 results, args.csv
