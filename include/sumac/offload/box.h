@@ -7,7 +7,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
                             struct sumac_cursor first, struct sumac_cursor down,
                             struct sumac_cursor onward, int planes, int rows) {
   /* Else the compiler keeps the address of every load in registers from one block to the next. */
-  first.at[SUMAC_SELF_RANK - 1] = sumac_opaque_step(first.at[SUMAC_SELF_RANK - 1]);
+  first.at[SUMAC_X] = sumac_opaque_index(first.at[SUMAC_X]);
   SUMAC_OP_(point) points[SUMAC_SELF_(box_planes)][SUMAC_SELF_(box_rows)];
   SUMAC_UNROLL
   for (int k = 0; k < planes; k++) {

@@ -46,8 +46,15 @@ SUMAC_INLINE sumac_words sumac_opaque(sumac_words words) {
   return words;
 }
 
-/* The same number, of which the compiler knows no more. It would otherwise scale a step in bytes
- * again for each element. */
+/* The same for an index. Nothing that depends on it is moved out of a loop. */
+SUMAC_INLINE int64_t sumac_opaque_index(int64_t index) {
+#ifdef __NVPTX__
+  __asm__ volatile("" : "+l"(index));
+#endif
+  return index;
+}
+
+/* For a step in bytes, which the compiler would otherwise scale again for each element. */
 SUMAC_INLINE int64_t sumac_opaque_step(int64_t step) {
 #ifdef __NVPTX__
   __asm__("" : "+l"(step));

@@ -14,7 +14,7 @@ enum {
                             : SUMAC_SELF_(point_bytes) > 8  ? 4
                             : SUMAC_SELF_(point_bytes) > 4  ? 8
                                                             : 16,
-  SUMAC_SELF_(box_planes) = SUMAC_SELF_RANK == 3 && SUMAC_SELF_(fold_batch) >= 8 ? 4 : 1,
+  SUMAC_SELF_(box_planes) = SUMAC_SELF_RANK == 3 && SUMAC_SELF_(fold_batch) >= 8 ? 2 : 1,
   SUMAC_SELF_(box_rows) = SUMAC_SELF_(box_planes) > 1 ? 4 : SUMAC_SELF_(fold_batch),
   /* Elements in a vector; 0 if the operator cannot use the vector kernels. */
   SUMAC_SELF_(vector_items) = SUMAC_OP_(commutes) != 0 && SUMAC_SELF_ON_ARRAYS &&
