@@ -98,10 +98,11 @@ static const sumac_op *kernels_for(const struct sumac_candidate *call) {
                : NULL;
   const bool index_alone = out == SUMAC_I64 && (op->builtin == SUMAC_BUILTIN_ARGMIN ||
                                                 op->builtin == SUMAC_BUILTIN_ARGMAX);
-  return index_alone ||
-                 (out != SUMAC_NO_TYPE && sumac_types_agree(out, sumac_result_type(op, input)))
-             ? kernels
-             : NULL;
+  const sumac_type result = sumac_result_type(op, input);
+  /* A number that is no type may still agree with one, once its tag is off. */
+  const bool agrees = out != SUMAC_NO_TYPE && sumac_types_agree(out, result) &&
+                      sumac_type_size(out) == sumac_type_size(result);
+  return index_alone || agrees ? kernels : NULL;
 }
 
 static struct sumac_bytes bytes_of(const void *start, sumac_type type, int64_t count) {

@@ -117,6 +117,10 @@ TEST(shortcuts_refuse_overlaps_and_bad_pairs) {
                                 SUMAC_OPTIONS(.y = SUMAC_ARRAY(y, 2))),
                    BAD_ARGUMENT, "y");
     EXPECT_REFUSAL(sumac_inclusive_sum_f64(NULL, x, 2, &x[1]), BAD_ARGUMENT, "out");
+    for (sumac_type tag = 0x10000000; tag <= 0x14000000; tag += 0x4000000)
+      EXPECT_REFUSAL(sumac_reduce(NULL, SUMAC_SUM, SUMAC_ARRAY(x, 3),
+                                  sumac_scalar(&found.value, tag | SUMAC_F64), NULL),
+                     BAD_ARGUMENT, "out");
     assert_ok(sumac_sum(NULL, x, 2, &x[2]));
     assert_ok(sumac_argmax(NULL, x, 3, &found.index, NULL));
     assert_ok(sumac_dot(NULL, x, y, 3, &found.value));
