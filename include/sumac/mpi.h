@@ -7,8 +7,9 @@
  * calling thread. It waits for `q`, even if that is non-blocking.
  *
  * As in MPI, the ranks must agree on the operator, on whether it has weights, on the element type
- * and on the number of results. If anything else is wrong on one rank, that rank gets its usual
- * status, the others get SUMAC_ERROR_REMOTE, and no output changes. */
+ * and on the number of results; and a merge matches only a merge. If anything else is wrong on one
+ * rank, that rank gets its usual status, the others get SUMAC_ERROR_REMOTE, and no output changes.
+ */
 #ifndef SUMAC_MPI_H
 #define SUMAC_MPI_H
 

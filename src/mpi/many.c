@@ -1,6 +1,7 @@
 /* Several terms in one collective. */
 #include "src/mpi/steps.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct call {
@@ -84,6 +85,17 @@ static sumac_status check_call(const struct call *call) {
   return sumac_mpi_check_options(call->options);
 }
 
+/* sumac_reduce_many() saw only the terms that share the pass, and numbered those. */
+static sumac_status renumber_term(sumac_status status, const int *numbers) {
+  const char *const message = sumac_last_error();
+  const char *const name = strstr(message, "terms[");
+  if (!name)
+    return status;
+  char *rest;
+  const long seen = strtol(name + strlen("terms["), &rest, 10);
+  return sumac_fail(status, "%.*sterms[%d%s", (int)(name - message), message, numbers[seen], rest);
+}
+
 /* Also has sumac_reduce_many() check the options, even if no term shares the pass. */
 static sumac_status reduce_shared_pass(sumac_mpi_request *request, const struct call *call,
                                        double results[SUMAC_MAX_TERMS]) {
@@ -92,18 +104,20 @@ static sumac_status reduce_shared_pass(sumac_mpi_request *request, const struct 
   if (status != SUMAC_OK)
     return status;
   sumac_term *const shared = request->scratch.data;
+  int numbers[SUMAC_MAX_TERMS] = {0};
   int count = 0;
   bool wide = call->out->type == SUMAC_F64;
   for (int t = 0; t < call->count; t++)
     if (merger_of_results(&call->terms[t])) {
+      numbers[count] = t;
       shared[count++] = call->terms[t];
       wide |= call->terms[t].x.type == SUMAC_F64;
     }
   float narrow[SUMAC_MAX_TERMS] = {0};
   const sumac_view out =
       wide ? sumac_vector(results, SUMAC_F64, count) : sumac_vector(narrow, SUMAC_F32, count);
-  status = sumac_mpi_settle(
-      call->q, sumac_reduce_many(call->q, shared, count, sumac_on_host(out), call->options));
+  status = sumac_reduce_many(call->q, shared, count, sumac_on_host(out), call->options);
+  status = sumac_mpi_settle(call->q, status ? renumber_term(status, numbers) : status);
   for (int i = 0; i < count && !wide && status == SUMAC_OK; i++)
     results[i] = narrow[i];
   return status;
@@ -135,6 +149,8 @@ static sumac_status reduce_locally(sumac_mpi_request *request, const struct call
     options.y = term->y;
     options.weights = term->weights;
     status = sumac_mpi_accumulate(request, part, call->q, &term->x, &one, &options);
+    if (status != SUMAC_OK)
+      status = sumac_fail(status, "terms[%d]: %s", t, sumac_last_error());
   }
   request->delivery = (struct delivery){.kind = DELIVER_TERMS, .q = call->q, .out = *call->out};
   return status;

@@ -187,6 +187,21 @@ static void mistakes_on_every_rank(void **state) {
   assert_next_call_works();
 }
 
+static void a_bad_term_is_named(void **state) {
+  (void)state;
+  const double x[1] = {1};
+  double out[2] = {-1, -1};
+  for (int shares = 0; shares < 2; shares++) {
+    const sumac_term terms[] = {{SUMAC_EXACT_SUM, .x = SUMAC_ARRAY(x, 1)},
+                                {shares ? SUMAC_SUM : SUMAC_EXACT_SUM, .x = SUMAC_ARRAY(x, 1),
+                                 .options = SUMAC_OPTIONS(.ddof = 1)}};
+    assert_status(sumac_mpi_allreduce_many(queue, terms, 2, SUMAC_ARRAY(out, 2), NULL, WORLD),
+                  SUMAC_ERROR_ARGUMENT);
+    assert_non_null(strstr(sumac_last_error(), "terms[1]: ddof"));
+  }
+  assert_true(out[0] == -1 && out[1] == -1);
+}
+
 static void mistakes_that_take_several_ranks(void **state) {
   (void)state;
   if (rank_count < 3)
@@ -260,6 +275,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(every_mistake_in_every_form),
     cmocka_unit_test(mistakes_of_one_call_alone),
     cmocka_unit_test(mistakes_on_every_rank),
+    cmocka_unit_test(a_bad_term_is_named),
     cmocka_unit_test(mistakes_that_take_several_ranks),
     cmocka_unit_test(an_earlier_failure_on_the_queue),
     cmocka_unit_test(no_memory_for_the_message),
