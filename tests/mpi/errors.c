@@ -196,7 +196,7 @@ static void a_bad_term_is_named(void **state) {
                                 {shares ? SUMAC_SUM : SUMAC_EXACT_SUM, .x = SUMAC_ARRAY(x, 1),
                                  .options = SUMAC_OPTIONS(.ddof = 1)}};
     assert_status(sumac_mpi_allreduce_many(queue, terms, 2, SUMAC_ARRAY(out, 2), NULL, WORLD),
-                  SUMAC_ERROR_ARGUMENT);
+                  SUMAC_ERROR_UNSUPPORTED);
     assert_non_null(strstr(sumac_last_error(), "terms[1]: ddof"));
   }
   assert_true(out[0] == -1 && out[1] == -1);
