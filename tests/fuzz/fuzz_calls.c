@@ -62,7 +62,7 @@ static void spoil(reader *in, request *r, sumac_view **views) {
     view->rank = (int32_t)next_number(in);
     break;
   case 3:
-    view->type = (sumac_type)next_number(in) + (change & 16 ? SUMAC_STRUCT_BASE : 0);
+    view->type = (sumac_type)((uint32_t)next_number(in) + (change & 16 ? SUMAC_STRUCT_BASE : 0));
     break;
   case 4:
     *view = *views[next_byte(in) % VIEWS];
