@@ -12,8 +12,9 @@ void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa);
 /* The fastest fold of an operator that is not exact. */
 sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa);
 
-/* Up to this many elements, a flat reduction is one call of its fold kernel. */
-enum { SUMAC_CPU_SPAN = 1 << 16 };
+/* Up to this many elements, a flat reduction is one call of its fold kernel. That reads it as
+ * several streams, which come from memory a tenth slower if they are a power of two apart. */
+enum { SUMAC_CPU_SPAN = 15 << 12 };
 
 /* One call of a scan kernel takes this much input at most, which stays in the second-level cache
  * between its two readings. */
