@@ -15,9 +15,10 @@ enum { WRONG_ANSWER = 100, LONG = 1 << 21 };
 static float ones[LONG];
 
 static void require(sumac_status status, bool is_right) {
-  if (status != SUMAC_OK)
+  if (status != SUMAC_OK) {
     printf("%s\n", sumac_last_error());
-  (void)fflush(stdout);
+    (void)fflush(stdout);
+  }
   if (status != SUMAC_OK || !is_right)
     _exit(status != SUMAC_OK ? (int)status : WRONG_ANSWER);
 }
