@@ -134,6 +134,13 @@ static void zero_dropped(const struct sumac_op *op, struct sumac_block *block) {
   block->mask = NULL;
 }
 
+static bool is_uncached(const struct sumac_task *task) {
+  enum { CACHED_BYTES = 16 << 20 };
+  /* Segments share one line of elements. */
+  const int64_t lines = task->offsets.data ? 1 : task->plan.kept.count;
+  return sumac_cost(task, lines * task->plan.reduced.count) > CACHED_BYTES;
+}
+
 void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
                       const struct sumac_cursor *step, int64_t width, const struct sumac_rows *rows,
                       struct sumac_block *block) {
@@ -141,7 +148,8 @@ void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
   block->run = (struct sumac_run){.count = width,
                                   .index = first.at[SUMAC_INDEX],
                                   .index_step = step->at[SUMAC_INDEX],
-                                  .arguments = sumac_op_arguments(task->bound)};
+                                  .arguments = sumac_op_arguments(task->bound),
+                                  .uncached = is_uncached(task)};
   block->rows = rows ? *rows : (struct sumac_rows){.count = 1};
   load_mask(task, first, step, block);
   if (op->expression_rank)

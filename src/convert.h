@@ -37,9 +37,13 @@ SUMAC_INLINE bool sumac_is_complex(sumac_type type) {
   return type == SUMAC_CF32 || type == SUMAC_CF64;
 }
 
-/* A result struct's type as a SUMAC_STRUCT; any other as it is. */
+/* A result struct's type as a SUMAC_STRUCT; any other number, be it a type or not, as it is. */
 SUMAC_INLINE sumac_type sumac_untagged(sumac_type type) {
-  return type >= SUMAC_RESULT_TAG_(1, 0) ? type & ~SUMAC_RESULT_TAG_(3, 15) : type;
+  const sumac_type bare = type & ~SUMAC_RESULT_TAG_(3, 15);
+  const sumac_type element = type / SUMAC_RESULT_TAG_(0, 1) % 16;
+  const bool has_tag = type >= SUMAC_RESULT_TAG_(1, 0) && type < SUMAC_RESULT_TAG_(4, 0) &&
+                       element >= SUMAC_F16 && element <= SUMAC_U64;
+  return has_tag && bare > SUMAC_STRUCT_BASE ? bare : type;
 }
 
 /* Whether they are equal, or one is a result struct and the other a SUMAC_STRUCT of its size. */

@@ -34,8 +34,10 @@ static sumac_status run_on_cpu(void *plain_job, struct sumac_workspace *workspac
   void *accumulator =
       job->raw && (uintptr_t)job->result % _Alignof(sumac_any_value) == 0 ? job->result : &own;
   bound.op.identity(accumulator, 1);
-  bound.cpu.fold(&(struct sumac_run){{job->x.data, job->y}, job->count, 0, 1, bound.arguments},
-                 accumulator);
+  bound.cpu.fold(
+      &(struct sumac_run){
+          {job->x.data, job->y}, job->count, .index_step = 1, .arguments = bound.arguments},
+      accumulator);
   sumac_any_value result;
   if (!job->raw)
     bound.op.finish(accumulator, &result, 1, bound.arguments);
@@ -98,10 +100,7 @@ static const sumac_op *kernels_for(const struct sumac_candidate *call) {
                : NULL;
   const bool index_alone = out == SUMAC_I64 && (op->builtin == SUMAC_BUILTIN_ARGMIN ||
                                                 op->builtin == SUMAC_BUILTIN_ARGMAX);
-  const sumac_type result = sumac_result_type(op, input);
-  /* A number that is no type may still agree with one, once its tag is off. */
-  const bool agrees = out != SUMAC_NO_TYPE && sumac_types_agree(out, result) &&
-                      sumac_type_size(out) == sumac_type_size(result);
+  const bool agrees = out != SUMAC_NO_TYPE && sumac_types_agree(out, sumac_result_type(op, input));
   return index_alone || agrees ? kernels : NULL;
 }
 
@@ -200,9 +199,8 @@ bool sumac_try_short_scan(const sumac_op *op, const sumac_view *x, const sumac_v
     return false;
   /* With a device, the look-ups would cost more than the planner, and be made again if they fail.
    */
-  if (sumac_read_settings() || sumac_settings.verbose ||
-      sumac_settings.executor == SUMAC_EXECUTOR_DEVICE || sumac_offload_device_count() > 0 ||
-      x->memory == SUMAC_MEMORY_DEVICE || out->memory == SUMAC_MEMORY_DEVICE)
+  if (sumac_read_settings() || !sumac_is_cpu_only() || x->memory == SUMAC_MEMORY_DEVICE ||
+      out->memory == SUMAC_MEMORY_DEVICE)
     return false;
   const bool wraps = x->type == SUMAC_I32 || x->type == SUMAC_U32;
   struct sumac_operator bound;
@@ -212,7 +210,7 @@ bool sumac_try_short_scan(const sumac_op *op, const sumac_view *x, const sumac_v
     return false;
   sumac_any_value carry;
   bound.op.identity(&carry, 1);
-  bound.cpu_scan(&(struct sumac_run){{x->data}, x->extents[0], 0, 1, NULL}, exclusive, &carry,
+  bound.cpu_scan(&(struct sumac_run){{x->data}, x->extents[0], .index_step = 1}, exclusive, &carry,
                  out->data);
   return true;
 }

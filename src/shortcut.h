@@ -37,6 +37,13 @@ static inline bool sumac_suits_flat_kernel(const void *const *inputs, int count,
   return !sumac_settings.directive && sumac_suits_vectors(inputs, count, size);
 }
 
+/* Whether every call runs on the CPU and logs nothing, so that no operand need be looked up. The
+ * settings have been read. */
+static inline bool sumac_is_cpu_only(void) {
+  return !sumac_settings.verbose && sumac_settings.executor != SUMAC_EXECUTOR_DEVICE &&
+         sumac_offload_device_count() == 0;
+}
+
 /* A call that may be plain. */
 struct sumac_candidate {
   sumac_queue *q;

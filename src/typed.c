@@ -33,8 +33,7 @@ static void note_line(sumac_builtin builtin, sumac_type type) {
     return;
   const sumac_op *kernels = sumac_builtin_kernels(builtin, type);
   if (kernels->exact || kernels->accumulator_size > (int)sizeof known->identity ||
-      sumac_settings.verbose || sumac_settings.executor == SUMAC_EXECUTOR_DEVICE ||
-      sumac_offload_device_count() > 0)
+      !sumac_is_cpu_only())
     return;
   known->kernels = kernels;
   kernels->identity(&known->identity, 1);
@@ -50,7 +49,8 @@ __attribute__((always_inline)) static inline bool try_known_line(struct line lin
     return false;
   const int64_t ddof = line.ddof;
   struct small_accumulator accumulator = known->identity;
-  fold(&(struct sumac_run){{line.x, line.y}, line.n, 0, 1, &ddof}, &accumulator);
+  fold(&(struct sumac_run){{line.x, line.y}, line.n, .index_step = 1, .arguments = &ddof},
+       &accumulator);
   known->kernels->finish(&accumulator, result, 1, &ddof);
   return true;
 }

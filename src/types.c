@@ -26,14 +26,12 @@ static const char *const result_names[][3] = {
 static const char *result_name(sumac_type type) {
   const int kind = type / SUMAC_RESULT_TAG_(1, 0);
   const int element = type % SUMAC_RESULT_TAG_(1, 0) / SUMAC_RESULT_TAG_(0, 1);
-  return kind >= 1 && kind <= 3 && element <= SUMAC_U64 ? result_names[element][kind - 1] : NULL;
+  return sumac_untagged(type) != type ? result_names[element][kind - 1] : NULL;
 }
 
 size_t sumac_type_size(sumac_type type) {
-  if (type > SUMAC_STRUCT_BASE) {
-    type = result_name(type) ? sumac_untagged(type) : type;
-    return type > SUMAC_STRUCT_BASE ? (size_t)(type - SUMAC_STRUCT_BASE) : 0;
-  }
+  if (type > SUMAC_STRUCT_BASE)
+    return (size_t)(sumac_untagged(type) - SUMAC_STRUCT_BASE);
   return type >= 0 && type <= SUMAC_INDICES ? types[type].size : 0;
 }
 

@@ -46,64 +46,64 @@ VECTOR_INLINE int64_t T_(find)(enum term term, const ELEMENT *x, const ELEMENT *
 
 typedef struct {
   VECTOR min, max;
-  VECTOR sum; /* NaN if a key is, which costs less than a maximum that keeps it */
 } T_(lane_bounds);
 
 typedef struct {
   ELEMENT min, max;
 } T_(bounds);
 
-VECTOR_INLINE T_(lane_bounds)
-    T_(bounds_at)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t i) {
-  VECTOR keys = T_(keys_at)(term, x, y, i);
+VECTOR_INLINE T_(lane_bounds) T_(join)(T_(lane_bounds) a, T_(lane_bounds) b) {
+  return (T_(lane_bounds)){T_(minima)(a.min, b.min), T_(greater)(a.max, b.max)};
+}
+
+/* Of the keys at i and j. Watching for NaN costs less than a maximum that keeps it. */
+VECTOR_INLINE T_(lane_bounds) T_(bounds_at)(enum term term, const ELEMENT *x, const ELEMENT *y,
+                                            int64_t i, int64_t j, T_(nan_watch) * watch) {
+  VECTOR a = T_(keys_at)(term, x, y, i);
+  VECTOR b = T_(keys_at)(term, x, y, j);
 #if defined(__x86_64__) && !defined(__clang__)
   /* GCC would load them again for each use. */
-  __asm__("" : "+v"(keys));
+  __asm__("" : "+v"(a), "+v"(b));
 #endif
-  return (T_(lane_bounds)){keys, keys, keys};
+  *watch = T_(watch)(*watch, a, b);
+  return T_(join)((T_(lane_bounds)){a, a}, (T_(lane_bounds)){b, b});
 }
 
-VECTOR_INLINE T_(lane_bounds) T_(join)(T_(lane_bounds) a, T_(lane_bounds) b) {
-  return (T_(lane_bounds)){T_(minima)(a.min, b.min), T_(greater)(a.max, b.max),
-                           SUMAC_T_IS(SUMAC_FLOAT) ? a.sum + b.sum : a.sum};
-}
-
-/* Of n >= LANES keys. A NaN wins both, but `max`
- * may be -0 where there is a +0. */
-VECTOR_INLINE T_(bounds)
-    T_(bounds_of)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n, enum ends ends) {
+/* Of a run of LANES keys or more. A NaN wins both, but `max` may be -0 where there is a +0. */
+VECTOR_INLINE T_(bounds) T_(bounds_of)(enum term term, struct sumac_run run, enum ends ends) {
+  const ELEMENT *x = run.input[0];
+  const ELEMENT *y = run.input[reads_y(term)];
+  const int64_t n = run.count;
+  T_(nan_watch) watch = T_(new_watch)();
   /* The last vector overlaps the one before, which does an extreme no harm. */
-  T_(lane_bounds) all = T_(bounds_at)(term, x, y, n - LANES);
-  const struct streams streams = streams_of(n, sizeof *x, streams_for(term));
+  T_(lane_bounds) all = T_(bounds_at)(term, x, y, n - LANES, n - LANES, &watch);
+  const struct streams streams = streams_of(n, sizeof *x, streams_for(term), run.uncached);
   if (streams.steps > 0) {
     T_(lane_bounds) chains[MOST_STREAMS] = {all, all, all, all};
+    T_(nan_watch) watches[MOST_STREAMS] = {watch, watch, watch, watch};
     SUMAC_ROLLED
     for (int64_t i = 0; i < streams.steps * streams.advance; i += streams.advance) {
       UNROLLED
       for (int k = 0; k < streams_for(term); k++) {
         int64_t at = i + k * streams.apart;
-        chains[k] = T_(join)(chains[k], T_(join)(T_(bounds_at)(term, x, y, at),
-                                                 T_(bounds_at)(term, x, y, at + LANES)));
+        ask_for_stream(streams, term, x + at, y + at);
+        chains[k] = T_(join)(chains[k], T_(bounds_at)(term, x, y, at, at + LANES, &watches[k]));
       }
     }
     all = T_(join)(T_(join)(chains[0], chains[1]), T_(join)(chains[2], chains[3]));
+    watch = T_(join_watches)(T_(join_watches)(watches[0], watches[1]),
+                             T_(join_watches)(watches[2], watches[3]));
   }
   SUMAC_ROLLED
-  for (int64_t i = streams.covered; i + LANES < n; i += LANES)
-    all = T_(join)(all, T_(bounds_at)(term, x, y, i));
-  VECTOR same = all.sum;
-  bool doubtful =
-      SUMAC_T_IS(SUMAC_FLOAT) && ends != LOW_END && any_set((vector_u8)(all.sum != same));
+  for (int64_t i = streams.covered; i + LANES < n; i += 2 * LANES)
+    all = T_(join)(all, T_(bounds_at)(term, x, y, i, at_most(n - LANES, i + LANES), &watch));
   UNROLLED
   for (int bytes = VECTOR_BYTES / 2; bytes >= (int)sizeof(ELEMENT); bytes /= 2)
-    all = T_(join)(all, (T_(lane_bounds)){T_(swap)(all.min, bytes), T_(swap)(all.max, bytes), {0}});
+    all = T_(join)(all, (T_(lane_bounds)){T_(swap)(all.min, bytes), T_(swap)(all.max, bytes)});
   T_(bounds) bounds = {ends == HIGH_END ? 0 : all.min[0], ends == LOW_END ? 0 : all.max[0]};
 #if SUMAC_T_IS(SUMAC_FLOAT)
-  /* Opposite infinities make the sum NaN too. */
-  if (doubtful && T_(find)(term, x, y, n, __builtin_nanf("")) < n)
+  if (ends != LOW_END && T_(suspects_nan)(watch) && T_(find)(term, x, y, n, __builtin_nanf("")) < n)
     bounds.max = __builtin_nanf("");
-#else
-  (void)doubtful;
 #endif
   return bounds;
 }
@@ -116,7 +116,7 @@ SUMAC_INLINE bool T_(is_negative_zero)(ELEMENT x) {
 VECTOR_INLINE void T_(fold_ends)(const struct sumac_run *run, SUMAC_T_(value) * all, enum ends ends,
                                  int builtin) {
   if (run->count >= LANES) {
-    T_(bounds) bounds = T_(bounds_of)(TERM_X, run->input[0], NULL, run->count, ends);
+    T_(bounds) bounds = T_(bounds_of)(TERM_X, *run, ends);
     if (!T_(is_negative_zero)(bounds.max)) {
       if (ends != HIGH_END)
         all[0] = SUMAC_T_(lesser)(all[0], bounds.min);
@@ -133,8 +133,7 @@ DEFINE_FOLD(max, fold_ends, HIGH_END, SUMAC_BUILTIN_MAX)
 DEFINE_FOLD(minmax, fold_ends, BOTH_ENDS, SUMAC_BUILTIN_MINMAX)
 
 VECTOR_INLINE SUMAC_T_(size) T_(largest)(enum term term, const struct sumac_run *run) {
-  return T_(size_of_key)(
-      T_(bounds_of)(term, run->input[0], run->input[1], run->count, HIGH_END).max);
+  return T_(size_of_key)(T_(bounds_of)(term, *run, HIGH_END).max);
 }
 
 VECTOR_KERNEL void T_(absmax)(const struct sumac_run *run, void *all) {
@@ -153,16 +152,20 @@ VECTOR_KERNEL void T_(distance_max)(const struct sumac_run *run, void *all) {
     *gap = OP_(distance_max, combine)(*gap, T_(largest)(TERM_GAP, run));
 }
 
-/* Where the best of n >= LANES keys first occurs. It finds the block, and then searches that alone.
- * The last block reaches back if it would be shorter than a vector. */
-VECTOR_INLINE int64_t T_(locate)(enum term term, const ELEMENT *x, int64_t n, enum ends end) {
-  /* A long run may come from memory, and repays a longer search with several streams. */
-  const int64_t block = n * (int)sizeof *x >= 256 << 10 ? (32 << 10) / sizeof *x : 128 * LANES;
+/* Where the best of LANES keys or more first occurs. It finds the block, and then searches that
+ * alone. The last block reaches back if it would be shorter than a vector. */
+VECTOR_INLINE int64_t T_(locate)(enum term term, const struct sumac_run *run, enum ends end) {
+  const ELEMENT *x = run->input[0];
+  const int64_t n = run->count;
+  /* From memory, a block that is long enough for several streams repays its longer search. */
+  const int64_t block = run->uncached ? (60 << 10) / sizeof *x : 128 * LANES;
   ELEMENT best = 0;
   int64_t best_block = 0;
   for (int64_t next = 0; next < n && !SUMAC_IS_NAN(best); next += block) {
     int64_t first = at_most(n - LANES, next);
-    T_(bounds) bounds = T_(bounds_of)(term, x + first, NULL, at_most(block, n - first), end);
+    const struct sumac_run part = {
+        {x + first}, at_most(block, n - first), .uncached = run->uncached};
+    T_(bounds) bounds = T_(bounds_of)(term, part, end);
     ELEMENT key = end == HIGH_END ? bounds.max : bounds.min;
     bool better = next == 0 || !(end == HIGH_END ? key <= best : key >= best);
     best = better ? key : best;
@@ -177,8 +180,8 @@ VECTOR_INLINE void T_(fold_location)(const struct sumac_run *run, void *all, enu
   struct sumac_run winner = *run;
   if (run->count >= LANES) {
     const ELEMENT *x = run->input[0];
-    int64_t i = T_(locate)(term, x, run->count, end);
-    winner = (struct sumac_run){{x + i}, 1, run->index + i * run->index_step, 0, NULL};
+    int64_t i = T_(locate)(term, run, end);
+    winner = (struct sumac_run){{x + i}, 1, .index = run->index + i * run->index_step};
   }
   FOLD_GENERICALLY(builtin)(&winner, all);
 }

@@ -34,10 +34,11 @@ VECTOR_INLINE vector_f64 T_(to_doubles)(VECTOR v) {
 
 /* The sums of the even and the odd terms of n >= LANES elements. A term is rounded DEPTH + 6 times
  * at most before it reaches a double, so a float sum errs by less than 2^-18. */
-VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n) {
+VECTOR_INLINE T_(sums)
+    T_(add_up)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n, bool uncached) {
   enum { DEPTH = 48, MOST_CHAINS = 2 * MOST_STREAMS };
   const int chains = 2 * streams_for(term);
-  const struct streams streams = streams_of(n, sizeof *x, streams_for(term));
+  const struct streams streams = streams_of(n, sizeof *x, streams_for(term), uncached);
   y = reads_y(term) ? y : x;
   vector_f64 straight = {0};
   vector_f64 crossed = {0};
@@ -52,6 +53,8 @@ VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMEN
       UNROLLED
       for (int k = 0; k < chains; k++) {
         int64_t at = i + k / 2 * streams.apart + k % 2 * LANES;
+        if (k % 2 == 0)
+          ask_for_stream(streams, term, x + at, y + at);
         sums[k] = T_(add_term)(term, sums[k], T_(load)(x + at), T_(load)(y + at));
       }
     }
@@ -88,7 +91,8 @@ SUMAC_INLINE bool T_(in_range)(enum term term, double size) {
 VECTOR_INLINE void T_(fold_sum)(const struct sumac_run *run, double *all, enum term term,
                                 int builtin) {
   if (run->count >= LANES) {
-    sumac_complex_f64 halves = T_(add_up)(term, run->input[0], run->input[1], run->count).straight;
+    sumac_complex_f64 halves =
+        T_(add_up)(term, run->input[0], run->input[1], run->count, run->uncached).straight;
     double sum = halves.re + halves.im;
     if (T_(in_range)(term, __builtin_fabs(sum))) {
       *all += sum;

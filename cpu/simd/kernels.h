@@ -35,6 +35,15 @@ SUMAC_INLINE bool reads_y(enum term term) { return term == TERM_GAP || term >= T
 SUMAC_INLINE int streams_for(enum term term) { return MOST_STREAMS / (reads_y(term) ? 2 : 1); }
 SUMAC_INLINE bool multiplies(enum term term) { return term >= TERM_SQUARE; }
 
+/* For a step of one stream, which begins at x and y. */
+VECTOR_INLINE void ask_for_stream(struct streams streams, enum term term, const void *x,
+                                  const void *y) {
+  if (streams.look_ahead)
+    look_ahead(x, 2 * VECTOR_BYTES);
+  if (streams.look_ahead && reads_y(term))
+    look_ahead(y, 2 * VECTOR_BYTES);
+}
+
 /* For the runs that a kernel declines: those shorter than a vector, or out of its range. */
 #define FOLD_GENERICALLY(builtin) T_(sumac_builtins)[builtin]->cpu[VECTOR_ISA]->fold
 

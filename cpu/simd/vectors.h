@@ -73,8 +73,7 @@ VECTOR_INLINE sumac_complex_f64 add_pairs(vector_f64 v) {
 }
 
 /* Asks for the `bytes` that a loop now at `address` will want soon. It helps a loop that computes
- * much, and slows one that only reads. A prefetch cannot fault, so it may pass the end of the run.
- */
+ * much. A prefetch cannot fault, so it may pass the end of the run. */
 VECTOR_INLINE void look_ahead(const void *address, int bytes) {
   enum { AHEAD = 2048 };
   const char *ahead = (const char *)((uintptr_t)address + AHEAD);
@@ -87,19 +86,31 @@ VECTOR_INLINE void look_ahead(const void *address, int bytes) {
  * stream. The streams start `apart` elements apart, and cover the first `covered`. */
 struct streams {
   int64_t steps, advance, apart, covered;
+  bool look_ahead;
 };
 
 /* One core reads memory faster as several streams than as one. This many, over all inputs, cost
  * nothing in cache; twice as many do. */
 enum { MOST_STREAMS = 4 };
 
+/* Whether a loop that only reads gains by look_ahead() when its data comes from memory. A Xeon
+ * gains a tenth, and an EPYC loses as much. In cache both lose. */
+SUMAC_INLINE bool memory_needs_asking(void) {
+#if VECTOR_BYTES == 64
+  return __builtin_cpu_is("intel");
+#else
+  return false;
+#endif
+}
+
 /* Streams that would share a page are read as one. */
-SUMAC_INLINE struct streams streams_of(int64_t count, int size, int streams) {
+SUMAC_INLINE struct streams streams_of(int64_t count, int size, int streams, bool uncached) {
   const int stretch = 2 * VECTOR_BYTES / size;
   const int64_t steps = count / (streams * stretch);
   if (count * size < 16 << 10)
-    return (struct streams){steps, streams * stretch, stretch, steps * streams * stretch};
-  return (struct streams){steps, stretch, steps * stretch, steps * streams * stretch};
+    return (struct streams){steps, streams * stretch, stretch, steps * streams * stretch, false};
+  return (struct streams){steps, stretch, steps * stretch, steps * streams * stretch,
+                          uncached && memory_needs_asking()};
 }
 
 SUMAC_INLINE int64_t at_most(int64_t limit, int64_t count) { return count < limit ? count : limit; }

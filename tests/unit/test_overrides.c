@@ -220,7 +220,8 @@ static void check_isa(enum sumac_isa isa) {
           n,
           7,
           random_below(&r, 4),
-          &ddof};
+          &ddof,
+          one_in(&r, 2)};
       assert_true(check_operators(&r, isa, type, run) > 0);
     }
 }

@@ -47,6 +47,7 @@ struct sumac_run {
   int64_t count;
   int64_t index, index_step;
   const void *arguments;
+  bool uncached; /* part of more data than a cache holds; it changes no result */
 };
 
 /* A run and its repeats, `step` apart. */
