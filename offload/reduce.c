@@ -48,9 +48,13 @@ static sumac_status run_collecting(struct sumac_device *device, sumac_launcher *
 static sumac_status run_flat(struct sumac_device *device, const struct sumac_op *op,
                              struct sumac_launch *launch) {
   const bool heavy = op->accumulator_size > 16 || op->input_size < 4;
-  const struct sumac_grid grid =
+  struct sumac_grid grid =
       flat_grid(device, op, launch->count,
                 heavy ? device->tuning.heavy_flat_teams : device->tuning.flat_teams);
+  /* A second tile for each team takes less time than a second round of collecting. */
+  if (launch->count <=
+      (int64_t)2 * SUMAC_TEAM_THREADS * op->device->flat_batch * SUMAC_TEAM_THREADS)
+    grid.teams = sumac_lesser(grid.teams, SUMAC_TEAM_THREADS);
   return run_collecting(device, op->device->flat, grid, launch);
 }
 

@@ -1,4 +1,29 @@
-/* Template: how a kernel with one output ends. */
+/* Template: how a kernel with one output ends. The operator commutes. */
+
+/* Thread 0 gets the result. A short call waits for two of these, so a small accumulator's last
+ * steps are an unrolled tree, whose loads overlap. */
+SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_team)(SUMAC_OP_(accumulator) all) {
+  SUMAC_OP_(accumulator) *const slots = sumac_team_scratch();
+  if (sizeof all > 8)
+    return SUMAC_OP_(team_reduce_groups)(all, 1, SUMAC_TEAM_THREADS, slots);
+  all = SUMAC_OP_(team_reduce_groups)(all, 1, sumac_warp_size(), slots);
+  if (sumac_hardware_lane() == 0)
+    slots[sumac_thread_id() / sumac_warp_size()] = all;
+  sumac_team_barrier();
+  if (sumac_thread_id() == 0) {
+    SUMAC_UNROLL
+    for (int half = SUMAC_MAX_TEAM_WARPS / 2; half > 0; half /= 2) {
+      SUMAC_UNROLL
+      for (int warp = 0; warp < SUMAC_MAX_TEAM_WARPS / 2; warp++)
+        if (warp < half && half * sumac_warp_size() < SUMAC_TEAM_THREADS)
+          slots[warp] =
+              SUMAC_OP_(combine)(SUMAC_VALUE(slots[warp]), SUMAC_VALUE(slots[warp + half]));
+    }
+    all = slots[0];
+  }
+  sumac_team_barrier();
+  return all;
+}
 
 /* Folds every thread's share and delivers it at `offset`. Team 0 folds the teams' results in order.
  * They come as the tagged words of lookback.h, which spares the fences and the counter: a
@@ -12,7 +37,7 @@ SUMAC_INLINE void SUMAC_SELF_(collect)(const struct sumac_launch *launch,
   const int thread = sumac_thread_id();
   SUMAC_ROLLED
   for (bool whole = teams == 1;; whole = true) {
-    all = SUMAC_OP_(team_reduce_groups)(all, 1, SUMAC_TEAM_THREADS, sumac_team_scratch());
+    all = SUMAC_SELF_(fold_team)(all);
     if (whole)
       break;
     if (team != 0) {

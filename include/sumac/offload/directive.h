@@ -3,7 +3,6 @@
 /* The host's copy of the region never runs: the driver has checked the device. */
 SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_flat_share)(const struct sumac_launch *launch,
                                                                  int team, int teams, int thread) {
-  SUMAC_IN_REGISTERS(launch)
   (void)launch, (void)team, (void)teams, (void)thread;
   return SUMAC_OP_(identity)();
 }
