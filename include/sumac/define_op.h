@@ -103,6 +103,13 @@ SUMAC_INLINE sumac_status SUMAC_OP_(reduce)(sumac_queue *q, const SUMAC_OP_(inpu
                                             const SUMAC_OP_(arguments) * arguments,
 #endif
                                             SUMAC_OP_(result) * result) {
+  /* Given to a helper's const pointer, the result would draw a warning that it is uninitialised. */
+  const sumac_view out = {
+      .data = result, .type = SUMAC_TYPE_OF(result), .memory = SUMAC_MEMORY_HOST};
+#if SUMAC_OP_INPUTS == 1 && !defined(SUMAC_OP_ARGUMENTS)
+  /* Clearing and checking empty options would be a quarter of a short call. */
+  return sumac_reduce(q, SUMAC_OP_(op)(), sumac_vector(x, SUMAC_OP_(type), n), out, NULL);
+#else
   sumac_options options = {.size = sizeof options};
 #if SUMAC_OP_INPUTS > 1
   options.y = sumac_vector(y, SUMAC_OP_(type), n);
@@ -113,10 +120,8 @@ SUMAC_INLINE sumac_status SUMAC_OP_(reduce)(sumac_queue *q, const SUMAC_OP_(inpu
 #ifdef SUMAC_OP_ARGUMENTS
   options.arguments = arguments;
 #endif
-  /* Given to a helper's const pointer, the result would draw a warning that it is uninitialised. */
-  const sumac_view out = {
-      .data = result, .type = SUMAC_TYPE_OF(result), .memory = SUMAC_MEMORY_HOST};
   return sumac_reduce(q, SUMAC_OP_(op)(), sumac_vector(x, SUMAC_OP_(type), n), out, &options);
+#endif
 }
 #endif
 
