@@ -17,9 +17,8 @@
 #include <sumac/sumac.h>
 
 /* sumac_reduce() of the whole array, with the same results on every rank. It is one collective,
- * or two for a single exact result of extreme size. The
- * parts lie along the reduced axes, so every rank has a share of each result. Give all ranks the
- * same ddof and initial value; it enters once.
+ * or two for a single exact result of extreme size. The parts lie along the reduced axes, so every
+ * rank has a share of each result. Give all ranks the same ddof and initial value; it enters once.
  *
  * The locations of argmin, argmax and argabsmax count through the parts in rank order, unless some
  * rank sets options->first_index: then every part starts at its own. A user's operator always sees

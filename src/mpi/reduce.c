@@ -75,13 +75,8 @@ static sumac_status reduce(const struct call *call, MPI_Comm comm, enum pace pac
 
   struct layout layout;
   sumac_mpi_begin_layout(&layout, group.size);
-  sumac_status status =
-      sumac_mpi_add_part(&layout, (struct part){.op = call->op,
-                                                .input = sumac_mpi_input_type(call->op, call->x),
-                                                .weighted = sumac_mpi_is_given(&options->weights),
-                                                .count = count,
-                                                .ddof = options->ddof,
-                                                .arguments = options->arguments});
+  sumac_status status = sumac_mpi_add_part(
+      &layout, sumac_mpi_part(call->op, sumac_mpi_input_type(call->op, call->x), count, options));
   sumac_mpi_request *request;
   const sumac_status opened = sumac_mpi_open(&group, &layout, pace, &request);
   if (opened != SUMAC_OK)
@@ -156,12 +151,7 @@ sumac_status sumac_mpi_merge(const sumac_op *op, sumac_type input, void *accumul
   struct layout layout;
   sumac_mpi_begin_layout(&layout, group.size);
   layout.verbatim = true;
-  const struct part part = {.op = op,
-                            .input = input,
-                            .weighted = sumac_mpi_is_given(&options->weights),
-                            .count = count,
-                            .ddof = options->ddof,
-                            .arguments = options->arguments};
+  const struct part part = sumac_mpi_part(op, input, count, options);
   sumac_status status = count < 0 ? sumac_fail(SUMAC_ERROR_ARGUMENT, "count: is negative")
                                   : sumac_mpi_add_part(&layout, part);
   sumac_mpi_request *request;

@@ -83,12 +83,8 @@ static sumac_status scan(const struct call *call, MPI_Comm comm) {
     return joined;
   struct layout layout;
   sumac_mpi_begin_layout(&layout, group.size);
-  const struct part part = {.op = call->op,
-                            .input = sumac_mpi_input_type(call->op, call->x),
-                            .weighted = sumac_mpi_is_given(&call->options->weights),
-                            .count = 1,
-                            .ddof = call->options->ddof,
-                            .arguments = call->options->arguments};
+  const struct part part =
+      sumac_mpi_part(call->op, sumac_mpi_input_type(call->op, call->x), 1, call->options);
   sumac_status status = sumac_mpi_add_part(&layout, part);
   sumac_mpi_request *request;
   const sumac_status opened = sumac_mpi_open(&group, &layout, BLOCKING, &request);

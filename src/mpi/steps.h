@@ -25,6 +25,17 @@ sumac_type sumac_mpi_input_type(const sumac_op *op, const sumac_view *x);
 /* `options`, or the defaults for NULL. */
 const sumac_options *sumac_mpi_or_defaults(const sumac_options *options);
 
+/* The part of a call that has `count` results of one operator. */
+static inline struct part sumac_mpi_part(const sumac_op *op, sumac_type input, int64_t count,
+                                         const sumac_options *options) {
+  return (struct part){.op = op,
+                       .input = input,
+                       .weighted = sumac_mpi_is_given(&options->weights),
+                       .count = count,
+                       .ddof = options->ddof,
+                       .arguments = options->arguments};
+}
+
 /* Refuses what would be lost in a copy of the options, and flags that have no meaning here. */
 sumac_status sumac_mpi_check_options(const sumac_options *options);
 
