@@ -134,11 +134,22 @@ static void zero_dropped(const struct sumac_op *op, struct sumac_block *block) {
   block->mask = NULL;
 }
 
-static bool is_uncached(const struct sumac_task *task) {
+/* One core of a Xeon reads memory faster as several streams than as one, and an EPYC's slower. */
+static bool prefers_one_stream(void) {
+#if defined(__x86_64__)
+  return __builtin_cpu_is("amd");
+#else
+  return false;
+#endif
+}
+
+static enum sumac_fetch fetch_for(const struct sumac_task *task) {
   enum { CACHED_BYTES = 16 << 20 };
   /* Segments share one line of elements. */
   const int64_t lines = task->offsets.data ? 1 : task->plan.kept.count;
-  return sumac_cost(task, lines * task->plan.reduced.count) > CACHED_BYTES;
+  if (sumac_cost(task, lines * task->plan.reduced.count) <= CACHED_BYTES)
+    return SUMAC_FROM_CACHE;
+  return prefers_one_stream() ? SUMAC_FROM_MEMORY_IN_ORDER : SUMAC_FROM_MEMORY_IN_STREAMS;
 }
 
 void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
@@ -149,7 +160,7 @@ void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
                                   .index = first.at[SUMAC_INDEX],
                                   .index_step = step->at[SUMAC_INDEX],
                                   .arguments = sumac_op_arguments(task->bound),
-                                  .uncached = is_uncached(task)};
+                                  .fetch = fetch_for(task)};
   block->rows = rows ? *rows : (struct sumac_rows){.count = 1};
   load_mask(task, first, step, block);
   if (op->expression_rank)

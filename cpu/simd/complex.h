@@ -15,7 +15,7 @@ VECTOR_INLINE void T_(fold_sum)(const struct sumac_run *run, sumac_complex_f64 *
                                 int builtin) {
   if (run->count >= LANES) {
     PART_(sums)
-    sums = PART_(add_up)(term, run->input[0], run->input[1], 2 * run->count, run->uncached);
+    sums = PART_(add_up)(term, run->input[0], run->input[1], 2 * run->count, run->fetch);
     sumac_complex_f64 sum = sums.straight;
     if (builtin == SUMAC_BUILTIN_DOT)
       sum = (sumac_complex_f64){sum.re - sum.im, sums.crossed.re + sums.crossed.im};

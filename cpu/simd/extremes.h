@@ -75,9 +75,11 @@ VECTOR_INLINE T_(bounds) T_(bounds_of)(enum term term, struct sumac_run run, enu
   const ELEMENT *y = run.input[reads_y(term)];
   const int64_t n = run.count;
   T_(nan_watch) watch = T_(new_watch)();
-  /* The last vector overlaps the one before, which does an extreme no harm. */
-  T_(lane_bounds) all = T_(bounds_at)(term, x, y, n - LANES, n - LANES, &watch);
-  const struct streams streams = streams_of(n, sizeof *x, streams_for(term), run.uncached);
+  /* Some elements are seen twice, which does an extreme no harm. */
+  T_(lane_bounds) all = T_(bounds_at)(term, x, y, 0, 0, &watch);
+  /* The last loop reads in order whatever the streams leave. */
+  const int64_t streamed = run.fetch == SUMAC_FROM_MEMORY_IN_ORDER ? 0 : n;
+  const struct streams streams = streams_of(streamed, sizeof *x, streams_for(term), run.fetch);
   if (streams.steps > 0) {
     T_(lane_bounds) chains[MOST_STREAMS] = {all, all, all, all};
     T_(nan_watch) watches[MOST_STREAMS] = {watch, watch, watch, watch};
@@ -95,8 +97,9 @@ VECTOR_INLINE T_(bounds) T_(bounds_of)(enum term term, struct sumac_run run, enu
                              T_(join_watches)(watches[2], watches[3]));
   }
   SUMAC_ROLLED
-  for (int64_t i = streams.covered; i + LANES < n; i += 2 * LANES)
-    all = T_(join)(all, T_(bounds_at)(term, x, y, i, at_most(n - LANES, i + LANES), &watch));
+  for (int64_t i = streams.covered; i < n; i += 2 * LANES)
+    all = T_(join)(all, T_(bounds_at)(term, x, y, at_most(n - LANES, i),
+                                      at_most(n - LANES, i + LANES), &watch));
   UNROLLED
   for (int bytes = VECTOR_BYTES / 2; bytes >= (int)sizeof(ELEMENT); bytes /= 2)
     all = T_(join)(all, (T_(lane_bounds)){T_(swap)(all.min, bytes), T_(swap)(all.max, bytes)});
@@ -104,6 +107,9 @@ VECTOR_INLINE T_(bounds) T_(bounds_of)(enum term term, struct sumac_run run, enu
 #if SUMAC_T_IS(SUMAC_FLOAT)
   if (ends != LOW_END && T_(suspects_nan)(watch) && T_(find)(term, x, y, n, __builtin_nanf("")) < n)
     bounds.max = __builtin_nanf("");
+  /* A NaN gathers bits from the keys that it meets, so they depend on the order of reading. */
+  if (SUMAC_IS_NAN(bounds.min))
+    bounds.min = __builtin_nanf("");
 #endif
   return bounds;
 }
@@ -158,13 +164,13 @@ VECTOR_INLINE int64_t T_(locate)(enum term term, const struct sumac_run *run, en
   const ELEMENT *x = run->input[0];
   const int64_t n = run->count;
   /* From memory, a block that is long enough for several streams repays its longer search. */
-  const int64_t block = run->uncached ? (60 << 10) / sizeof *x : 128 * LANES;
+  const int64_t block =
+      run->fetch == SUMAC_FROM_MEMORY_IN_STREAMS ? (60 << 10) / sizeof *x : 128 * LANES;
   ELEMENT best = 0;
   int64_t best_block = 0;
   for (int64_t next = 0; next < n && !SUMAC_IS_NAN(best); next += block) {
     int64_t first = at_most(n - LANES, next);
-    const struct sumac_run part = {
-        {x + first}, at_most(block, n - first), .uncached = run->uncached};
+    const struct sumac_run part = {{x + first}, at_most(block, n - first), .fetch = run->fetch};
     T_(bounds) bounds = T_(bounds_of)(term, part, end);
     ELEMENT key = end == HIGH_END ? bounds.max : bounds.min;
     bool better = next == 0 || !(end == HIGH_END ? key <= best : key >= best);

@@ -32,41 +32,64 @@ VECTOR_INLINE vector_f64 T_(to_doubles)(VECTOR v) {
 #endif
 }
 
-/* The sums of the even and the odd terms of n >= LANES elements. A term is rounded DEPTH + 6 times
- * at most before it reaches a double, so a float sum errs by less than 2^-18. */
-VECTOR_INLINE T_(sums)
-    T_(add_up)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n, bool uncached) {
-  enum { DEPTH = 48, MOST_CHAINS = 2 * MOST_STREAMS };
-  const int chains = 2 * streams_for(term);
-  const struct streams streams = streams_of(n, sizeof *x, streams_for(term), uncached);
-  y = reads_y(term) ? y : x;
-  vector_f64 straight = {0};
-  vector_f64 crossed = {0};
+typedef struct {
+  vector_f64 straight, crossed;
+} T_(lane_totals);
+
+VECTOR_INLINE T_(lane_totals) T_(add_totals)(T_(lane_totals) a, T_(lane_totals) b) {
+  return (T_(lane_totals)){a.straight + b.straight, a.crossed + b.crossed};
+}
+
+/* Reads `count` streams side by side, each into a total of its own. A term is rounded DEPTH + 4
+ * times at most before it reaches a double, so a float sum errs by less than 2^-18. */
+VECTOR_INLINE void T_(add_streams)(enum term term, const ELEMENT *x, const ELEMENT *y,
+                                   struct streams streams, int count, T_(lane_totals) * totals) {
+  enum { DEPTH = 48 };
   for (int64_t step = 0, i = 0; step < streams.steps;) {
-    T_(lane_sums) sums[MOST_CHAINS];
+    T_(lane_sums) sums[MOST_STREAMS][2];
     UNROLLED
-    for (int k = 0; k < chains; k++)
-      sums[k] = (T_(lane_sums)){{0}, {0}};
+    for (int k = 0; k < count; k++)
+      sums[k][0] = sums[k][1] = (T_(lane_sums)){{0}, {0}};
     int64_t end = at_most(streams.steps, step + DEPTH);
     SUMAC_ROLLED
     for (; step < end; step++, i += streams.advance) {
       UNROLLED
-      for (int k = 0; k < chains; k++) {
-        int64_t at = i + k / 2 * streams.apart + k % 2 * LANES;
-        if (k % 2 == 0)
-          ask_for_stream(streams, term, x + at, y + at);
-        sums[k] = T_(add_term)(term, sums[k], T_(load)(x + at), T_(load)(y + at));
+      for (int k = 0; k < count; k++) {
+        int64_t at = i + k * streams.apart;
+        ask_for_stream(streams, term, x + at, y + at);
+        sums[k][0] = T_(add_term)(term, sums[k][0], T_(load)(x + at), T_(load)(y + at));
+        sums[k][1] =
+            T_(add_term)(term, sums[k][1], T_(load)(x + at + LANES), T_(load)(y + at + LANES));
       }
     }
     UNROLLED
-    for (int k = 0; k < chains - 1; k++) {
-      /* A tree: pairs from the front join the queue at the back. */
-      T_(lane_sums) a = sums[2 * k % chains];
-      T_(lane_sums) b = sums[(2 * k + 1) % chains];
-      sums[k] = (T_(lane_sums)){a.straight + b.straight, a.crossed + b.crossed};
+    for (int k = 0; k < count; k++) {
+      totals[k].straight += T_(to_doubles)(sums[k][0].straight + sums[k][1].straight);
+      totals[k].crossed += T_(to_doubles)(sums[k][0].crossed + sums[k][1].crossed);
     }
-    straight += T_(to_doubles)(sums[chains - 2].straight);
-    crossed += T_(to_doubles)(sums[chains - 2].crossed);
+  }
+}
+
+/* The sums of the even and the odd terms of n >= LANES elements. The streams meet only at the end,
+ * so reading one after another gives the same bits as reading them together. */
+VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n,
+                                  enum sumac_fetch fetch) {
+  const struct streams streams = streams_of(n, sizeof *x, streams_for(term), fetch);
+  y = reads_y(term) ? y : x;
+  T_(lane_totals) all = {{0}, {0}};
+  if (fetch == SUMAC_FROM_MEMORY_IN_ORDER && streams.apart > streams.advance) {
+    SUMAC_ROLLED
+    for (int64_t at = 0; at < streams.covered; at += streams.apart) {
+      T_(lane_totals) total = {{0}, {0}};
+      T_(add_streams)(term, x + at, y + at, streams, 1, &total);
+      all = T_(add_totals)(all, total);
+    }
+  } else if (streams.steps > 0) {
+    T_(lane_totals) totals[MOST_STREAMS] = {all, all, all, all};
+    T_(add_streams)(term, x, y, streams, streams_for(term), totals);
+    UNROLLED
+    for (int k = 0; k < streams_for(term); k++)
+      all = T_(add_totals)(all, totals[k]);
   }
 
   T_(lane_sums) rest = {{0}, {0}};
@@ -79,8 +102,8 @@ VECTOR_INLINE T_(sums)
     rest = T_(add_term)(term, rest, (VECTOR)((vector_u32)T_(load)(x + n - LANES) & unseen),
                         (VECTOR)((vector_u32)T_(load)(y + n - LANES) & unseen));
   }
-  return (T_(sums)){add_pairs(straight + T_(to_doubles)(rest.straight)),
-                    add_pairs(crossed + T_(to_doubles)(rest.crossed))};
+  return (T_(sums)){add_pairs(all.straight + T_(to_doubles)(rest.straight)),
+                    add_pairs(all.crossed + T_(to_doubles)(rest.crossed))};
 }
 
 /* Whether no lane overflowed, and what underflowed does not matter. */
@@ -92,7 +115,7 @@ VECTOR_INLINE void T_(fold_sum)(const struct sumac_run *run, double *all, enum t
                                 int builtin) {
   if (run->count >= LANES) {
     sumac_complex_f64 halves =
-        T_(add_up)(term, run->input[0], run->input[1], run->count, run->uncached).straight;
+        T_(add_up)(term, run->input[0], run->input[1], run->count, run->fetch).straight;
     double sum = halves.re + halves.im;
     if (T_(in_range)(term, __builtin_fabs(sum))) {
       *all += sum;

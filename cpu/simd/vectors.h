@@ -4,6 +4,7 @@
 #define SUMAC_CPU_SIMD_VECTORS_H
 
 #include <string.h>
+#include <sumac/detail/descriptor.h>
 #include <sumac/ops/common.h>
 
 #define VECTOR_INLINE VECTOR_TARGET SUMAC_INLINE
@@ -89,28 +90,19 @@ struct streams {
   bool look_ahead;
 };
 
-/* One core reads memory faster as several streams than as one. This many, over all inputs, cost
- * nothing in cache; twice as many do. */
+/* This many streams, over all inputs, cost nothing in cache; twice as many do. */
 enum { MOST_STREAMS = 4 };
 
-/* Whether a loop that only reads gains by look_ahead() when its data comes from memory. A Xeon
- * gains a tenth, and an EPYC loses as much. In cache both lose. */
-SUMAC_INLINE bool memory_needs_asking(void) {
-#if VECTOR_BYTES == 64
-  return __builtin_cpu_is("intel");
-#else
-  return false;
-#endif
-}
-
-/* Streams that would share a page are read as one. */
-SUMAC_INLINE struct streams streams_of(int64_t count, int size, int streams, bool uncached) {
+/* Streams that would share a page are read as one. With AVX-512, look_ahead() gains a tenth on
+ * streams from memory; in cache it loses. */
+SUMAC_INLINE struct streams streams_of(int64_t count, int size, int streams,
+                                       enum sumac_fetch fetch) {
   const int stretch = 2 * VECTOR_BYTES / size;
   const int64_t steps = count / (streams * stretch);
   if (count * size < 16 << 10)
     return (struct streams){steps, streams * stretch, stretch, steps * streams * stretch, false};
   return (struct streams){steps, stretch, steps * stretch, steps * streams * stretch,
-                          uncached && memory_needs_asking()};
+                          VECTOR_BYTES == 64 && fetch == SUMAC_FROM_MEMORY_IN_STREAMS};
 }
 
 SUMAC_INLINE int64_t at_most(int64_t limit, int64_t count) { return count < limit ? count : limit; }

@@ -11,7 +11,8 @@
 
 enum { GUARD = 1 << 16, ROOM = SUMAC_CPU_SPAN * 16 };
 
-enum filling { SMALL, SPARSE, SPECIAL, HUGE_VALUES, TINY_VALUES, FAR_MEAN, FILLINGS };
+/* Sums of ROUNDED values depend on the order, so they do not suit a comparison of two kernels. */
+enum filling { SMALL, SPARSE, SPECIAL, HUGE_VALUES, TINY_VALUES, FAR_MEAN, FILLINGS, ROUNDED };
 
 static char *rooms[2];
 static _Alignas(16) char results[2][ROOM];
@@ -35,6 +36,8 @@ static double draw_float(rng *r, sumac_type type, enum filling filling, int64_t 
     return ldexp(small, -reach);
   case FAR_MEAN:
     return one_in(r, n) ? 0 : 100 + small;
+  case ROUNDED:
+    return small / 7;
   default:
     return small;
   }
@@ -221,9 +224,57 @@ static void check_isa(enum sumac_isa isa) {
           7,
           random_below(&r, 4),
           &ddof,
-          one_in(&r, 2)};
+          (enum sumac_fetch)random_below(&r, SUMAC_FROM_MEMORY_IN_ORDER + 1)};
       assert_true(check_operators(&r, isa, type, run) > 0);
     }
+}
+
+static void check_fetches(const sumac_op *op, sumac_fold_kernel *fold, struct sumac_run run) {
+  for (int fetch = SUMAC_FROM_CACHE; fetch <= SUMAC_FROM_MEMORY_IN_ORDER; fetch++) {
+    char *result = results[fetch != SUMAC_FROM_CACHE];
+    sumac_any_value all;
+    run.fetch = (enum sumac_fetch)fetch;
+    op->identity(&all, 1);
+    fold(&run, &all);
+    op->finish(&all, result, 1, run.arguments);
+    const struct sumac_record record = sumac_builtin_result(op->builtin, op->input_type);
+    for (int f = 0; f < record.count; f++)
+      if (memcmp(result + record.fields[f].offset, results[0] + record.fields[f].offset,
+                 sumac_type_size(record.fields[f].type)) != 0)
+        fail_msg("%s of %lld elements: fetch %d changes field %d", op->name, (long long)run.count,
+                 fetch, f);
+  }
+}
+
+/* Each make of CPU fetches in its own way, and one ISA must give the same bits on all of them. */
+static void the_way_of_fetching_changes_no_bit(void **state __attribute__((unused))) {
+  static const int64_t ddof = 0;
+  static const enum filling fillings[] = {ROUNDED, ROUNDED, SPECIAL, SPARSE};
+  static const enum sumac_isa isas[] = {SUMAC_ISA_AVX2, SUMAC_ISA_AVX512, SUMAC_ISA_NEON};
+  rng r = {2};
+  int checked = 0;
+  for (sumac_type type = SUMAC_F16; type <= SUMAC_CF64; type++)
+    for (int trial = 0; trial < 20 * COUNT_OF(fillings); trial++) {
+      const enum filling filling = fillings[trial % COUNT_OF(fillings)];
+      const int64_t n =
+          random_between(&r, 1, trial < 2 * COUNT_OF(fillings) ? SUMAC_CPU_SPAN : 400);
+      const struct sumac_run run = {
+          {draw_array(&r, rooms[0], type, filling, n), draw_array(&r, rooms[1], type, filling, n)},
+          n,
+          .index_step = 1,
+          .arguments = &ddof};
+      for (int i = 0; i < COUNT_OF(isas); i++)
+        for (int builtin = 1; builtin < SUMAC_BUILTINS && sumac_cpu_has(isas[i]); builtin++) {
+          const sumac_op *op = sumac_builtin_kernels(builtin, type);
+          sumac_fold_kernel *fold = sumac_cpu_override(isas[i], builtin, type).fold;
+          if (!op || op->input_type != type || !fold)
+            continue;
+          check_fetches(op, fold, run);
+          checked++;
+        }
+    }
+  if (!checked)
+    skip_because("this CPU has no hand-written kernels");
 }
 
 static void avx2_agrees(void **state __attribute__((unused))) { check_isa(SUMAC_ISA_AVX2); }
@@ -238,6 +289,7 @@ int main(int argc, char **argv) {
     rooms[i] = pages + GUARD;
   }
   const struct CMUnitTest tests[] = {cmocka_unit_test(avx2_agrees), cmocka_unit_test(avx512_agrees),
-                                     cmocka_unit_test(neon_agrees)};
+                                     cmocka_unit_test(neon_agrees),
+                                     cmocka_unit_test(the_way_of_fetching_changes_no_bit)};
   return test_main(argc, argv, tests, COUNT_OF(tests));
 }

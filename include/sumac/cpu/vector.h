@@ -34,7 +34,7 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold)(const struct sumac_run *run
   const int64_t length = IN_LANES ? run->count / (2 * STREAMS * LANES) * LANES : 0;
   const int64_t half = STREAMS * length;
   if (half > 0) {
-    /* One core reads memory faster as several streams than as one. The runs move, since Clang does
+    /* A Xeon reads memory faster as several streams than as one. The runs move, since Clang does
      * not see that lanes are adjacent if their offset is added to a loop counter. A lane takes two
      * streams at most: with four, GCC 12's vectoriser crashes on AArch64. */
     struct sumac_run front = *run;

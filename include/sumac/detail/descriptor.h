@@ -40,6 +40,10 @@ enum {
   SUMAC_BUILTINS
 };
 
+/* Where a run's elements are likely to be, and how this CPU fetches them best. It changes no bit of
+ * a result. */
+enum sumac_fetch { SUMAC_FROM_CACHE, SUMAC_FROM_MEMORY_IN_STREAMS, SUMAC_FROM_MEMORY_IN_ORDER };
+
 /* Adjacent elements in host memory, at any alignment. Element i has the logical index
  * index + i * index_step, and index_step is never negative. */
 struct sumac_run {
@@ -47,7 +51,7 @@ struct sumac_run {
   int64_t count;
   int64_t index, index_step;
   const void *arguments;
-  bool uncached; /* part of more data than a cache holds; it changes no result */
+  enum sumac_fetch fetch;
 };
 
 /* A run and its repeats, `step` apart. */
