@@ -143,7 +143,7 @@ static bool prefers_one_stream(void) {
 #endif
 }
 
-static enum sumac_fetch fetch_for(const struct sumac_task *task) {
+enum sumac_fetch sumac_fetch_for(const struct sumac_task *task) {
   enum { CACHED_BYTES = 16 << 20 };
   /* Segments share one line of elements. */
   const int64_t lines = task->offsets.data ? 1 : task->plan.kept.count;
@@ -160,7 +160,7 @@ void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
                                   .index = first.at[SUMAC_INDEX],
                                   .index_step = step->at[SUMAC_INDEX],
                                   .arguments = sumac_op_arguments(task->bound),
-                                  .fetch = fetch_for(task)};
+                                  .fetch = sumac_fetch_for(task)};
   block->rows = rows ? *rows : (struct sumac_rows){.count = 1};
   load_mask(task, first, step, block);
   if (op->expression_rank)

@@ -25,6 +25,8 @@ bool sumac_is_filtered(const struct sumac_task *task);
 /* How many elements one block can have, when its rows run along `step`. */
 int64_t sumac_block_capacity(const struct sumac_task *task, const struct sumac_cursor *step);
 
+enum sumac_fetch sumac_fetch_for(const struct sumac_task *task);
+
 /* `rows` may be NULL for one row. */
 void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
                       const struct sumac_cursor *step, int64_t width, const struct sumac_rows *rows,

@@ -16,6 +16,10 @@ sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa)
  * several streams, which come from memory a tenth slower if they are a power of two apart. */
 enum { SUMAC_CPU_SPAN = 15 << 12 };
 
+/* Short rows that are read as one stream are fastest if their results leave between the reads, this
+ * many at a time. It is a multiple of any kernel's unrolling, so each row meets the same code. */
+enum { SUMAC_CPU_ROW_PIECE = 128 };
+
 /* One call of a scan kernel takes this much input at most, which stays in the second-level cache
  * between its two readings. */
 enum { SUMAC_CPU_SCAN_BYTES = 128 << 10 };

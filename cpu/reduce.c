@@ -52,6 +52,19 @@ static void fold_short_rows(const struct sumac_task *task, struct sumac_cursor s
   }
 }
 
+/* The last piece takes the remainder too, since a kernel may add a few rows in another order. */
+static void reduce_short_rows(const struct sumac_task *task, struct sumac_cursor start,
+                              int64_t width, char *all, struct sumac_block *block) {
+  const int64_t piece =
+      sumac_fetch_for(task) == SUMAC_FROM_MEMORY_IN_ORDER ? SUMAC_CPU_ROW_PIECE : width;
+  for (int64_t count = 0; width > 0; width -= count) {
+    count = width < 2 * piece ? width : piece;
+    fold_short_rows(task, start, count, all, block);
+    store(task, start, all, count);
+    start = sumac_advance(start, task->plan.kept.axes[0].step, count);
+  }
+}
+
 static void run_job(const void *context, int64_t job) {
   const struct reduction *reduction = context;
   const struct sumac_task *task = reduction->task;
@@ -64,15 +77,17 @@ static void run_job(const void *context, int64_t job) {
   struct sumac_block block;
   sumac_accumulators all;
 
-  if (reduction->method == SHORT_ROWS)
-    fold_short_rows(task, start, width, all.bytes, &block);
-  else if (part == 0)
+  if (reduction->method == SHORT_ROWS) {
+    reduce_short_rows(task, start, width, all.bytes, &block);
+    return;
+  }
+  if (part == 0)
     sumac_start_accumulators(task, all.bytes, width);
   else
     op->identity(all.bytes, width);
   if (reduction->method == ACROSS)
     sumac_fold_across(task, start, width, begin, end, all.bytes, &block);
-  else if (reduction->method == ALONG)
+  else
     sumac_fold_each_along(task, start, width, begin, end, all.bytes, &block);
 
   if (reduction->parts == 1)

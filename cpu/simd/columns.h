@@ -54,6 +54,7 @@ VECTOR_INLINE void T_(locate_in_band)(const struct sumac_run *band, const struct
       for (int k = 0; k < DEPTH; k++) {
         /* A row that comes twice cannot beat itself. */
         const int64_t row = at_most(last, top + k);
+        ask_below(band->fetch, x + row * pitch + v * LANES, pitch * (int)sizeof *x, DEPTH);
         const VECTOR key = T_(load)(x + row * pitch + v * LANES);
         const VECTOR same = best;
         const vector_u64 keep =
@@ -120,6 +121,7 @@ VECTOR_INLINE void T_(spread_of_band)(const struct sumac_run *band, const struct
       vector_f64 square = squares[v];
       UNROLLED
       for (int k = 0; k < DEPTH; k++) {
+        ask_below(band->fetch, row[k] + v * WIDTH, pitch * (int)sizeof *x, DEPTH);
         const vector_f64 deviations = T_(doubles_at)(row[k] + v * WIDTH) - origins;
         sum += deviations;
         square = fused_f64(deviations, deviations, square);

@@ -77,7 +77,7 @@ VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMEN
   const struct streams streams = streams_of(n, sizeof *x, streams_for(term), fetch);
   y = reads_y(term) ? y : x;
   T_(lane_totals) all = {{0}, {0}};
-  if (fetch == SUMAC_FROM_MEMORY_IN_ORDER && streams.apart > streams.advance) {
+  if (fetch == SUMAC_FROM_MEMORY_IN_ORDER && are_separate(streams)) {
     SUMAC_ROLLED
     for (int64_t at = 0; at < streams.covered; at += streams.apart) {
       T_(lane_totals) total = {{0}, {0}};

@@ -48,17 +48,25 @@ VECTOR_INLINE VECTOR T_(wide_row_sums)(const ELEMENT *x, int64_t width, int64_t 
 }
 
 /* Returns whether every sum is finite. The last vector of rows overlaps the one before. */
-VECTOR_INLINE bool T_(store_row_sums)(const ELEMENT *x, int64_t width, int64_t pitch, int64_t rows,
+VECTOR_INLINE bool T_(store_row_sums)(struct sumac_run run, int64_t pitch, int64_t rows,
                                       double *all, int dense_width) {
   enum { WIDTH = VECTOR_BYTES / sizeof(double) };
+  const ELEMENT *x = run.input[0];
+  const bool in_order = run.fetch == SUMAC_FROM_MEMORY_IN_ORDER;
+  /* Rows of several vectors are not read in the order of their addresses. */
+  const bool asks = !dense_width && run.count > LANES && run.fetch != SUMAC_FROM_CACHE;
   const int64_t half = (rows + 2 * LANES - 1) / (2 * LANES) * LANES;
   VECTOR zeros = {0}; /* or NaN */
   SUMAC_ROLLED
   for (int64_t group = 0; group < 2 * half / LANES; group++) {
-    /* By turns from two halves, as two streams. */
-    const int64_t row = at_most(rows - LANES, group % 2 * half + group / 2 * LANES);
+    /* As one stream, or as two: by turns from each half. */
+    const int64_t row =
+        at_most(rows - LANES, in_order ? group * LANES : group % 2 * half + group / 2 * LANES);
+    for (int k = 0; asks && k < LANES; k++)
+      for (int64_t i = 0; i < run.count; i += 64 / (int)sizeof *x)
+        ask_below(run.fetch, x + row * pitch + i, pitch * (int)sizeof *x, LANES + k);
     VECTOR sums = dense_width ? T_(dense_row_sums)(x + row * dense_width, dense_width)
-                              : T_(wide_row_sums)(x + row * pitch, width, pitch);
+                              : T_(wide_row_sums)(x + row * pitch, run.count, pitch);
     sums += 0; /* the identity, which turns -0 into +0 */
     zeros += sums * 0;
     ELEMENT lanes[LANES];
@@ -72,25 +80,43 @@ VECTOR_INLINE bool T_(store_row_sums)(const ELEMENT *x, int64_t width, int64_t p
   return !any_set((vector_u8)(zeros != 0));
 }
 
+#define SUM_ROWS_GENERICALLY T_(sumac_builtins)[SUMAC_BUILTIN_SUM]->cpu[VECTOR_ISA]->fold_rows
+
+/* A sum that is not finite may only have overflowed its lane. The finite ones stay, so that no
+ * row's bits depend on which others share its call. */
+VECTOR_KERNEL void T_(mend_row_sums)(struct sumac_run run, struct sumac_rows rows, double *all) {
+  const ELEMENT *x = run.input[0];
+  const int64_t count = rows.count;
+  double again[STAGE];
+  for (int64_t first = 0; first < count; first += STAGE) {
+    run.input[0] = x + first * rows.step.at[SUMAC_X];
+    rows.count = at_most(STAGE, count - first);
+    SUM_ROWS_GENERICALLY(&run, &rows, again);
+    for (int64_t row = 0; row < rows.count; row++)
+      all[first + row] = __builtin_isfinite(all[first + row]) ? all[first + row] : again[row];
+  }
+}
+
 VECTOR_KERNEL void T_(sum_rows)(const struct sumac_run *run, const struct sumac_rows *rows,
                                 void *all) {
-  const ELEMENT *x = run->input[0];
   const int64_t width = run->count;
   const int64_t pitch = rows->step.at[SUMAC_X];
   /* Wider rows would gather too much rounding error in a lane. */
   const bool fits = rows->count >= LANES && width <= 48 * LANES;
   const bool dense = fits && pitch == width;
-  bool done = false;
+  bool finite = true;
   if (fits && width >= LANES)
-    done = T_(store_row_sums)(x, width, pitch, rows->count, all, 0);
+    finite = T_(store_row_sums)(*run, pitch, rows->count, all, 0);
   else if (dense && width == 2 && LANES > 2)
-    done = T_(store_row_sums)(x, width, pitch, rows->count, all, 2);
+    finite = T_(store_row_sums)(*run, pitch, rows->count, all, 2);
   else if (dense && width == 4 && LANES > 4)
-    done = T_(store_row_sums)(x, width, pitch, rows->count, all, 4);
+    finite = T_(store_row_sums)(*run, pitch, rows->count, all, 4);
   else if (dense && width == 8 && LANES > 8)
-    done = T_(store_row_sums)(x, width, pitch, rows->count, all, 8);
-  if (!done)
-    T_(sumac_builtins)[SUMAC_BUILTIN_SUM]->cpu[VECTOR_ISA]->fold_rows(run, rows, all);
+    finite = T_(store_row_sums)(*run, pitch, rows->count, all, 8);
+  else
+    SUM_ROWS_GENERICALLY(run, rows, all);
+  if (!finite)
+    T_(mend_row_sums)(*run, *rows, all);
 }
 
 /* With short rows this is much of the work, and the operator's own has only the baseline ISA. */
@@ -100,6 +126,7 @@ VECTOR_KERNEL void T_(finish_sums)(const void *restrict all, void *restrict resu
     ((ELEMENT *)results)[i] = OP_(sum, finish)(((const double *)all)[i]);
 }
 
+#undef SUM_ROWS_GENERICALLY
 #undef GROUP
 #undef ALTERNATE
 #undef UNZIP

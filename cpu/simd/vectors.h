@@ -83,6 +83,15 @@ VECTOR_INLINE void look_ahead(const void *address, int bytes) {
     __builtin_prefetch(ahead + line);
 }
 
+/* For a loop that jumps between rows, which the processor cannot foresee: starts the line `rows`
+ * below `address` on its way from memory to the second-level cache. It may be past the last row. */
+VECTOR_INLINE void ask_below(enum sumac_fetch fetch, const void *address, int64_t pitch_bytes,
+                             int rows) {
+  if (fetch != SUMAC_FROM_CACHE)
+    __builtin_prefetch(
+        (const void *)((uintptr_t)address + (uintptr_t)pitch_bytes * (uintptr_t)rows), 0, 2);
+}
+
 /* How a loop reads a run: in `steps` steps of `advance` elements, each taking two vectors from each
  * stream. The streams start `apart` elements apart, and cover the first `covered`. */
 struct streams {
@@ -104,6 +113,9 @@ SUMAC_INLINE struct streams streams_of(int64_t count, int size, int streams,
   return (struct streams){steps, stretch, steps * stretch, steps * streams * stretch,
                           VECTOR_BYTES == 64 && fetch == SUMAC_FROM_MEMORY_IN_STREAMS};
 }
+
+/* Whether each stream has a stretch of the run to itself. */
+SUMAC_INLINE bool are_separate(struct streams streams) { return streams.apart > streams.advance; }
 
 SUMAC_INLINE int64_t at_most(int64_t limit, int64_t count) { return count < limit ? count : limit; }
 

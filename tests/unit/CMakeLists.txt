@@ -16,14 +16,16 @@ sumac_unit_test(packed_sum src/mpi/packed_sum.c src/mpi/window.c)
 sumac_unit_test(stack src/stack.c)
 sumac_unit_test(geometry offload/geometry.c offload/tuning.c src/planner.c)
 
-# This one needs every built-in operator. It borrows the library's objects, unless those hold device
+# These need every built-in operator. They borrow the library's objects, unless those hold device
 # code, which would take minutes to link again.
 get_target_property(prebuilt sumac IMPORTED)
-if(SUMAC_OFFLOAD OR prebuilt)
-  add_test(NAME unit.overrides COMMAND ${CMAKE_COMMAND} -E echo "skipped: CPU-only builds run it")
-  set_tests_properties(unit.overrides PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
-else()
-  sumac_unit_test(overrides)
-  target_link_libraries(test_overrides PRIVATE $<TARGET_OBJECTS:sumac> OpenMP::OpenMP_C
+foreach(name overrides fetching)
+  if(SUMAC_OFFLOAD OR prebuilt)
+    add_test(NAME unit.${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: CPU-only builds run it")
+    set_tests_properties(unit.${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+  else()
+    sumac_unit_test(${name} tests/unit/runs.c)
+    target_link_libraries(test_${name} PRIVATE $<TARGET_OBJECTS:sumac> OpenMP::OpenMP_C
                                                ${CMAKE_DL_LIBS})
-endif()
+  endif()
+endforeach()

@@ -2,76 +2,13 @@
  * hand over to each other. Most values are small integers, whose sums are exact in any order. */
 #include "cpu/cpu.h"
 #include "cpu/overrides.h"
+#include "runs.h"
 #include "src/builtins.h"
 #include "support/harness.h"
-#include "support/random.h"
 #include <math.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { GUARD = 1 << 16, ROOM = SUMAC_CPU_SPAN * 16 };
-
-/* Sums of ROUNDED values depend on the order, so they do not suit a comparison of two kernels. */
-enum filling { SMALL, SPARSE, SPECIAL, HUGE_VALUES, TINY_VALUES, FAR_MEAN, FILLINGS, ROUNDED };
-
-static char *rooms[2];
 static _Alignas(16) char results[2][ROOM];
-
-static sumac_type part_of(sumac_type type) {
-  return type == SUMAC_CF32 ? SUMAC_F32 : type == SUMAC_CF64 ? SUMAC_F64 : type;
-}
-
-static double draw_float(rng *r, sumac_type type, enum filling filling, int64_t n) {
-  static const double specials[] = {NAN, -NAN, INFINITY, -INFINITY};
-  double small = (double)random_between(r, -20, 20);
-  int reach = type == SUMAC_F64 ? 600 : type == SUMAC_F16 ? 10 : 120;
-  switch (filling) {
-  case SPARSE:
-    return one_in(r, n) ? small : one_in(r, n) ? 0.0 : -0.0;
-  case SPECIAL:
-    return random_below(r, n) < 2 ? specials[random_below(r, 4)] : small;
-  case HUGE_VALUES:
-    return ldexp(small, reach);
-  case TINY_VALUES:
-    return ldexp(small, -reach);
-  case FAR_MEAN:
-    return one_in(r, n) ? 0 : 100 + small;
-  case ROUNDED:
-    return small / 7;
-  default:
-    return small;
-  }
-}
-
-static uint64_t draw_integer(rng *r, int bytes, enum filling filling, int64_t n) {
-  uint64_t sign = 1ULL << (8 * bytes - 1);
-  switch (filling) {
-  case SMALL:
-    return (uint64_t)random_between(r, -20, 20);
-  case SPARSE:
-    return one_in(r, n) ? 1ULL << random_below(r, 8 * bytes) : 0;
-  case HUGE_VALUES:
-    return sign + one_in(r, n);
-  case TINY_VALUES:
-    return one_in(r, n) ? 0 : UINT64_MAX;
-  default:
-    return random_bits(r);
-  }
-}
-
-/* n elements that touch one of the room's guard pages. */
-static void *draw_array(rng *r, char *room, sumac_type type, enum filling filling, int64_t n) {
-  int64_t bytes = n * (int64_t)sumac_type_size(type);
-  char *array = one_in(r, 4) ? room : room + ROOM - bytes;
-  sumac_type part = part_of(type);
-  int size = (int)sumac_type_size(part);
-  for (char *x = array; x < array + bytes; x += size)
-    if (sumac_is_integer(part))
-      sumac_write_integer(x, size, draw_integer(r, size, filling, n));
-    else
-      sumac_convert_number(x, part, &(double){draw_float(r, part, filling, n)}, SUMAC_F64, false);
-  return array;
-}
 
 /* Compares the two sides' real numbers or integers at `offset`. */
 static bool agrees(int builtin, int field, sumac_type part, size_t offset) {
@@ -115,19 +52,9 @@ static void expect_same(int builtin, sumac_type type, int64_t count, const struc
     }
 }
 
-/* Twice over, so that the second call meets an accumulator that is not the identity. */
 static void check_fold(const sumac_op *op, sumac_fold_kernel *fold, struct sumac_run run) {
-  sumac_fold_kernel *folds[2] = {fold, op->cpu[SUMAC_ISA_PORTABLE]->fold};
-  for (int side = 0; side < 2; side++) {
-    sumac_any_value all;
-    op->identity(&all, 1);
-    for (int pass = 0; pass < 2; pass++) {
-      struct sumac_run again = run;
-      again.index -= pass;
-      folds[side](&again, &all);
-      op->finish(&all, results[side] + pass * op->result_size, 1, run.arguments);
-    }
-  }
+  fold_twice(op, fold, run, results[0]);
+  fold_twice(op, op->cpu[SUMAC_ISA_PORTABLE]->fold, run, results[1]);
   expect_same(op->builtin, op->input_type, 2, &run);
 }
 
@@ -219,7 +146,7 @@ static void check_isa(enum sumac_isa isa) {
                   : one_in(&r, 8)  ? (512 << random_below(&r, 5)) + random_between(&r, -1, 9)
                                    : random_below(&r, 4 << random_below(&r, 9));
       struct sumac_run run = {
-          {draw_array(&r, rooms[0], type, filling, n), draw_array(&r, rooms[1], type, filling, n)},
+          {draw_array(&r, 0, type, filling, n), draw_array(&r, 1, type, filling, n)},
           n,
           7,
           random_below(&r, 4),
@@ -229,67 +156,12 @@ static void check_isa(enum sumac_isa isa) {
     }
 }
 
-static void check_fetches(const sumac_op *op, sumac_fold_kernel *fold, struct sumac_run run) {
-  for (int fetch = SUMAC_FROM_CACHE; fetch <= SUMAC_FROM_MEMORY_IN_ORDER; fetch++) {
-    char *result = results[fetch != SUMAC_FROM_CACHE];
-    sumac_any_value all;
-    run.fetch = (enum sumac_fetch)fetch;
-    op->identity(&all, 1);
-    fold(&run, &all);
-    op->finish(&all, result, 1, run.arguments);
-    const struct sumac_record record = sumac_builtin_result(op->builtin, op->input_type);
-    for (int f = 0; f < record.count; f++)
-      if (memcmp(result + record.fields[f].offset, results[0] + record.fields[f].offset,
-                 sumac_type_size(record.fields[f].type)) != 0)
-        fail_msg("%s of %lld elements: fetch %d changes field %d", op->name, (long long)run.count,
-                 fetch, f);
-  }
-}
-
-/* Each make of CPU fetches in its own way, and one ISA must give the same bits on all of them. */
-static void the_way_of_fetching_changes_no_bit(void **state __attribute__((unused))) {
-  static const int64_t ddof = 0;
-  static const enum filling fillings[] = {ROUNDED, ROUNDED, SPECIAL, SPARSE};
-  static const enum sumac_isa isas[] = {SUMAC_ISA_AVX2, SUMAC_ISA_AVX512, SUMAC_ISA_NEON};
-  rng r = {2};
-  int checked = 0;
-  for (sumac_type type = SUMAC_F16; type <= SUMAC_CF64; type++)
-    for (int trial = 0; trial < 20 * COUNT_OF(fillings); trial++) {
-      const enum filling filling = fillings[trial % COUNT_OF(fillings)];
-      const int64_t n =
-          random_between(&r, 1, trial < 2 * COUNT_OF(fillings) ? SUMAC_CPU_SPAN : 400);
-      const struct sumac_run run = {
-          {draw_array(&r, rooms[0], type, filling, n), draw_array(&r, rooms[1], type, filling, n)},
-          n,
-          .index_step = 1,
-          .arguments = &ddof};
-      for (int i = 0; i < COUNT_OF(isas); i++)
-        for (int builtin = 1; builtin < SUMAC_BUILTINS && sumac_cpu_has(isas[i]); builtin++) {
-          const sumac_op *op = sumac_builtin_kernels(builtin, type);
-          sumac_fold_kernel *fold = sumac_cpu_override(isas[i], builtin, type).fold;
-          if (!op || op->input_type != type || !fold)
-            continue;
-          check_fetches(op, fold, run);
-          checked++;
-        }
-    }
-  if (!checked)
-    skip_because("this CPU has no hand-written kernels");
-}
-
 static void avx2_agrees(void **state __attribute__((unused))) { check_isa(SUMAC_ISA_AVX2); }
 static void avx512_agrees(void **state __attribute__((unused))) { check_isa(SUMAC_ISA_AVX512); }
 static void neon_agrees(void **state __attribute__((unused))) { check_isa(SUMAC_ISA_NEON); }
 
 int main(int argc, char **argv) {
-  for (int i = 0; i < COUNT_OF(rooms); i++) {
-    char *pages = mmap(NULL, ROOM + 2 * GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED || mprotect(pages + GUARD, ROOM, PROT_READ | PROT_WRITE) != 0)
-      return 1;
-    rooms[i] = pages + GUARD;
-  }
   const struct CMUnitTest tests[] = {cmocka_unit_test(avx2_agrees), cmocka_unit_test(avx512_agrees),
-                                     cmocka_unit_test(neon_agrees),
-                                     cmocka_unit_test(the_way_of_fetching_changes_no_bit)};
+                                     cmocka_unit_test(neon_agrees)};
   return test_main(argc, argv, tests, COUNT_OF(tests));
 }

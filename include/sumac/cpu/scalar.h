@@ -27,6 +27,15 @@ SUMAC_INLINE struct sumac_run SUMAC_SELF_(skip)(struct sumac_run run, int64_t co
   return run;
 }
 
+/* Starts elements begin .. end - 1 on their way to the second-level cache. */
+SUMAC_INLINE void SUMAC_SELF_(ask_for)(struct sumac_run run, int64_t begin, int64_t end) {
+  const int64_t size = sizeof(SUMAC_OP_(input));
+  SUMAC_ROLLED
+  for (int64_t byte = begin * size; byte < end * size; byte += 64)
+    for (int input = 0; input < SUMAC_OP_(inputs); input++)
+      __builtin_prefetch((const char *)run.input[input] + byte, 0, 2);
+}
+
 /* Elements begin .. end - 1 in order. Batches are independent of each other, so several are in the
  * pipeline at once. */
 static inline SUMAC_OP_(accumulator)

@@ -105,36 +105,67 @@ SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_OP_(accumulator)
                                row->index + column_index[column], row->arguments);
 }
 
+/* Columns begin .. end - 1 of `depth` rows. */
+SUMAC_ISA_TARGET SUMAC_INLINE void SUMAC_ISA_(fold_band)(const struct sumac_run *rows, int depth,
+                                                         int64_t begin, int64_t end,
+                                                         const int64_t *column_index,
+                                                         SUMAC_OP_(accumulator) * all) {
+  SUMAC_COLUMN_LOOP
+  for (int64_t column = begin; column < end; column++) {
+    SUMAC_OP_(accumulator) part = SUMAC_ISA_(lift_cell)(&rows[0], column_index, column);
+    for (int k = 1; k < depth; k++)
+      part = SUMAC_OP_(combine)(part, SUMAC_ISA_(lift_cell)(&rows[k], column_index, column));
+    all[column] = SUMAC_OP_(combine)(all[column], part);
+  }
+}
+
+/* As fold_columns, for small accumulators. Returns how many rows it took. Several rows at once
+ * spare loads and stores of the accumulators. Far apart, where the order allows it, they are also
+ * several streams from memory. */
+SUMAC_ISA_TARGET SUMAC_INLINE int64_t SUMAC_ISA_(fold_column_bands)(struct sumac_run first,
+                                                                    struct sumac_rows shape,
+                                                                    const int64_t *column_index,
+                                                                    SUMAC_OP_(accumulator) * all) {
+  enum { DEPTH = 4, PIECE = (256 - 1) / sizeof(SUMAC_OP_(input)) + 1 };
+  const int64_t bands = shape.count / DEPTH;
+  const int64_t apart = SUMAC_OP_(commutes) != 0 ? bands : 1;
+  const int64_t advance = SUMAC_OP_(commutes) != 0 ? 1 : DEPTH;
+  const int64_t gap = shape.step.at[SUMAC_X] - first.count;
+  struct sumac_run rows[DEPTH];
+  int64_t band = 0;
+  /* The processor cannot foresee a jump to the next row, so each piece asks for the one below. */
+  if (first.fetch != SUMAC_FROM_CACHE && (gap < 0 || gap >= PIECE))
+    for (; band < bands - 1; band++) {
+      for (int k = 0; k < DEPTH; k++)
+        rows[k] = SUMAC_SELF_(row)(first, &shape, band * advance + k * apart);
+      for (int64_t begin = 0; begin < first.count; begin += PIECE) {
+        const int64_t end = begin + PIECE < first.count ? begin + PIECE : first.count;
+        for (int k = 0; k < DEPTH; k++)
+          SUMAC_SELF_(ask_for)(SUMAC_SELF_(row)(rows[k], &shape, advance), begin, end);
+        SUMAC_ISA_(fold_band)(rows, DEPTH, begin, end, column_index, all);
+      }
+    }
+  for (; band < bands; band++) {
+    for (int k = 0; k < DEPTH; k++)
+      rows[k] = SUMAC_SELF_(row)(first, &shape, band * advance + k * apart);
+    SUMAC_ISA_(fold_band)(rows, DEPTH, 0, first.count, column_index, all);
+  }
+  return bands * DEPTH;
+}
+
 SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_columns)(const struct sumac_run *run,
                                                              const struct sumac_rows *rows,
                                                              const uint8_t *mask,
                                                              const int64_t *column_index,
                                                              void *restrict accumulators) {
-  /* Several rows at once spare loads and stores of the accumulators. */
-  enum { DEPTH = 4 };
   SUMAC_OP_(accumulator) *all = accumulators;
   const struct sumac_run first = *run;
   const struct sumac_rows shape = *rows;
   int64_t row = 0;
-  if (sizeof *all > 8 && sizeof(SUMAC_OP_(point)) <= 16 && !mask) {
+  if (sizeof *all > 8 && sizeof(SUMAC_OP_(point)) <= 16 && !mask)
     row = SUMAC_SELF_(fold_column_batches)(run, rows, column_index, all);
-  } else if (!SUMAC_SELF_HAS(SUMAC_SHAPE_COMPACT) && sizeof *all <= 8 && !mask) {
-    /* Far apart, where the order allows it, they are also several streams from memory. */
-    const int64_t bands = shape.count / DEPTH;
-    for (; row < bands * DEPTH; row += DEPTH) {
-      struct sumac_run band[DEPTH];
-      for (int k = 0; k < DEPTH; k++)
-        band[k] = SUMAC_SELF_(row)(first, &shape,
-                                   SUMAC_OP_(commutes) != 0 ? row / DEPTH + k * bands : row + k);
-      SUMAC_COLUMN_LOOP
-      for (int64_t column = 0; column < first.count; column++) {
-        SUMAC_OP_(accumulator) part = SUMAC_ISA_(lift_cell)(&band[0], column_index, column);
-        for (int k = 1; k < DEPTH; k++)
-          part = SUMAC_OP_(combine)(part, SUMAC_ISA_(lift_cell)(&band[k], column_index, column));
-        all[column] = SUMAC_OP_(combine)(all[column], part);
-      }
-    }
-  }
+  else if (!SUMAC_SELF_HAS(SUMAC_SHAPE_COMPACT) && sizeof *all <= 8 && !mask)
+    row = SUMAC_ISA_(fold_column_bands)(first, shape, column_index, all);
   for (; row < shape.count; row++) {
     struct sumac_run one = SUMAC_SELF_(row)(first, &shape, row);
     const uint8_t *keep = mask ? mask + row * shape.step.at[SUMAC_MASK] : NULL;
