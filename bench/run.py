@@ -46,6 +46,9 @@ class Side:
 
 
 ON_DEVICE = {"OMP_TARGET_OFFLOAD": "MANDATORY"}
+# Idle threads would spin for 200 ms after filling an array, and one that shares a core with the
+# timed thread slows it by up to half. LLVM's soft pause does not cut that short.
+ON_HOST = {"OMP_WAIT_POLICY": "passive"}
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 # An OpenBLAS that is older than the processor would fall back to SSE kernels.
 BEST_KERNELS = {"OPENBLAS_CORETYPE": "SkylakeX"} if HAS_AVX512 else {}
@@ -55,10 +58,10 @@ SIDES = {
     "directive": Side("bench-gpu", True, ON_DEVICE | {"SUMAC_ENGINE": "directive"}),
     "clause": Side("bench-clause", True, ON_DEVICE),
     "torch": Side("torch", True),
-    "cpu": Side("bench-cpu", False, {"OMP_TARGET_OFFLOAD": "DISABLED"}),
-    "simd": Side("bench-simd", False),
-    "simd-avx512": Side("bench-simd-avx512", False, runs_here=HAS_AVX512),
-    "openblas": Side("bench-openblas", False, ONE_THREAD | BEST_KERNELS),
+    "cpu": Side("bench-cpu", False, ON_HOST | {"OMP_TARGET_OFFLOAD": "DISABLED"}),
+    "simd": Side("bench-simd", False, ON_HOST),
+    "simd-avx512": Side("bench-simd-avx512", False, ON_HOST, runs_here=HAS_AVX512),
+    "openblas": Side("bench-openblas", False, ON_HOST | ONE_THREAD | BEST_KERNELS),
     "numpy": Side("numpy", False, ONE_THREAD),
 }
 

@@ -25,20 +25,14 @@ void bench_release(void *memory) { free(memory); }
 void bench_upload(void *memory, const void *host, size_t bytes) { memcpy(memory, host, bytes); }
 void bench_download(void *host, const void *memory, size_t bytes) { memcpy(host, memory, bytes); }
 
-/* Idle threads spin for a while, and one that shares a core with the timed thread slows it by up
- * to half. The next parallel region wakes them. */
-static void put_threads_to_sleep(void) { (void)omp_pause_resource_all(omp_pause_soft); }
-
 void bench_fill(const bench_array *array) {
 #pragma omp parallel for num_threads(omp_get_num_procs()) firstprivate(array)
   for (int64_t at = 0; at < array->length; at++)
     bench_store(array, at);
-  put_threads_to_sleep();
 }
 
 void bench_run_fold(const bench_fold *fold, bench_partial *partials, int64_t workers) {
 #pragma omp parallel for num_threads(omp_get_num_procs())
   for (int64_t worker = 0; worker < workers; worker++)
     partials[worker] = bench_fold_share(fold, worker, workers);
-  put_threads_to_sleep();
 }
