@@ -199,13 +199,13 @@ void sumac_store_results(const struct sumac_task *task, int stream, int64_t offs
     finish(task, before, accumulators, out, count);
     return;
   }
-  sumac_block_buffer results;
-  const int64_t most = SUMAC_BLOCK_BYTES / store->from_size;
+  _Alignas(64) char results[2 * SUMAC_MAX_ELEMENT_BYTES];
+  const int64_t most = (int64_t)sizeof results / store->from_size;
   for (int64_t done = 0; done < count; done += most) {
     const int64_t some = sumac_lesser(most, count - done);
     finish(task, before, (const char *)accumulators + done * task->bound->op.accumulator_size,
-           results.bytes, some);
-    sumac_convert_run(out + done * step * store->to_size, step, results.bytes, 1, some, store);
+           results, some);
+    sumac_convert_run(out + done * step * store->to_size, step, results, 1, some, store);
   }
 }
 

@@ -74,7 +74,8 @@ void sumac_convert_run(void *to, int64_t to_step, const void *from, int64_t from
 
 enum { JOB_ELEMENTS = 1 << 15 };
 
-static void copy_job(const void *context, int64_t job) {
+static void copy_job(const void *context, int64_t job, void *room) {
+  (void)room;
   const struct sumac_copy *copy = context;
   const struct sumac_conversion *conversion = &copy->conversion;
   const struct sumac_axis *inner = &copy->space.axes[0];
@@ -91,6 +92,6 @@ static void copy_job(const void *context, int64_t job) {
 }
 
 void sumac_cpu_copy(const struct sumac_copy *copy) {
-  sumac_cpu_for(sumac_pieces(copy->space.count, JOB_ELEMENTS),
+  sumac_cpu_for(NULL, sumac_pieces(copy->space.count, JOB_ELEMENTS),
                 copy->space.count * copy->conversion.from_size, copy_job, copy);
 }

@@ -2,7 +2,7 @@
 #ifndef SUMAC_CPU_CPU_H
 #define SUMAC_CPU_CPU_H
 
-#include "src/task.h"
+#include "cpu/scratch.h"
 
 bool sumac_cpu_has(enum sumac_isa isa);
 
@@ -24,16 +24,16 @@ enum { SUMAC_CPU_ROW_PIECE = 128 };
  * between its two readings. */
 enum { SUMAC_CPU_SCAN_BYTES = 128 << 10 };
 
-/* The most scratch that a task takes. */
+/* The most that a task takes for its partial results. */
 enum { SUMAC_CPU_PARTIAL_BYTES = 4 << 20 };
 
-sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_buffer *scratch);
-sumac_status sumac_cpu_segments(const struct sumac_task *task, struct sumac_buffer *scratch);
-void sumac_cpu_scan(const struct sumac_task *task);
+sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_cpu_scratch *scratch);
+sumac_status sumac_cpu_segments(const struct sumac_task *task, struct sumac_cpu_scratch *scratch);
+void sumac_cpu_scan(const struct sumac_task *task, struct sumac_cpu_scratch *scratch);
 /* Writes the task's outputs that `plan` covers, from one accumulator for each, in the plan's order.
  * The task's initial value enters here. */
 void sumac_cpu_finish(const struct sumac_task *task, const struct sumac_plan *plan,
-                      const void *accumulators);
+                      const void *accumulators, struct sumac_cpu_scratch *scratch);
 
 void sumac_cpu_copy(const struct sumac_copy *copy);
 

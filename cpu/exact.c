@@ -1,58 +1,10 @@
-/* Exact sums on the CPU: the floating-point mode, the choice of ISA, and the scalar kernel. */
+/* Exact sums on the CPU: the choice of ISA, and the scalar kernel. */
 #include "cpu/exact.h"
 
 #include "cpu/exact_terms.h"
 
 #include <sumac/detail/descriptor.h>
 #include <sumac/detail/long_sum.h>
-
-/* The default mode rounds to nearest, keeps subnormals and traps nothing. <fenv.h> takes longer to
- * switch to it than a short row takes to sum, so it serves only where the register is not known. */
-#if defined(__x86_64__)
-#include <xmmintrin.h>
-
-typedef unsigned float_mode;
-
-static float_mode enter_default_mode(void) {
-  const float_mode mode = _mm_getcsr();
-  if ((mode & ~(unsigned)_MM_EXCEPT_MASK) != _MM_MASK_MASK)
-    _mm_setcsr(_MM_MASK_MASK);
-  return mode;
-}
-
-static void restore_mode(float_mode mode) {
-  if ((mode & ~(unsigned)_MM_EXCEPT_MASK) != _MM_MASK_MASK)
-    _mm_setcsr(mode);
-}
-#elif defined(__aarch64__)
-typedef uint64_t float_mode;
-
-static float_mode enter_default_mode(void) {
-  float_mode mode;
-  __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
-  if (mode != 0)
-    __asm__ volatile("msr fpcr, xzr" : : : "memory");
-  return mode;
-}
-
-static void restore_mode(float_mode mode) {
-  if (mode != 0)
-    __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
-}
-#else
-#include <fenv.h>
-
-typedef fenv_t float_mode;
-
-static float_mode enter_default_mode(void) {
-  float_mode mode;
-  fegetenv(&mode);
-  fesetenv(FE_DFL_ENV);
-  return mode;
-}
-
-static void restore_mode(float_mode mode) { fesetenv(&mode); }
-#endif
 
 static inline double element(const void *input, sumac_type type, int64_t i) {
   return type == SUMAC_F32 ? (double)((const float *)input)[i] : ((const double *)input)[i];
@@ -85,9 +37,8 @@ add_digits(const struct sumac_exact_terms *terms, int factors, int64_t begin, in
   }
 }
 
-/* Not inlined, so that no conversion moves across a change of mode. */
-__attribute__((noinline, flatten)) void
-sumac_cpu_exact_by_digits(const struct sumac_exact_terms *terms, int64_t begin, int64_t end) {
+__attribute__((flatten)) void sumac_cpu_exact_by_digits(const struct sumac_exact_terms *terms,
+                                                        int64_t begin, int64_t end) {
   if (terms->factors == 1)
     add_digits(terms, 1, begin, end);
   else if (terms->factors == 2)
@@ -118,7 +69,5 @@ void sumac_cpu_exact_add(int isa, sumac_exact *sum, sumac_type type, int factors
   const struct sumac_exact_terms terms = {sum->words, input, type, factors, absolute};
   sumac_exact_kernel *const kernel =
       n < worth_vectors ? sumac_cpu_exact_by_digits : kernel_for(isa);
-  const float_mode mode = enter_default_mode();
   kernel(&terms, 0, n);
-  restore_mode(mode);
 }

@@ -51,7 +51,7 @@ static void fold_grouped(const struct sumac_task *task, const struct sumac_block
  * lanes. */
 static void fold_span_in_lanes(const struct sumac_task *task, struct sumac_cursor start,
                                int64_t begin, int64_t end, void *accumulator,
-                               struct sumac_block *block) {
+                               struct sumac_fold_room *room) {
   const struct sumac_op *op = &task->bound->op;
   const struct sumac_space *space = &task->plan.reduced;
   const struct sumac_axis *inner = &space->axes[0];
@@ -59,22 +59,23 @@ static void fold_span_in_lanes(const struct sumac_task *task, struct sumac_curso
   const int64_t count = op->commutes ? sumac_lesser(sumac_lesser(LANES, sumac_most_outputs(task)),
                                                     sumac_lesser(inner->extent, end - begin))
                                      : 1;
-  sumac_accumulators lanes;
+  struct sumac_block *block = &room->block;
+  char *lanes = room->spare.bytes;
   int64_t column_index[LANES];
-  op->identity(lanes.bytes, count);
+  op->identity(lanes, count);
   for (int64_t lane = 0; lane < count; lane++)
     column_index[lane] = lane * inner->step.at[SUMAC_INDEX];
 
   while (begin < end) {
     const struct sumac_cursor first = sumac_seek(start, space, 0, begin);
-    const int64_t room = sumac_lesser(end - begin, capacity);
-    const int64_t width = sumac_lesser(room, inner->extent - begin % inner->extent);
+    const int64_t most = sumac_lesser(end - begin, capacity);
+    const int64_t width = sumac_lesser(most, inner->extent - begin % inner->extent);
     if (width == count && count == inner->extent && space->rank > 1) {
       const struct sumac_axis *outer = &space->axes[1];
       const struct sumac_rows rows = {
-          sumac_lesser(room / width, outer->extent - begin / width % outer->extent), outer->step};
+          sumac_lesser(most / width, outer->extent - begin / width % outer->extent), outer->step};
       sumac_load_block(task, first, &inner->step, width, &rows, block);
-      fold_grouped(task, block, 1, column_index, lanes.bytes);
+      fold_grouped(task, block, 1, column_index, lanes);
       begin += rows.count * width;
       continue;
     }
@@ -82,11 +83,11 @@ static void fold_span_in_lanes(const struct sumac_task *task, struct sumac_curso
     sumac_load_block(task, first, &inner->step, width, NULL, block);
     block->run.count = 1;
     block->rows = (struct sumac_rows){width, {{1, 1, 1, 1, inner->step.at[SUMAC_INDEX]}}};
-    fold_grouped(task, block, count, column_index, lanes.bytes);
+    fold_grouped(task, block, count, column_index, lanes);
     begin += width;
   }
-  merge_groups(op, lanes.bytes, count, 1);
-  op->merge(accumulator, lanes.bytes, 1);
+  merge_groups(op, lanes, count, 1);
+  op->merge(accumulator, lanes, 1);
 }
 
 static bool needs_lanes(const struct sumac_task *task) {
@@ -95,11 +96,10 @@ static bool needs_lanes(const struct sumac_task *task) {
 
 /* Moves the elements that count together, for the fastest kernel. They lose their indices. */
 static void fold_masked(const struct sumac_operator *bound, const struct sumac_run *run,
-                        const uint8_t *mask, void *accumulator) {
+                        const uint8_t *mask, void *accumulator, sumac_block_buffer *buffers) {
   const struct sumac_select_kernels *select = sumac_cpu_select_kernels(bound->isa);
   const int64_t size = bound->op.input_size;
   const int64_t most = sumac_lesser(SUMAC_MOST_MARKS, SUMAC_BLOCK_BYTES / size);
-  sumac_block_buffer buffers[SUMAC_MAX_INPUTS];
   struct sumac_marks marks;
   struct sumac_run kept = *run;
   for (int64_t first = 0; first < run->count; first += most) {
@@ -117,8 +117,9 @@ static void fold_masked(const struct sumac_operator *bound, const struct sumac_r
 }
 
 /* Appends each row of a block to an accumulator. Those are `apart` bytes apart. */
-static void fold_each_row(const struct sumac_operator *bound, const struct sumac_block *block,
+static void fold_each_row(const struct sumac_operator *bound, struct sumac_fold_room *room,
                           char *accumulators, int64_t apart) {
+  const struct sumac_block *block = &room->block;
   const struct sumac_cursor *step = &block->rows.step;
   struct sumac_run run = block->run;
   for (int64_t row = 0; row < block->rows.count; row++) {
@@ -127,36 +128,37 @@ static void fold_each_row(const struct sumac_operator *bound, const struct sumac
           (const char *)block->run.input[input] + row * step->at[input] * bound->op.input_size;
     run.index = block->run.index + row * step->at[SUMAC_INDEX];
     if (block->mask)
-      fold_masked(bound, &run, block->mask + row * step->at[SUMAC_MASK],
-                  accumulators + row * apart);
+      fold_masked(bound, &run, block->mask + row * step->at[SUMAC_MASK], accumulators + row * apart,
+                  room->kept);
     else
       bound->cpu.fold(&run, accumulators + row * apart);
   }
 }
 
 static void fold_span(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,
-                      int64_t end, void *accumulator, struct sumac_block *block) {
+                      int64_t end, void *accumulator, struct sumac_fold_room *room) {
   const struct sumac_space *space = &task->plan.reduced;
   const struct sumac_axis *inner = &space->axes[0];
   const int64_t capacity = sumac_block_capacity(task, &inner->step);
   while (begin < end) {
     const int64_t column = space->rank > 1 ? begin % inner->extent : begin;
-    const int64_t room = sumac_lesser(end - begin, capacity);
-    const int64_t width = sumac_lesser(room, inner->extent - column);
+    const int64_t most = sumac_lesser(end - begin, capacity);
+    const int64_t width = sumac_lesser(most, inner->extent - column);
     struct sumac_rows rows = {.count = 1};
     if (width == inner->extent && space->rank > 1 && !task->bound->op.exact) {
       const struct sumac_axis *outer = &space->axes[1];
       rows = (struct sumac_rows){
-          sumac_lesser(room / width, outer->extent - begin / width % outer->extent), outer->step};
+          sumac_lesser(most / width, outer->extent - begin / width % outer->extent), outer->step};
     }
-    sumac_load_block(task, sumac_seek(start, space, 0, begin), &inner->step, width, &rows, block);
-    fold_each_row(task->bound, block, accumulator, 0);
+    sumac_load_block(task, sumac_seek(start, space, 0, begin), &inner->step, width, &rows,
+                     &room->block);
+    fold_each_row(task->bound, room, accumulator, 0);
     begin += rows.count * width;
   }
 }
 
 void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,
-                      int64_t end, void *accumulator, struct sumac_block *block) {
+                      int64_t end, void *accumulator, struct sumac_fold_room *room) {
   const struct sumac_op *op = &task->bound->op;
   const struct sumac_space *space = &task->plan.reduced;
   const int64_t width = space->axes[0].extent;
@@ -167,20 +169,20 @@ void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, 
     const int64_t stop = sumac_lesser(end, begin + span);
     sumac_any_value part;
     if (narrow || needs_lanes(task)) {
-      fold_span_in_lanes(task, start, begin, stop, accumulator, block);
+      fold_span_in_lanes(task, start, begin, stop, accumulator, room);
     } else if (in_spans) {
       op->identity(&part, 1);
-      fold_span(task, start, begin, stop, &part, block);
+      fold_span(task, start, begin, stop, &part, room);
       op->merge(accumulator, &part, 1);
     } else {
-      fold_span(task, start, begin, stop, accumulator, block);
+      fold_span(task, start, begin, stop, accumulator, room);
     }
   }
 }
 
 void sumac_fold_each_along(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
                            int64_t begin, int64_t end, void *accumulators,
-                           struct sumac_block *block) {
+                           struct sumac_fold_room *room) {
   const struct sumac_op *op = &task->bound->op;
   const struct sumac_cursor *step = &task->plan.reduced.axes[0].step;
   const struct sumac_cursor *across = &task->plan.kept.axes[0].step;
@@ -194,12 +196,12 @@ void sumac_fold_each_along(const struct sumac_task *task, struct sumac_cursor st
     char *all = (char *)accumulators + i * op->accumulator_size;
     count = sumac_greater(sumac_lesser(most, width - i), 1);
     if (count == 1) {
-      sumac_fold_along(task, first, begin, end, all, block);
+      sumac_fold_along(task, first, begin, end, all, room);
       continue;
     }
     sumac_load_block(task, sumac_advance(first, *step, begin), step, length,
-                     &(struct sumac_rows){count, *across}, block);
-    fold_each_row(task->bound, block, all, op->accumulator_size);
+                     &(struct sumac_rows){count, *across}, &room->block);
+    fold_each_row(task->bound, room, all, op->accumulator_size);
   }
 }
 
@@ -211,7 +213,8 @@ static bool rows_follow(const struct sumac_op *op, const struct sumac_block *blo
 }
 
 void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
-                       int64_t begin, int64_t end, void *accumulators, struct sumac_block *block) {
+                       int64_t begin, int64_t end, void *accumulators,
+                       struct sumac_fold_room *room) {
   const struct sumac_op *op = &task->bound->op;
   const struct sumac_space *space = &task->plan.reduced;
   const struct sumac_axis *inner = &space->axes[0];
@@ -219,9 +222,9 @@ void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start,
   const int64_t most_rows = sumac_block_capacity(task, across) / width;
 
   /* A few columns fill no vector, so several rows of them go side by side. */
-  const int64_t room = sumac_lesser(4 * (int64_t)LANES, sumac_most_outputs(task));
-  const int64_t group = op->commutes && width < LANES && end - begin >= 4 * (room / width)
-                            ? sumac_greater(room / width, 1)
+  const int64_t most = sumac_lesser(4 * (int64_t)LANES, sumac_most_outputs(task));
+  const int64_t group = op->commutes && width < LANES && end - begin >= 4 * (most / width)
+                            ? sumac_greater(most / width, 1)
                             : 1;
   int64_t indices[4 * LANES];
   for (int64_t column = 0; group > 1 && column < group * width; column++)
@@ -229,9 +232,9 @@ void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start,
   const int64_t *column_index = group > 1 ? indices : sumac_same_index;
 
   const bool direct = group == 1 && end - begin <= SPAN_STEPS;
-  sumac_accumulators spare;
+  struct sumac_block *block = &room->block;
   int64_t side_by_side = 1;
-  char *span = direct ? accumulators : spare.bytes;
+  char *span = direct ? accumulators : room->spare.bytes;
   while (begin < end) {
     if (!direct)
       op->identity(span, group * width);

@@ -38,6 +38,13 @@ struct work {
   partial *partials;
 };
 
+struct room {
+  partial parts[SUMAC_PASS_TERMS];
+  _Alignas(64) char packed[PACK_BYTES];
+  double without_nans[SUMAC_MAX_INPUTS][NAN_BLOCK];
+};
+_Static_assert(sizeof(struct room) <= SUMAC_ROOM_BYTES, "it must fit a thread's room");
+
 /* A position in the box, and the offset of its row's start in each operand. */
 struct walk {
   int64_t coordinates[SUMAC_MAX_RANK];
@@ -85,9 +92,9 @@ static double value_of(const sumac_op *kernels, partial part) {
 }
 
 static void fold_without_nans(const struct work *work, int term, const struct sumac_run *run,
-                              partial *part) {
+                              struct room *room) {
   const int inputs = work->pass->terms[term].kernels->inputs;
-  double packed[SUMAC_MAX_INPUTS][NAN_BLOCK];
+  double(*packed)[NAN_BLOCK] = room->without_nans;
   struct sumac_marks marks;
   for (int64_t first = 0; first < run->count; first += NAN_BLOCK) {
     uint8_t keep[NAN_BLOCK];
@@ -110,15 +117,16 @@ static void fold_without_nans(const struct work *work, int term, const struct su
       work->select->pack(&marks, (struct sumac_line){(char *)packed[input], 1, work->size}, from);
       rest.input[input] = packed[input];
     }
-    work->folds[term](&rest, part);
+    work->folds[term](&rest, &room->parts[term]);
   }
 }
 
 /* `count` adjacent elements of each operand. The terms share out prefetching `ahead` bytes of
  * the next block. */
 static void fold_block(const struct work *work, char *const *operands, int64_t count, int64_t ahead,
-                       partial *parts) {
+                       struct room *room) {
   const struct sumac_pass *pass = work->pass;
+  partial *parts = room->parts;
   for (int i = 0; i < pass->term_count; i++) {
     for (int64_t at = i * LINE_BYTES; at < ahead; at += pass->term_count * LINE_BYTES)
       for (int operand = 0; operand < pass->operand_count; operand++)
@@ -132,13 +140,13 @@ static void fold_block(const struct work *work, char *const *operands, int64_t c
     /* Any NaN shows in the result, so a block that has none costs nothing more. */
     if (pass->skip_nan && __builtin_isnan(value_of(term->kernels, parts[i]))) {
       parts[i] = before;
-      fold_without_nans(work, i, &run, &parts[i]);
+      fold_without_nans(work, i, &run, room);
     }
   }
 }
 
 static void fold_in_place(const struct work *work, struct walk *walk, int64_t left,
-                          partial *parts) {
+                          struct room *room) {
   const struct sumac_pass *pass = work->pass;
   const int64_t block = (work->streamed ? STREAMED_BLOCK_BYTES : CACHED_BLOCK_BYTES) / work->size;
   while (left > 0) {
@@ -147,7 +155,7 @@ static void fold_in_place(const struct work *work, struct walk *walk, int64_t le
     char *operands[SUMAC_PASS_OPERANDS];
     for (int i = 0; i < pass->operand_count; i++)
       operands[i] = line_at(pass, walk, i, work->size).data;
-    fold_block(work, operands, count, work->streamed ? count * work->size : 0, parts);
+    fold_block(work, operands, count, work->streamed ? count * work->size : 0, room);
     advance(walk, pass, count);
     left -= count;
   }
@@ -163,19 +171,19 @@ static void gather(char *to, struct sumac_line from, int count) {
 }
 
 /* Packs the elements that count, of however many rows, into blocks. */
-static void fold_packed(const struct work *work, struct walk *walk, int64_t left, partial *parts) {
+static void fold_packed(const struct work *work, struct walk *walk, int64_t left,
+                        struct room *room) {
   const struct sumac_pass *pass = work->pass;
   const int64_t size = work->size;
-  const int64_t room =
+  const int64_t capacity =
       sumac_lesser(SUMAC_MOST_MARKS, PACK_BYTES / size / pass->operand_count) & -64;
   const bool masked = pass->mask_type != SUMAC_NO_TYPE;
-  _Alignas(64) char buffer[PACK_BYTES];
   char *operands[SUMAC_PASS_OPERANDS];
   for (int i = 0; i < pass->operand_count; i++)
-    operands[i] = buffer + i * room * size;
+    operands[i] = room->packed + i * capacity * size;
   struct sumac_marks marks;
   for (int64_t filled = 0; left > 0;) {
-    marks.count = marks.selected = (int)sumac_lesser(sumac_lesser(left, (room - filled) & -64),
+    marks.count = marks.selected = (int)sumac_lesser(sumac_lesser(left, (capacity - filled) & -64),
                                                      pass->extents[0] - walk->coordinates[0]);
     if (masked)
       work->select->mark(
@@ -191,34 +199,34 @@ static void fold_packed(const struct work *work, struct walk *walk, int64_t left
     advance(walk, pass, marks.count);
     left -= marks.count;
     filled += marks.selected;
-    if (filled > room / 2 || left == 0) {
-      fold_block(work, operands, filled, 0, parts);
+    if (filled > capacity / 2 || left == 0) {
+      fold_block(work, operands, filled, 0, room);
       filled = 0;
     }
   }
 }
 
-static void fold_chunk(const void *context, int64_t chunk) {
+static void fold_chunk(const void *context, int64_t chunk, void *room) {
   const struct work *work = context;
   const struct sumac_pass *pass = work->pass;
   const int64_t count = sumac_lesser(work->chunk, pass->count - chunk * work->chunk);
-  partial parts[SUMAC_PASS_TERMS];
+  partial *parts = ((struct room *)room)->parts;
   for (int i = 0; i < pass->term_count; i++)
     pass->terms[i].kernels->identity(&parts[i], 1);
   if (count > 0) {
     struct walk walk = start_at(pass, chunk * work->chunk);
     if (pass->mask_type == SUMAC_NO_TYPE && pass->extents[0] >= LEAST_DIRECT_ROW &&
         sumac_has_dense_rows(pass))
-      fold_in_place(work, &walk, count, parts);
+      fold_in_place(work, &walk, count, room);
     else
-      fold_packed(work, &walk, count, parts);
+      fold_packed(work, &walk, count, room);
   }
   memcpy(work->partials + chunk * pass->term_count, parts,
          (size_t)pass->term_count * sizeof *parts);
 }
 
 sumac_status sumac_cpu_many(const struct sumac_pass *pass, enum sumac_isa isa,
-                            struct sumac_buffer *scratch, double *results) {
+                            struct sumac_cpu_scratch *scratch, double *results) {
   const int64_t count = sumac_greater(pass->count, 1);
   struct work work = {.pass = pass,
                       .select = sumac_cpu_select_kernels(isa),
@@ -226,15 +234,15 @@ sumac_status sumac_cpu_many(const struct sumac_pass *pass, enum sumac_isa isa,
                       .chunk = sumac_pieces(count, MOST_CHUNKS * LEAST_CHUNK) * LEAST_CHUNK};
   const int64_t chunks = sumac_pieces(count, work.chunk);
   const sumac_status status =
-      sumac_host_reserve(scratch, (size_t)(chunks * pass->term_count) * sizeof(partial));
+      sumac_host_reserve(&scratch->partials, (size_t)(chunks * pass->term_count) * sizeof(partial));
   if (status)
     return status;
-  work.partials = scratch->data;
+  work.partials = scratch->partials.data;
   for (int i = 0; i < pass->term_count; i++)
     work.folds[i] = sumac_cpu_fold_kernel(pass->terms[i].kernels, isa);
   const int64_t bytes = sumac_lesser(count, INT32_MAX) * work.size * pass->operand_count;
   work.streamed = bytes > CACHE_BYTES;
-  sumac_cpu_for(chunks, bytes, fold_chunk, &work);
+  sumac_cpu_for(scratch, chunks, bytes, fold_chunk, &work);
 
   for (int i = 0; i < pass->term_count; i++) {
     const sumac_op *kernels = pass->terms[i].kernels;

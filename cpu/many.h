@@ -2,10 +2,11 @@
 #ifndef SUMAC_CPU_MANY_H
 #define SUMAC_CPU_MANY_H
 
+#include "cpu/scratch.h"
 #include "src/many.h"
 
 /* Gives a result for each term. Every operand is in host memory. */
 sumac_status sumac_cpu_many(const struct sumac_pass *pass, enum sumac_isa isa,
-                            struct sumac_buffer *scratch, double *results);
+                            struct sumac_cpu_scratch *scratch, double *results);
 
 #endif

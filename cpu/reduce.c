@@ -40,32 +40,33 @@ static void store(const struct sumac_task *task, struct sumac_cursor start,
 }
 
 static void fold_short_rows(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
-                            char *all, struct sumac_block *block) {
+                            struct sumac_fold_room *room) {
+  struct sumac_block *block = &room->block;
+  char *all = room->all.bytes;
   const struct sumac_axis *inner = &task->plan.reduced.axes[0];
   const struct sumac_rows rows = {width, task->plan.kept.axes[0].step};
-  sumac_accumulators own;
   sumac_load_block(task, start, &inner->step, inner->extent, &rows, block);
-  task->bound->cpu.fold_rows(&block->run, &block->rows, task->initial ? own.bytes : all);
+  task->bound->cpu.fold_rows(&block->run, &block->rows, task->initial ? room->spare.bytes : all);
   if (task->initial) {
     sumac_start_accumulators(task, all, width);
-    task->bound->op.merge(all, own.bytes, width);
+    task->bound->op.merge(all, room->spare.bytes, width);
   }
 }
 
 /* The last piece takes the remainder too, since a kernel may add a few rows in another order. */
 static void reduce_short_rows(const struct sumac_task *task, struct sumac_cursor start,
-                              int64_t width, char *all, struct sumac_block *block) {
+                              int64_t width, struct sumac_fold_room *room) {
   const int64_t piece =
       sumac_fetch_for(task) == SUMAC_FROM_MEMORY_IN_ORDER ? SUMAC_CPU_ROW_PIECE : width;
   for (int64_t count = 0; width > 0; width -= count) {
     count = width < 2 * piece ? width : piece;
-    fold_short_rows(task, start, count, all, block);
-    store(task, start, all, count);
+    fold_short_rows(task, start, count, room);
+    store(task, start, room->all.bytes, count);
     start = sumac_advance(start, task->plan.kept.axes[0].step, count);
   }
 }
 
-static void run_job(const void *context, int64_t job) {
+static void run_job(const void *context, int64_t job, void *room) {
   const struct reduction *reduction = context;
   const struct sumac_task *task = reduction->task;
   const struct sumac_op *op = &task->bound->op;
@@ -74,30 +75,30 @@ static void run_job(const void *context, int64_t job) {
   const int64_t end = sumac_lesser(task->plan.reduced.count, begin + reduction->part_length);
   struct sumac_cursor start;
   const int64_t width = find_block(reduction, job % reduction->blocks, &start);
-  struct sumac_block block;
-  sumac_accumulators all;
+  char *all = ((struct sumac_fold_room *)room)->all.bytes;
 
   if (reduction->method == SHORT_ROWS) {
-    reduce_short_rows(task, start, width, all.bytes, &block);
+    reduce_short_rows(task, start, width, room);
     return;
   }
   if (part == 0)
-    sumac_start_accumulators(task, all.bytes, width);
+    sumac_start_accumulators(task, all, width);
   else
-    op->identity(all.bytes, width);
+    op->identity(all, width);
   if (reduction->method == ACROSS)
-    sumac_fold_across(task, start, width, begin, end, all.bytes, &block);
+    sumac_fold_across(task, start, width, begin, end, all, room);
   else
-    sumac_fold_each_along(task, start, width, begin, end, all.bytes, &block);
+    sumac_fold_each_along(task, start, width, begin, end, all, room);
 
   if (reduction->parts == 1)
-    store(task, start, all.bytes, width);
+    store(task, start, all, width);
   else
-    memcpy(partials_of(reduction, job % reduction->blocks, part), all.bytes,
+    memcpy(partials_of(reduction, job % reduction->blocks, part), all,
            (size_t)(width * op->accumulator_size));
 }
 
-static void merge_parts(const void *context, int64_t block) {
+static void merge_parts(const void *context, int64_t block, void *room) {
+  (void)room;
   const struct reduction *reduction = context;
   struct sumac_cursor start;
   const int64_t width = find_block(reduction, block, &start);
@@ -138,7 +139,7 @@ static void choose_method(struct reduction *reduction) {
       sumac_lesser(sumac_lesser(width, sumac_most_outputs(task)), plan->kept.axes[0].extent);
 }
 
-sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_buffer *scratch) {
+sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_cpu_scratch *scratch) {
   const struct sumac_plan *plan = &task->plan;
   struct reduction reduction = {.task = task, .parts = 1, .part_length = plan->reduced.count};
   choose_method(&reduction);
@@ -158,30 +159,31 @@ sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_buffer
   }
   const int64_t jobs = reduction.blocks * reduction.parts;
   if (reduction.parts > 1) {
-    sumac_status status = sumac_host_reserve(scratch, (size_t)(jobs * block_bytes));
+    sumac_status status = sumac_host_reserve(&scratch->partials, (size_t)(jobs * block_bytes));
     if (status)
       return status;
-    reduction.partials = scratch->data;
+    reduction.partials = scratch->partials.data;
   }
-  sumac_cpu_for(jobs, sumac_cost(task, plan->kept.count * sumac_greater(plan->reduced.count, 1)),
-                run_job, &reduction);
+  sumac_cpu_for(scratch, jobs,
+                sumac_cost(task, plan->kept.count * sumac_greater(plan->reduced.count, 1)), run_job,
+                &reduction);
   if (reduction.parts > 1)
-    sumac_cpu_for(reduction.blocks, jobs * block_bytes, merge_parts, &reduction);
+    sumac_cpu_for(NULL, reduction.blocks, jobs * block_bytes, merge_parts, &reduction);
   return SUMAC_OK;
 }
 
 void sumac_cpu_finish(const struct sumac_task *task, const struct sumac_plan *plan,
-                      const void *accumulators) {
+                      const void *accumulators, struct sumac_cpu_scratch *scratch) {
   const struct sumac_op *op = &task->bound->op;
   const struct sumac_axis *inner = &plan->kept.axes[0];
-  sumac_accumulators all;
+  char *all = scratch->first_room;
   for (int64_t done = 0, count = 0; done < plan->kept.count; done += count) {
     count = sumac_lesser(sumac_most_outputs(task), inner->extent - done % inner->extent);
     const char *next = (const char *)accumulators + done * op->accumulator_size;
     if (task->initial) {
-      sumac_start_accumulators(task, all.bytes, count);
-      op->merge(all.bytes, next, count);
-      next = all.bytes;
+      sumac_start_accumulators(task, all, count);
+      op->merge(all, next, count);
+      next = all;
     }
     sumac_store_results(task, SUMAC_OUT,
                         sumac_seek(plan->origin, &plan->kept, 0, done).at[SUMAC_OUT],

@@ -6,7 +6,9 @@
 #include "cpu/fold.h"
 #include "cpu/segments.h"
 #include "cpu/threads.h"
+#include "src/float_mode.h"
 #include "src/planner.h"
+#include <omp.h>
 #include <string.h>
 
 enum { PREFIX_BYTES = 32 << 10, JOB_ELEMENTS = 1 << 16, FEWEST_COLUMNS = 16 };
@@ -26,6 +28,7 @@ struct chunk {
   sumac_any_value before, sum;
   _Alignas(64) char prefixes[PREFIX_BYTES];
 };
+_Static_assert(sizeof(struct chunk) <= SUMAC_ROOM_BYTES, "it must fit a thread's room");
 
 static bool writes_in_place(const struct sumac_task *task) {
   return task->store.count == 0 && task->plan.reduced.axes[0].step.at[SUMAC_OUT] == 1;
@@ -91,20 +94,26 @@ static void write_chunk(const struct line *line, int64_t number, struct chunk *c
 }
 
 __attribute__((noinline)) static void scan_in_threads(const struct line *line, int threads,
-                                                      void *carry) {
-#pragma omp parallel for ordered num_threads(threads) schedule(static, 1)
-  for (int64_t number = 0; number < line->rows * line->chunks_per_row; number++) {
-    struct chunk chunk;
-    read_chunk(line, number, &chunk);
+                                                      struct sumac_cpu_scratch *team, void *carry) {
+#pragma omp parallel num_threads(threads)
+  {
+    struct chunk *chunk = sumac_room_of(team, omp_get_thread_num());
+    const sumac_float_mode mode = sumac_enter_default_float_mode();
+#pragma omp for ordered schedule(static, 1) nowait
+    for (int64_t number = 0; number < line->rows * line->chunks_per_row; number++) {
+      read_chunk(line, number, chunk);
 #pragma omp ordered
-    take_turn(line, &chunk, carry);
-    write_chunk(line, number, &chunk, carry);
+      take_turn(line, chunk, carry);
+      write_chunk(line, number, chunk, carry);
+    }
+    sumac_restore_float_mode(mode);
   }
 }
 
 /* Scans a line with elements, from task->carry if `continued`, and writes its total. `last` says
- * that it ends the task. */
-static void scan_line(struct line line, bool continued, bool last, bool threaded) {
+ * that it ends the task. With a `team`, it may start threads. */
+static void scan_line(struct line line, bool continued, bool last, struct chunk *chunk,
+                      struct sumac_cpu_scratch *team) {
   const struct sumac_task *task = line.task;
   const size_t size = (size_t)task->bound->op.accumulator_size;
   const int64_t chunks = line.rows * line.chunks_per_row;
@@ -115,16 +124,16 @@ static void scan_line(struct line line, bool continued, bool last, bool threaded
     sumac_start_accumulators(task, &carry, 1);
 
   /* Taking turns costs more than a short row's scan. */
-  const int threads = threaded && line.width >= 1024
-                          ? sumac_cpu_threads(chunks, sumac_cost(task, line.width * line.rows))
-                          : 1;
+  const int threads =
+      team && line.width >= 1024
+          ? sumac_cpu_threads(team, chunks, sumac_cost(task, line.width * line.rows))
+          : 1;
   if (threads > 1)
-    scan_in_threads(&line, threads, &carry);
+    scan_in_threads(&line, threads, team, &carry);
   for (int64_t number = 0; threads == 1 && number < chunks; number++) {
-    struct chunk chunk;
-    read_chunk(&line, number, &chunk);
-    take_turn(&line, &chunk, &carry);
-    write_chunk(&line, number, &chunk, &carry);
+    read_chunk(&line, number, chunk);
+    take_turn(&line, chunk, &carry);
+    write_chunk(&line, number, chunk, &carry);
   }
   if (task->arrays[SUMAC_TOTAL].data)
     sumac_store_results(task, SUMAC_TOTAL, line.start.at[SUMAC_TOTAL], 1, NULL, &carry, 1);
@@ -132,15 +141,18 @@ static void scan_line(struct line line, bool continued, bool last, bool threaded
     memcpy(task->carry_out, &carry, size);
 }
 
-static void scan_whole_line(const struct sumac_task *task, int64_t number, bool threaded) {
+static void scan_whole_line(const struct sumac_task *task, int64_t number, void *room,
+                            struct sumac_cpu_scratch *team) {
   const struct sumac_plan *plan = &task->plan;
   const int64_t width = plan->reduced.axes[0].extent;
   scan_line(make_line(task, sumac_seek(plan->origin, &plan->kept, 0, number), width,
                       plan->reduced.count / width),
-            true, true, threaded);
+            true, true, room, team);
 }
 
-static void run_line(const void *task, int64_t number) { scan_whole_line(task, number, false); }
+static void run_line(const void *task, int64_t number, void *room) {
+  scan_whole_line(task, number, room, NULL);
+}
 
 static int64_t block_width(const struct sumac_task *task) {
   enum { SHAREABLE = 1024 }; /* narrow enough that a matrix has a block for each of a few threads */
@@ -149,7 +161,7 @@ static int64_t block_width(const struct sumac_task *task) {
 }
 
 /* Lines that lie side by side advance together, with the vectors across them. */
-static void run_columns(const void *context, int64_t job) {
+static void run_columns(const void *context, int64_t job, void *room) {
   const struct sumac_task *task = context;
   const struct sumac_plan *plan = &task->plan;
   const struct sumac_axis *across = &plan->kept.axes[0];
@@ -158,26 +170,26 @@ static void run_columns(const void *context, int64_t job) {
   const int64_t width = sumac_lesser(block_width(task), across->extent - column);
   const struct sumac_cursor start =
       sumac_seek(plan->origin, &plan->kept, 0, job / per_row * across->extent + column);
-  struct sumac_block block;
-  sumac_accumulators all;
-  sumac_accumulators before;
-  sumac_start_accumulators(task, all.bytes, width);
+  struct sumac_block *block = &((struct sumac_fold_room *)room)->block;
+  char *all = ((struct sumac_fold_room *)room)->all.bytes;
+  char *before = ((struct sumac_fold_room *)room)->spare.bytes;
+  sumac_start_accumulators(task, all, width);
   for (int64_t position = 0; position < plan->reduced.count; position++) {
     const struct sumac_cursor first = sumac_seek(start, &plan->reduced, 0, position);
-    sumac_load_block(task, first, &across->step, width, NULL, &block);
+    sumac_load_block(task, first, &across->step, width, NULL, block);
     /* In place, the results cannot be written until the elements are read. */
     if (task->exclusive)
-      memcpy(before.bytes, all.bytes, (size_t)(width * task->bound->op.accumulator_size));
-    task->bound->cpu.fold_columns(&block.run, &block.rows, block.mask, sumac_same_index, all.bytes);
+      memcpy(before, all, (size_t)(width * task->bound->op.accumulator_size));
+    task->bound->cpu.fold_columns(&block->run, &block->rows, block->mask, sumac_same_index, all);
     sumac_store_results(task, SUMAC_OUT, first.at[SUMAC_OUT], across->step.at[SUMAC_OUT], NULL,
-                        task->exclusive ? before.bytes : all.bytes, width);
+                        task->exclusive ? before : all, width);
   }
   if (task->arrays[SUMAC_TOTAL].data)
     sumac_store_results(task, SUMAC_TOTAL, start.at[SUMAC_TOTAL], across->step.at[SUMAC_TOTAL],
-                        NULL, all.bytes, width);
+                        NULL, all, width);
 }
 
-static void run_offsets(const void *context, int64_t window) {
+static void run_offsets(const void *context, int64_t window, void *room) {
   const struct sumac_task *task = context;
   const struct sumac_plan *plan = &task->plan;
   const int64_t last = sumac_first_segment(task, window + 1);
@@ -188,7 +200,7 @@ static void run_offsets(const void *context, int64_t window) {
         sumac_advance(sumac_advance(plan->origin, plan->kept.axes[0].step, segment),
                       plan->reduced.axes[0].step, begin);
     if (length > 0 && length <= SUMAC_HUGE_SEGMENT)
-      scan_line(make_line(task, start, length, 1), false, false, false);
+      scan_line(make_line(task, start, length, 1), false, false, room, NULL);
   }
 }
 
@@ -208,7 +220,7 @@ static int64_t next_head(const struct sumac_task *task, int64_t position, int64_
 }
 
 /* The segments that start in one window. */
-static void run_heads(const void *context, int64_t window) {
+static void run_heads(const void *context, int64_t window, void *room) {
   const struct sumac_task *task = context;
   const int64_t length = task->plan.reduced.count;
   const int64_t stop = sumac_lesser(length, (window + 1) * JOB_ELEMENTS);
@@ -217,37 +229,38 @@ static void run_heads(const void *context, int64_t window) {
     const int64_t end = next_head(task, begin + 1, length);
     const struct sumac_cursor start =
         sumac_advance(task->plan.origin, task->plan.reduced.axes[0].step, begin);
-    scan_line(make_line(task, start, end - begin, 1), !is_head(task, begin), end == length, false);
+    scan_line(make_line(task, start, end - begin, 1), !is_head(task, begin), end == length, room,
+              NULL);
     begin = end;
   }
 }
 
-void sumac_cpu_scan(const struct sumac_task *task) {
+void sumac_cpu_scan(const struct sumac_task *task, struct sumac_cpu_scratch *scratch) {
   const struct sumac_plan *plan = &task->plan;
   const int64_t lines = plan->kept.count;
   const int64_t extent = plan->kept.axes[0].extent;
   if (task->offsets.data) {
-    sumac_cpu_for(sumac_count_windows(task), sumac_cost(task, plan->reduced.count), run_offsets,
-                  task);
+    sumac_cpu_for(scratch, sumac_count_windows(task), sumac_cost(task, plan->reduced.count),
+                  run_offsets, task);
     for (int64_t huge = sumac_next_huge_segment(task, 0); huge < lines;
          huge = sumac_next_huge_segment(task, huge + 1)) {
       struct sumac_task alone;
       sumac_isolate_segment(task, huge, &alone);
-      scan_whole_line(&alone, 0, true);
+      scan_whole_line(&alone, 0, scratch->first_room, scratch);
     }
     return;
   }
   const int64_t cost = sumac_cost(task, lines * plan->reduced.count);
   if (task->heads.data) {
-    sumac_cpu_for(sumac_pieces(plan->reduced.count, JOB_ELEMENTS), cost, run_heads, task);
+    sumac_cpu_for(scratch, sumac_pieces(plan->reduced.count, JOB_ELEMENTS), cost, run_heads, task);
   } else if (extent >= FEWEST_COLUMNS &&
              (sumac_runs_across(plan) || plan->reduced.count < FEWEST_COLUMNS)) {
-    sumac_cpu_for(lines / extent * sumac_pieces(extent, block_width(task)), cost, run_columns,
-                  task);
+    sumac_cpu_for(scratch, lines / extent * sumac_pieces(extent, block_width(task)), cost,
+                  run_columns, task);
   } else if (plan->reduced.count <= SUMAC_HUGE_SEGMENT && lines > 1) {
-    sumac_cpu_for(lines, cost, run_line, task);
+    sumac_cpu_for(scratch, lines, cost, run_line, task);
   } else {
     for (int64_t number = 0; number < lines; number++)
-      scan_whole_line(task, number, true);
+      scan_whole_line(task, number, scratch->first_room, scratch);
   }
 }

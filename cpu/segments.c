@@ -52,8 +52,10 @@ void sumac_isolate_segment(const struct sumac_task *task, int64_t segment,
 }
 
 /* Folds as many short segments from `first` on as one kernel call can, and gives their number. */
-static int64_t fold_short(const struct sumac_task *task, int64_t first, int64_t most, char *all,
-                          struct sumac_block *block) {
+static int64_t fold_short(const struct sumac_task *task, int64_t first, int64_t most,
+                          struct sumac_fold_room *room) {
+  struct sumac_block *block = &room->block;
+  char *all = room->all.bytes;
   const struct sumac_op *op = &task->bound->op;
   const struct sumac_offsets offsets = sumac_offsets_of(task);
   const struct sumac_cursor *step = &task->plan.reduced.axes[0].step;
@@ -72,48 +74,46 @@ static int64_t fold_short(const struct sumac_task *task, int64_t first, int64_t 
     sumac_start_accumulators(task, all, count);
     return count;
   }
-  sumac_accumulators own;
   sumac_load_block(task, sumac_advance(task->plan.origin, *step, begin), step, bounds[count], NULL,
                    block);
-  op->fold_segments(&block->run, bounds, count, task->initial ? own.bytes : all);
+  op->fold_segments(&block->run, bounds, count, task->initial ? room->spare.bytes : all);
   if (task->initial) {
     sumac_start_accumulators(task, all, count);
-    op->merge(all, own.bytes, count);
+    op->merge(all, room->spare.bytes, count);
   }
   return count;
 }
 
-static void run_window(const void *context, int64_t window) {
+static void run_window(const void *context, int64_t window, void *room) {
   const struct sumac_task *task = context;
   const struct sumac_offsets offsets = sumac_offsets_of(task);
   const int64_t out_step = task->plan.kept.axes[0].step.at[SUMAC_OUT];
   const int64_t most = sumac_lesser(BATCH, sumac_most_outputs(task));
   const int64_t last = sumac_first_segment(task, window + 1);
-  struct sumac_block block;
-  sumac_accumulators all;
+  char *all = ((struct sumac_fold_room *)room)->all.bytes;
   for (int64_t segment = sumac_first_segment(task, window), count = 0; segment < last;
        segment += count) {
-    count = fold_short(task, segment, sumac_lesser(most, last - segment), all.bytes, &block);
+    count = fold_short(task, segment, sumac_lesser(most, last - segment), room);
     if (count == 0) {
       const int64_t begin = sumac_offset(offsets, segment);
       const int64_t end = sumac_offset(offsets, segment + 1);
       count = 1;
       if (end - begin > SUMAC_HUGE_SEGMENT)
         continue;
-      sumac_start_accumulators(task, all.bytes, 1);
-      sumac_fold_along(task, task->plan.origin, begin, end, all.bytes, &block);
+      sumac_start_accumulators(task, all, 1);
+      sumac_fold_along(task, task->plan.origin, begin, end, all, room);
     }
     sumac_store_results(task, SUMAC_OUT, task->plan.origin.at[SUMAC_OUT] + segment * out_step,
-                        out_step, NULL, all.bytes, count);
+                        out_step, NULL, all, count);
   }
 }
 
-sumac_status sumac_cpu_segments(const struct sumac_task *task, struct sumac_buffer *scratch) {
+sumac_status sumac_cpu_segments(const struct sumac_task *task, struct sumac_cpu_scratch *scratch) {
   const int64_t segments = task->plan.kept.count;
   int64_t huge = sumac_next_huge_segment(task, 0);
   /* Before any output is written. */
   sumac_status status =
-      huge < segments ? sumac_host_reserve(scratch, SUMAC_CPU_PARTIAL_BYTES) : SUMAC_OK;
+      huge < segments ? sumac_host_reserve(&scratch->partials, SUMAC_CPU_PARTIAL_BYTES) : SUMAC_OK;
   for (; !status && huge < segments; huge = sumac_next_huge_segment(task, huge + 1)) {
     struct sumac_task alone;
     sumac_isolate_segment(task, huge, &alone);
@@ -121,7 +121,7 @@ sumac_status sumac_cpu_segments(const struct sumac_task *task, struct sumac_buff
   }
   if (!status) {
     const int64_t windows = sumac_count_windows(task);
-    sumac_cpu_for(windows, sumac_cost(task, windows * WINDOW), run_window, task);
+    sumac_cpu_for(scratch, windows, sumac_cost(task, windows * WINDOW), run_window, task);
   }
   return status;
 }

@@ -65,12 +65,14 @@ static int64_t chunk_end(const struct work *work, int64_t i) {
   return sumac_lesser((i + 1) * work->chunk, work->space.count);
 }
 
-static void count_chunk(const void *context, int64_t i) {
+static void count_chunk(const void *context, int64_t i, void *room) {
+  (void)room;
   const struct work *work = context;
   work->ranks[i + 1] = select_range(work, i * work->chunk, chunk_end(work, i), 0, 0);
 }
 
-static void write_chunk(const void *context, int64_t i) {
+static void write_chunk(const void *context, int64_t i, void *room) {
+  (void)room;
   const struct work *work = context;
   const int64_t capacity = work->selection->capacity;
   if (work->ranks[i] < sumac_lesser(capacity, work->ranks[i + 1]))
@@ -96,14 +98,14 @@ int64_t sumac_cpu_select(const struct sumac_selection *selection, enum sumac_isa
 
   const int64_t chunks = sumac_pieces(count, work.chunk);
   const int64_t bytes = count * (work.mask.size + (work.x.data ? work.x.size : 0));
-  if (sumac_cpu_threads(chunks, bytes) == 1)
+  if (sumac_cpu_threads(NULL, chunks, bytes) == 1)
     return select_range(&work, 0, count, 0, selection->capacity);
 
-  sumac_cpu_for(chunks, bytes, count_chunk, &work);
+  sumac_cpu_for(NULL, chunks, bytes, count_chunk, &work);
   ranks[0] = 0;
   for (int64_t i = 0; i < chunks; i++)
     ranks[i + 1] += ranks[i];
   if (selection->capacity > 0)
-    sumac_cpu_for(chunks, bytes, write_chunk, &work);
+    sumac_cpu_for(NULL, chunks, bytes, write_chunk, &work);
   return ranks[chunks];
 }

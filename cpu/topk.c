@@ -221,7 +221,8 @@ static int64_t share(const struct schedule *s, int64_t count, int64_t worker) {
   return count / s->workers * worker + sumac_lesser(worker, count % s->workers);
 }
 
-static void run_own_panels(const void *schedule, int64_t worker) {
+static void run_own_panels(const void *schedule, int64_t worker, void *room) {
+  (void)room;
   const struct schedule *s = schedule;
   struct heap *heaps = heaps_of(s, worker);
   const int64_t end = share(s, s->panels, worker + 1);
@@ -239,7 +240,8 @@ static void run_own_panels(const void *schedule, int64_t worker) {
   }
 }
 
-static void rank_share_of_blocks(const void *schedule, int64_t worker) {
+static void rank_share_of_blocks(const void *schedule, int64_t worker, void *room) {
+  (void)room;
   const struct schedule *s = schedule;
   const struct panel panel = find_panel(s, s->shared_panel);
   empty_heaps(s, worker);
@@ -248,7 +250,8 @@ static void rank_share_of_blocks(const void *schedule, int64_t worker) {
 }
 
 /* Later workers' heaps come first: on ascending data they leave nothing for the others to add. */
-static void finish_share_of_lines(const void *schedule, int64_t worker) {
+static void finish_share_of_lines(const void *schedule, int64_t worker, void *room) {
+  (void)room;
   const struct schedule *s = schedule;
   const struct panel panel = find_panel(s, s->shared_panel);
   for (int64_t c = share(s, panel.columns, worker); c < share(s, panel.columns, worker + 1); c++) {
@@ -316,9 +319,10 @@ sumac_status sumac_cpu_topk(const struct sumac_topk_task *task, enum sumac_isa i
   const int64_t worker_bytes =
       sumac_pieces((s.columns + 1) * heap_bytes, WORKER_ALIGNMENT) * WORKER_ALIGNMENT;
   const int64_t most = sumac_greater(SCRATCH_BYTES, bytes / 256) / worker_bytes;
-  const int apart = sumac_cpu_threads(sumac_lesser(most, s.panels), bytes);
+  const int apart = sumac_cpu_threads(NULL, sumac_lesser(most, s.panels), bytes);
   const int together =
-      s.ranks_blocks ? sumac_cpu_threads(sumac_lesser(most, s.blocks / task->k), panel_bytes) : 1;
+      s.ranks_blocks ? sumac_cpu_threads(NULL, sumac_lesser(most, s.blocks / task->k), panel_bytes)
+                     : 1;
   const bool shares_panels = together * sumac_pieces(s.panels, apart) > s.panels + s.panels / 4;
   s.workers = shares_panels ? together : apart;
   s.worker_bytes = (size_t)worker_bytes;
@@ -328,10 +332,10 @@ sumac_status sumac_cpu_topk(const struct sumac_topk_task *task, enum sumac_isa i
   s.scratch = scratch->data;
 
   if (!shares_panels)
-    sumac_cpu_for(s.workers, bytes, run_own_panels, &s);
+    sumac_cpu_for(NULL, s.workers, bytes, run_own_panels, &s);
   for (; shares_panels && s.shared_panel < s.panels; s.shared_panel++) {
-    sumac_cpu_for(s.workers, panel_bytes, rank_share_of_blocks, &s);
-    sumac_cpu_for(s.workers, s.columns > 1 ? panel_bytes : 0, finish_share_of_lines, &s);
+    sumac_cpu_for(NULL, s.workers, panel_bytes, rank_share_of_blocks, &s);
+    sumac_cpu_for(NULL, s.workers, s.columns > 1 ? panel_bytes : 0, finish_share_of_lines, &s);
   }
   return SUMAC_OK;
 }

@@ -2,6 +2,7 @@
 #include "offload/device.h"
 #include "offload/vendor.h"
 #include "src/error.h"
+#include "src/float_mode.h"
 #include "src/queue.h"
 #include "src/settings.h"
 #include "src/stack.h"
@@ -39,9 +40,13 @@ static bool is_offload_disabled(void) {
 }
 
 int sumac_offload_device_count(void) {
-  if (device_count < 0)
+  if (device_count < 0) {
+    /* Here and in learn(), a driver starts up, which may compute. */
+    const sumac_float_mode mode = sumac_enter_default_float_mode();
     device_count =
         is_offload_disabled() ? 0 : (int)sumac_lesser(omp_get_num_devices(), SUMAC_MAX_DEVICES);
+    sumac_restore_float_mode(mode);
+  }
   return device_count;
 }
 
@@ -77,6 +82,7 @@ static const struct known_device *learn(int number) {
   if (device->known)
     return device;
   pthread_mutex_lock(&lock);
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
   void *probe = device->known ? NULL : omp_target_alloc(1, number);
   if (probe) {
     if (owner_of(probe, &device->vendor, &device->handle))
@@ -90,6 +96,7 @@ static const struct known_device *learn(int number) {
       device->vendor->speed_up_waits(device->handle);
     device->known = true;
   }
+  sumac_restore_float_mode(mode);
   pthread_mutex_unlock(&lock);
   return device->known ? device : NULL;
 }

@@ -170,8 +170,7 @@ static sumac_status run_pass(void *data, struct sumac_workspace *workspace) {
   double results[SUMAC_PASS_TERMS];
   sumac_status status;
   if (job->site.executor == SUMAC_HOST) {
-    status = sumac_cpu_many(&job->pass, sumac_settings.isa, &workspace->host[SUMAC_HOST_PARTIALS],
-                            results);
+    status = sumac_cpu_many(&job->pass, sumac_settings.isa, &workspace->cpu, results);
   } else {
     struct sumac_device *device = NULL;
     status = sumac_open_device(workspace, job->site.executor, &device);

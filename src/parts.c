@@ -2,6 +2,7 @@
 #include "src/bind.h"
 #include "src/call.h"
 #include "src/error.h"
+#include "src/float_mode.h"
 #include "src/pieces.h"
 #include "src/planner.h"
 #include "src/settings.h"
@@ -42,7 +43,9 @@ sumac_status sumac_merge(const sumac_op *op, sumac_type input, void *left, const
     return SUMAC_OK;
   struct sumac_operator bound;
   sumac_bind(&choice, options, SUMAC_NO_TYPE, &bound);
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
   bound.op.merge(left, right, count);
+  sumac_restore_float_mode(mode);
   return SUMAC_OK;
 }
 

@@ -9,7 +9,7 @@
 sumac_status sumac_execute_reduction(struct sumac_workspace *workspace, struct sumac_site site,
                                      const struct sumac_task *task) {
   if (site.executor == SUMAC_HOST)
-    return sumac_cpu_reduce(task, &workspace->host[SUMAC_HOST_PARTIALS]);
+    return sumac_cpu_reduce(task, &workspace->cpu);
   struct sumac_device *device;
   sumac_status status = sumac_open_device(workspace, site.executor, &device);
   return status ? status : sumac_offload_reduce(device, task, sumac_settings.directive);
@@ -18,7 +18,7 @@ sumac_status sumac_execute_reduction(struct sumac_workspace *workspace, struct s
 sumac_status sumac_execute_scan(struct sumac_workspace *workspace, struct sumac_site site,
                                 const struct sumac_task *task) {
   if (site.executor == SUMAC_HOST) {
-    sumac_cpu_scan(task);
+    sumac_cpu_scan(task, &workspace->cpu);
     return SUMAC_OK;
   }
   struct sumac_device *device;
@@ -136,7 +136,7 @@ sumac_status sumac_finish_piece(struct sumac_stage *stage, const struct sumac_ta
                                 struct sumac_plan *piece, const void *accumulators) {
   const struct sumac_array *out = &task->arrays[SUMAC_OUT];
   if (out->device == SUMAC_HOST) {
-    sumac_cpu_finish(task, piece, accumulators);
+    sumac_cpu_finish(task, piece, accumulators, &stage->workspace->cpu);
     return SUMAC_OK;
   }
   struct sumac_stage from_host = *stage;
@@ -149,6 +149,6 @@ sumac_status sumac_finish_piece(struct sumac_stage *stage, const struct sumac_ta
                                            task->store, true, &back);
   if (status)
     return status;
-  sumac_cpu_finish(&dense, piece, accumulators);
+  sumac_cpu_finish(&dense, piece, accumulators, &stage->workspace->cpu);
   return sumac_run_copy(stage->workspace, out->device, &back);
 }

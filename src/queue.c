@@ -5,6 +5,7 @@
 #include "offload/offload.h"
 #include "src/call.h"
 #include "src/error.h"
+#include "src/float_mode.h"
 #include "src/settings.h"
 #include <pthread.h>
 #include <sched.h>
@@ -16,7 +17,8 @@ enum {
   /* Waking a sleeping thread takes longer than a short call, so both sides look a few times first.
    */
   LOOKS_BEFORE_SLEEP = 400,
-  MOST_SPARE_NODES = 1024
+  /* Calls that are submitted and have not run. At about 5 KiB each, they fit a call's scratch. */
+  MOST_BACKLOG = 1024
 };
 
 struct node {
@@ -28,14 +30,13 @@ struct node {
 
 struct sumac_queue {
   sumac_queue_options options;
-  struct sumac_workspace workspace;
+  struct sumac_workspace *workspace;
   /* A blocking queue holds this while a job runs. */
   pthread_mutex_t lock;
 
   pthread_t worker;
   pthread_cond_t work_came, work_done;
   struct node *first, *last, *spare;
-  int spare_count;
   /* Written under the lock, and also read without it.  */
   _Atomic uint64_t submitted, finished;
 
@@ -70,14 +71,16 @@ static void lock_when(sumac_queue *q, _Atomic uint64_t *counter, uint64_t target
     pthread_cond_wait(changed, &q->lock);
 }
 
-static void retire(sumac_queue *q, struct node *node) {
-  if (q->spare_count == MOST_SPARE_NODES) {
-    free(node);
-    return;
-  }
-  node->next = q->spare;
-  q->spare = node;
-  q->spare_count++;
+static sumac_job_function run_callback;
+
+static sumac_status perform(sumac_job_function *run, void *job, struct sumac_workspace *workspace) {
+  /* The caller's own function keeps the thread's mode. */
+  if (run == run_callback)
+    return run(job, workspace);
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
+  const sumac_status status = run(job, workspace);
+  sumac_restore_float_mode(mode);
+  return status;
 }
 
 static void *work(void *queue) {
@@ -92,14 +95,15 @@ static void *work(void *queue) {
     if (!node)
       return NULL;
 
-    sumac_status status = dropped ? SUMAC_OK : node->run(node->job, &q->workspace);
+    sumac_status status = dropped ? SUMAC_OK : perform(node->run, node->job, q->workspace);
 
     lock_awake(q);
     if (status) {
       q->failure = status;
       (void)snprintf(q->message, sizeof q->message, "%s", sumac_last_error());
     }
-    retire(q, node);
+    node->next = q->spare;
+    q->spare = node;
     q->finished++;
     pthread_cond_broadcast(&q->work_done);
     pthread_mutex_unlock(&q->lock);
@@ -108,13 +112,13 @@ static void *work(void *queue) {
 
 /* One size serves nearly every job, so a spare node nearly always fits. */
 static struct node *take_node(sumac_queue *q, size_t size) {
-  for (struct node **link = &q->spare; *link; link = &(*link)->next)
-    if ((*link)->capacity >= size) {
-      struct node *node = *link;
-      *link = node->next;
-      q->spare_count--;
-      return node;
-    }
+  struct node *spare = q->spare;
+  if (spare) {
+    q->spare = spare->next;
+    if (spare->capacity >= size)
+      return spare;
+    free(spare);
+  }
   size_t capacity = size > sizeof(struct sumac_job) ? size : sizeof(struct sumac_job);
   struct node *node = malloc(sizeof *node + capacity);
   if (node)
@@ -122,7 +126,16 @@ static struct node *take_node(sumac_queue *q, size_t size) {
   return node;
 }
 
+/* A full queue drains by half, so that the submitter sleeps once for many calls. */
+static void wait_for_room(sumac_queue *q) {
+  if (q->submitted - q->finished < MOST_BACKLOG)
+    return;
+  while (q->submitted - q->finished > MOST_BACKLOG / 2)
+    pthread_cond_wait(&q->work_done, &q->lock);
+}
+
 static sumac_status enqueue(sumac_queue *q, sumac_job_function *run, const void *job, size_t size) {
+  wait_for_room(q);
   struct node *node = take_node(q, size);
   if (!node)
     return sumac_fail(SUMAC_ERROR_MEMORY, "q: out of host memory for the call");
@@ -140,14 +153,14 @@ sumac_status sumac_submit(sumac_queue *q, sumac_job_function *run, void *job, si
   sumac_status status;
   if (q) {
     lock_awake(q);
-    status = q->options.non_blocking ? enqueue(q, run, job, size) : run(job, &q->workspace);
+    status = q->options.non_blocking ? enqueue(q, run, job, size) : perform(run, job, q->workspace);
     pthread_mutex_unlock(&q->lock);
     return status;
   }
   struct sumac_workspace *workspace = sumac_borrow_workspace();
   if (!workspace)
     return sumac_fail(SUMAC_ERROR_MEMORY, "scratch: out of host memory");
-  status = run(job, workspace);
+  status = perform(run, job, workspace);
   sumac_return_workspace(workspace);
   return status;
 }
@@ -189,13 +202,18 @@ sumac_status sumac_queue_create(const sumac_queue_options *options, sumac_queue 
   if (status)
     return status;
   sumac_queue *q = malloc(sizeof *q);
-  if (!q)
+  struct sumac_workspace *workspace = q ? sumac_create_workspace() : NULL;
+  if (!workspace) {
+    free(q);
     return sumac_fail(SUMAC_ERROR_MEMORY, "queue: out of host memory");
+  }
   *q = (sumac_queue){.options = own,
+                     .workspace = workspace,
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .work_came = PTHREAD_COND_INITIALIZER,
                      .work_done = PTHREAD_COND_INITIALIZER};
   if (own.non_blocking && pthread_create(&q->worker, NULL, work, q) != 0) {
+    sumac_destroy_workspace(workspace);
     free(q);
     return sumac_fail(SUMAC_ERROR_MEMORY, "queue: out of memory for its thread");
   }
@@ -251,7 +269,7 @@ sumac_status sumac_queue_destroy(sumac_queue *q) {
     q->spare = node->next;
     free(node);
   }
-  sumac_clear_workspace(&q->workspace);
+  sumac_destroy_workspace(q->workspace);
   pthread_cond_destroy(&q->work_came);
   pthread_cond_destroy(&q->work_done);
   pthread_mutex_destroy(&q->lock);

@@ -41,7 +41,7 @@ sumac_status sumac_check_offsets(struct sumac_workspace *workspace, struct sumac
 sumac_status sumac_execute_segments(struct sumac_workspace *workspace, struct sumac_site site,
                                     const struct sumac_task *task) {
   if (site.executor == SUMAC_HOST)
-    return sumac_cpu_segments(task, &workspace->host[SUMAC_HOST_PARTIALS]);
+    return sumac_cpu_segments(task, &workspace->cpu);
   return check_and_run_on(workspace, site.executor, task);
 }
 

@@ -2,6 +2,7 @@
 
 #include "cpu/cpu.h"
 #include "src/builtins.h"
+#include "src/float_mode.h"
 #include "src/operands.h"
 #include "src/queue.h"
 #include <string.h>
@@ -181,9 +182,14 @@ bool sumac_try_shortcut(const struct sumac_candidate *call, sumac_status *status
   sumac_job_function *run = choose_executor(call, &job);
   if (!run)
     return false;
+  if (run != run_on_cpu || call->q) {
+    *status = sumac_submit(call->q, run, &job, sizeof job);
+    return true;
+  }
   /* The CPU needs no workspace. */
-  *status = run == run_on_cpu && !call->q ? run_on_cpu(&job, NULL)
-                                          : sumac_submit(call->q, run, &job, sizeof job);
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
+  *status = run_on_cpu(&job, NULL);
+  sumac_restore_float_mode(mode);
   return true;
 }
 
@@ -210,7 +216,9 @@ bool sumac_try_short_scan(const sumac_op *op, const sumac_view *x, const sumac_v
     return false;
   sumac_any_value carry;
   bound.op.identity(&carry, 1);
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
   bound.cpu_scan(&(struct sumac_run){{x->data}, x->extents[0], .index_step = 1}, exclusive, &carry,
                  out->data);
+  sumac_restore_float_mode(mode);
   return true;
 }

@@ -62,7 +62,7 @@ static sumac_status deliver(struct sumac_workspace *workspace, const struct deli
 static sumac_status execute(struct sumac_workspace *workspace, int executor,
                             const struct sumac_topk_task *task) {
   if (executor == SUMAC_HOST)
-    return sumac_cpu_topk(task, sumac_settings.isa, &workspace->host[SUMAC_HOST_PARTIALS]);
+    return sumac_cpu_topk(task, sumac_settings.isa, &workspace->cpu.partials);
   struct sumac_device *device;
   const sumac_status status = sumac_open_device(workspace, executor, &device);
   return status ? status : sumac_offload_topk(device, task);

@@ -3,6 +3,7 @@
 #include "src/builtins.h"
 #include "src/call.h"
 #include "src/error.h"
+#include "src/float_mode.h"
 #include "src/shortcut.h"
 #include <stdatomic.h>
 #include <string.h>
@@ -49,9 +50,11 @@ __attribute__((always_inline)) static inline bool try_known_line(struct line lin
     return false;
   const int64_t ddof = line.ddof;
   struct small_accumulator accumulator = known->identity;
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
   fold(&(struct sumac_run){{line.x, line.y}, line.n, .index_step = 1, .arguments = &ddof},
        &accumulator);
   known->kernels->finish(&accumulator, result, 1, &ddof);
+  sumac_restore_float_mode(mode);
   return true;
 }
 

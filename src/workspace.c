@@ -3,6 +3,7 @@
 #include "src/queue.h"
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 sumac_status sumac_open_device(struct sumac_workspace *workspace, int number,
                                struct sumac_device **device) {
@@ -13,12 +14,23 @@ sumac_status sumac_open_device(struct sumac_workspace *workspace, int number,
   return status;
 }
 
-void sumac_clear_workspace(struct sumac_workspace *workspace) {
+struct sumac_workspace *sumac_create_workspace(void) {
+  struct sumac_workspace *workspace =
+      aligned_alloc(_Alignof(struct sumac_workspace), sizeof *workspace);
+  if (workspace)
+    memset(workspace, 0, offsetof(struct sumac_workspace, cpu.first_room));
+  return workspace;
+}
+
+void sumac_destroy_workspace(struct sumac_workspace *workspace) {
+  free(workspace->cpu.partials.data);
+  free(workspace->cpu.other_rooms.data);
   for (int i = 0; i < SUMAC_HOST_BUFFERS; i++)
     free(workspace->host[i].data);
   for (int number = 0; number < SUMAC_MAX_DEVICES; number++)
     if (workspace->devices[number])
       sumac_offload_close(workspace->devices[number]);
+  free(workspace);
 }
 
 /* The pool grows to the most calls that have run at once. It is never freed, so that calls work
@@ -39,7 +51,7 @@ struct sumac_workspace *sumac_borrow_workspace(void) {
   if (workspace)
     idle = workspace->next_idle;
   unlock_pool();
-  return workspace ? workspace : calloc(1, sizeof *workspace);
+  return workspace ? workspace : sumac_create_workspace();
 }
 
 void sumac_return_workspace(struct sumac_workspace *workspace) {

@@ -3,8 +3,10 @@
 
 /* Strips of this many columns keep those arrays in the nearest cache. */
 #define STRIP (4096 / (int)sizeof(ELEMENT))
+/* Moments have up to four arrays, which must also fit the stack that a call may take. */
+#define MOMENT_STRIP(with_bounds) ((with_bounds) && SUMAC_T_BITS == 64 ? 256 : 512)
 
-/* Appends the rows of some columns, a multiple of LANES and STRIP at most. `band` has the
+/* Appends the rows of some columns, a multiple of LANES and one strip at most. `band` has the
  * first column's address and the first row's index. */
 typedef void T_(band_kernel)(const struct sumac_run *band, const struct sumac_rows *rows,
                              const int64_t *column_index, void *all);
@@ -12,16 +14,17 @@ typedef void T_(band_kernel)(const struct sumac_run *band, const struct sumac_ro
 /* The generic kernel takes masks, a few rows, and the columns after the last whole vector. */
 VECTOR_KERNEL void T_(fold_bands)(const struct sumac_run *run, const struct sumac_rows *rows,
                                   const uint8_t *mask, const int64_t *column_index, char *all,
-                                  T_(band_kernel) * kernel, int64_t depth, int builtin) {
+                                  T_(band_kernel) * kernel, int64_t depth, int64_t strip,
+                                  int builtin) {
   const sumac_op *op = T_(sumac_builtins)[builtin];
   const ELEMENT *x = run->input[0];
   const int64_t whole = mask || rows->count < 4 ? 0 : run->count - run->count % LANES;
   struct sumac_run band = *run;
   struct sumac_rows some = *rows;
   for (int64_t row = 0; whole > 0 && row < rows->count; row += depth)
-    for (int64_t column = 0; column < whole; column += STRIP) {
+    for (int64_t column = 0; column < whole; column += strip) {
       band.input[0] = x + row * rows->step.at[SUMAC_X] + column;
-      band.count = at_most(STRIP, whole - column);
+      band.count = at_most(strip, whole - column);
       band.index = run->index + row * rows->step.at[SUMAC_INDEX];
       some.count = at_most(depth, rows->count - row);
       kernel(&band, &some, column_index + column, all + column * op->accumulator_size);
@@ -79,7 +82,7 @@ VECTOR_INLINE void T_(locate_in_band)(const struct sumac_run *band, const struct
   }
 }
 
-#define DEFINE_COLUMNS(name, builtin, depth, general, option)                                      \
+#define DEFINE_COLUMNS(name, builtin, depth, strip, general, option)                               \
   VECTOR_KERNEL void T_(name##_band)(const struct sumac_run *band, const struct sumac_rows *rows,  \
                                      const int64_t *column_index, void *all) {                     \
     T_(general)(band, rows, column_index, all, option);                                            \
@@ -87,11 +90,11 @@ VECTOR_INLINE void T_(locate_in_band)(const struct sumac_run *band, const struct
   VECTOR_KERNEL void T_(name##_columns)(const struct sumac_run *run,                               \
                                         const struct sumac_rows *rows, const uint8_t *mask,        \
                                         const int64_t *column_index, void *all) {                  \
-    T_(fold_bands)(run, rows, mask, column_index, all, T_(name##_band), depth, builtin);           \
+    T_(fold_bands)(run, rows, mask, column_index, all, T_(name##_band), depth, strip, builtin);    \
   }
 
-DEFINE_COLUMNS(argmin, SUMAC_BUILTIN_ARGMIN, 4096, locate_in_band, LOW_END)
-DEFINE_COLUMNS(argmax, SUMAC_BUILTIN_ARGMAX, 4096, locate_in_band, HIGH_END)
+DEFINE_COLUMNS(argmin, SUMAC_BUILTIN_ARGMIN, 4096, STRIP, locate_in_band, LOW_END)
+DEFINE_COLUMNS(argmax, SUMAC_BUILTIN_ARGMAX, 4096, STRIP, locate_in_band, HIGH_END)
 
 #if SUMAC_T_IS(SUMAC_FLOAT)
 /* Deviations are from the band's first row, so they cancel by no more than its depth. */
@@ -102,14 +105,16 @@ VECTOR_INLINE void T_(spread_of_band)(const struct sumac_run *band, const struct
   const ELEMENT *x = band->input[0];
   const int64_t count = rows->count;
   const int64_t pitch = rows->step.at[SUMAC_X];
-  vector_f64 sums[STRIP / WIDTH];
-  vector_f64 squares[STRIP / WIDTH];
-  VECTOR minima[STRIP / LANES];
-  VECTOR maxima[STRIP / LANES];
+  vector_f64 sums[MOMENT_STRIP(false) / WIDTH];
+  vector_f64 squares[MOMENT_STRIP(false) / WIDTH];
+  VECTOR minima[MOMENT_STRIP(true) / LANES];
+  VECTOR maxima[MOMENT_STRIP(true) / LANES];
   memset(sums, 0, (size_t)band->count * sizeof(double));
   memset(squares, 0, (size_t)band->count * sizeof(double));
-  memcpy(minima, x, (size_t)band->count * sizeof *x);
-  memcpy(maxima, x, (size_t)band->count * sizeof *x);
+  if (with_bounds) {
+    memcpy(minima, x, (size_t)band->count * sizeof *x);
+    memcpy(maxima, x, (size_t)band->count * sizeof *x);
+  }
   for (int64_t top = 0; top < count; top += DEPTH) {
     /* The first row stands in for those after the last: it adds nothing. */
     const ELEMENT *row[DEPTH];
@@ -140,25 +145,28 @@ VECTOR_INLINE void T_(spread_of_band)(const struct sumac_run *band, const struct
   SUMAC_ROLLED
   for (int64_t column = 0; column < band->count; column++) {
     const int64_t v = column / WIDTH;
-    const OP_(statistics, parts)
-        own = {{x[column], sumac_moments_of_sums((double)count, sums[v][column % WIDTH],
-                                                 squares[v][column % WIDTH])},
-               {minima[column / LANES][column % LANES], maxima[column / LANES][column % LANES]}};
+    const OP_(variance, parts)
+        own = {x[column], sumac_moments_of_sums((double)count, sums[v][column % WIDTH],
+                                                squares[v][column % WIDTH])};
     OP_(statistics, parts) *whole = (OP_(statistics, parts) *)all + column;
     OP_(variance, parts) *spread = (OP_(variance, parts) *)all + column;
     if (with_bounds)
-      *whole = OP_(statistics, combine)(*whole, own);
+      *whole = OP_(statistics, combine)(
+          *whole, (OP_(statistics, parts)){own,
+                                           {minima[column / LANES][column % LANES],
+                                            maxima[column / LANES][column % LANES]}});
     else
-      *spread = OP_(variance, combine)(*spread, own.spread);
+      *spread = OP_(variance, combine)(*spread, own);
   }
 }
 
 /* A float result has more bits to spare. */
-DEFINE_COLUMNS(variance, SUMAC_BUILTIN_VARIANCE, SUMAC_T_BITS == 64 ? 32 : 256, spread_of_band,
-               false)
-DEFINE_COLUMNS(statistics, SUMAC_BUILTIN_STATISTICS, SUMAC_T_BITS == 64 ? 32 : 256, spread_of_band,
-               true)
+DEFINE_COLUMNS(variance, SUMAC_BUILTIN_VARIANCE, SUMAC_T_BITS == 64 ? 32 : 256, MOMENT_STRIP(false),
+               spread_of_band, false)
+DEFINE_COLUMNS(statistics, SUMAC_BUILTIN_STATISTICS, SUMAC_T_BITS == 64 ? 32 : 256,
+               MOMENT_STRIP(true), spread_of_band, true)
 #endif
 
 #undef DEFINE_COLUMNS
 #undef STRIP
+#undef MOMENT_STRIP

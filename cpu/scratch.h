@@ -1,0 +1,22 @@
+/* The CPU executor's working memory. */
+#ifndef SUMAC_CPU_SCRATCH_H
+#define SUMAC_CPU_SCRATCH_H
+
+#include "src/task.h"
+
+/* A thread's room holds the buffers that it works in. A call may take little stack, since OpenMP's
+ * threads and users' fibers have little. */
+enum { SUMAC_ROOM_BYTES = 92 << 10 };
+
+struct sumac_cpu_scratch {
+  struct sumac_buffer partials;
+  struct sumac_buffer other_rooms;
+  _Alignas(64) char first_room[SUMAC_ROOM_BYTES]; /* the calling thread's */
+};
+
+static inline void *sumac_room_of(struct sumac_cpu_scratch *scratch, int thread) {
+  return thread == 0 ? scratch->first_room
+                     : (char *)scratch->other_rooms.data + (size_t)(thread - 1) * SUMAC_ROOM_BYTES;
+}
+
+#endif
