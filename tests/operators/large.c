@@ -34,3 +34,17 @@ static inline uint64_t histogram_finish(struct histogram all, const struct conte
 #define SUMAC_OP_INPUTS 3
 #include "serial.h"
 TEST_EVERY_SHAPE(histogram, histogram_serial, 0)
+
+static inline histogram_point binned_at(int64_t j, int64_t i, const struct reader *reader) {
+  const uint64_t *x = reader->x, *y = reader->y, *z = reader->z;
+  const int64_t at = visit(reader, along(reader, 0, j) + along(reader, 1, i));
+  return (histogram_point){{x[at], y[at], z[at]}};
+}
+#define SUMAC_EXPRESSION_NAME binned
+#define SUMAC_EXPRESSION_OP histogram
+#define SUMAC_EXPRESSION_RANK 2
+#define SUMAC_EXPRESSION_ARGUMENTS struct reader
+#define SUMAC_EXPRESSION_POINTERS x, y, z, visits
+#define SUMAC_EXPRESSION_OP_ARGUMENTS context
+#include <sumac/define_expression.h>
+TEST(binned_in_reductions) { try_reductions((struct subject){binned_op(), &histogram_serial, 2}); }

@@ -17,7 +17,7 @@ static inline void count_lift(const struct context *context) {
 
 /* The arguments of an expression that reads its values from the trial's arrays. */
 struct reader {
-  const void *x, *y;
+  const void *x, *y, *z;
   uint32_t *visits; /* one for each element of x */
   int64_t origin[3], strides[3];
   struct context context;

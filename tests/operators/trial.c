@@ -73,7 +73,8 @@ static void make_inputs(struct stage *s) {
   }
   s->visits = new_array(s, (size_t)s->room * sizeof *s->visits);
   memset(s->visits, 0, (size_t)s->room * sizeof *s->visits);
-  s->reader = (struct reader){s->inputs[0].data, s->inputs[1].data, .visits = s->visits + first};
+  s->reader = (struct reader){s->inputs[0].data, s->inputs[1].data, s->inputs[2].data,
+                              .visits = s->visits + first};
   for (int axis = 0; axis < t->rank; axis++) {
     s->options.origin[axis] = s->reader.origin[axis] = random_between(s->r, -9, 9) * 1000000007;
     s->reader.strides[axis] = strides[axis];

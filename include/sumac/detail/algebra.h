@@ -73,7 +73,8 @@ SUMAC_INLINE SUMAC_OP_(result)
 #if SUMAC_OP_COMMUTES && defined(_OPENMP)
 /* clang-format off */
 #pragma omp declare reduction(SUMAC_OP_NAME : SUMAC_OP_(accumulator) : \
-    omp_out = SUMAC_OP_(combine)(omp_out, omp_in)) initializer(omp_priv = SUMAC_OP_(identity)())
+    omp_out = SUMAC_OP_(combine)(SUMAC_VALUE(omp_out), SUMAC_VALUE(omp_in))) \
+    initializer(omp_priv = SUMAC_OP_(identity)())
 /* clang-format on */
 #endif
 #endif
@@ -93,7 +94,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
     if (!sumac_batch_keeps(batch, k))
       continue;
     SUMAC_OP_(accumulator)
-    lifted = SUMAC_OP_(lift_point)(points[k], sumac_batch_index(batch, k), arguments);
+    lifted = SUMAC_OP_(lift_point)(SUMAC_VALUE(points[k]), sumac_batch_index(batch, k), arguments);
     part = k == 0 ? lifted : SUMAC_OP_(combine)(part, lifted);
   }
   return SUMAC_OP_(combine)(before, part);

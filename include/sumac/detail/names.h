@@ -15,8 +15,9 @@
 
 #define SUMAC_INLINE static inline __attribute__((always_inline, unused))
 
-/* For passing a struct that lies in device memory by value. Without a copy in between, Clang 19
- * reads it byte by byte on NVPTX and cannot compile it for AMDGCN. */
+/* For passing a struct by value, if it lies behind a pointer or its address is ever taken. Without
+ * a copy in between, Clang 19 reads it byte by byte on NVPTX. On AMDGCN it takes the address for
+ * one on the thread's stack, and reads garbage. */
 #define SUMAC_VALUE(lvalue) ((void)0, (lvalue))
 
 #if defined(__NVPTX__) || defined(__AMDGCN__)

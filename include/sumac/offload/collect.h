@@ -53,7 +53,7 @@ SUMAC_INLINE void SUMAC_SELF_(collect)(const struct sumac_launch *launch,
       SUMAC_OP_(accumulator) theirs = SUMAC_OP_(identity)();
       sumac_await(launch, sumac_all_lanes(), first + thread < teams, 0, first + thread, &theirs,
                   sizeof theirs);
-      all = SUMAC_OP_(combine)(all, theirs);
+      all = SUMAC_OP_(combine)(all, SUMAC_VALUE(theirs));
     }
   }
   if (thread == 0)

@@ -20,7 +20,7 @@ SUMAC_INLINE SUMAC_A_ SUMAC_OP_(fold_lanes_before)(SUMAC_A_ value, int reach, in
       SUMAC_A_ left;
       sumac_shuffle_by(sumac_warp_lanes(width), &left, &value, sizeof value, SUMAC_ROUTE_UP, step);
       if (!sumac_add_within(&value, &left, added, step, reach) && step <= reach)
-        value = SUMAC_OP_(combine)(left, value);
+        value = SUMAC_OP_(combine)(SUMAC_VALUE(left), SUMAC_VALUE(value));
     }
   return value;
 }
@@ -34,7 +34,7 @@ SUMAC_INLINE SUMAC_A_ SUMAC_OP_(fold_lanes_after)(SUMAC_A_ value, int reach, int
       SUMAC_A_ right;
       sumac_shuffle_by(members, &right, &value, sizeof value, SUMAC_ROUTE_DOWN, step * spacing);
       if (step <= reach)
-        value = SUMAC_OP_(combine)(value, right);
+        value = SUMAC_OP_(combine)(SUMAC_VALUE(value), SUMAC_VALUE(right));
     }
   return value;
 }
@@ -55,11 +55,12 @@ SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_reduce)(SUMAC_A_ value, int width, int vali
       if (step < width) {
         SUMAC_A_ other;
         sumac_shuffle_by(members, &other, &value, sizeof value, SUMAC_ROUTE_XOR, step);
-        value = SUMAC_OP_(combine)(value, other);
+        value = SUMAC_OP_(combine)(SUMAC_VALUE(value), SUMAC_VALUE(other));
       }
     return value;
   }
-  value = SUMAC_OP_(fold_lanes_after)(value, sumac_subtree_reach(lane, valid), width, 1, members);
+  value = SUMAC_OP_(fold_lanes_after)(SUMAC_VALUE(value), sumac_subtree_reach(lane, valid), width,
+                                      1, members);
   sumac_warp_broadcast_bytes(&value, sizeof value, 0, width);
   return value;
 }
@@ -100,8 +101,8 @@ SUMAC_INLINE SUMAC_OP_(scans)
   if (valid <= 0)
     scans.total = SUMAC_OP_(identity)();
   if (sumac_lane_id(width) < valid)
-    scans.inclusive = SUMAC_OP_(combine)(initial, scans.inclusive);
-  scans.exclusive = SUMAC_OP_(shift_lanes)(scans.inclusive, initial, width);
+    scans.inclusive = SUMAC_OP_(combine)(initial, SUMAC_VALUE(scans.inclusive));
+  scans.exclusive = SUMAC_OP_(shift_lanes)(SUMAC_VALUE(scans.inclusive), initial, width);
   return scans;
 }
 
@@ -130,7 +131,7 @@ SUMAC_INLINE void SUMAC_OP_(warp_reduce_batch)(SUMAC_A_ *values, int count, int 
   if (width & (width - 1) || valid <= 0) {
     SUMAC_UNROLL
     for (int b = 0; b < count; b++) {
-      const SUMAC_A_ result = SUMAC_OP_(warp_reduce)(values[b], width, valid);
+      const SUMAC_A_ result = SUMAC_OP_(warp_reduce)(SUMAC_VALUE(values[b]), width, valid);
       if (lane == b % width)
         values[b / width] = result;
     }
@@ -184,12 +185,12 @@ SUMAC_INLINE SUMAC_OP_(scans)
   for (int warp = 1; warp * size < sumac_team_size(); warp++) {
     if (warp == own_warp)
       before = scans.total;
-    scans.total = SUMAC_OP_(combine)(scans.total, SUMAC_VALUE(scratch[warp]));
+    scans.total = SUMAC_OP_(combine)(SUMAC_VALUE(scans.total), SUMAC_VALUE(scratch[warp]));
   }
   sumac_team_barrier();
   before = own_warp == 0 ? initial : SUMAC_OP_(combine)(initial, before);
   scans.inclusive = SUMAC_OP_(combine)(before, value);
-  scans.exclusive = SUMAC_OP_(shift_lanes)(scans.inclusive, before, size);
+  scans.exclusive = SUMAC_OP_(shift_lanes)(SUMAC_VALUE(scans.inclusive), before, size);
   return scans;
 }
 

@@ -26,8 +26,9 @@ static inline sumac_status SUMAC_SELF_(launch_directive)(const struct sumac_grid
   for (int worker = 0; worker < teams * SUMAC_TEAM_THREADS; worker++) {
     const struct sumac_launch own = {
         .input = {x, y, z}, .arguments = arguments, .first = first, .count = count};
-    all = SUMAC_OP_(combine)(all, SUMAC_SELF_(fold_flat_share)(&own, worker / SUMAC_TEAM_THREADS,
-                                                               teams, worker % SUMAC_TEAM_THREADS));
+    all = SUMAC_OP_(combine)(SUMAC_VALUE(all),
+                             SUMAC_SELF_(fold_flat_share)(&own, worker / SUMAC_TEAM_THREADS, teams,
+                                                          worker % SUMAC_TEAM_THREADS));
   }
   *(SUMAC_OP_(accumulator) *)launch->out = all;
   return SUMAC_OK;

@@ -56,10 +56,10 @@ SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_flat_share)(const struct su
   int64_t i = head + (int64_t)team * TILE + (int64_t)thread * ITEMS;
   SUMAC_ROLLED
   for (; i + (TILE - STRIDE) < tail; i += (int64_t)teams * TILE)
-    all = SUMAC_SELF_(fold_vectors)(all, launch, i, LOADS);
+    all = SUMAC_SELF_(fold_vectors)(SUMAC_VALUE(all), launch, i, LOADS);
   SUMAC_ROLLED
   for (; i < tail; i += STRIDE)
-    all = SUMAC_SELF_(fold_vectors)(all, launch, i, 1);
+    all = SUMAC_SELF_(fold_vectors)(SUMAC_VALUE(all), launch, i, 1);
 
   /* The elements on either side of the aligned vectors. */
   const int64_t odd = thread < head ? thread : tail + (thread - head);
@@ -68,7 +68,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_flat_share)(const struct su
     SUMAC_UNROLL
     for (int input = 0; input < SUMAC_OP_(inputs); input++)
       point.operand[input] = ((const SUMAC_OP_(input) *)launch->input[input])[odd];
-    all = SUMAC_OP_(combine)(all,
+    all = SUMAC_OP_(combine)(SUMAC_VALUE(all),
                              SUMAC_OP_(lift_point)(point, launch->first + odd, launch->arguments));
   }
   return all;

@@ -25,10 +25,11 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
     const int64_t row = (band - plane * geometry->bands) * BATCH;
     if (column >= space->axes[0].extent)
       continue;
-    const struct sumac_cursor first = sumac_advance(sumac_advance(start, along, column), down, row);
+    const struct sumac_cursor first =
+        sumac_advance(sumac_advance(start, SUMAC_VALUE(along), column), SUMAC_VALUE(down), row);
     all = SUMAC_SELF_(fold_strided)(
-        all, source, sumac_advance(first, SUMAC_VALUE(space->axes[2].step), plane), down, BATCH,
-        (int)sumac_lesser(BATCH, space->axes[1].extent - row));
+        all, source, sumac_advance(first, SUMAC_VALUE(space->axes[2].step), plane),
+        SUMAC_VALUE(down), BATCH, (int)sumac_lesser(BATCH, space->axes[1].extent - row));
   }
   return all;
 }
@@ -152,8 +153,8 @@ SUMAC_INLINE void SUMAC_SELF_(brief_kernel)(const struct sumac_launch *launch) {
   SUMAC_UNROLL
   for (int k = 0; k < SUMAC_BRIEF_OUTPUTS; k++) {
     int64_t output = sumac_lesser(first + (int64_t)k * SUMAC_TEAM_THREADS, outputs - 1);
-    SUMAC_SELF_(gather)(&source, sumac_advance(origin, across, output), along, SUMAC_BRIEF_LENGTH,
-                        length, points[k]);
+    SUMAC_SELF_(gather)(&source, sumac_advance(origin, across, output), SUMAC_VALUE(along),
+                        SUMAC_BRIEF_LENGTH, length, points[k]);
   }
   SUMAC_UNROLL
   for (int k = 0; k < SUMAC_BRIEF_OUTPUTS; k++) {

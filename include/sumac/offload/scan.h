@@ -41,8 +41,8 @@ SUMAC_INLINE SUMAC_SELF_(stretch)
   sumac_lanes heads = segmented ? sumac_ballot(sumac_warp_lanes(SUMAC_SCAN_RADIX), head) : 0;
   if (heads >> lane >> 1)
     value = SUMAC_OP_(identity)();
-  return (SUMAC_SELF_(stretch)){SUMAC_OP_(warp_reduce)(value, SUMAC_SCAN_RADIX, SUMAC_SCAN_RADIX),
-                                heads != 0};
+  return (SUMAC_SELF_(stretch)){
+      SUMAC_OP_(warp_reduce)(SUMAC_VALUE(value), SUMAC_SCAN_RADIX, SUMAC_SCAN_RADIX), heads != 0};
 }
 
 /* From each warp's stretch (in its lane 0), everything that precedes the caller's warp. */
@@ -75,7 +75,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
       levels[LEVELS - 1 - warp] = before;
     /* Ahead of the barrier: waiting for the level above would chain these nodes one to another. */
     if (sumac_thread_id() == 0 && (node & LAST_DIGIT) == LAST_DIGIT) {
-      sum = SUMAC_SELF_(follow)(before, sum);
+      sum = SUMAC_SELF_(follow)(before, SUMAC_VALUE(sum));
       sumac_publish(launch, 1, node >> SUMAC_SCAN_RADIX_BITS, &sum.value, sizeof sum.value,
                     sum.head);
     }
@@ -86,7 +86,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
     int bits = level * SUMAC_SCAN_RADIX_BITS;
     if ((tile + 1) & ((1 << bits) - 1))
       break;
-    sum = SUMAC_SELF_(follow)(SUMAC_VALUE(levels[LEVELS - level]), sum);
+    sum = SUMAC_SELF_(follow)(SUMAC_VALUE(levels[LEVELS - level]), SUMAC_VALUE(sum));
     sumac_publish(launch, level, tile >> bits, &sum.value, sizeof sum.value, sum.head);
   }
 
@@ -101,7 +101,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
   SUMAC_OP_(point) point;
   if (!SUMAC_SELF_(gather)(source, cursor, cursor, 1, 1, &point))
     return SUMAC_OP_(identity)();
-  return SUMAC_OP_(lift_point)(point, cursor.at[SUMAC_INDEX], source->arguments);
+  return SUMAC_OP_(lift_point)(SUMAC_VALUE(point), cursor.at[SUMAC_INDEX], source->arguments);
 }
 
 /* Positions launch->first onwards of any plan, restarting at each
@@ -154,14 +154,15 @@ SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
     so_far.head |= heads != 0;
   }
 
-  const partial before = SUMAC_SELF_(look_back)(launch, tile, so_far, true);
+  const partial before = SUMAC_SELF_(look_back)(launch, tile, SUMAC_VALUE(so_far), true);
   const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
   partial wrapped = before;
   SUMAC_ROLLED
   for (int round = 0; round < ROUNDS; round++) {
     int64_t position = begin + (int64_t)round * size + lane;
-    partial through =
-        after_head >> round & 1 ? held[round] : SUMAC_OP_(combine)(before, held[round]);
+    partial through = after_head >> round & 1
+                          ? held[round]
+                          : SUMAC_OP_(combine)(before, SUMAC_VALUE(held[round]));
     partial previous = through;
     if (exclusive) {
       /* Lane 0 receives the end of this round, which precedes its element of the next. */
@@ -178,7 +179,7 @@ SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
         SUMAC_OP_(conclude)(exclusive && spot.head ? initial : previous, source.arguments);
     if (launch->total && spot.tail)
       ((SUMAC_OP_(result) *)launch->total)[spot.cursor.at[SUMAC_TOTAL]] =
-          SUMAC_OP_(conclude)(through, source.arguments);
+          SUMAC_OP_(conclude)(SUMAC_VALUE(through), source.arguments);
     if (position == end - 1)
       *(partial *)launch->carry_out = through;
   }
@@ -207,8 +208,9 @@ SUMAC_INLINE void SUMAC_SELF_(line_scan_kernel)(const struct sumac_launch *launc
     for (int k = 0; k < BATCH; k++) {
       SUMAC_OP_(accumulator) previous = all;
       if (kept >> k & 1)
-        all = SUMAC_OP_(combine)(
-            all, SUMAC_OP_(lift_point)(points[k], cursor.at[SUMAC_INDEX], source.arguments));
+        all = SUMAC_OP_(combine)(all,
+                                 SUMAC_OP_(lift_point)(SUMAC_VALUE(points[k]),
+                                                       cursor.at[SUMAC_INDEX], source.arguments));
       if (k < valid)
         ((SUMAC_OP_(result) *)launch->out)[cursor.at[SUMAC_OUT]] =
             SUMAC_OP_(conclude)(exclusive ? previous : all, source.arguments);

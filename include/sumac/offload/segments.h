@@ -72,8 +72,8 @@ SUMAC_INLINE bool SUMAC_SELF_(join_pieces)(const struct sumac_launch *launch, in
   sumac_warp_barrier(sumac_all_lanes());
   *all = SUMAC_SELF_(fold_partials)(later + first + 1, 1, last - first, sumac_hardware_lane(),
                                     __builtin_ctz(sumac_warp_size()));
-  *all =
-      SUMAC_OP_(combine)(SUMAC_VALUE(*opening), SUMAC_SELF_(join_lanes)(*all, sumac_warp_size()));
+  *all = SUMAC_OP_(combine)(SUMAC_VALUE(*opening),
+                            SUMAC_SELF_(join_lanes)(SUMAC_VALUE(*all), sumac_warp_size()));
   return true;
 }
 
@@ -105,7 +105,7 @@ SUMAC_INLINE void SUMAC_SELF_(fold_chosen)(const struct sumac_launch *launch,
                                          SUMAC_VALUE(launch->layout->plan.kept.axes[0].step),
                                          segment)
                                .at[SUMAC_OUT],
-                           all);
+                           SUMAC_VALUE(all));
   }
 }
 

@@ -125,7 +125,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
     SUMAC_UNROLL
     for (int k = 0; k < AT_ONCE; k++)
       if (i + k < end)
-        all = SUMAC_OP_(combine)(all, parts[k]);
+        all = SUMAC_OP_(combine)(SUMAC_VALUE(all), SUMAC_VALUE(parts[k]));
   }
   return all;
 }
