@@ -209,14 +209,28 @@ void sumac_store_results(const struct sumac_task *task, int stream, int64_t offs
   }
 }
 
-void sumac_start_accumulators(const struct sumac_task *task, void *accumulators, int64_t count) {
+void sumac_start_accumulators(const struct sumac_task *task, struct sumac_cursor first,
+                              void *accumulators, int64_t count) {
   const struct sumac_op *op = &task->bound->op;
-  const struct sumac_conversion copy = {.from_size = op->accumulator_size,
-                                        .to_size = op->accumulator_size};
-  if (task->initial)
-    sumac_convert_run(accumulators, 1, task->initial, 0, count, &copy);
-  else
+  const struct sumac_conversion *load = &task->load;
+  const char *initial = task->arrays[SUMAC_INITIAL].data;
+  if (!initial) {
     op->identity(accumulators, count);
+    return;
+  }
+  const int64_t step = task->plan.kept.axes[0].step.at[SUMAC_INITIAL];
+  initial += first.at[SUMAC_INITIAL] * load->from_size;
+  if (!task->resumes) {
+    sumac_convert_run(accumulators, 1, initial, step, count, load);
+    return;
+  }
+  _Alignas(64) char results[1024];
+  const int64_t most = (int64_t)sizeof results / load->to_size;
+  for (int64_t done = 0; done < count; done += most) {
+    const int64_t some = sumac_lesser(most, count - done);
+    sumac_convert_run(results, 1, initial + done * step * load->from_size, step, some, load);
+    op->resume(results, (char *)accumulators + done * op->accumulator_size, some);
+  }
 }
 
 int64_t sumac_cost(const struct sumac_task *task, int64_t elements) {

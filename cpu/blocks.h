@@ -37,8 +37,9 @@ void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
 void sumac_store_results(const struct sumac_task *task, int stream, int64_t offset, int64_t step,
                          const void *before, const void *accumulators, int64_t count);
 
-/* The task's initial value, or else the identity, `count` times. */
-void sumac_start_accumulators(const struct sumac_task *task, void *accumulators, int64_t count);
+/* The initial values, or else identities, of `count` outputs along the first kept axis. */
+void sumac_start_accumulators(const struct sumac_task *task, struct sumac_cursor first,
+                              void *accumulators, int64_t count);
 
 /* What reading so many elements costs, in bytes, for sumac_cpu_threads(). */
 int64_t sumac_cost(const struct sumac_task *task, int64_t elements);

@@ -38,7 +38,10 @@ SUMAC_INLINE bool convert_if(struct walk walk, struct sumac_field field, sumac_t
 static bool convert_commonly(struct walk walk, struct sumac_field field) {
   return convert_if(walk, field, SUMAC_F16, 2, SUMAC_F32, 4) ||
          convert_if(walk, field, SUMAC_BF16, 2, SUMAC_F32, 4) ||
+         convert_if(walk, field, SUMAC_F16, 2, SUMAC_F64, 8) ||
+         convert_if(walk, field, SUMAC_BF16, 2, SUMAC_F64, 8) ||
          convert_if(walk, field, SUMAC_F32, 4, SUMAC_F64, 8) ||
+         convert_if(walk, field, SUMAC_F64, 8, SUMAC_F32, 4) ||
          convert_if(walk, field, SUMAC_I8, 1, SUMAC_I32, 4) ||
          convert_if(walk, field, SUMAC_I16, 2, SUMAC_I32, 4) ||
          convert_if(walk, field, SUMAC_U8, 1, SUMAC_U32, 4) ||
@@ -54,8 +57,8 @@ void sumac_convert_run(void *to, int64_t to_step, const void *from, int64_t from
   const int size = conversion->from_size;
   const struct walk walk = {to, from, to_step * conversion->to_size, from_step * size, count};
   if (conversion->count > 0) {
-    if (conversion->count == 1 && !conversion->saturate &&
-        convert_commonly(walk, conversion->fields[0]))
+    if (conversion->count == 1 && !conversion->saturate && !conversion->empty.test &&
+        conversion->fields[0].from_offset == 0 && convert_commonly(walk, conversion->fields[0]))
       return;
     for (int64_t i = 0; i < count; i++)
       sumac_convert_fields(walk.to + i * walk.to_step, walk.from + i * walk.from_step, conversion);

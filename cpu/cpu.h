@@ -6,11 +6,12 @@
 
 bool sumac_cpu_has(enum sumac_isa isa);
 
-/* Fills in the host's side of bound->op for an ISA: the generic kernels, then any overrides. */
-void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa);
+/* Fills in the host's side of bound->op for an ISA: the generic kernels, then any overrides.
+ * With `in_double`, no kernel rounds to a float on the way. */
+void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa, bool in_double);
 
 /* The fastest fold of an operator that is not exact. */
-sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa);
+sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa, bool in_double);
 
 /* Up to this many elements, a flat reduction is one call of its fold kernel. That reads it as
  * several streams, which come from memory a tenth slower if they are a power of two apart. */
@@ -30,10 +31,10 @@ enum { SUMAC_CPU_PARTIAL_BYTES = 4 << 20 };
 sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_cpu_scratch *scratch);
 sumac_status sumac_cpu_segments(const struct sumac_task *task, struct sumac_cpu_scratch *scratch);
 void sumac_cpu_scan(const struct sumac_task *task, struct sumac_cpu_scratch *scratch);
-/* Writes the task's outputs that `plan` covers, from one accumulator for each, in the plan's order.
- * The task's initial value enters here. */
-void sumac_cpu_finish(const struct sumac_task *task, const struct sumac_plan *plan,
-                      const void *accumulators, struct sumac_cpu_scratch *scratch);
+/* Writes the task's outputs from one accumulator for each, in the plan's order. Its initial values
+ * enter here. */
+void sumac_cpu_finish(const struct sumac_task *task, const void *accumulators,
+                      struct sumac_cpu_scratch *scratch);
 
 void sumac_cpu_copy(const struct sumac_copy *copy);
 

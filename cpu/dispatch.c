@@ -21,17 +21,20 @@ bool sumac_cpu_has(enum sumac_isa isa) {
   return isa == SUMAC_ISA_PORTABLE;
 }
 
-static struct sumac_cpu_override override_of(const sumac_op *op, enum sumac_isa isa) {
-  return op->builtin ? sumac_cpu_override(isa, op->builtin, op->input_type)
-                     : (struct sumac_cpu_override){0};
+static struct sumac_cpu_override override_of(const sumac_op *op, enum sumac_isa isa,
+                                             bool in_double) {
+  const struct sumac_cpu_override override = sumac_cpu_override(isa, op->builtin, op->input_type);
+  return in_double && override.fold_in_double
+             ? (struct sumac_cpu_override){.fold = override.fold_in_double}
+             : override;
 }
 
-sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa) {
-  sumac_fold_kernel *fold = override_of(op, isa).fold;
+sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa, bool in_double) {
+  sumac_fold_kernel *fold = override_of(op, isa, in_double).fold;
   return fold ? fold : op->cpu[isa]->fold;
 }
 
-void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa) {
+void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa, bool in_double) {
   bound->cpu = *bound->op.cpu[isa];
   bound->cpu_scan = NULL;
   bound->isa = isa;
@@ -39,7 +42,7 @@ void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa) {
     sumac_cpu_bind_exact(bound, isa);
     return;
   }
-  const struct sumac_cpu_override override = override_of(&bound->op, isa);
+  const struct sumac_cpu_override override = override_of(&bound->op, isa, in_double);
   if (override.fold)
     bound->cpu.fold = override.fold;
   if (override.fold_rows)

@@ -40,16 +40,11 @@ static void finish_f64(const void *accumulators, void *results, int64_t count,
     (void)sumac_exact_round_f64((const sumac_exact *)accumulators + i, (double *)results + i);
 }
 
-/* Not through a double: the conversion would lose a subnormal if the caller flushes them. */
-static void resume_f32(const void *result, void *accumulator) {
-  identity(accumulator, 1);
-  sumac_cpu_exact_add(SUMAC_ISA_PORTABLE, accumulator, SUMAC_F32, 1, false,
-                      (const void *[]){result, NULL, NULL}, 1);
-}
-
-static void resume_f64(const void *result, void *accumulator) {
-  identity(accumulator, 1);
-  (void)sumac_exact_add(accumulator, *(const double *)result);
+/* From doubles, whatever the elements are. */
+static void resume(const void *results, void *accumulators, int64_t count) {
+  identity(accumulators, count);
+  for (int64_t i = 0; i < count; i++)
+    (void)sumac_exact_add((sumac_exact *)accumulators + i, ((const double *)results)[i]);
 }
 
 void sumac_cpu_bind_exact(struct sumac_operator *bound, enum sumac_isa isa) {
@@ -63,5 +58,5 @@ void sumac_cpu_bind_exact(struct sumac_operator *bound, enum sumac_isa isa) {
   op->identity = identity;
   op->merge = merge;
   op->finish = op->result_type == SUMAC_F32 ? finish_f32 : finish_f64;
-  op->resume = op->input_type == SUMAC_F32 ? resume_f32 : resume_f64;
+  op->resume = resume;
 }

@@ -239,7 +239,7 @@ sumac_status sumac_cpu_many(const struct sumac_pass *pass, enum sumac_isa isa,
     return status;
   work.partials = scratch->partials.data;
   for (int i = 0; i < pass->term_count; i++)
-    work.folds[i] = sumac_cpu_fold_kernel(pass->terms[i].kernels, isa);
+    work.folds[i] = sumac_cpu_fold_kernel(pass->terms[i].kernels, isa, pass->in_double);
   const int64_t bytes = sumac_lesser(count, INT32_MAX) * work.size * pass->operand_count;
   work.streamed = bytes > CACHE_BYTES;
   sumac_cpu_for(scratch, chunks, bytes, fold_chunk, &work);

@@ -46,9 +46,10 @@ static void fold_short_rows(const struct sumac_task *task, struct sumac_cursor s
   const struct sumac_axis *inner = &task->plan.reduced.axes[0];
   const struct sumac_rows rows = {width, task->plan.kept.axes[0].step};
   sumac_load_block(task, start, &inner->step, inner->extent, &rows, block);
-  task->bound->cpu.fold_rows(&block->run, &block->rows, task->initial ? room->spare.bytes : all);
-  if (task->initial) {
-    sumac_start_accumulators(task, all, width);
+  const bool has_initial = sumac_has_initial(task);
+  task->bound->cpu.fold_rows(&block->run, &block->rows, has_initial ? room->spare.bytes : all);
+  if (has_initial) {
+    sumac_start_accumulators(task, start, all, width);
     task->bound->op.merge(all, room->spare.bytes, width);
   }
 }
@@ -82,7 +83,7 @@ static void run_job(const void *context, int64_t job, void *room) {
     return;
   }
   if (part == 0)
-    sumac_start_accumulators(task, all, width);
+    sumac_start_accumulators(task, start, all, width);
   else
     op->identity(all, width);
   if (reduction->method == ACROSS)
@@ -172,21 +173,21 @@ sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_cpu_sc
   return SUMAC_OK;
 }
 
-void sumac_cpu_finish(const struct sumac_task *task, const struct sumac_plan *plan,
-                      const void *accumulators, struct sumac_cpu_scratch *scratch) {
+void sumac_cpu_finish(const struct sumac_task *task, const void *accumulators,
+                      struct sumac_cpu_scratch *scratch) {
   const struct sumac_op *op = &task->bound->op;
-  const struct sumac_axis *inner = &plan->kept.axes[0];
+  const struct sumac_plan *plan = &task->plan;
+  const int64_t extent = plan->kept.axes[0].extent;
   char *all = scratch->first_room;
   for (int64_t done = 0, count = 0; done < plan->kept.count; done += count) {
-    count = sumac_lesser(sumac_most_outputs(task), inner->extent - done % inner->extent);
+    count = sumac_lesser(sumac_most_outputs(task), extent - done % extent);
+    const struct sumac_cursor first = sumac_seek(plan->origin, &plan->kept, 0, done);
     const char *next = (const char *)accumulators + done * op->accumulator_size;
-    if (task->initial) {
-      sumac_start_accumulators(task, all, count);
+    if (sumac_has_initial(task)) {
+      sumac_start_accumulators(task, first, all, count);
       op->merge(all, next, count);
       next = all;
     }
-    sumac_store_results(task, SUMAC_OUT,
-                        sumac_seek(plan->origin, &plan->kept, 0, done).at[SUMAC_OUT],
-                        inner->step.at[SUMAC_OUT], NULL, next, count);
+    store(task, first, next, count);
   }
 }

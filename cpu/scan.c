@@ -121,7 +121,7 @@ static void scan_line(struct line line, bool continued, bool last, struct chunk 
   if (continued && task->carry)
     memcpy(&carry, task->carry, size);
   else
-    sumac_start_accumulators(task, &carry, 1);
+    sumac_start_accumulators(task, line.start, &carry, 1);
 
   /* Taking turns costs more than a short row's scan. */
   const int threads =
@@ -173,7 +173,7 @@ static void run_columns(const void *context, int64_t job, void *room) {
   struct sumac_block *block = &((struct sumac_fold_room *)room)->block;
   char *all = ((struct sumac_fold_room *)room)->all.bytes;
   char *before = ((struct sumac_fold_room *)room)->spare.bytes;
-  sumac_start_accumulators(task, all, width);
+  sumac_start_accumulators(task, start, all, width);
   for (int64_t position = 0; position < plan->reduced.count; position++) {
     const struct sumac_cursor first = sumac_seek(start, &plan->reduced, 0, position);
     sumac_load_block(task, first, &across->step, width, NULL, block);

@@ -51,6 +51,10 @@ void sumac_isolate_segment(const struct sumac_task *task, int64_t segment,
   plan->reduced.count = plan->reduced.axes[0].extent = end - begin;
 }
 
+static struct sumac_cursor output_of(const struct sumac_task *task, int64_t segment) {
+  return sumac_advance(task->plan.origin, task->plan.kept.axes[0].step, segment);
+}
+
 /* Folds as many short segments from `first` on as one kernel call can, and gives their number. */
 static int64_t fold_short(const struct sumac_task *task, int64_t first, int64_t most,
                           struct sumac_fold_room *room) {
@@ -71,14 +75,15 @@ static int64_t fold_short(const struct sumac_task *task, int64_t first, int64_t 
       break;
   }
   if (bounds[count] == 0) {
-    sumac_start_accumulators(task, all, count);
+    sumac_start_accumulators(task, output_of(task, first), all, count);
     return count;
   }
   sumac_load_block(task, sumac_advance(task->plan.origin, *step, begin), step, bounds[count], NULL,
                    block);
-  op->fold_segments(&block->run, bounds, count, task->initial ? room->spare.bytes : all);
-  if (task->initial) {
-    sumac_start_accumulators(task, all, count);
+  const bool has_initial = sumac_has_initial(task);
+  op->fold_segments(&block->run, bounds, count, has_initial ? room->spare.bytes : all);
+  if (has_initial) {
+    sumac_start_accumulators(task, output_of(task, first), all, count);
     op->merge(all, room->spare.bytes, count);
   }
   return count;
@@ -100,11 +105,11 @@ static void run_window(const void *context, int64_t window, void *room) {
       count = 1;
       if (end - begin > SUMAC_HUGE_SEGMENT)
         continue;
-      sumac_start_accumulators(task, all, 1);
+      sumac_start_accumulators(task, output_of(task, segment), all, 1);
       sumac_fold_along(task, task->plan.origin, begin, end, all, room);
     }
-    sumac_store_results(task, SUMAC_OUT, task->plan.origin.at[SUMAC_OUT] + segment * out_step,
-                        out_step, NULL, all, count);
+    sumac_store_results(task, SUMAC_OUT, output_of(task, segment).at[SUMAC_OUT], out_step, NULL,
+                        all, count);
   }
 }
 

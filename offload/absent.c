@@ -30,7 +30,7 @@ void sumac_offload_describe(FILE *text) {
 }
 
 sumac_status sumac_offload_locate(const char *name, struct sumac_array *array, int64_t low,
-                                  int64_t high, bool follow_mapping) {
+                                  int64_t high, const sumac_view *view) {
   return absent();
 }
 sumac_status sumac_offload_alloc(int device, size_t bytes, void **pointer) { return absent(); }

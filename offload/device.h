@@ -67,6 +67,9 @@ sumac_status sumac_device_next_epoch(struct sumac_device *device, int64_t *flags
 sumac_status sumac_begin_launch(struct sumac_device *device, const struct sumac_task *task,
                                 struct sumac_launch *launch);
 
+/* For a kernel that has no plan: points the launch at the task's first initial value. */
+void sumac_aim_initial(const struct sumac_task *task, struct sumac_launch *launch);
+
 /* Sends the task's plan and a geometry, and points the launch at them. */
 sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_task *task,
                                const struct sumac_geometry *geometry, struct sumac_launch *launch);

@@ -1,5 +1,6 @@
 /* The devices that OpenMP offers, and whose memory an address is. */
 #include "offload/device.h"
+#include "offload/mapping.h"
 #include "offload/vendor.h"
 #include "src/error.h"
 #include "src/float_mode.h"
@@ -169,29 +170,8 @@ static sumac_status locate_allocation(const char *name, struct sumac_array *arra
                     "%s: it is on a GPU that OpenMP does not offer; sumac-info may say why", name);
 }
 
-/* OpenMP answers for one byte at a time, so the two ends and some bytes between stand for all. */
-static sumac_status locate_mapping(const char *name, struct sumac_array *array, int64_t low,
-                                   int64_t high, int number) {
-  enum { GAPS = 8 };
-  const char *first = (const char *)array->data + low;
-  char *mapped = omp_get_mapped_ptr(first, number);
-  const int64_t last = high - low - 1;
-  /* Each question takes a lock, so one number gets only one. */
-  const int64_t number_size = sumac_lesser((int64_t)sumac_type_size(array->type), sizeof(double));
-  const int64_t gaps = last > 0 ? sumac_lesser(GAPS, last / number_size) : 0;
-  for (int64_t sample = gaps; sample > 0; sample--) {
-    const int64_t offset = last * sample / gaps;
-    if (omp_get_mapped_ptr(first + offset, number) != (mapped ? mapped + offset : NULL))
-      return sumac_fail(SUMAC_ERROR_PLACEMENT, "%s: it is only partly mapped to device %d", name,
-                        number);
-  }
-  if (mapped)
-    *array = (struct sumac_array){mapped - low, array->type, number};
-  return SUMAC_OK;
-}
-
 sumac_status sumac_offload_locate(const char *name, struct sumac_array *array, int64_t low,
-                                  int64_t high, bool follow_mapping) {
+                                  int64_t high, const sumac_view *view) {
   const struct sumac_vendor *vendor;
   uint64_t handle;
   /* Asking a driver takes longer than a short call on the CPU. */
@@ -202,7 +182,7 @@ sumac_status sumac_offload_locate(const char *name, struct sumac_array *array, i
   first = first >= 0 && first < count ? first : 0;
   array->device = SUMAC_HOST;
   sumac_status status = SUMAC_OK;
-  for (int i = 0; follow_mapping && !status && array->device == SUMAC_HOST && i < count; i++)
-    status = locate_mapping(name, array, low, high, (first + i) % count);
+  for (int i = 0; view && !status && array->device == SUMAC_HOST && i < count; i++)
+    status = sumac_follow_mapping(name, view, low, high, (first + i) % count, array);
   return status;
 }

@@ -10,18 +10,27 @@ sumac_status sumac_begin_launch(struct sumac_device *device, const struct sumac_
       .mask = task->arrays[SUMAC_MASK].data,
       .out = task->arrays[SUMAC_OUT].data,
       .total = task->arrays[SUMAC_TOTAL].data,
+      .initial = task->arrays[SUMAC_INITIAL].data,
       .offsets = task->offsets.data,
       .tickets = device->tickets,
       .partials = device->partials,
       .flags = (task->skip_nan ? SUMAC_LAUNCH_SKIP_NAN : 0) | (task->raw ? SUMAC_LAUNCH_RAW : 0) |
+               (task->resumes ? SUMAC_LAUNCH_RESUME : 0) |
                (task->exclusive ? SUMAC_LAUNCH_EXCLUSIVE : 0) |
                (bound->op.result_type == SUMAC_F32 ? SUMAC_LAUNCH_ROUND_TO_F32 : 0) |
                (task->offsets.data ? task->offsets.type << SUMAC_LAUNCH_OFFSETS_SHIFT : 0)};
   sumac_status status = sumac_device_constant(device, bound->arguments,
                                               (size_t)bound->arguments_size, &launch->arguments);
-  return status ? status
-                : sumac_device_constant(device, task->initial, (size_t)bound->op.accumulator_size,
-                                        &launch->initial);
+  if (status || !task->initial_is_constant)
+    return status;
+  return sumac_device_constant(device, launch->initial, (size_t)bound->op.accumulator_size,
+                               &launch->initial);
+}
+
+void sumac_aim_initial(const struct sumac_task *task, struct sumac_launch *launch) {
+  if (launch->initial)
+    launch->initial =
+        (const char *)launch->initial + task->plan.origin.at[SUMAC_INITIAL] * task->load.to_size;
 }
 
 void sumac_copy_space(struct sumac_space *to, const struct sumac_space *from) {

@@ -20,10 +20,10 @@ bool sumac_offload_is_usable(int device);
 void sumac_offload_describe(FILE *text);
 
 /* Finds the home of the bytes array->data + low .. high - 1: the device that they are mapped to (if
- * `follow_mapping`), whose address then replaces array->data, or allocated on, or else the host.
- * Of several mappings it takes the one on array->device. */
+ * there is a `view` of them), whose address then replaces array->data, or allocated on, or else the
+ * host. Of several mappings it takes the one on array->device. */
 sumac_status sumac_offload_locate(const char *name, struct sumac_array *array, int64_t low,
-                                  int64_t high, bool follow_mapping);
+                                  int64_t high, const sumac_view *view);
 
 sumac_status sumac_offload_alloc(int device, size_t bytes, void **pointer);
 void sumac_offload_free(int device, void *pointer);

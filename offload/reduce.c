@@ -18,6 +18,7 @@ static bool aim_flat(const struct sumac_task *task, struct sumac_launch *launch)
     return false;
   memcpy((void *)launch->input, (const void *)starts, sizeof starts);
   launch->out = (char *)launch->out + plan->origin.at[SUMAC_OUT] * task->store.to_size;
+  sumac_aim_initial(task, launch);
   launch->first = plan->origin.at[SUMAC_INDEX];
   launch->count = plan->reduced.count;
   return true;
@@ -79,8 +80,8 @@ static sumac_status run_directive(struct sumac_device *device, const struct suma
   sumac_status status = op->device->directive(&grid, launch);
   if (status)
     return status;
-  if (task->initial)
-    memcpy(&all, task->initial, (size_t)op->accumulator_size);
+  if (sumac_has_initial(task))
+    memcpy(&all, task->arrays[SUMAC_INITIAL].data, (size_t)op->accumulator_size);
   else
     op->identity(&all, 1);
   op->merge(&all, &part, 1);
@@ -106,7 +107,7 @@ sumac_status sumac_offload_reduce(struct sumac_device *device, const struct suma
   if (status)
     return status;
   if (aim_flat(task, &launch)) {
-    if (directive && op->device->directive)
+    if (directive && op->device->directive && (task->initial_is_constant || !launch.initial))
       return run_directive(device, task, &launch);
     return run_flat(device, op, &launch);
   }

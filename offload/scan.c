@@ -28,6 +28,7 @@ static void aim_flat(const struct sumac_task *task, int64_t position, struct sum
       (char *)task->arrays[SUMAC_OUT].data + (origin[SUMAC_OUT] + position) * op->result_size;
   if (launch->total)
     launch->total = (char *)task->arrays[SUMAC_TOTAL].data + origin[SUMAC_TOTAL] * op->result_size;
+  sumac_aim_initial(task, launch);
   launch->first = origin[SUMAC_INDEX] + position;
 }
 

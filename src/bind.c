@@ -13,10 +13,6 @@ static bool has_ddof(int builtin) {
   return builtin == SUMAC_BUILTIN_VARIANCE || builtin == SUMAC_BUILTIN_STATISTICS;
 }
 
-static bool is_location(int builtin) {
-  return builtin >= SUMAC_BUILTIN_ARGMIN && builtin <= SUMAC_BUILTIN_ARGABSMAX;
-}
-
 /* A weight is one more factor of a dot product. */
 static bool add_weights(struct sumac_choice *choice) {
   static const struct {
@@ -46,8 +42,12 @@ static bool add_weights(struct sumac_choice *choice) {
 bool sumac_begin_choice(const sumac_op *op, sumac_type input, bool weighted,
                         struct sumac_choice *choice) {
   input = is_handle(op) ? input : op->input_type;
-  *choice = (struct sumac_choice){op,    input, op->builtin,
-                                  input, op,    {SUMAC_FROM_X, SUMAC_FROM_Y, SUMAC_FROM_WEIGHTS}};
+  *choice = (struct sumac_choice){.op = op,
+                                  .input = input,
+                                  .builtin = op->builtin,
+                                  .working = input,
+                                  .kernels = op,
+                                  .sources = {SUMAC_FROM_X, SUMAC_FROM_Y, SUMAC_FROM_WEIGHTS}};
   if (!is_handle(op))
     return true;
   if (op->builtin == SUMAC_BUILTIN_DOTC && !sumac_is_complex(input))
@@ -97,26 +97,66 @@ static bool same_kind(sumac_type a, sumac_type b) {
          (sumac_is_complex(a) && sumac_is_complex(b));
 }
 
-static sumac_type result_of(const struct sumac_choice *choice) {
+sumac_type sumac_result_of(const struct sumac_choice *choice) {
   return sumac_result_type(choice->op, choice->op->expression_rank ? SUMAC_INDICES : choice->input);
 }
 
-sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out, bool scan) {
-  const sumac_type result = result_of(choice);
-  if (sumac_types_agree(out, result) || (is_location(choice->builtin) && out == SUMAC_I64))
-    return SUMAC_OK;
+static sumac_type double_of(sumac_type type) {
+  return sumac_is_complex(type) ? SUMAC_CF64 : SUMAC_F64;
+}
+
+sumac_type sumac_finishing_type(const struct sumac_choice *choice) {
+  return choice->in_double ? double_of(choice->input) : choice->working;
+}
+
+/* True of all but the operators that pick a real element. */
+static bool accumulates_doubles(const struct sumac_choice *choice) {
+  return sumac_is_complex(choice->input) ||
+         !(sumac_is_min_or_max(choice->op->builtin) || choice->builtin == SUMAC_BUILTIN_ABSMAX);
+}
+
+/* Whether a narrow type's result would lose bits that `out` holds, or be rounded twice. */
+static bool needs_double(const struct sumac_choice *choice, sumac_type out) {
+  if (!choice->builtin || choice->kernels->exact || !sumac_has_nan(choice->input) ||
+      choice->input == double_of(choice->input) || !sumac_has_nan(out))
+    return false;
+  return out == double_of(out) || (sumac_type_size(out) == 2 && accumulates_doubles(choice));
+}
+
+static sumac_status check_output(const struct sumac_choice *choice, sumac_type out) {
+  const sumac_type result = sumac_result_of(choice);
   /* Sixteen bits would round an exact sum twice. */
-  if (!same_kind(result, out) || (choice->kernels->exact && sumac_type_size(out) < 4))
-    return sumac_fail(SUMAC_ERROR_ARGUMENT,
-                      "out: its type is %s of %zu bytes, but %s gives %s of %zu",
-                      sumac_type_name(out), sumac_type_size(out), choice->op->name,
-                      sumac_type_name(result), sumac_type_size(result));
-  if (!is_handle(choice->op) || choice->kernels->exact)
+  if (out == result || (sumac_is_location(choice->builtin) && out == SUMAC_I64) ||
+      (same_kind(result, out) && !(choice->kernels->exact && sumac_type_size(out) < 4)))
     return SUMAC_OK;
-  if (out == SUMAC_F64 || out == SUMAC_CF64) {
-    choice->working = sumac_is_complex(choice->input) ? SUMAC_CF64 : SUMAC_F64;
-  } else if (scan && choice->builtin == SUMAC_BUILTIN_SUM && sumac_is_integer(out) &&
-             sumac_type_size(out) <= 4 && sumac_type_size(choice->input) <= 4) {
+  return sumac_fail(
+      SUMAC_ERROR_ARGUMENT, "out: its type is %s of %zu bytes, but %s gives %s of %zu%s",
+      sumac_type_name(out), sumac_type_size(out), choice->op->name, sumac_type_name(result),
+      sumac_type_size(result),
+      result > SUMAC_STRUCT_BASE
+          ? "; use that struct, with the type from SUMAC_TYPE_OF() or sumac_result_type()"
+          : "");
+}
+
+sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out, int shape) {
+  const sumac_status status = check_output(choice, out);
+  if (status)
+    return status;
+  if (!is_handle(choice->op)) {
+    choice->in_double = needs_double(choice, out) && accumulates_doubles(choice);
+    if (choice->in_double && shape != SUMAC_SHAPE_AXES)
+      return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
+                        "out: in a scan or in segments, %s would round to %s before %s; give the "
+                        "expression the operator of %s",
+                        choice->op->name, sumac_type_name(sumac_result_of(choice)),
+                        sumac_type_name(out), sumac_type_name(double_of(choice->input)));
+    return SUMAC_OK;
+  }
+  if (needs_double(choice, out)) {
+    choice->working = double_of(choice->input);
+  } else if (shape == SUMAC_SHAPE_SCAN && choice->builtin == SUMAC_BUILTIN_SUM &&
+             sumac_is_integer(out) && sumac_type_size(out) <= 4 &&
+             sumac_type_size(choice->input) <= 4) {
     choice->builtin = SUMAC_BUILTIN_ADD;
     choice->working = choice->input;
   }
@@ -124,59 +164,63 @@ sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out
   return SUMAC_OK;
 }
 
-void sumac_choose_contiguous(struct sumac_choice *choice) {
+sumac_status sumac_choose_for_finish(struct sumac_choice *choice, sumac_type out) {
+  choice->in_double = needs_double(choice, out) && accumulates_doubles(choice) &&
+                      choice->working != double_of(choice->input);
+  return check_output(choice, out);
+}
+
+void sumac_resume_in_double(struct sumac_choice *choice) {
+  const sumac_type result = sumac_result_of(choice);
+  if (sumac_has_nan(result))
+    (void)sumac_choose_for_finish(choice, double_of(result));
+}
+
+void sumac_choose_contiguous(struct sumac_choice *choice, sumac_type out) {
   const sumac_op *own =
       is_handle(choice->op) ? sumac_builtin_kernels(choice->builtin, choice->input) : NULL;
-  if (own) {
+  const bool in_double = needs_double(choice, out);
+  if (own && (!in_double || accumulates_doubles(choice))) {
     choice->kernels = own;
     choice->working = choice->input;
+    choice->in_double = in_double;
   }
 }
 
-/* As many of the leading fields as `to` has. */
-static struct sumac_conversion convert_records(const struct sumac_record *from,
-                                               const struct sumac_record *to) {
-  if (from->count == 1)
-    return sumac_make_conversion(from->fields[0].type, to->fields[0].type);
-  struct sumac_conversion conversion = {.from_size = from->size, .to_size = to->size};
-  bool same = from->count == to->count;
-  for (int i = 0; i < to->count; i++) {
-    same &= from->fields[i].type == to->fields[i].type;
-    conversion.fields[i] =
-        (struct sumac_field){(uint8_t)from->fields[i].type, (uint8_t)from->fields[i].offset,
-                             (uint8_t)to->fields[i].type, (uint8_t)to->fields[i].offset};
-  }
-  conversion.count = (int16_t)(same ? 0 : to->count);
-  return conversion;
+void sumac_choose_bounds(struct sumac_choice *choice) {
+  if (!sumac_is_min_or_max(choice->builtin) || !sumac_is_float(choice->input))
+    return;
+  choice->builtin = SUMAC_BUILTIN_MINMAX;
+  choice->kernels = is_handle(choice->op)
+                        ? sumac_builtin_for_shapes(choice->builtin, &choice->working)
+                        : choice->op->with_bounds;
 }
 
-/* Whether the result fits the input's type, unless it is the identity. */
-static bool picks_a_value(int builtin) {
-  return (builtin >= SUMAC_BUILTIN_MIN && builtin <= SUMAC_BUILTIN_ARGABSMAX) ||
-         builtin == SUMAC_BUILTIN_STATISTICS || builtin == SUMAC_BUILTIN_AND;
+bool sumac_is_accumulator(const struct sumac_choice *choice, sumac_type type) {
+  return type == SUMAC_STRUCT_BASE + choice->kernels->accumulator_size ||
+         (!choice->builtin && type == choice->kernels->accumulator_type);
 }
 
-struct sumac_conversion sumac_choose_store(const struct sumac_choice *choice,
-                                           const struct sumac_operator *bound, sumac_type out) {
-  if (!choice->builtin || bound->op.exact)
-    return sumac_make_conversion(bound->op.result_type, out);
-  const struct sumac_record kernel = sumac_builtin_result(choice->builtin, choice->working);
-  struct sumac_record wanted = sumac_builtin_result(choice->op->builtin, choice->input);
-  const sumac_type value = wanted.fields[wanted.count - 1].type;
-  const bool narrows = sumac_is_integer(value) && value != kernel.fields[kernel.count - 1].type;
-  const bool natural = wanted.count > 1 ? out > SUMAC_STRUCT_BASE : out == value;
-  if (!natural)
-    wanted = (struct sumac_record){(int)sumac_type_size(out), 1, {{out, 0}}};
-  struct sumac_conversion conversion = convert_records(&kernel, &wanted);
-  if (narrows && picks_a_value(choice->builtin) && (natural || kernel.count == 1)) {
-    conversion.saturate = (int16_t)value;
-    /* Not a plain copy, even where `out` has the kernel's type. */
-    if (kernel.count == 1)
-      conversion.fields[0] =
-          (struct sumac_field){(uint8_t)kernel.fields[0].type, 0, (uint8_t)out, 0};
-    conversion.count = (int16_t)kernel.count;
-  }
-  return conversion;
+/* The norm of a narrow type accumulates in one double, where that of a double has three. */
+static void finish_norms(const void *accumulators, void *results, int64_t count,
+                         const void *arguments) {
+  (void)arguments;
+  for (int64_t i = 0; i < count; i++)
+    ((double *)results)[i] = __builtin_sqrt(((const double *)accumulators)[i]);
+}
+
+static void resume_norms(const void *results, void *accumulators, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    ((double *)accumulators)[i] = ((const double *)results)[i] * ((const double *)results)[i];
+}
+
+static void finish_in_double(const struct sumac_choice *choice, struct sumac_operator *bound) {
+  const sumac_op *wide = sumac_builtin_kernels(choice->builtin, double_of(choice->input));
+  const bool is_norm = choice->builtin == SUMAC_BUILTIN_NRM2;
+  bound->op.finish = is_norm ? finish_norms : wide->finish;
+  bound->op.resume = is_norm ? resume_norms : wide->resume;
+  bound->op.result_type = wide->result_type;
+  bound->op.result_size = wide->result_size;
 }
 
 void sumac_bind(const struct sumac_choice *choice, const sumac_options *options, sumac_type out,
@@ -187,7 +231,11 @@ void sumac_bind(const struct sumac_choice *choice, const sumac_options *options,
     op->result_type = out;
     op->result_size = (int32_t)sumac_type_size(out);
   }
-  sumac_cpu_bind(bound, sumac_settings.isa);
+  /* Accumulators may yet be finished into doubles. */
+  sumac_cpu_bind(bound, sumac_settings.isa, choice->in_double || out == SUMAC_NO_TYPE);
+  bound->finishes_on_host = choice->in_double && out != SUMAC_NO_TYPE;
+  if (choice->in_double)
+    finish_in_double(choice, bound);
   bound->arguments_size = op->arguments_size;
   if (op->arguments_size > 0)
     memcpy(bound->arguments, options->arguments, (size_t)op->arguments_size);
@@ -200,68 +248,4 @@ void sumac_bind(const struct sumac_choice *choice, const sumac_options *options,
       memcpy(ddof, &options->ddof, sizeof options->ddof);
     }
   }
-}
-
-/* The norm of a narrow type accumulates in one double, which its own finish would round to f32. */
-static void finish_norms_in_double(const void *accumulators, void *results, int64_t count,
-                                   const void *arguments) {
-  (void)arguments;
-  for (int64_t i = 0; i < count; i++)
-    ((double *)results)[i] = __builtin_sqrt(((const double *)accumulators)[i]);
-}
-
-void sumac_widen_norm(const struct sumac_choice *choice, sumac_type out,
-                      struct sumac_operator *bound, struct sumac_conversion *store) {
-  if (choice->builtin != SUMAC_BUILTIN_NRM2 || out != SUMAC_F64 ||
-      bound->op.result_type == SUMAC_F64)
-    return;
-  bound->op.finish = finish_norms_in_double;
-  bound->op.result_size = sizeof(double);
-  *store = sumac_make_conversion(SUMAC_F64, SUMAC_F64);
-}
-
-/* From a result of `builtin` on `input`. */
-static void resume(const struct sumac_choice *choice, const struct sumac_operator *bound,
-                   int builtin, sumac_type input, const void *result, void *accumulator) {
-  const struct sumac_record given = sumac_builtin_result(builtin, input);
-  const struct sumac_record kernel = sumac_builtin_result(choice->builtin, choice->working);
-  const struct sumac_conversion conversion = convert_records(&given, &kernel);
-  _Alignas(16) char widened[64];
-  if (conversion.count == 0)
-    memcpy(widened, result, (size_t)given.size);
-  sumac_convert_fields(widened, result, &conversion);
-  bound->op.resume(widened, accumulator);
-}
-
-sumac_status sumac_bind_initial(const struct sumac_choice *choice, const sumac_options *options,
-                                const struct sumac_operator *bound, sumac_any_value *initial) {
-  const struct sumac_op *op = &bound->op;
-  if (op->builtin && !(options->flags & SUMAC_INITIAL_ACCUMULATOR)) {
-    if (!op->resume)
-      return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
-                        "initial: %s cannot resume from a result, only from an accumulator",
-                        choice->op->name);
-    resume(choice, bound, choice->op->builtin, choice->input, options->initial, initial);
-    return SUMAC_OK;
-  }
-  /* The accumulator is that of the kernels for every shape. Where the output has chosen kernels
-   * with another one, it crosses over as a result. */
-  struct sumac_choice usual;
-  sumac_status status = sumac_choose(
-      choice->op, choice->op->expression_rank ? SUMAC_INDICES : choice->input, options, &usual);
-  if (status)
-    return status;
-  if (usual.kernels->accumulator_size == op->accumulator_size) {
-    memcpy(initial, options->initial, (size_t)op->accumulator_size);
-    return SUMAC_OK;
-  }
-  _Alignas(16) char result[64];
-  if (usual.builtin == SUMAC_BUILTIN_NRM2) {
-    finish_norms_in_double(options->initial, result, 1, NULL);
-    op->resume(result, initial);
-    return SUMAC_OK;
-  }
-  usual.kernels->finish(options->initial, result, 1, sumac_op_arguments(bound));
-  resume(choice, bound, usual.builtin, usual.working, result, initial);
-  return SUMAC_OK;
 }

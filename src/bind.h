@@ -1,4 +1,4 @@
-/* Choosing an operator's kernels for one call, and binding its arguments and initial value. */
+/* Choosing an operator's kernels for one call, and binding its arguments. */
 #ifndef SUMAC_SRC_BIND_H
 #define SUMAC_SRC_BIND_H
 
@@ -10,6 +10,8 @@ struct sumac_choice {
   int builtin;        /* whose kernels run, once weights and the output have had their say */
   sumac_type working; /* the type that they stand for */
   const sumac_op *kernels;
+  bool
+      in_double; /* a narrow type's kernels, whose accumulators become results by way of no float */
   /* The option that supplies each input after x. */
   enum sumac_source { SUMAC_FROM_X, SUMAC_FROM_Y, SUMAC_FROM_WEIGHTS } sources[SUMAC_MAX_INPUTS];
 };
@@ -19,32 +21,38 @@ struct sumac_choice {
 bool sumac_begin_choice(const sumac_op *op, sumac_type input, bool weighted,
                         struct sumac_choice *choice);
 
-/* Chooses the kernels for every shape, whose accumulators are the public ones. Refuses an operator
+/* Chooses the kernels for every shape. Refuses an operator
  * that lacks the type, and options that it has no use for. */
 sumac_status sumac_choose(const sumac_op *op, sumac_type input, const sumac_options *options,
                           struct sumac_choice *choice);
 
-/* Lets the type of the output, which it checks, pick other kernels. */
-sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out, bool scan);
+/* Lets the type of the output, which it checks, pick other kernels for a call of this shape. */
+sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out, int shape);
+
+/* The same for sumac_finish(), whose accumulators have settled the kernels. */
+sumac_status sumac_choose_for_finish(struct sumac_choice *choice, sumac_type out);
+
+/* Lets a host's initial value enter a narrow type's accumulators with all its bits. */
+void sumac_resume_in_double(struct sumac_choice *choice);
 
 /* Takes the input type's own kernels for one contiguous array, if it has any. */
-void sumac_choose_contiguous(struct sumac_choice *choice);
+void sumac_choose_contiguous(struct sumac_choice *choice, sumac_type out);
 
-/* From the bound kernels' results to outputs of a checked type. */
-struct sumac_conversion sumac_choose_store(const struct sumac_choice *choice,
-                                           const struct sumac_operator *bound, sumac_type out);
+/* Runs a float's min or max as minmax, whose accumulator tells no element from an infinite one.
+ * Public accumulators are these, so that they are the same with and without SUMAC_SKIP_NAN. */
+void sumac_choose_bounds(struct sumac_choice *choice);
+
+/* The type of the operator's own result. */
+sumac_type sumac_result_of(const struct sumac_choice *choice);
+
+/* The input type whose result the bound kernels give. */
+sumac_type sumac_finishing_type(const struct sumac_choice *choice);
+
+/* Whether a view of this type holds the accumulators of the chosen kernels. */
+bool sumac_is_accumulator(const struct sumac_choice *choice, sumac_type type);
 
 /* `out` is the output's type, or SUMAC_NO_TYPE if there are no results to write. */
 void sumac_bind(const struct sumac_choice *choice, const sumac_options *options, sumac_type out,
                 struct sumac_operator *bound);
-
-/* For sumac_finish(), which cannot change kernels: lets an f64 output have a narrow type's norm
- * without its passing through f32. */
-void sumac_widen_norm(const struct sumac_choice *choice, sumac_type out,
-                      struct sumac_operator *bound, struct sumac_conversion *store);
-
-/* Turns options->initial into an accumulator of the bound kernels. */
-sumac_status sumac_bind_initial(const struct sumac_choice *choice, const sumac_options *options,
-                                const struct sumac_operator *bound, sumac_any_value *initial);
 
 #endif

@@ -171,7 +171,7 @@ sumac_type sumac_result_type(const sumac_op *op, sumac_type input) {
   if (!op || op->version != SUMAC_DESCRIPTOR_VERSION)
     return SUMAC_NO_TYPE;
   if (op->input_type != SUMAC_NO_TYPE) {
-    if (!sumac_types_agree(input, op->expression_rank ? SUMAC_INDICES : op->input_type))
+    if (input != (op->expression_rank ? SUMAC_INDICES : op->input_type))
       return SUMAC_NO_TYPE;
     input = op->input_type;
   }

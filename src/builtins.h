@@ -17,6 +17,14 @@ const sumac_op *sumac_builtin_kernels(int builtin, sumac_type type);
  * which then replaces *type. */
 const sumac_op *sumac_builtin_for_shapes(int builtin, sumac_type *type);
 
+static inline bool sumac_is_location(int builtin) {
+  return builtin >= SUMAC_BUILTIN_ARGMIN && builtin <= SUMAC_BUILTIN_ARGABSMAX;
+}
+
+static inline bool sumac_is_min_or_max(int builtin) {
+  return builtin == SUMAC_BUILTIN_MIN || builtin == SUMAC_BUILTIN_MAX;
+}
+
 /* A result as the numbers in it. */
 struct sumac_record {
   int size, count;

@@ -16,7 +16,7 @@ struct key_job {
   struct sumac_job reduction;
   struct sumac_array keys;
   struct sumac_sink run_keys;
-  int64_t key_step, out_step;
+  int64_t key_step;
   int64_t length, input_bytes;
   int64_t capacity;
   const char *shortest; /* the output that sets the capacity */
@@ -113,8 +113,7 @@ static sumac_status reduce_runs(struct key_job *job, const struct progress *at, 
   struct sumac_task task = *sumac_task_of(&job->reduction);
   struct sumac_plan *plan = &task.plan;
   task.offsets = at->offsets;
-  plan->kept = (struct sumac_space){runs, 1, {{.extent = runs}}};
-  plan->kept.axes[0].step.at[SUMAC_OUT] = job->out_step;
+  plan->kept.count = plan->kept.axes[0].extent = runs;
   plan->reduced.count = plan->reduced.axes[0].extent = elements;
   plan->origin = sumac_advance(plan->origin, plan->kept.axes[0].step, at->runs);
   plan->origin = sumac_advance(plan->origin, plan->reduced.axes[0].step, at->start);
@@ -167,13 +166,16 @@ static sumac_status run_job(void *data, struct sumac_workspace *workspace) {
   }
   struct progress at = {.workspace = workspace};
   int64_t most_runs = 0;
-  sumac_status status = check_capacity(job, workspace, &most_runs);
+  sumac_any_value initial;
+  sumac_status status = sumac_read_initial(&job->reduction, &initial);
+  if (!status)
+    status = check_capacity(job, workspace, &most_runs);
   if (!status)
     status = reserve_offsets(job, most_runs, &at);
   /* Ahead of the first key that is written, so that a lack of memory leaves the outputs alone. */
   const struct sumac_appetite appetite =
       sumac_appetite_of(job->reduction.site, sumac_task_of(&job->reduction));
-  if (!status && (appetite.element || appetite.output))
+  if (!status && (appetite.element || appetite.output || appetite.initial))
     status = sumac_reserve_stage(workspace, job->reduction.site);
   if (!status)
     status = write_offset(at.offsets, 0, 0);
@@ -228,7 +230,6 @@ sumac_status sumac_reduce_by_key(sumac_queue *q, const sumac_op *op, sumac_view 
   const bool keys_limit = !sumac_is_absent(&run_keys) && run_keys.extents[0] < out.extents[0];
   struct key_job job = {.run_keys.step = sumac_step_of(&run_keys),
                         .key_step = sumac_step_of(&keys),
-                        .out_step = sumac_step_of(&out),
                         .length = x.extents[0],
                         .capacity = keys_limit ? run_keys.extents[0] : out.extents[0],
                         .shortest = keys_limit ? "run_keys" : "out",

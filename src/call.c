@@ -4,6 +4,7 @@
 #include "src/bind.h"
 #include "src/error.h"
 #include "src/planner.h"
+#include "src/results.h"
 #include "src/shortcut.h"
 #include <string.h>
 
@@ -22,6 +23,8 @@ struct draft {
   int64_t segments;
   unsigned reduced;
   int64_t out_strides[SUMAC_MAX_RANK], total_strides[SUMAC_MAX_RANK];
+  int64_t initial_strides[SUMAC_MAX_RANK];
+  bool has_many_initials;
   struct sumac_array pointers[MAX_POINTERS];
 };
 
@@ -52,7 +55,7 @@ static sumac_status check_inputs(struct draft *draft) {
     sumac_status status = sumac_check_like(names[source], view, x);
     if (status)
       return status;
-    if (!sumac_types_agree(view->type, x->type))
+    if (view->type != x->type)
       return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: its type is %s, and x's %s", names[source],
                         sumac_type_name(view->type), sumac_type_name(x->type));
   }
@@ -115,7 +118,7 @@ static sumac_status check_scan(struct draft *draft) {
   status = by_offsets ? match_segments(draft, "total", &options->total, draft->total_strides)
                       : sumac_match_output("total", &options->total, call->x, draft->reduced,
                                            draft->total_strides);
-  if (!status && !sumac_types_agree(options->total.type, call->out->type))
+  if (!status && options->total.type != call->out->type)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "total: its type is %s, and out's %s",
                       sumac_type_name(options->total.type), sumac_type_name(call->out->type));
   return status;
@@ -136,6 +139,22 @@ static sumac_status check_segments(struct draft *draft) {
   return status ? status : match_segments(draft, "out", call->out, draft->out_strides);
 }
 
+static bool is_segmented(const struct draft *draft) {
+  return draft->call->shape == SUMAC_SHAPE_SEGMENTS || draft->offsets != &absent;
+}
+
+static sumac_status check_initial(struct draft *draft) {
+  const sumac_view *initial = &draft->options->initial;
+  const sumac_status status = sumac_check_initial(initial, &draft->has_many_initials);
+  if (status || !draft->has_many_initials)
+    return status;
+  if (!sumac_is_absent(&draft->options->heads))
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "initial: with heads it must be one value");
+  return is_segmented(draft) ? match_segments(draft, "initial", initial, draft->initial_strides)
+                             : sumac_match_output("initial", initial, draft->call->x,
+                                                  draft->reduced, draft->initial_strides);
+}
+
 static sumac_status check_shape(struct draft *draft) {
   const struct sumac_call *call = draft->call;
   sumac_status status = sumac_read_axes(draft->options, call->x->rank, &draft->reduced);
@@ -154,13 +173,15 @@ static sumac_status check_shape(struct draft *draft) {
   else
     status = sumac_match_output(call->raw ? "accumulators" : "out", call->out, call->x,
                                 draft->reduced, draft->out_strides);
+  if (!status)
+    status = check_initial(draft);
+  if (!status && !call->raw)
+    status = sumac_choose_for_output(&draft->choice, call->out->type, call->shape);
   if (status)
     return status;
-  if (!call->raw)
-    return sumac_choose_for_output(&draft->choice, call->out->type,
-                                   call->shape == SUMAC_SHAPE_SCAN);
-  if (sumac_untagged(call->out->type) !=
-      SUMAC_STRUCT_BASE + draft->choice.kernels->accumulator_size)
+  if (call->raw || draft->options->flags & SUMAC_SKIP_NAN)
+    sumac_choose_bounds(&draft->choice);
+  if (call->raw && !sumac_is_accumulator(&draft->choice, call->out->type))
     return sumac_fail(SUMAC_ERROR_ARGUMENT,
                       "accumulators: their type is not the one from sumac_accumulator_type()");
   return SUMAC_OK;
@@ -207,14 +228,18 @@ static sumac_status place(struct draft *draft, struct sumac_job *job) {
   for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
     operands[count++] = (struct sumac_operand){draft->input_names[input], draft->inputs[input],
                                                SUMAC_READ, &task->arrays[input]};
-  const bool in_place = call->shape == SUMAC_SHAPE_SCAN && !op->expression_rank;
+  const unsigned out_use = call->shape != SUMAC_SHAPE_SCAN ? SUMAC_UPDATED
+                           : op->expression_rank           ? 0
+                                                           : SUMAC_IN_PLACE;
   const struct sumac_operand others[] = {
       {"mask", &options->mask, SUMAC_READ, &task->arrays[SUMAC_MASK]},
-      {call->raw ? "accumulators" : "out", call->out,
-       SUMAC_WRITTEN | (in_place ? SUMAC_IN_PLACE : 0), &task->arrays[SUMAC_OUT]},
-      {"total", &options->total, SUMAC_WRITTEN, &task->arrays[SUMAC_TOTAL]},
+      {call->raw ? "accumulators" : "out", call->out, SUMAC_WRITTEN | out_use,
+       &task->arrays[SUMAC_OUT]},
+      {"total", &options->total, SUMAC_WRITTEN | SUMAC_UPDATED, &task->arrays[SUMAC_TOTAL]},
       {"offsets", draft->offsets, SUMAC_READ, &task->offsets},
-      {"heads", &options->heads, SUMAC_READ, &task->heads}};
+      {"heads", &options->heads, SUMAC_READ, &task->heads},
+      {"initial", &options->initial, draft->has_many_initials ? SUMAC_UPDATED : SUMAC_ADDRESS,
+       &task->arrays[SUMAC_INITIAL]}};
   for (size_t i = 0; i < sizeof others / sizeof *others; i++)
     operands[count++] = others[i];
   for (int i = 0; i < call->extra_count; i++)
@@ -229,7 +254,7 @@ static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
   const struct sumac_call *call = draft->call;
   const sumac_options *options = draft->options;
   const sumac_op *op = draft->choice.kernels;
-  const bool segmented = call->shape == SUMAC_SHAPE_SEGMENTS || draft->offsets != &absent;
+  const bool segmented = is_segmented(draft);
   const bool has_total = !sumac_is_absent(&options->total);
   struct sumac_shape shape = {.rank = call->x->rank,
                               .extents = call->x->extents,
@@ -250,6 +275,8 @@ static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
     shape.strides[SUMAC_HEADS] = options->heads.strides;
   else if (has_total && !segmented)
     shape.strides[SUMAC_TOTAL] = draft->total_strides;
+  if (draft->has_many_initials && !segmented)
+    shape.strides[SUMAC_INITIAL] = draft->initial_strides;
   sumac_make_plan(&shape, plan);
 
   plan->origin.at[SUMAC_INDEX] = options->first_index;
@@ -260,6 +287,7 @@ static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
     plan->kept.count = axis->extent = draft->segments;
     axis->step.at[SUMAC_OUT] = call->shape == SUMAC_SHAPE_SEGMENTS ? draft->out_strides[0] : 0;
     axis->step.at[SUMAC_TOTAL] = has_total ? draft->total_strides[0] : 0;
+    axis->step.at[SUMAC_INITIAL] = draft->has_many_initials ? draft->initial_strides[0] : 0;
   }
 }
 
@@ -267,10 +295,7 @@ static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
 static bool is_contiguous(const struct draft *draft, const struct sumac_job *job) {
   const struct sumac_task *task = &job->task;
   const sumac_op *op = draft->choice.kernels;
-  const sumac_type out = draft->call->out->type;
-  const bool widened =
-      (out == SUMAC_F64 || out == SUMAC_CF64) && !sumac_is_integer(draft->choice.input);
-  if (draft->call->shape != SUMAC_SHAPE_AXES || task->raw || task->skip_nan || widened ||
+  if (draft->call->shape != SUMAC_SHAPE_AXES || task->raw || task->skip_nan ||
       task->arrays[SUMAC_MASK].data || draft->options->flags & SUMAC_INITIAL_ACCUMULATOR ||
       op->expression_rank || task->plan.reduced.count == 0 ||
       !sumac_is_flat(&task->plan, op->inputs))
@@ -291,6 +316,22 @@ static bool is_contiguous(const struct draft *draft, const struct sumac_job *job
   return (staged == 0 || staged == op->inputs) && sumac_suits_flat_kernel(starts, op->inputs, size);
 }
 
+static sumac_status bind_initial(const struct draft *draft, struct sumac_job *job) {
+  struct sumac_task *task = &job->task;
+  const struct sumac_array *initial = &task->arrays[SUMAC_INITIAL];
+  /* The one thread that writes a device's one result can read what starts it. */
+  const bool kernel_reads =
+      initial->device != SUMAC_HOST && initial->device == job->site.executor &&
+      draft->call->shape == SUMAC_SHAPE_AXES && task->plan.kept.count == 1 && !task->raw;
+  job->has_one_initial = initial->data && !draft->has_many_initials && !kernel_reads;
+  task->resumes = task->initial_is_constant = false;
+  task->initial_is_total =
+      draft->has_many_initials && initial->data == task->arrays[SUMAC_TOTAL].data;
+  return sumac_is_absent(&draft->options->initial)
+             ? SUMAC_OK
+             : sumac_choose_load(&draft->choice, draft->options, &job->bound, task);
+}
+
 static sumac_status bind(struct draft *draft, struct sumac_job *job) {
   const struct sumac_call *call = draft->call;
   const sumac_options *options = draft->options;
@@ -301,10 +342,13 @@ static sumac_status bind(struct draft *draft, struct sumac_job *job) {
   task->raw = call->raw;
   task->carry = task->carry_out = NULL;
   if (choice->working != choice->input && is_contiguous(draft, job))
-    sumac_choose_contiguous(choice);
+    sumac_choose_contiguous(choice, call->out->type);
+  if (call->raw && sumac_has_initial(task) && !draft->has_many_initials)
+    sumac_resume_in_double(choice);
   sumac_bind(choice, options, call->raw ? SUMAC_NO_TYPE : call->out->type, &job->bound);
-  task->store = call->raw ? sumac_make_conversion(call->out->type, call->out->type)
-                          : sumac_choose_store(choice, &job->bound, call->out->type);
+  task->store = call->raw
+                    ? sumac_make_conversion(call->out->type, call->out->type)
+                    : sumac_choose_store(choice, &job->bound, call->out->type, task->skip_nan);
 
   const sumac_op *op = &job->bound.op;
   for (int i = 0; i < op->pointer_count; i++)
@@ -313,9 +357,7 @@ static sumac_status bind(struct draft *draft, struct sumac_job *job) {
   /* An unsigned type that runs its signed twin's kernels needs no conversion. */
   for (int input = 0; choice->working == choice->input && input < op->inputs; input++)
     task->arrays[input].type = op->input_type;
-  job->has_initial = options->initial != NULL;
-  return job->has_initial ? sumac_bind_initial(choice, options, &job->bound, &job->initial)
-                          : SUMAC_OK;
+  return bind_initial(draft, job);
 }
 
 sumac_status sumac_prepare(const struct sumac_call *call, struct sumac_job *job) {
@@ -348,10 +390,4 @@ sumac_status sumac_prepare(const struct sumac_call *call, struct sumac_job *job)
   if (!status && call->name && !job->check_only)
     sumac_log_call(call->name, call->op->name, call->x, &job->site);
   return status;
-}
-
-struct sumac_task *sumac_task_of(struct sumac_job *job) {
-  job->task.bound = &job->bound;
-  job->task.initial = job->has_initial ? &job->initial : NULL;
-  return &job->task;
 }

@@ -10,9 +10,8 @@ struct sumac_job {
   struct sumac_site site;
   struct sumac_task task;
   struct sumac_operator bound;
-  bool has_initial;
-  bool check_only; /* the caller wants no more than the checks */
-  sumac_any_value initial;
+  bool check_only;      /* the caller wants no more than the checks */
+  bool has_one_initial; /* which the job reads before it writes anything */
 };
 
 /* A call as the caller made it. Views that it lacks are NULL. */
@@ -35,8 +34,14 @@ struct sumac_call {
 /* Checks everything that can be checked without the data, and makes the job. */
 sumac_status sumac_prepare(const struct sumac_call *call, struct sumac_job *job);
 
-/* The job's task, with its pointers to the job's own parts set. */
+/* The job's task, pointed at the job's own operator. */
 struct sumac_task *sumac_task_of(struct sumac_job *job);
+
+/* Reads the job's one initial value, if it has that, into `room`, which its task then points to. */
+sumac_status sumac_read_initial(struct sumac_job *job, sumac_any_value *room);
+
+/* These run a job that sumac_prepare() has made. */
+sumac_job_function sumac_reduction_job, sumac_segments_job, sumac_scan_job;
 
 /* These run a task at a site, staging whatever the executor cannot use as it is. */
 sumac_status sumac_run_reduction(struct sumac_workspace *workspace, struct sumac_site site,

@@ -1,14 +1,11 @@
 /* sumac_reduce_many() and sumac_dot_many(): which terms share a pass, and which go alone. */
 #include "src/many.h"
 
-#include "cpu/many.h"
-#include "offload/many.h"
 #include "src/bind.h"
 #include "src/builtins.h"
 #include "src/call.h"
 #include "src/error.h"
 #include "src/select.h"
-#include "src/settings.h"
 #include "src/stage.h"
 
 #include <string.h>
@@ -168,21 +165,8 @@ static sumac_status deliver(const struct pass_job *job, struct sumac_workspace *
 static sumac_status run_pass(void *data, struct sumac_workspace *workspace) {
   const struct pass_job *job = data;
   double results[SUMAC_PASS_TERMS];
-  sumac_status status;
-  if (job->site.executor == SUMAC_HOST) {
-    status = sumac_cpu_many(&job->pass, sumac_settings.isa, &workspace->cpu, results);
-  } else {
-    struct sumac_device *device = NULL;
-    status = sumac_open_device(workspace, job->site.executor, &device);
-    if (!status)
-      status = sumac_offload_many(device, &job->pass, results);
-  }
+  const sumac_status status = sumac_run_pass(workspace, job->site.executor, &job->pass, results);
   return status ? status : deliver(job, workspace, results);
-}
-
-static sumac_status run_alone(void *data, struct sumac_workspace *workspace) {
-  struct sumac_job *job = data;
-  return sumac_run_reduction(workspace, job->site, sumac_task_of(job));
 }
 
 /* Once some outputs are written, a failure is no longer a refusal. */
@@ -245,7 +229,7 @@ static sumac_status reduce_alone(struct request *request, int i) {
   if (status)
     return status;
   if (!request->checking)
-    return submit(request, run_alone, &job, sizeof job);
+    return submit(request, sumac_reduction_job, &job, sizeof job);
   /* An expression's arrays are in its arguments, which only the job has seen. */
   status = involve(request, "terms", job.site.device);
   const sumac_view *views[SUMAC_MAX_INPUTS] = {term.x, term.y, term.weights};
@@ -286,6 +270,7 @@ static sumac_status reduce_shared(struct request *request, sumac_type type) {
   struct group group = {.job.pass = {.type = type,
                                      .mask_type = request->options->mask.type,
                                      .skip_nan = request->options->flags & SUMAC_SKIP_NAN,
+                                     .in_double = request->out->type == SUMAC_F64,
                                      .count = sumac_count_elements(term_at(request, 0).x)}};
   for (int i = 0; i < request->count; i++) {
     const sumac_view *inputs[SUMAC_MAX_INPUTS];

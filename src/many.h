@@ -2,7 +2,7 @@
 #ifndef SUMAC_SRC_MANY_H
 #define SUMAC_SRC_MANY_H
 
-#include "src/task.h"
+#include "src/queue.h"
 
 /* A lane of a warp looks after each operand and each term, and all of it is one device constant. */
 enum { SUMAC_PASS_OPERANDS = 24, SUMAC_PASS_TERMS = 24 };
@@ -18,6 +18,7 @@ struct sumac_pass {
   /* The mask, unless this is SUMAC_NO_TYPE, is operand number `operand_count`. */
   sumac_type mask_type;
   bool skip_nan;
+  bool in_double; /* the results are doubles, so nothing may be rounded to a float */
   int operand_count, term_count;
   const void *operands[SUMAC_PASS_OPERANDS];
   struct sumac_pass_term terms[SUMAC_PASS_TERMS];
@@ -31,6 +32,10 @@ struct sumac_pass {
 
 /* Sets the axes of a pass that has its count, from a view of each operand and of the mask. */
 void sumac_plan_pass(struct sumac_pass *pass, const sumac_view *const *views);
+
+/* Runs a pass whose operands are all on the executor. */
+sumac_status sumac_run_pass(struct sumac_workspace *workspace, int executor,
+                            const struct sumac_pass *pass, double *results);
 
 /* Whether every operand, the mask aside, is adjacent along the first axis. */
 static inline bool sumac_has_dense_rows(const struct sumac_pass *pass) {

@@ -42,13 +42,13 @@ static struct allocation *find(const void *address) {
 }
 
 sumac_status sumac_find_home(const char *name, struct sumac_array *array, int64_t low, int64_t high,
-                             bool follow_mapping) {
+                             const sumac_view *view) {
   pthread_rwlock_rdlock(&lock);
   const struct allocation *found = find(array->data);
   struct allocation own = found ? *found : (struct allocation){.device = SUMAC_HOST};
   pthread_rwlock_unlock(&lock);
   if (own.device == SUMAC_HOST)
-    return sumac_offload_locate(name, array, low, high, follow_mapping);
+    return sumac_offload_locate(name, array, low, high, view);
   int64_t offset = (int64_t)((uintptr_t)array->data - own.start);
   if (offset + low < 0 || offset + high > (int64_t)own.size)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: it reaches outside its allocation of %zu bytes",
@@ -152,7 +152,7 @@ static sumac_status locate_end(const char *name, const void *pointer, size_t byt
   *array = (struct sumac_array){(void *)pointer, SUMAC_U8, SUMAC_HOST};
   if (sumac_offload_device_count() == 0)
     return SUMAC_OK;
-  return sumac_find_home(name, array, 0, (int64_t)bytes, false);
+  return sumac_find_home(name, array, 0, (int64_t)bytes, NULL);
 }
 
 sumac_status sumac_copy(sumac_queue *q, void *destination, const void *source, size_t bytes) {

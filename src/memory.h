@@ -6,6 +6,6 @@
 
 /* As sumac_offload_locate(), but it also knows these allocations where no driver does. */
 sumac_status sumac_find_home(const char *name, struct sumac_array *array, int64_t low, int64_t high,
-                             bool follow_mapping);
+                             const sumac_view *view);
 
 #endif

@@ -53,6 +53,9 @@ sumac_status sumac_check_like(const char *name, const sumac_view *view, const su
 sumac_status sumac_check_flags(const char *name, const sumac_view *flags, const sumac_view *x);
 sumac_status sumac_check_mask(const sumac_view *mask, const sumac_view *x);
 
+/* Checks options->initial, if it is there, and says whether it is other than one value. */
+sumac_status sumac_check_initial(const sumac_view *initial, bool *is_many);
+
 /* Checks a view that has one element for each point of x's axes outside `reduced`, with axes of
  * extent 1 added or left out at will, and gives its stride along each axis of x. */
 sumac_status sumac_match_output(const char *name, const sumac_view *out, const sumac_view *x,
@@ -63,7 +66,8 @@ enum {
   SUMAC_READ = 0,
   SUMAC_WRITTEN = 1,
   SUMAC_IN_PLACE = 2 /* a written operand that may be exactly the first one */,
-  SUMAC_ADDRESS = 4 /* only its start is known, so overlaps go unchecked */
+  SUMAC_ADDRESS = 4, /* only its start is known, or it is read first, so overlaps go unchecked */
+  SUMAC_UPDATED = 8  /* an input and an output that both have this may be exactly the same */
 };
 
 struct sumac_operand {

@@ -58,14 +58,29 @@ static bool must_stage_output(struct sumac_site site, const struct sumac_task *t
                                  must_stage(site, &arrays[SUMAC_TOTAL], true));
 }
 
+/* A scan may write a total before another of its threads has read the initial value there. */
+static bool must_stage_initial(struct sumac_site site, const struct sumac_task *task) {
+  return sumac_has_initial(task) && !task->initial_is_constant &&
+         (task->initial_is_total ||
+          must_stage(site, &task->arrays[SUMAC_INITIAL], task->load.count > 0));
+}
+
+static sumac_status stage_initial(struct sumac_stage *stage, struct sumac_task *piece) {
+  const struct sumac_conversion load = piece->load;
+  piece->load = sumac_copy_of(load.to_size);
+  return sumac_stage_converted(stage, &piece->plan, SUMAC_INITIAL, &piece->arrays[SUMAC_INITIAL],
+                               load, true);
+}
+
 struct sumac_appetite sumac_appetite_of(struct sumac_site site, const struct sumac_task *task) {
-  struct sumac_appetite appetite = {0, 0, 0};
+  struct sumac_appetite appetite = {0};
   for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
     appetite.element += must_stage_input(site, task, input) ? task->bound->op.input_size : 0;
   appetite.element += must_stage_mask(site, task);
   appetite.element += must_stage_heads(site, task);
   appetite.output = must_stage_output(site, task, SUMAC_OUT) ? task->store.from_size : 0;
   appetite.total = must_stage_output(site, task, SUMAC_TOTAL) ? task->store.from_size : 0;
+  appetite.initial = must_stage_initial(site, task) ? task->load.to_size : 0;
   return appetite;
 }
 
@@ -105,6 +120,8 @@ sumac_status sumac_run_piece(struct sumac_stage *stage, struct sumac_task *piece
         sumac_stage_input(stage, plan, SUMAC_MASK, &piece->arrays[SUMAC_MASK], SUMAC_TRUTH, across);
   if (!status && must_stage_heads(site, piece))
     status = sumac_stage_input(stage, plan, SUMAC_HEADS, &piece->heads, SUMAC_TRUTH, across);
+  if (!status && must_stage_initial(site, piece))
+    status = stage_initial(stage, piece);
 
   const bool staged[] = {must_stage_output(site, piece, SUMAC_OUT),
                          must_stage_output(site, piece, SUMAC_TOTAL)};
@@ -119,8 +136,7 @@ sumac_status sumac_run_piece(struct sumac_stage *stage, struct sumac_task *piece
     status = sumac_stage_output(stage, plan, stream, array, piece->store, across, &back[copies++]);
   }
   if (copies > 0)
-    piece->store = (struct sumac_conversion){.from_size = piece->store.from_size,
-                                             .to_size = piece->store.from_size};
+    piece->store = sumac_copy_of(piece->store.from_size);
   if (!piece->offsets.data)
     sumac_merge_axes(&plan->kept);
   sumac_merge_axes(&plan->reduced);
@@ -133,22 +149,22 @@ sumac_status sumac_run_piece(struct sumac_stage *stage, struct sumac_task *piece
 }
 
 sumac_status sumac_finish_piece(struct sumac_stage *stage, const struct sumac_task *task,
-                                struct sumac_plan *piece, const void *accumulators) {
-  const struct sumac_array *out = &task->arrays[SUMAC_OUT];
-  if (out->device == SUMAC_HOST) {
-    sumac_cpu_finish(task, piece, accumulators, &stage->workspace->cpu);
-    return SUMAC_OK;
-  }
-  struct sumac_stage from_host = *stage;
-  from_host.site.executor = SUMAC_HOST;
-  struct sumac_task dense = *task;
-  dense.store = (struct sumac_conversion){.from_size = task->store.from_size,
-                                          .to_size = task->store.from_size};
+                                const struct sumac_plan *piece, const void *accumulators) {
+  struct sumac_stage on_host = *stage;
+  on_host.site.executor = SUMAC_HOST;
+  struct sumac_task near = *task;
+  near.plan = *piece;
+  sumac_status status =
+      must_stage_initial(on_host.site, task) ? stage_initial(&on_host, &near) : SUMAC_OK;
+  const int home = task->arrays[SUMAC_OUT].device;
   struct sumac_copy back;
-  sumac_status status = sumac_stage_output(&from_host, piece, SUMAC_OUT, &dense.arrays[SUMAC_OUT],
-                                           task->store, true, &back);
+  if (!status && home != SUMAC_HOST) {
+    near.store = sumac_copy_of(task->store.from_size);
+    status = sumac_stage_output(&on_host, &near.plan, SUMAC_OUT, &near.arrays[SUMAC_OUT],
+                                task->store, true, &back);
+  }
   if (status)
     return status;
-  sumac_cpu_finish(&dense, piece, accumulators, &stage->workspace->cpu);
-  return sumac_run_copy(stage->workspace, out->device, &back);
+  sumac_cpu_finish(&near, accumulators, &stage->workspace->cpu);
+  return home == SUMAC_HOST ? SUMAC_OK : sumac_run_copy(stage->workspace, home, &back);
 }

@@ -10,9 +10,10 @@ typedef sumac_status sumac_execute(struct sumac_workspace *workspace, struct sum
 
 sumac_execute sumac_execute_reduction, sumac_execute_segments, sumac_execute_scan;
 
-/* The room that staging takes: for each element read, for each output, and for each total. */
+/* The room that staging takes: for each element read, each output, each total and each initial
+ * value. */
 struct sumac_appetite {
-  int64_t element, output, total;
+  int64_t element, output, total, initial;
 };
 
 struct sumac_appetite sumac_appetite_of(struct sumac_site site, const struct sumac_task *task);
@@ -27,7 +28,7 @@ sumac_status sumac_run_piece(struct sumac_stage *stage, struct sumac_task *piece
 
 /* Writes the task's outputs that `piece` covers, from one host accumulator for each. */
 sumac_status sumac_finish_piece(struct sumac_stage *stage, const struct sumac_task *task,
-                                struct sumac_plan *piece, const void *accumulators);
+                                const struct sumac_plan *piece, const void *accumulators);
 
 /* Gets all the buffers that staging can need, so that running out of memory is found
  * before the first output is written. */

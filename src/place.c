@@ -28,7 +28,7 @@ sumac_status sumac_locate_view(const sumac_queue_options *queue, const char *nam
     int64_t high;
     (void)sumac_span(view, &low, &high);
     array->device = preferred;
-    sumac_status status = sumac_find_home(name, array, low, high, true);
+    sumac_status status = sumac_find_home(name, array, low, high, view);
     if (status || array->device == SUMAC_HOST)
       return status;
   }
@@ -53,7 +53,10 @@ static sumac_status check_overlaps(const struct sumac_operand *operands, int cou
     if (other == out || !other->array->data || other->use & SUMAC_ADDRESS ||
         other->array->device != out->array->device)
       continue;
-    if (other->view == operands->view && out->use & SUMAC_IN_PLACE && is_in_place(out, other))
+    const bool may_coincide =
+        (other->view == operands->view && out->use & SUMAC_IN_PLACE) ||
+        (out->use & other->use & SUMAC_UPDATED && !(other->use & SUMAC_WRITTEN));
+    if (may_coincide && is_in_place(out, other))
       continue;
     int64_t distance = (int64_t)((uintptr_t)other->array->data - (uintptr_t)out->array->data);
     if (sumac_views_overlap(out->view, other->view, distance))

@@ -3,26 +3,13 @@
 #include "src/shortcut.h"
 #include <sumac/scan.h>
 
-static sumac_status run_reduction(void *job, struct sumac_workspace *workspace) {
-  return sumac_run_reduction(workspace, ((struct sumac_job *)job)->site, sumac_task_of(job));
-}
-
-static sumac_status run_segments(void *job, struct sumac_workspace *workspace) {
-  return sumac_run_segments(workspace, ((struct sumac_job *)job)->site, sumac_task_of(job));
-}
-
-static sumac_status run_scan(void *job, struct sumac_workspace *workspace) {
-  return sumac_run_scan(workspace, ((struct sumac_job *)job)->site, sumac_task_of(job));
-}
-
 static sumac_status submit(sumac_queue *q, struct sumac_call call, sumac_job_function *run) {
   struct sumac_job job;
   call.q = q;
   sumac_status status = sumac_prepare(&call, &job);
   if (status || job.check_only)
     return status;
-  return sumac_submit(q, run, &job,
-                      job.has_initial ? sizeof job : offsetof(struct sumac_job, initial));
+  return sumac_submit(q, run, &job, sizeof job);
 }
 
 static sumac_status reduce(const struct sumac_candidate *call) {
@@ -37,7 +24,7 @@ static sumac_status reduce(const struct sumac_candidate *call) {
                                     .options = call->options,
                                     .shape = SUMAC_SHAPE_AXES,
                                     .raw = call->raw},
-                run_reduction);
+                sumac_reduction_job);
 }
 
 sumac_status sumac_reduce(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,
@@ -61,7 +48,7 @@ sumac_status sumac_reduce_segments(sumac_queue *q, const sumac_op *op, sumac_vie
                                     .offsets = &offsets,
                                     .options = options,
                                     .shape = SUMAC_SHAPE_SEGMENTS},
-                run_segments);
+                sumac_segments_job);
 }
 
 static sumac_status scan(sumac_queue *q, const sumac_op *op, const sumac_view *x,
@@ -76,7 +63,7 @@ static sumac_status scan(sumac_queue *q, const sumac_op *op, const sumac_view *x
                                     .options = options,
                                     .shape = SUMAC_SHAPE_SCAN,
                                     .exclusive = exclusive},
-                run_scan);
+                sumac_scan_job);
 }
 
 sumac_status sumac_inclusive_scan(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,

@@ -7,8 +7,8 @@
 /* Outputs that share a piece when they lie side by side, so that whole cache lines are used. */
 enum { SIDE_BY_SIDE = 256 };
 
-/* For outputs whose elements do not fit one piece: the pieces' accumulators meet on the host. */
-static sumac_status run_long_outputs(struct sumac_stage *stage, const struct sumac_task *task,
+/* The pieces' accumulators meet on the host, which finishes them. */
+static sumac_status run_through_host(struct sumac_stage *stage, const struct sumac_task *task,
                                      struct sumac_plan *outputs, int64_t elements) {
   const struct sumac_op *op = &task->bound->op;
   const int64_t count = outputs->kept.count;
@@ -23,7 +23,8 @@ static sumac_status run_long_outputs(struct sumac_stage *stage, const struct sum
   struct sumac_task whole = *task;
   whole.plan = *outputs;
   whole.raw = true;
-  whole.initial = NULL;
+  whole.arrays[SUMAC_INITIAL].data = NULL;
+  whole.resumes = false;
   whole.arrays[SUMAC_OUT] =
       (struct sumac_array){all + bytes, SUMAC_STRUCT_BASE + op->accumulator_size, SUMAC_HOST};
   whole.store = sumac_make_conversion(whole.arrays[SUMAC_OUT].type, whole.arrays[SUMAC_OUT].type);
@@ -51,12 +52,15 @@ sumac_status sumac_run_reduction(struct sumac_workspace *workspace, struct sumac
   if (plan->kept.count == 0)
     return SUMAC_OK;
   const struct sumac_appetite appetite = sumac_appetite_of(site, task);
-  if (appetite.element == 0 && appetite.output == 0)
+  const bool host_finishes = task->bound->finishes_on_host && site.executor != SUMAC_HOST;
+  const int64_t per_output = host_finishes ? 2 * (int64_t)task->bound->op.accumulator_size
+                                           : appetite.output + appetite.initial;
+  if (appetite.element == 0 && per_output == 0)
     return sumac_execute_reduction(workspace, site, task);
 
   /* A third of the stage for outputs, and the rest for elements. */
   const int64_t length = sumac_greater(plan->reduced.count, 1);
-  int64_t outputs = SUMAC_STAGE_BYTES / 3 / sumac_greater(appetite.output, 1);
+  int64_t outputs = SUMAC_STAGE_BYTES / 3 / sumac_greater(per_output, 1);
   int64_t elements = length;
   if (appetite.element > 0) {
     int64_t points = SUMAC_STAGE_BYTES / 3 * 2 / appetite.element;
@@ -71,8 +75,9 @@ sumac_status sumac_run_reduction(struct sumac_workspace *workspace, struct sumac
     struct sumac_task piece = *task;
     sumac_cut_plan(plan, done, outputs, 0, length, &piece.plan);
     done += piece.plan.kept.count;
-    status = elements < length ? run_long_outputs(&stage, task, &piece.plan, elements)
-                               : sumac_run_piece(&stage, &piece, sumac_execute_reduction);
+    status = elements < length || host_finishes
+                 ? run_through_host(&stage, task, &piece.plan, elements)
+                 : sumac_run_piece(&stage, &piece, sumac_execute_reduction);
   }
   return status;
 }

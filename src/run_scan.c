@@ -9,7 +9,7 @@ static sumac_status fill_totals(struct sumac_workspace *workspace, struct sumac_
     return SUMAC_OK;
   struct sumac_task fill = *task;
   struct sumac_plan *plan = &fill.plan;
-  for (int stream = 0; stream < SUMAC_STREAMS; stream++)
+  for (int stream = 0; stream < SUMAC_INITIAL; stream++)
     fill.arrays[stream].data = NULL;
   fill.offsets.data = NULL;
   fill.arrays[SUMAC_OUT] = task->arrays[SUMAC_TOTAL];
@@ -38,12 +38,13 @@ static sumac_status run_lines(struct sumac_workspace *workspace, struct sumac_si
     return fill_totals(workspace, site, task, sumac_run_reduction);
   const struct sumac_appetite appetite = sumac_appetite_of(site, task);
   const int64_t per_element = appetite.element + appetite.output;
-  if (per_element == 0 && appetite.total == 0)
+  const int64_t per_line = appetite.total + appetite.initial;
+  if (per_element == 0 && per_line == 0)
     return sumac_execute_scan(workspace, site, task);
 
   const int64_t points = per_element ? SUMAC_STAGE_BYTES / 3 * 2 / per_element : INT64_MAX;
   const int64_t lines = sumac_lesser(sumac_greater(points / length, 1),
-                                     SUMAC_STAGE_BYTES / 3 / sumac_greater(appetite.total, 1));
+                                     SUMAC_STAGE_BYTES / 3 / sumac_greater(per_line, 1));
   sumac_status status =
       lines < plan->kept.count || points < length ? sumac_reserve_stage(workspace, site) : SUMAC_OK;
   sumac_any_value carry;
@@ -71,7 +72,7 @@ sumac_status sumac_run_scan(struct sumac_workspace *workspace, struct sumac_site
   if (status || task->plan.kept.count == 0)
     return status;
   const struct sumac_appetite appetite = sumac_appetite_of(site, task);
-  const bool staged = appetite.element || appetite.output || appetite.total ||
+  const bool staged = appetite.element || appetite.output || appetite.total || appetite.initial ||
                       task->offsets.device != site.executor;
   return staged ? sumac_run_by_segments(workspace, site, task, execute_segments, run_lines)
                 : execute_segments(workspace, site, task);

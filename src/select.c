@@ -198,7 +198,7 @@ sumac_status sumac_select(sumac_queue *q, sumac_view x, sumac_view mask, sumac_v
   if (x.type == SUMAC_INDICES)
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
                       "x: it has no elements to copy; use sumac_select_indices()");
-  if (!sumac_types_agree(out.type, x.type))
+  if (out.type != x.type)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "out: its type is %s (%zu bytes), and x's %s (%zu)",
                       sumac_type_name(out.type), sumac_type_size(out.type), sumac_type_name(x.type),
                       sumac_type_size(x.type));
@@ -215,7 +215,7 @@ sumac_status sumac_select_indices(sumac_queue *q, sumac_view mask, sumac_view ou
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "out: its type is %s, not a 32- or 64-bit integer",
                       sumac_type_name(out.type));
   const int64_t last = sumac_greater(sumac_count_elements(&mask) - 1, 0);
-  if (sumac_saturate((uint64_t)last, out.type) != (uint64_t)last)
+  if (sumac_saturate((uint64_t)last, false, out.type) != (uint64_t)last)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "out: its type, %s, cannot hold indices up to %" PRId64,
                       sumac_type_name(out.type), last);
   return submit("select indices", q, NULL, &mask, &out, count);

@@ -29,7 +29,7 @@ static sumac_status run_on_cpu(void *plain_job, struct sumac_workspace *workspac
   struct sumac_operator bound;
   bound.op = *job->kernels;
   memset(bound.arguments, 0, sizeof(int64_t)); /* a ddof */
-  sumac_cpu_bind(&bound, sumac_settings.isa);
+  sumac_cpu_bind(&bound, sumac_settings.isa, job->raw);
   sumac_any_value own;
   /* An exact accumulator takes longer to copy than a short array to sum. */
   void *accumulator =
@@ -90,7 +90,11 @@ static const sumac_op *kernels_for(const struct sumac_candidate *call) {
   if (!is_handle && (op->input_type != input || op->builtin || op->expression_rank ||
                      op->arguments_size || !(op->shapes & SUMAC_SHAPE_ALL)))
     return NULL;
-  const sumac_op *kernels = is_handle ? sumac_builtin_kernels(op->builtin, input) : op;
+  /* As sumac_choose_bounds(). */
+  const int builtin = call->raw && sumac_is_min_or_max(op->builtin) && sumac_is_float(input)
+                          ? SUMAC_BUILTIN_MINMAX
+                          : op->builtin;
+  const sumac_op *kernels = is_handle ? sumac_builtin_kernels(builtin, input) : op;
   if (!kernels)
     return NULL;
   /* An accumulator is that of the kernels for every shape. */
@@ -101,7 +105,7 @@ static const sumac_op *kernels_for(const struct sumac_candidate *call) {
                : NULL;
   const bool index_alone = out == SUMAC_I64 && (op->builtin == SUMAC_BUILTIN_ARGMIN ||
                                                 op->builtin == SUMAC_BUILTIN_ARGMAX);
-  const bool agrees = out != SUMAC_NO_TYPE && sumac_types_agree(out, sumac_result_type(op, input));
+  const bool agrees = out != SUMAC_NO_TYPE && out == sumac_result_type(op, input);
   return index_alone || agrees ? kernels : NULL;
 }
 
@@ -211,7 +215,7 @@ bool sumac_try_short_scan(const sumac_op *op, const sumac_view *x, const sumac_v
   const bool wraps = x->type == SUMAC_I32 || x->type == SUMAC_U32;
   struct sumac_operator bound;
   bound.op = *sumac_builtin_kernels(wraps ? SUMAC_BUILTIN_ADD : SUMAC_BUILTIN_SUM, x->type);
-  sumac_cpu_bind(&bound, sumac_settings.isa);
+  sumac_cpu_bind(&bound, sumac_settings.isa, false);
   if (!bound.cpu_scan)
     return false;
   sumac_any_value carry;

@@ -67,8 +67,16 @@ static int owner_of_room(const struct sumac_stage *stage, int home) {
 
 sumac_status sumac_stage_input(struct sumac_stage *stage, struct sumac_plan *piece, int stream,
                                struct sumac_array *array, sumac_type type, bool across) {
+  const struct sumac_conversion conversion = sumac_make_conversion(array->type, type);
+  array->type = type == SUMAC_TRUTH ? SUMAC_U8 : type;
+  return sumac_stage_converted(stage, piece, stream, array, conversion, across);
+}
+
+sumac_status sumac_stage_converted(struct sumac_stage *stage, struct sumac_plan *piece, int stream,
+                                   struct sumac_array *array, struct sumac_conversion conversion,
+                                   bool across) {
   struct sumac_copy copy;
-  copy.conversion = sumac_make_conversion(array->type, type);
+  copy.conversion = conversion;
   int64_t origin = make_dense(piece, stream, across, SUMAC_X, &copy.space);
   copy.from = (const char *)array->data + origin * copy.conversion.from_size;
   const int home = array->device;
@@ -76,10 +84,12 @@ sumac_status sumac_stage_input(struct sumac_stage *stage, struct sumac_plan *pie
       sumac_stage_room(stage, home, (size_t)(copy.space.count * copy.conversion.to_size), &copy.to);
   if (status)
     return status;
-  *array = (struct sumac_array){copy.to, type == SUMAC_TRUTH ? SUMAC_U8 : type,
-                                owner_of_room(stage, home)};
+  array->data = copy.to;
+  array->device = owner_of_room(stage, home);
   /* A piece of empty segments may start past the array's end. */
-  return piece->reduced.count == 0 ? SUMAC_OK : sumac_run_copy(stage->workspace, home, &copy);
+  return piece->reduced.count == 0 && stream != SUMAC_INITIAL
+             ? SUMAC_OK
+             : sumac_run_copy(stage->workspace, home, &copy);
 }
 
 sumac_status sumac_stage_output(struct sumac_stage *stage, struct sumac_plan *piece, int stream,

@@ -23,6 +23,11 @@ sumac_status sumac_stage_room(struct sumac_stage *stage, int home, size_t bytes,
 sumac_status sumac_stage_input(struct sumac_stage *stage, struct sumac_plan *piece, int stream,
                                struct sumac_array *array, sumac_type type, bool across);
 
+/* The same through any conversion. It leaves array->type alone. */
+sumac_status sumac_stage_converted(struct sumac_stage *stage, struct sumac_plan *piece, int stream,
+                                   struct sumac_array *array, struct sumac_conversion conversion,
+                                   bool across);
+
 /* Likewise for an output, whose dense elements have conversion.from_size bytes. Axes along which
  * the stream does not move take no room. `back` is for sumac_run_copy(), once they are written. */
 sumac_status sumac_stage_output(struct sumac_stage *stage, struct sumac_plan *piece, int stream,

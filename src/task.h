@@ -28,6 +28,7 @@ struct sumac_operator {
    * it. `results` may be the input itself. NULL where the ISA has no such kernel. */
   void (*cpu_scan)(const struct sumac_run *run, bool exclusive, void *carry, void *results);
   enum sumac_isa isa;
+  bool finishes_on_host; /* op.finish gives doubles, where the device's kernels would give floats */
   int arguments_size;
   _Alignas(16) char arguments[SUMAC_MAX_ARGUMENT_BYTES + 16];
 };
@@ -44,16 +45,24 @@ struct sumac_task {
    * gets them in the kernel's own types. */
   struct sumac_array arrays[SUMAC_STREAMS];
   struct sumac_conversion store; /* from the kernel's results to the outputs */
+  struct sumac_conversion load;  /* from the initial values to its results, or its accumulators */
   struct sumac_array offsets;    /* checked before the task runs */
   struct sumac_array heads;      /* in the stream SUMAC_HEADS */
   bool skip_nan, exclusive;
-  bool raw; /* the outputs are accumulators */
+  bool raw;                 /* the outputs are accumulators */
+  bool resumes;             /* the initial values are results, not accumulators */
+  bool initial_is_constant; /* one accumulator in host memory, which any executor takes as it is */
+  bool initial_is_total;    /* a scan overwrites its initial values */
   /* Accumulators in host memory, or NULL. A scan of one line may go on from `carry`, and leave in
    * `carry_out` where it got to. */
-  const void *initial, *carry;
+  const void *carry;
   void *carry_out;
   struct sumac_plan plan;
 };
+
+static inline bool sumac_has_initial(const struct sumac_task *task) {
+  return task->arrays[SUMAC_INITIAL].data != NULL;
+}
 
 /* Memory that grows and is kept, so that a repeated call allocates nothing. */
 struct sumac_buffer {

@@ -38,7 +38,7 @@ static void note_line(sumac_builtin builtin, sumac_type type) {
     return;
   known->kernels = kernels;
   kernels->identity(&known->identity, 1);
-  known->fold = sumac_cpu_fold_kernel(kernels, sumac_settings.isa);
+  known->fold = sumac_cpu_fold_kernel(kernels, sumac_settings.isa, false);
 }
 
 /* For a line whose operands are plain. Inlined, so that what the one-liner knows is constant. */
@@ -150,7 +150,7 @@ static sumac_status locate_in_general(struct line line, sumac_type type, int64_t
                          &job.job);
   if (status)
     return status;
-  return sumac_submit(line.q, run_locate, &job, offsetof(struct locate_job, job.initial));
+  return sumac_submit(line.q, run_locate, &job, sizeof job);
 }
 
 __attribute__((always_inline)) static inline sumac_status reduce(struct line line, sumac_type type,

@@ -107,6 +107,19 @@ sumac_status sumac_check_mask(const sumac_view *mask, const sumac_view *x) {
   return sumac_check_flags("mask", mask, x);
 }
 
+sumac_status sumac_check_initial(const sumac_view *initial, bool *is_many) {
+  *is_many = false;
+  if (sumac_is_absent(initial))
+    return SUMAC_OK;
+  /* C takes `.initial = &value` for the first member of the view. */
+  if (initial->type == SUMAC_NO_TYPE && !initial->problem)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT,
+                      "initial: it is a view, not a pointer; write SUMAC_SCALAR(&value)");
+  const sumac_status status = sumac_check_view("initial", initial);
+  *is_many = !status && sumac_count_elements(initial) != 1;
+  return status;
+}
+
 sumac_status sumac_match_output(const char *name, const sumac_view *out, const sumac_view *x,
                                 unsigned reduced, int64_t *strides) {
   sumac_status status = sumac_check_view(name, out);
@@ -148,7 +161,7 @@ static const char *stray_option(const sumac_options *options, unsigned taken) {
       {SUMAC_TAKES_OPERATOR, options->flags & ~(unsigned)SUMAC_SKIP_NAN, "flags"},
       {SUMAC_TAKES_OPERATOR, !sumac_is_absent(&options->y), "y"},
       {SUMAC_TAKES_OPERATOR, !sumac_is_absent(&options->weights), "weights"},
-      {SUMAC_TAKES_OPERATOR, options->initial != NULL, "initial"},
+      {SUMAC_TAKES_OPERATOR, !sumac_is_absent(&options->initial), "initial"},
       {OF_TERMS, options->ddof != 0, "ddof"},
       {OF_TERMS, options->arguments != NULL, "arguments"},
       {OF_TERMS, options->origin[0] || options->origin[1] || options->origin[2], "origin"},

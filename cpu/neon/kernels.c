@@ -33,11 +33,11 @@ VECTOR_INLINE vector_f64 square_roots(vector_f64 v) { return vsqrtq_f64(v); }
 VECTOR_INLINE vector_f64 doubles_at_f32(const float *x) { return vcvt_f64_f32(vld1_f32(x)); }
 
 VECTOR_INLINE vector_f32 floats_at_f16(const sumac_f16 *x) {
-  return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(x)));
+  return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(&x->bits)));
 }
 
 VECTOR_INLINE vector_f32 floats_at_bf16(const sumac_bf16 *x) {
-  return (vector_f32)vshll_n_u16(vld1_u16(x), 16);
+  return (vector_f32)vshll_n_u16(vld1_u16(&x->bits), 16);
 }
 
 #include "cpu/simd/kernels.h"

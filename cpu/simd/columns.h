@@ -160,6 +160,45 @@ VECTOR_INLINE void T_(spread_of_band)(const struct sumac_run *band, const struct
   }
 }
 
+VECTOR_INLINE void T_(product_of_band)(const struct sumac_run *band, const struct sumac_rows *rows,
+                                       const int64_t *column_index __attribute__((unused)),
+                                       void *all, int depth) {
+  enum { WIDTH = VECTOR_BYTES / sizeof(double) };
+  const ELEMENT *x = band->input[0];
+  const int64_t pitch = rows->step.at[SUMAC_X];
+  vector_f64 products[MOMENT_STRIP(false) / WIDTH];
+  vector_u64 exponents[MOMENT_STRIP(false) / WIDTH];
+  for (int64_t v = 0; v < band->count / WIDTH; v++) {
+    products[v] = ones().re;
+    exponents[v] = (vector_u64){0};
+  }
+  int64_t rescalings = SUMAC_T_BITS == 64 ? rows->count : 0;
+  for (int64_t top = 0; top < rows->count; top += depth, rescalings++)
+    for (int64_t v = 0; v < band->count / WIDTH; v++) {
+      struct factors product = {products[v], {0}};
+      vector_u64 exponent = exponents[v];
+      UNROLLED
+      for (int k = 0; k < depth; k++) {
+        if (top + k == rows->count)
+          break;
+        const ELEMENT *next = x + (top + k) * pitch + v * WIDTH;
+        ask_below(band->fetch, next, pitch * (int)sizeof *x, depth);
+        product = multiply_lanes(product, T_(factors_at)(next, &exponent), false);
+      }
+      products[v] = rescale_lanes(product, false, &exponent).re;
+      exponents[v] = exponent;
+    }
+  SUMAC_ROLLED
+  for (int64_t column = 0; column < band->count; column++) {
+    sumac_scaled *whole = (sumac_scaled *)all + column;
+    const int64_t exponent = (int64_t)exponents[column / WIDTH][column % WIDTH];
+    *whole = sumac_multiply_scaled(*whole, (sumac_scaled){products[column / WIDTH][column % WIDTH],
+                                                          exponent - rescalings * EXPONENT_BIAS});
+  }
+}
+
+DEFINE_COLUMNS(prod, SUMAC_BUILTIN_PROD, 4096, MOMENT_STRIP(false), product_of_band, 4)
+
 /* A float result has more bits to spare. */
 DEFINE_COLUMNS(variance, SUMAC_BUILTIN_VARIANCE, SUMAC_T_BITS == 64 ? 32 : 256, MOMENT_STRIP(false),
                spread_of_band, false)

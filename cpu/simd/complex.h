@@ -11,16 +11,21 @@ DEFINE_FOLD(sumsq, fold_parts, PART_(sumsq))
 DEFINE_FOLD(nrm2, fold_parts, PART_(nrm2))
 DEFINE_FOLD(distance_sq, fold_parts, PART_(distance_sq))
 
+SUMAC_INLINE sumac_complex_f64 T_(join_parts)(sumac_complex_f64 straight, sumac_complex_f64 crossed,
+                                              int builtin) {
+  if (builtin == SUMAC_BUILTIN_DOT)
+    return (sumac_complex_f64){straight.re - straight.im, crossed.re + crossed.im};
+  if (builtin == SUMAC_BUILTIN_DOTC)
+    return (sumac_complex_f64){straight.re + straight.im, crossed.re - crossed.im};
+  return straight;
+}
+
 VECTOR_INLINE void T_(fold_sum)(const struct sumac_run *run, sumac_complex_f64 *all, enum term term,
                                 int builtin) {
   if (run->count >= LANES) {
     PART_(sums)
     sums = PART_(add_up)(term, run->input[0], run->input[1], 2 * run->count, run->fetch);
-    sumac_complex_f64 sum = sums.straight;
-    if (builtin == SUMAC_BUILTIN_DOT)
-      sum = (sumac_complex_f64){sum.re - sum.im, sums.crossed.re + sums.crossed.im};
-    if (builtin == SUMAC_BUILTIN_DOTC)
-      sum = (sumac_complex_f64){sum.re + sum.im, sums.crossed.re - sums.crossed.im};
+    const sumac_complex_f64 sum = T_(join_parts)(sums.straight, sums.crossed, builtin);
     if (PART_(in_range)(term, __builtin_fabs(sum.re) + __builtin_fabs(sum.im))) {
       *all = SUMAC_T_(add)(*all, sum);
       return;
@@ -32,12 +37,26 @@ VECTOR_INLINE void T_(fold_sum)(const struct sumac_run *run, sumac_complex_f64 *
 DEFINE_FOLD(sum, fold_sum, TERM_X, SUMAC_BUILTIN_SUM)
 DEFINE_FOLD(dot, fold_sum, TERM_COMPLEX_PRODUCT, SUMAC_BUILTIN_DOT)
 DEFINE_FOLD(dotc, fold_sum, TERM_COMPLEX_PRODUCT, SUMAC_BUILTIN_DOTC)
+DEFINE_FOLD(mean, fold_mean, T_(sum))
 
-VECTOR_KERNEL void T_(mean)(const struct sumac_run *run, void *all) {
-  OP_(mean, parts) *parts = all;
-  parts->count += run->count;
-  T_(sum)(run, &parts->sum);
+#if SUMAC_T_BITS == 32
+VECTOR_INLINE void fold_sum_in_double_cf32(const struct sumac_run *run, sumac_complex_f64 *all,
+                                           enum term term, int builtin) {
+  if (run->count < LANES) {
+    FOLD_GENERICALLY(builtin)(run, all);
+    return;
+  }
+  const sums_f64 sums = add_up_in_double(term, run->input[0], run->input[1], 2 * run->count);
+  *all = SUMAC_T_(add)(*all, join_parts_cf32(sums.straight, sums.crossed, builtin));
 }
+
+DEFINE_FOLD(sum_in_double, fold_sum_in_double, TERM_X, SUMAC_BUILTIN_SUM)
+DEFINE_FOLD(dot_in_double, fold_sum_in_double, TERM_COMPLEX_PRODUCT, SUMAC_BUILTIN_DOT)
+DEFINE_FOLD(dotc_in_double, fold_sum_in_double, TERM_COMPLEX_PRODUCT, SUMAC_BUILTIN_DOTC)
+DEFINE_FOLD(mean_in_double, fold_mean, sum_in_double_cf32)
+DEFINE_FOLD(sumsq_in_double, fold_parts, sumsq_in_double_f32)
+DEFINE_FOLD(distance_sq_in_double, fold_parts, distance_sq_in_double_f32)
+#endif
 
 VECTOR_KERNEL void T_(variance)(const struct sumac_run *run, void *all) {
   OP_(variance, parts) *parts = all;

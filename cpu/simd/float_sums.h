@@ -132,11 +132,61 @@ DEFINE_FOLD(dot, fold_sum, TERM_PRODUCT, SUMAC_BUILTIN_DOT)
 DEFINE_FOLD(distance_l1, fold_sum, TERM_GAP, SUMAC_BUILTIN_DISTANCE_L1)
 DEFINE_FOLD(distance_sq, fold_sum, TERM_SQUARED_GAP, SUMAC_BUILTIN_DISTANCE_SQ)
 
-VECTOR_KERNEL void T_(mean)(const struct sumac_run *run, void *all) {
-  OP_(mean, parts) *parts = all;
-  parts->count += run->count;
-  T_(sum)(run, &parts->sum);
+DEFINE_FOLD(mean, fold_mean, T_(sum))
+
+#if SUMAC_T_BITS == 32
+/* As add_up(), with every step in double. */
+VECTOR_INLINE sums_f64 add_up_in_double(enum term term, const float *x, const float *y, int64_t n) {
+  enum { WIDTH = VECTOR_BYTES / sizeof(double), CHAINS = 4, STRIDE = CHAINS * WIDTH };
+  y = reads_y(term) ? y : x;
+  lane_sums_f64 sums[CHAINS] = {{{0}, {0}}};
+  int64_t i = 0;
+  SUMAC_ROLLED
+  for (; i + STRIDE <= n; i += STRIDE) {
+    look_ahead(x + i, STRIDE * sizeof *x);
+    if (reads_y(term))
+      look_ahead(y + i, STRIDE * sizeof *y);
+    UNROLLED
+    for (int k = 0; k < CHAINS; k++)
+      sums[k] = add_term_f64(term, sums[k], doubles_at_f32(x + i + k * WIDTH),
+                             doubles_at_f32(y + i + k * WIDTH));
+  }
+  lane_sums_f64 all = {(sums[0].straight + sums[1].straight) +
+                           (sums[2].straight + sums[3].straight),
+                       (sums[0].crossed + sums[1].crossed) + (sums[2].crossed + sums[3].crossed)};
+  SUMAC_ROLLED
+  for (; i < n; i += WIDTH) {
+    const int64_t at = at_most(n - WIDTH, i);
+    const vector_u32 unseen = last_bytes(at_most(WIDTH, n - i) * (int)sizeof(double));
+    all = add_term_f64(term, all, (vector_f64)((vector_u32)doubles_at_f32(x + at) & unseen),
+                       (vector_f64)((vector_u32)doubles_at_f32(y + at) & unseen));
+  }
+  return (sums_f64){add_pairs(all.straight), add_pairs(all.crossed)};
 }
+
+VECTOR_INLINE void fold_sum_in_double_f32(const struct sumac_run *run, double *all, enum term term,
+                                          int builtin) {
+  if (run->count < LANES) {
+    FOLD_GENERICALLY(builtin)(run, all);
+    return;
+  }
+  const sumac_complex_f64 halves =
+      add_up_in_double(term, run->input[0], run->input[1], run->count).straight;
+  *all += halves.re + halves.im;
+}
+
+DEFINE_FOLD(sum_in_double, fold_sum_in_double, TERM_X, SUMAC_BUILTIN_SUM)
+DEFINE_FOLD(asum_in_double, fold_sum_in_double, TERM_SIZE, SUMAC_BUILTIN_ASUM)
+DEFINE_FOLD(sumsq_in_double, fold_sum_in_double, TERM_SQUARE, SUMAC_BUILTIN_SUMSQ)
+DEFINE_FOLD(dot_in_double, fold_sum_in_double, TERM_PRODUCT, SUMAC_BUILTIN_DOT)
+DEFINE_FOLD(distance_l1_in_double, fold_sum_in_double, TERM_GAP, SUMAC_BUILTIN_DISTANCE_L1)
+DEFINE_FOLD(distance_sq_in_double, fold_sum_in_double, TERM_SQUARED_GAP, SUMAC_BUILTIN_DISTANCE_SQ)
+DEFINE_FOLD(mean_in_double, fold_mean, sum_in_double_f32)
+
+VECTOR_KERNEL void distance_max_in_double_f32(const struct sumac_run *run, void *all) {
+  FOLD_GENERICALLY(SUMAC_BUILTIN_DISTANCE_MAX)(run, all);
+}
+#endif
 
 /* Plain squares, unless their sum shows that some needed scaling. */
 VECTOR_KERNEL void T_(nrm2)(const struct sumac_run *run, void *all) {

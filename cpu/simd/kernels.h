@@ -86,6 +86,7 @@ enum ends { LOW_END, HIGH_END, BOTH_ENDS };
 enum scan_step { STEP_ADD, STEP_MIN, STEP_MAX };
 
 #include "cpu/simd/counts.h"
+#include "cpu/simd/scaled.h"
 
 /* A type comes after those whose kernels it borrows. */
 #define SUMAC_T f64

@@ -9,6 +9,14 @@
 #include "cpu/simd/truth.h"
 #endif
 
+#if !SUMAC_T_IS(SUMAC_INTEGER)
+VECTOR_INLINE void T_(fold_mean)(const struct sumac_run *run, OP_(mean, parts) * parts,
+                                 sumac_fold_kernel *sum) {
+  parts->count += run->count;
+  sum(run, &parts->sum);
+}
+#endif
+
 #if HAS_LANES
 #include "cpu/simd/lanes.h"
 
@@ -16,6 +24,7 @@
 #if SUMAC_T_IS(SUMAC_FLOAT)
 #include "cpu/simd/float_sums.h"
 #include "cpu/simd/moments.h"
+#include "cpu/simd/products.h"
 #include "cpu/simd/row_sums.h"
 #else
 #include "cpu/simd/integer_moments.h"
@@ -36,6 +45,7 @@ VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
 #include "cpu/simd/halves.h"
 #else
 #include "cpu/simd/complex.h"
+#include "cpu/simd/products.h"
 #endif
 
 #if HAS_WIDE_LANES
@@ -44,6 +54,7 @@ VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
 #endif
 
 #define FOLD(NAME, name) [SUMAC_BUILTIN_##NAME].fold = T_(name)
+#define IN_DOUBLE(NAME, name) [SUMAC_BUILTIN_##NAME].fold_in_double = T_(name##_in_double)
 #define COLUMNS(NAME, name) [SUMAC_BUILTIN_##NAME].fold_columns = T_(name##_columns)
 #define SCAN(NAME, name) [SUMAC_BUILTIN_##NAME].scan = T_(scan_##name)
 
@@ -65,6 +76,22 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 #endif
 #if !SUMAC_T_IS(SUMAC_INTEGER)
     FOLD(NRM2, nrm2),
+    FOLD(PROD, prod),
+#endif
+#if !SUMAC_T_IS(SUMAC_INTEGER) && SUMAC_T_BITS < 64
+    IN_DOUBLE(SUM, sum),
+    IN_DOUBLE(MEAN, mean),
+    IN_DOUBLE(SUMSQ, sumsq),
+    IN_DOUBLE(NRM2, sumsq),
+    IN_DOUBLE(DOT, dot),
+    IN_DOUBLE(DISTANCE_SQ, distance_sq),
+#if SUMAC_T_IS(SUMAC_COMPLEX)
+    IN_DOUBLE(DOTC, dotc),
+#else
+    IN_DOUBLE(ASUM, asum),
+    IN_DOUBLE(DISTANCE_L1, distance_l1),
+    IN_DOUBLE(DISTANCE_MAX, distance_max),
+#endif
 #endif
 #if SUMAC_T_IS(SUMAC_COMPLEX)
     FOLD(DOTC, dotc),
@@ -84,6 +111,7 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 #if HAS_WIDE_LANES && SUMAC_T_IS(SUMAC_FLOAT)
     [SUMAC_BUILTIN_SUM].fold_rows = T_(sum_rows),
     [SUMAC_BUILTIN_SUM].finish = T_(finish_sums),
+    COLUMNS(PROD, prod),
     COLUMNS(VARIANCE, variance),
     COLUMNS(STATISTICS, statistics),
 #endif
@@ -103,5 +131,6 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 #undef HAS_WIDE_LANES
 #undef HAS_TRUTH
 #undef FOLD
+#undef IN_DOUBLE
 #undef COLUMNS
 #undef SCAN

@@ -92,9 +92,10 @@ SUMAC_API sumac_type sumac_result_type(const sumac_op *op, sumac_type input);
 
 /* Bits of sumac_options.flags. */
 enum {
-  /* Leave out every element where x, y or the weight is NaN. */
+  /* Leave out every element where x, y or the weight is NaN. A minimum or maximum with no element
+   * left is then NaN. */
   SUMAC_SKIP_NAN = 1,
-  /* `initial` points to an accumulator from sumac_accumulate(), not to a result. */
+  /* `initial` holds accumulators from sumac_accumulate(), not results. */
   SUMAC_INITIAL_ACCUMULATOR = 2,
   /* Only check the arguments: read and write no element. For calls that take an operator. */
   SUMAC_CHECK_ONLY = 4
@@ -103,7 +104,7 @@ enum {
 /* All zero is the default, and so is a NULL pointer to options. A call refuses an option that it
  * does not take. Everything that the options point to, arrays aside, is copied at the call. */
 typedef struct sumac_options {
-  size_t size; /* sizeof(sumac_options); 0 stands for its size in release 1.0 */
+  size_t size; /* sizeof(sumac_options); 0 stands for its size in release 2.0 */
   uint32_t flags;
 
   /* The axes to work along. With none, it is all of them. */
@@ -118,10 +119,12 @@ typedef struct sumac_options {
   /* Integers of any width with x's extents. An element counts only where its mask is nonzero. */
   sumac_view mask;
 
-  /* A host value that enters each result once, ahead of the elements. It has the type that
-   * sumac_result_type() gives, whatever the output's; for a user's operator it is an accumulator.
-   * Mean, variance and statistics cannot resume from a result. */
-  const void *initial;
+  /* Enters each result once, ahead of the elements. It is one value, or has one for each result
+   * (of a scan, each line or segment), on the host or the device. It is read when the work runs,
+   * and may be the very view that takes those results. A number is converted like an element, and
+   * a struct is the result's own. For a user's operator it holds accumulators. Mean, variance and
+   * statistics cannot resume from a result. */
+  sumac_view initial;
 
   int64_t ddof;          /* of variance and statistics; not negative */
   int64_t first_index;   /* added to every location; not negative */
@@ -198,8 +201,8 @@ SUMAC_API sumac_status sumac_bottom_k(sumac_queue *q, sumac_view x, int64_t k, s
                                       sumac_view indices, const sumac_options *options);
 
 /* A reduction in parts: accumulate each part anywhere, merge in order, finish once. Give each step
- * the same operator, input type, ddof and arguments, and weights (any view) to all or to none.
- * Accumulators are the same on every executor, but only within one release. */
+ * the same operator, input type, ddof, arguments and flags, and weights (any view) to all or to
+ * none. Accumulators are the same on every executor, but only within one release. */
 
 /* The type of the accumulators. */
 SUMAC_API sumac_status sumac_accumulator_type(const sumac_op *op, sumac_type input,

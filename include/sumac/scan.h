@@ -13,9 +13,9 @@
  *   offsets  segments of a rank-1 x, as in sumac_reduce_segments(); the rest of `out` is untouched
  *   heads    integers, one for each element of a rank-1 x: a nonzero one starts a segment
  *
- * `initial` enters each line or segment. An element that is masked out or skipped adds nothing,
- * and still gets its output. `total` takes the result of the whole of x, of each line or of each
- * segment of `offsets`, in out's type; it cannot go with `heads`. */
+ * `initial` enters each line or segment; with `heads` it is one value. An element that is masked
+ * out or skipped adds nothing, and still gets its output. `total` takes the result of the whole of
+ * x, of each line or of each segment of `offsets`, in out's type; it cannot go with `heads`. */
 SUMAC_API sumac_status sumac_inclusive_scan(sumac_queue *q, const sumac_op *op, sumac_view x,
                                             sumac_view out, const sumac_options *options);
 

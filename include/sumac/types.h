@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SUMAC_VERSION_MAJOR 1
+#define SUMAC_VERSION_MAJOR 2
 #define SUMAC_VERSION_MINOR 0
 #define SUMAC_VERSION_PATCH 0
 
@@ -20,9 +20,13 @@ typedef double _Complex sumac_cf64;
 #define SUMAC_API __attribute__((visibility("default")))
 #endif
 
-/* The bits of an IEEE binary16 and of a bfloat16. */
-typedef uint16_t sumac_f16;
-typedef uint16_t sumac_bf16;
+/* An IEEE binary16 and a bfloat16. They are structs so that neither passes for a uint16_t. */
+typedef struct sumac_f16 {
+  uint16_t bits;
+} sumac_f16;
+typedef struct sumac_bf16 {
+  uint16_t bits;
+} sumac_bf16;
 
 typedef enum sumac_status {
   SUMAC_OK = 0,
@@ -54,7 +58,7 @@ SUMAC_API const char *sumac_status_name(sumac_status status);
 /* Why this thread's latest failed call failed; "" if none has. Valid until the next failure. */
 SUMAC_API const char *sumac_last_error(void);
 
-/* The version of the loaded library, such as "1.0.0". */
+/* The version of the loaded library, such as "2.0.0". */
 SUMAC_API const char *sumac_version(void);
 
 /* One of the numbers below, SUMAC_STRUCT(T), or the type of one of the result structs. */
@@ -92,8 +96,8 @@ SUMAC_API const char *sumac_type_name(sumac_type type);
  *   sumac_range_T       of SUMAC_MINMAX
  *   sumac_location_T    of SUMAC_ARGMIN, SUMAC_ARGMAX and SUMAC_ARGABSMAX
  *   sumac_statistics_T  of SUMAC_STATISTICS
- * SUMAC_TYPE_OF() and sumac_result_type() give each a type of its own, so a call refuses one in
- * place of another. A SUMAC_STRUCT of the same size passes for any of them, and they for it. */
+ * SUMAC_TYPE_OF() and sumac_result_type() give each a type of its own, so a call refuses any
+ * other struct in its place. */
 #define SUMAC_RESULT_STRUCTS_(suffix, element, real)                                               \
   typedef struct sumac_range_##suffix {                                                            \
     element min, max;                                                                              \
@@ -132,9 +136,26 @@ SUMAC_RESULT_STRUCTS_(u64, uint64_t, double)
   sumac_location_##suffix: SUMAC_RESULT_TAG_(2, element) | SUMAC_STRUCT(sumac_location_##suffix),  \
   sumac_statistics_##suffix: SUMAC_RESULT_TAG_(3, element) | SUMAC_STRUCT(sumac_statistics_##suffix)
 
-/* The sumac_type of what `pointer` points to. 16-bit floats look like u16: name those. */
+/* The compiler's own 16-bit floats, where it has them. */
+#ifdef __FLT16_MAX__
+__extension__ typedef _Float16 sumac_native_f16_;
+#else
+typedef struct { char absent; } sumac_native_f16_;
+#endif
+#if defined(__BFLT16_MAX__) || defined(__aarch64__) ||                                             \
+    (defined(__clang__) && __clang_major__ >= 17)
+__extension__ typedef __bf16 sumac_native_bf16_;
+#else
+typedef struct { char absent; } sumac_native_bf16_;
+#endif
+
+/* The sumac_type of what `pointer` points to. */
 #define SUMAC_TYPE_OF(pointer)                                                                     \
   _Generic(*(pointer),                                                                             \
+      sumac_f16: SUMAC_F16,                                                                        \
+      sumac_native_f16_: SUMAC_F16,                                                                \
+      sumac_bf16: SUMAC_BF16,                                                                      \
+      sumac_native_bf16_: SUMAC_BF16,                                                              \
       float: SUMAC_F32,                                                                            \
       double: SUMAC_F64,                                                                           \
       signed char: SUMAC_I8,                                                                       \

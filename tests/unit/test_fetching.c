@@ -71,7 +71,7 @@ static void fetch_columns(rng *r, const sumac_op *op, const struct sumac_cpu_ker
 
 static void check_fetches(rng *r, const sumac_op *op, enum sumac_isa isa, struct sumac_run run) {
   struct sumac_operator bound = {.op = *op};
-  sumac_cpu_bind(&bound, isa);
+  sumac_cpu_bind(&bound, isa, false);
   fetch_flat(op, bound.cpu.fold, run);
   if (bound.cpu.fold_rows)
     fetch_rows(r, op, &bound.cpu, run);

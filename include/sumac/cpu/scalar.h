@@ -103,6 +103,13 @@ static inline void SUMAC_SELF_(finish_all)(const void *restrict accumulators,
     ((SUMAC_OP_(result) *)results)[i] = SUMAC_OP_(conclude)(all[i], arguments);
 }
 
+static inline void SUMAC_SELF_(resume_all)(const void *restrict results,
+                                           void *restrict accumulators, int64_t count) {
+  SUMAC_ROLLED
+  for (int64_t i = 0; i < count; i++)
+    ((SUMAC_OP_(accumulator) *)accumulators)[i] = SUMAC_OP_(resume_at)(results, i);
+}
+
 static inline void SUMAC_SELF_(fold_segments)(const struct sumac_run *run, const int64_t *bounds,
                                               int64_t count, void *restrict accumulators) {
   SUMAC_OP_(accumulator) *all = accumulators;

@@ -104,12 +104,15 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
 /* Whether a result can become an accumulator again, and how. */
 #ifdef SUMAC_OP_RESUME
 enum { SUMAC_OP_(resumes) = 1 };
-static inline void SUMAC_OP_(resume_from)(const void *result, void *accumulator) {
-  *(SUMAC_OP_(accumulator) *)accumulator = SUMAC_OP_RESUME(*(const SUMAC_OP_(result) *)result);
+SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_OP_(resume_at)(const void *results, int64_t i) {
+  return SUMAC_OP_RESUME(SUMAC_VALUE(((const SUMAC_OP_(result) *)results)[i]));
 }
 #else
 enum { SUMAC_OP_(resumes) = 0 };
-void SUMAC_OP_(resume_from)(const void *result, void *accumulator);
+SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_OP_(resume_at)(const void *results, int64_t i) {
+  (void)results, (void)i;
+  __builtin_unreachable();
+}
 #endif
 
 #undef SUMAC_OP_PASS_

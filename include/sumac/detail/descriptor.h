@@ -7,7 +7,7 @@
 #include <sumac/reduce.h>
 
 /* Raise it with any change to this file, plan.h, launch.h or a built-in accumulator. */
-#define SUMAC_DESCRIPTOR_VERSION 1
+#define SUMAC_DESCRIPTOR_VERSION 2
 
 #define SUMAC_MAX_ELEMENT_BYTES 1024
 #define SUMAC_MAX_ARGUMENT_BYTES 1024
@@ -84,7 +84,7 @@ struct sumac_op {
   /* SUMAC_NO_TYPE marks the handle of a built-in operator, which stands for all its types and has
    * none of the fields below. */
   sumac_type input_type;
-  sumac_type result_type;
+  sumac_type accumulator_type, result_type;
   int32_t inputs;
   int32_t input_size, accumulator_size, result_size, arguments_size;
   int32_t shapes;
@@ -100,12 +100,14 @@ struct sumac_op {
   const size_t *pointer_offsets;
   const char *pointer_names;
   int32_t op_arguments_offset, op_arguments_size;
+  /* Of an expression under a float's min or max: the same expression under minmax. */
+  const struct sumac_op *with_bounds;
 
   void (*identity)(void *accumulators, int64_t count);
   void (*merge)(void *left, const void *right, int64_t count);
   void (*finish)(const void *accumulators, void *results, int64_t count, const void *arguments);
-  /* The accumulator that gives this result. NULL where a result does not hold enough. */
-  void (*resume)(const void *result, void *accumulator);
+  /* The accumulators that give these results. NULL where a result does not hold enough. */
+  void (*resume)(const void *results, void *accumulators, int64_t count);
 
   const struct sumac_cpu_kernels *cpu[SUMAC_ISAS];
   /* accumulators[s] = elements bounds[s] .. bounds[s + 1] - 1 of the run. For short segments. */

@@ -33,8 +33,9 @@ enum {
   SUMAC_LAUNCH_RAW = 2, /* write accumulators, not results */
   SUMAC_LAUNCH_EXCLUSIVE = 4,
   SUMAC_LAUNCH_ROUND_TO_F32 = 8,  /* an exact sum; else to f64 */
-  SUMAC_LAUNCH_OFFSETS_SHIFT = 4, /* four bits hold the sumac_type of the offsets */
-  SUMAC_LAUNCH_EPOCH_SHIFT = 8
+  SUMAC_LAUNCH_RESUME = 16,       /* `initial` holds results, not accumulators */
+  SUMAC_LAUNCH_OFFSETS_SHIFT = 8, /* four bits hold the sumac_type of the offsets */
+  SUMAC_LAUNCH_EPOCH_SHIFT = 12
 };
 
 /* How the box kernel deals a box to its threads. A thread takes one column of a band of rows
@@ -82,7 +83,7 @@ struct sumac_launch {
   const void *input[SUMAC_MAX_INPUTS];
   void *out;
   const void *arguments;
-  const void *initial; /* an accumulator, or NULL */
+  const void *initial; /* may be NULL */
   uint32_t *tickets;   /* zero before and after every kernel */
   void *partials;
   int64_t first; /* flat kernels: the first element's index; scans: the first position */

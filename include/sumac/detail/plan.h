@@ -15,7 +15,8 @@ enum {
   SUMAC_MASK,
   SUMAC_INDEX, /* the logical index */
   SUMAC_OUT,
-  SUMAC_TOTAL, /* of a scan's line */
+  SUMAC_TOTAL,   /* of a scan's line */
+  SUMAC_INITIAL, /* of an output, or of a scan's line */
   SUMAC_STREAMS,
   SUMAC_MAX_INPUTS = SUMAC_MASK,
   SUMAC_HEADS = SUMAC_TOTAL /* a scan has one or the other */

@@ -83,5 +83,5 @@ SUMAC_INLINE void SUMAC_SELF_(box_kernel)(const struct sumac_launch *launch) {
           SUMAC_SELF_(fold_block)(all, &source, sumac_advance(cursor, down, j), down, onward, 1, 1);
     cursor = sumac_advance(cursor, onward, 1);
   }
-  SUMAC_SELF_(collect)(launch, &source, layout->plan.origin.at[SUMAC_OUT], all);
+  SUMAC_SELF_(collect)(launch, &source, SUMAC_VALUE(layout->plan.origin), all);
 }

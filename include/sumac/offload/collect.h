@@ -25,13 +25,13 @@ SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_team)(SUMAC_OP_(accumulator
   return all;
 }
 
-/* Folds every thread's share and delivers it at `offset`. Team 0 folds the teams' results in order.
+/* Folds every thread's share and delivers it at `output`. Team 0 folds the teams' results in order.
  * They come as the tagged words of lookback.h, which spares the fences and the counter: a
  * microsecond of a short call. No other team waits, so the order in which they start does not
  * matter. */
 SUMAC_INLINE void SUMAC_SELF_(collect)(const struct sumac_launch *launch,
-                                       const SUMAC_SELF_(source) * source, int64_t offset,
-                                       SUMAC_OP_(accumulator) all) {
+                                       const SUMAC_SELF_(source) * source,
+                                       struct sumac_cursor output, SUMAC_OP_(accumulator) all) {
   const int teams = sumac_team_count();
   const int team = sumac_team_id();
   const int thread = sumac_thread_id();
@@ -57,5 +57,5 @@ SUMAC_INLINE void SUMAC_SELF_(collect)(const struct sumac_launch *launch,
     }
   }
   if (thread == 0)
-    SUMAC_SELF_(deliver)(launch, source, offset, all);
+    SUMAC_SELF_(deliver)(launch, source, output, all);
 }

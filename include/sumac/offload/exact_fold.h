@@ -35,7 +35,10 @@ SUMAC_INLINE void SUMAC_SELF_(fold_tile)(const struct sumac_launch *launch,
 
   if (!sumac_gather_slots(launch, slots, tile) || seat.member != 0 || output >= geometry->outputs)
     return;
-  int64_t offset = sumac_seek_output(launch, output).at[SUMAC_OUT];
+  const struct sumac_cursor cursor = sumac_seek_output(launch, output);
+  const int64_t offset = cursor.at[SUMAC_OUT];
+  if (launch->flags & SUMAC_LAUNCH_RESUME)
+    sumac_spill(all.words, ((const double *)launch->initial)[cursor.at[SUMAC_INITIAL]]);
   if (launch->flags & SUMAC_LAUNCH_RAW) {
     sumac_long_sum_carry(all.words);
     ((sumac_exact *)launch->out)[offset] = slots[seat.place];

@@ -26,9 +26,9 @@ SUMAC_INLINE void sumac_add_shared_word(sumac_exact *shared, int word, int64_t v
     sumac_atomic_add_i64(&shared->words[word + 1], carry);
 }
 
-/* Leaves the whole sum of each of the tile's outputs, with the initial value, in the slot of the
- * same number. False in all but the last of the teams that share the tile. Here launch->partials
- * is zero before and after the kernel. */
+/* Leaves the whole sum of each of the tile's outputs, with any initial accumulator, in the slot of
+ * the same number. False in all but the last of the teams that share the tile. Here
+ * launch->partials is zero before and after the kernel. */
 SUMAC_INLINE bool sumac_gather_slots(const struct sumac_launch *launch, sumac_exact *slots,
                                      int64_t tile) {
   SUMAC_IN_REGISTERS(launch)
@@ -55,9 +55,13 @@ SUMAC_INLINE bool sumac_gather_slots(const struct sumac_launch *launch, sumac_ex
       shared[place].words[word] = 0;
     }
   }
-  SUMAC_ROLLED
-  for (int place = 0; launch->initial && place < places; place++)
-    slots[place].words[word] += ((const sumac_exact *)launch->initial)->words[word];
+  if (launch->initial && !(launch->flags & SUMAC_LAUNCH_RESUME)) {
+    const sumac_exact *initial = launch->initial;
+    SUMAC_ROLLED
+    for (int place = 0; place < places && tile * across + place < geometry->outputs; place++)
+      slots[place].words[word] +=
+          initial[sumac_seek_output(launch, tile * across + place).at[SUMAC_INITIAL]].words[word];
+  }
   sumac_team_barrier();
   return true;
 }

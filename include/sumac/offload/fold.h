@@ -113,7 +113,7 @@ SUMAC_INLINE void SUMAC_SELF_(fold_tile)(const struct sumac_launch *launch,
     all = SUMAC_SELF_(fold_partials)(partials, across, parts, seat.member, geometry->members_log);
   }
   if (seat.member == 0 && output < geometry->outputs)
-    SUMAC_SELF_(deliver)(launch, source, sumac_seek_output(launch, output).at[SUMAC_OUT], all);
+    SUMAC_SELF_(deliver)(launch, source, sumac_seek_output(launch, output), all);
 }
 #endif
 
@@ -164,8 +164,7 @@ SUMAC_INLINE void SUMAC_SELF_(brief_kernel)(const struct sumac_launch *launch) {
     SUMAC_OP_(accumulator)
     all = SUMAC_OP_(append)(SUMAC_OP_(identity)(), points[k], batch, source.arguments);
     if (output < outputs)
-      SUMAC_SELF_(deliver)(launch, &source, sumac_advance(origin, across, output).at[SUMAC_OUT],
-                           all);
+      SUMAC_SELF_(deliver)(launch, &source, sumac_advance(origin, across, output), all);
   }
 }
 #endif

@@ -90,8 +90,12 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
     sumac_publish(launch, level, tile >> bits, &sum.value, sizeof sum.value, sum.head);
   }
 
-  SUMAC_SELF_(stretch)
-  seed = {SUMAC_SELF_(or_identity)(launch->carry ? launch->carry : launch->initial), false};
+  /* A segmented scan with no carry starts at a head, where its initial value enters. */
+  SUMAC_SELF_(stretch) seed = {SUMAC_OP_(identity)(), false};
+  if (launch->carry)
+    seed.value = *(const SUMAC_OP_(accumulator) *)launch->carry;
+  else if (!segmented)
+    seed.value = SUMAC_SELF_(initial_at)(launch, 0);
   return SUMAC_SELF_(follow_all)(seed, levels, LEVELS + warp, segmented).value;
 }
 
@@ -133,7 +137,6 @@ SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
         sumac_locate_in_lines(launch, begin + (int64_t)lane * ROUNDS).cursor.at[SUMAC_X]);
 #endif
 
-  const partial initial = SUMAC_SELF_(or_identity)(launch->initial);
   partial held[ROUNDS];
   uint32_t after_head = 0;
   SUMAC_SELF_(stretch) so_far = {SUMAC_OP_(identity)(), false};
@@ -141,13 +144,16 @@ SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
   for (int round = 0; round < ROUNDS; round++) {
     int64_t position = begin + (int64_t)round * size + lane;
     SUMAC_SELF_(stretch) own = {SUMAC_OP_(identity)(), false};
+    partial ahead = so_far.value;
     if (position < end) {
       struct sumac_spot spot = sumac_locate(launch, position, low, high);
       own = (SUMAC_SELF_(stretch)){SUMAC_SELF_(lift_one)(&source, spot.cursor), spot.head};
+      if (spot.head)
+        ahead = SUMAC_SELF_(initial_at)(launch, spot.cursor.at[SUMAC_INITIAL]);
     }
     sumac_lanes heads = sumac_ballot(sumac_all_lanes(), own.head);
     if (own.head || lane == 0)
-      own.value = SUMAC_OP_(combine)(own.head ? initial : so_far.value, own.value);
+      own.value = SUMAC_OP_(combine)(ahead, own.value);
     held[round] = SUMAC_OP_(warp_segmented_scan)(own.value, own.head, size);
     after_head |= (uint32_t)(so_far.head || heads << (63 - lane)) << round;
     sumac_shuffle(sumac_all_lanes(), &so_far.value, &held[round], sizeof(partial), size - 1);
@@ -175,8 +181,10 @@ SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
     if (position >= end)
       continue;
     struct sumac_spot spot = sumac_locate(launch, position, low, high);
+    if (exclusive && spot.head)
+      previous = SUMAC_SELF_(initial_at)(launch, spot.cursor.at[SUMAC_INITIAL]);
     ((SUMAC_OP_(result) *)launch->out)[spot.cursor.at[SUMAC_OUT]] =
-        SUMAC_OP_(conclude)(exclusive && spot.head ? initial : previous, source.arguments);
+        SUMAC_OP_(conclude)(previous, source.arguments);
     if (launch->total && spot.tail)
       ((SUMAC_OP_(result) *)launch->total)[spot.cursor.at[SUMAC_TOTAL]] =
           SUMAC_OP_(conclude)(SUMAC_VALUE(through), source.arguments);
@@ -198,7 +206,7 @@ SUMAC_INLINE void SUMAC_SELF_(line_scan_kernel)(const struct sumac_launch *launc
   const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
   struct sumac_cursor cursor = sumac_seek_output(launch, line);
 
-  SUMAC_OP_(accumulator) all = SUMAC_SELF_(or_identity)(launch->initial);
+  SUMAC_OP_(accumulator) all = SUMAC_SELF_(initial_at)(launch, cursor.at[SUMAC_INITIAL]);
   SUMAC_ROLLED
   for (int64_t left = plan->reduced.count; left > 0; left -= BATCH) {
     const int valid = (int)sumac_lesser(BATCH, left);

@@ -103,8 +103,7 @@ SUMAC_INLINE void SUMAC_SELF_(fold_chosen)(const struct sumac_launch *launch,
       SUMAC_SELF_(deliver)(launch, source,
                            sumac_advance(SUMAC_VALUE(launch->layout->plan.origin),
                                          SUMAC_VALUE(launch->layout->plan.kept.axes[0].step),
-                                         segment)
-                               .at[SUMAC_OUT],
+                                         segment),
                            SUMAC_VALUE(all));
   }
 }

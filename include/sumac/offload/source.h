@@ -91,16 +91,22 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
 }
 
 #if !SUMAC_SELF_EXACT
-/* The accumulator at `address`, or the identity if that is NULL. */
-SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(or_identity)(const void *address) {
-  return address ? *(const SUMAC_OP_(accumulator) *)address : SUMAC_OP_(identity)();
+/* The initial value at `offset`, or the identity if the call has none. */
+SUMAC_INLINE SUMAC_OP_(accumulator)
+    SUMAC_SELF_(initial_at)(const struct sumac_launch *launch, int64_t offset) {
+  if (!launch->initial)
+    return SUMAC_OP_(identity)();
+  if (SUMAC_OP_(resumes) != 0 && (launch->flags & SUMAC_LAUNCH_RESUME))
+    return SUMAC_OP_(resume_at)(launch->initial, offset);
+  return ((const SUMAC_OP_(accumulator) *)launch->initial)[offset];
 }
 
 SUMAC_INLINE void SUMAC_SELF_(deliver)(const struct sumac_launch *launch,
-                                       const SUMAC_SELF_(source) * source, int64_t offset,
-                                       SUMAC_OP_(accumulator) all) {
+                                       const SUMAC_SELF_(source) * source,
+                                       struct sumac_cursor output, SUMAC_OP_(accumulator) all) {
+  const int64_t offset = output.at[SUMAC_OUT];
   if (launch->initial)
-    all = SUMAC_OP_(combine)(SUMAC_VALUE(*(const SUMAC_OP_(accumulator) *)launch->initial), all);
+    all = SUMAC_OP_(combine)(SUMAC_SELF_(initial_at)(launch, output.at[SUMAC_INITIAL]), all);
   if (launch->flags & SUMAC_LAUNCH_RAW)
     ((SUMAC_OP_(accumulator) *)launch->out)[offset] = all;
   else

@@ -5,6 +5,7 @@
 #include <sumac/detail/batch.h>
 #include <sumac/detail/descriptor.h>
 #include <sumac/ops/elements.h>
+#include <sumac/ops/scaled.h>
 
 /* Names for the element type in hand, whose suffix is SUMAC_T. */
 #define SUMAC_TYPED(name) SUMAC_PASTE(name, SUMAC_T)

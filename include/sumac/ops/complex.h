@@ -18,7 +18,7 @@ SUMAC_INLINE sumac_complex_f64 SUMAC_T_(add)(sumac_complex_f64 a, sumac_complex_
   return (sumac_complex_f64){a.re + b.re, a.im + b.im};
 }
 SUMAC_INLINE sumac_complex_f64 SUMAC_T_(multiply)(sumac_complex_f64 a, sumac_complex_f64 b) {
-  return (sumac_complex_f64){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  return sumac_multiply_complex(a, b);
 }
 SUMAC_INLINE SUMAC_T_(wide) SUMAC_T_(store_total)(sumac_complex_f64 x) {
   return (SUMAC_T_(wide)){(SUMAC_T_(real))x.re, (SUMAC_T_(real))x.im};

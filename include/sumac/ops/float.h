@@ -1,7 +1,7 @@
 /* Template: the traits of a real floating-point type. Each kind of type has the same ones:
  *
  *   value      an element as it is compared and subtracted
- *   total      a sum or a product on the way; `wide` is the result that it becomes
+ *   total      a sum on the way; `wide` is the result that it becomes
  *   size       an absolute value as it is compared; `magnitude` is the result
  *   measure    a sum of sizes on the way; `norm` is the result
  *   real       the result of a variance */

@@ -20,7 +20,8 @@ SUMAC_INLINE SUMAC_THIS_(parts) SUMAC_THIS_(combine)(SUMAC_THIS_(parts) a, SUMAC
 }
 SUMAC_INLINE SUMAC_T_(type) SUMAC_THIS_(finish)(SUMAC_THIS_(parts) all) {
   double count = (double)all.count;
-  return SUMAC_T_(store_total)((sumac_complex_f64){all.sum.re / count, all.sum.im / count});
+  return SUMAC_T_(store_total)(
+      (sumac_complex_f64){(all.sum.re + 0) / count, (all.sum.im + 0) / count});
 }
 #else
 #define SUMAC_OP_RESULT SUMAC_T_(real)
@@ -36,7 +37,7 @@ SUMAC_INLINE SUMAC_THIS_(parts) SUMAC_THIS_(combine)(SUMAC_THIS_(parts) a, SUMAC
   return (SUMAC_THIS_(parts)){a.sum + b.sum, a.count + b.count};
 }
 SUMAC_INLINE SUMAC_T_(real) SUMAC_THIS_(finish)(SUMAC_THIS_(parts) all) {
-  return (SUMAC_T_(real))(all.sum / (double)all.count);
+  return (SUMAC_T_(real))((all.sum + 0) / (double)all.count);
 }
 #endif
 #include <sumac/ops/builtin.h>

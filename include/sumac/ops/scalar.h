@@ -10,8 +10,9 @@ SUMAC_INLINE SUMAC_OP_ACCUMULATOR SUMAC_THIS_(combine)(SUMAC_OP_ACCUMULATOR a,
                                                        SUMAC_OP_ACCUMULATOR b) {
   return (SUMAC_OP_ACCUMULATOR)(SUMAC_SCALAR_COMBINE);
 }
+/* The + 0 turns -0 into +0, as in total.h. */
 SUMAC_INLINE SUMAC_OP_RESULT SUMAC_THIS_(finish)(SUMAC_OP_ACCUMULATOR all) {
-  return (SUMAC_OP_RESULT)all;
+  return (SUMAC_OP_RESULT)(all + 0);
 }
 #ifndef SUMAC_OP_RESUME
 #define SUMAC_OP_RESUME (SUMAC_OP_ACCUMULATOR)

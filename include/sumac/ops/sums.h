@@ -1,4 +1,4 @@
-/* Template: the sums, products and norms of one element type. */
+/* Template: the sums and norms of one element type. */
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_sum)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_SUM
@@ -89,23 +89,6 @@ SUMAC_INLINE SUMAC_T_(measure)
   return SUMAC_T_(squared_distance)(x, y);
 }
 #include <sumac/ops/measure.h>
-
-#define SUMAC_OP_NAME SUMAC_TYPED(sumac_prod)
-#define SUMAC_OP_BUILTIN SUMAC_BUILTIN_PROD
-#define SUMAC_OP_ACCUMULATOR SUMAC_T_(total)
-#define SUMAC_OP_RESULT SUMAC_T_(wide)
-#define SUMAC_OP_RESUME SUMAC_T_(load_total)
-SUMAC_INLINE SUMAC_T_(total) SUMAC_THIS_(identity)(void) { return SUMAC_T_(number)(1); }
-SUMAC_INLINE SUMAC_T_(total) SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_NO_INDEX) {
-  return SUMAC_T_(widen)(x);
-}
-SUMAC_INLINE SUMAC_T_(total) SUMAC_THIS_(combine)(SUMAC_T_(total) a, SUMAC_T_(total) b) {
-  return SUMAC_T_(multiply)(a, b);
-}
-SUMAC_INLINE SUMAC_T_(wide) SUMAC_THIS_(finish)(SUMAC_T_(total) all) {
-  return SUMAC_T_(store_total)(all);
-}
-#include <sumac/ops/builtin.h>
 
 #if !SUMAC_T_IS(SUMAC_COMPLEX) && SUMAC_T_BITS >= 32
 /* The + of the type itself: for scans that wrap, and for warp code. */

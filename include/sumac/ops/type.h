@@ -28,6 +28,7 @@
 #include <sumac/ops/extremes.h>
 #include <sumac/ops/logic.h>
 #include <sumac/ops/moments.h>
+#include <sumac/ops/product.h>
 #include <sumac/ops/sums.h>
 #if SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS >= 32
 #include <sumac/ops/exact.h>

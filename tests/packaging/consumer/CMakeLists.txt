@@ -7,7 +7,7 @@ if(SUMAC_URL)
   FetchContent_Declare(sumac GIT_REPOSITORY "${SUMAC_URL}" GIT_TAG ${SUMAC_COMMIT})
   FetchContent_MakeAvailable(sumac)
 else()
-  find_package(sumac 1.0 REQUIRED)
+  find_package(sumac 2.0 REQUIRED)
 endif()
 add_compile_options(-Wall -Wextra -Werror)
 
