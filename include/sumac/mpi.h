@@ -6,19 +6,20 @@
  * Every call is collective over `comm`, an intracommunicator, and makes its MPI calls from the
  * calling thread. It waits for `q`, even if that is non-blocking.
  *
- * As in MPI, the ranks must agree on the operator, on whether it has weights, on the element type
- * and on the number of results; and a merge matches only a merge. If anything else is wrong on one
- * rank, that rank gets its usual status, the others get SUMAC_ERROR_REMOTE, and no output changes.
- */
+ * The ranks must agree on the call and its root, the shape of the results, the operator and whether
+ * it has weights, the element type, ddof, SUMAC_SKIP_NAN and the initial value. If they do not, all
+ * get SUMAC_ERROR_ARGUMENT, or MPI's own error where the messages differ in size. If anything else
+ * is wrong on one rank, that rank gets its usual status and the others get SUMAC_ERROR_REMOTE. No
+ * output changes in either case. */
 #ifndef SUMAC_MPI_H
 #define SUMAC_MPI_H
 
 #include <mpi.h>
 #include <sumac/sumac.h>
 
-/* sumac_reduce() of the whole array, with the same results on every rank. It is one collective,
- * or two for a single exact result of extreme size. The parts lie along the reduced axes, so every
- * rank has a share of each result. Give all ranks the same ddof and initial value; it enters once.
+/* sumac_reduce() of the whole array, with the same results on every rank. It is one collective
+ * for each MiB of accumulators, or two for a single exact result of extreme size. The parts lie
+ * along the reduced axes, so every rank has a share of each result. The initial value enters once.
  *
  * The locations of argmin, argmax and argabsmax count through the parts in rank order, unless some
  * rank sets options->first_index: then every part starts at its own. A user's operator always sees
@@ -33,8 +34,7 @@ SUMAC_API sumac_status sumac_mpi_reduce(sumac_queue *q, const sumac_op *op, suma
                                         sumac_view out, const sumac_options *options, int root,
                                         MPI_Comm comm);
 
-/* sumac_reduce_many() of the whole arrays, in one collective. `out` has rank 1. Give a term the
- * same ddof on all ranks. */
+/* sumac_reduce_many() of the whole arrays, in one collective. `out` has rank 1. */
 SUMAC_API sumac_status sumac_mpi_allreduce_many(sumac_queue *q, const sumac_term *terms, int count,
                                                 sumac_view out, const sumac_options *options,
                                                 MPI_Comm comm);
@@ -50,7 +50,7 @@ typedef struct sumac_mpi_request sumac_mpi_request;
 /* The non-blocking forms return when this rank's part is reduced, so the inputs may then change.
  * `q` and the array of `out` must last until sumac_mpi_wait() or sumac_mpi_test() ends the request,
  * which is when the results are written and any rank's bad argument is reported. A start that fails
- * sets *request to NULL. */
+ * sets *request to NULL. A message of over 4 MiB is refused. */
 SUMAC_API sumac_status sumac_mpi_iallreduce(sumac_queue *q, const sumac_op *op, sumac_view x,
                                             sumac_view out, const sumac_options *options,
                                             MPI_Comm comm, sumac_mpi_request **request);
@@ -65,7 +65,7 @@ SUMAC_API sumac_status sumac_mpi_wait(sumac_mpi_request **request);
 SUMAC_API sumac_status sumac_mpi_test(sumac_mpi_request **request, int *done);
 
 /* This rank's part of one scan through the whole array. options->total takes the result of the
- * whole array, and rank 0's initial value starts it. There are no axes, offsets or heads. */
+ * whole array, and the initial value starts it. There are no axes, offsets or heads. */
 SUMAC_API sumac_status sumac_mpi_inclusive_scan(sumac_queue *q, const sumac_op *op, sumac_view x,
                                                 sumac_view out, const sumac_options *options,
                                                 MPI_Comm comm);

@@ -4,7 +4,7 @@
 # the wrong elements of a(:)%component, and says nothing.
 
 # All that is appended to below, which a project that fetches Sumac may have set for its own ends.
-set(parts bindings queues mpi views drivers locations)
+set(parts bindings queues mpi views drivers indices locations)
 foreach(name ${parts} constants result_types interfaces routines common shared_signatures
     range_pairs statistics_pairs location_pairs structs)
   set(${name} "")
@@ -154,7 +154,3 @@ foreach(part IN LISTS parts)
 endforeach()
 set(SUMAC_FORTRAN_SOURCE "${PROJECT_BINARY_DIR}/sumac.f90" CACHE INTERNAL "The Fortran module")
 configure_file(sumac.f90.in "${SUMAC_FORTRAN_SOURCE}" @ONLY)
-
-if(TARGET sumac_mpi)
-  target_sources(sumac_mpi PRIVATE communicator.c)
-endif()

@@ -1,5 +1,6 @@
 #include "src/mpi/exchange.h"
 
+#include "src/float_mode.h"
 #include "src/mpi/window.h"
 
 #include <pthread.h>
@@ -7,7 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEPT_BYTES = 16 << 20, EMERGENCY_WORDS = (4 << 20) / sizeof(uint64_t) };
+enum { KEPT_BYTES = 3 * PIECE_BYTES };
+
+/* With these, a rank that is out of memory can still tell the others. */
+static pthread_mutex_t spare_request_lock = PTHREAD_MUTEX_INITIALIZER;
+static sumac_mpi_request spare_request;
+static pthread_mutex_t spare_message_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Alignas(16) uint64_t spare_message[HEADER_WORDS + LARGEST_MESSAGE_BYTES / sizeof(uint64_t)];
 
 static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
 static sumac_mpi_request *idle;
@@ -49,9 +56,30 @@ sumac_status sumac_mpi_join(MPI_Comm comm, struct group *group) {
   return SUMAC_OK;
 }
 
+int sumac_mpi_allreduce_in_place(void *data, int count, MPI_Datatype type, MPI_Op op,
+                                 const struct group *group, MPI_Request *handle) {
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
+  const int code = handle ? MPI_Iallreduce(MPI_IN_PLACE, data, count, type, op, group->comm, handle)
+                          : MPI_Allreduce(MPI_IN_PLACE, data, count, type, op, group->comm);
+  sumac_restore_float_mode(mode);
+  return code;
+}
+
+static int add_up(void *words, int count, const struct group *group) {
+  return sumac_mpi_allreduce_in_place(words, count, MPI_UINT64_T, MPI_SUM, group, NULL);
+}
+
+int sumac_mpi_complete(MPI_Request *handle, int *done) {
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
+  const int code =
+      done ? MPI_Test(handle, done, MPI_STATUS_IGNORE) : MPI_Wait(handle, MPI_STATUS_IGNORE);
+  sumac_restore_float_mode(mode);
+  return code;
+}
+
 sumac_status sumac_mpi_agree(const struct group *group, sumac_status status) {
   uint64_t failures = sumac_mpi_failure_word(group->rank, status);
-  const int code = MPI_Allreduce(MPI_IN_PLACE, &failures, 1, MPI_UINT64_T, MPI_SUM, group->comm);
+  const int code = add_up(&failures, 1, group);
   if (code != MPI_SUCCESS)
     return sumac_mpi_status(code);
   return status != SUMAC_OK ? status : sumac_mpi_remote_status(failures);
@@ -78,7 +106,8 @@ static void merge_callback(void *left, void *right, int *count, MPI_Datatype *ty
   const sumac_mpi_request *request = NULL;
   int found = 0;
   MPI_Type_get_attr(*type, request_key, &request, &found);
-  /* A message is one element, which MPI cannot split. */
+  /* This may run inside any MPI call of the program's, in any floating-point mode: all arithmetic
+   * is in sumac_merge(), which sets its own. A message is one element, which MPI cannot split. */
   if (*count == 1)
     sumac_mpi_merge_messages(found ? &request->layout : NULL, found ? request->group.rank : 0, left,
                              right);
@@ -143,58 +172,50 @@ static int find_datatype(sumac_mpi_request *request, MPI_Datatype *type) {
   return MPI_Type_set_attr(*type, request_key, request);
 }
 
-int sumac_mpi_allreduce_one_sum(const struct packing *packing, uint64_t *message, MPI_Comm comm) {
+int sumac_mpi_allreduce_one_sum(const struct packing *packing, uint64_t *message,
+                                const struct group *group) {
   if (sumac_mpi_needs_window(packing)) {
     struct window window;
     sumac_mpi_fill_window(packing, message, &window);
-    const int code =
-        MPI_Allreduce(MPI_IN_PLACE, &window, WINDOW_WORDS, MPI_UINT64_T, MPI_SUM, comm);
-    if (code != MPI_SUCCESS || sumac_mpi_take_window(packing, &window, message))
+    const int code = add_up(&window, WINDOW_WORDS, group);
+    if (code != MPI_SUCCESS || sumac_mpi_take_window(packing, &window, group->size, message))
       return code;
   }
-  return MPI_Allreduce(MPI_IN_PLACE, message, MESSAGE_SUM + sumac_mpi_packed_words(packing),
-                       MPI_UINT64_T, MPI_SUM, comm);
+  return add_up(message, MESSAGE_SUM + sumac_mpi_packed_words(packing), group);
 }
 
 /* `type` serves a layout that is not summable. It blocks if `handle` is NULL. */
 static int allreduce(const struct layout *layout, uint64_t *message, MPI_Datatype type,
-                     MPI_Comm comm, MPI_Request *handle) {
+                     const struct group *group, MPI_Request *handle) {
   if (!handle && layout->summable && layout->part_count == 1 && layout->parts[0].count == 1)
-    return sumac_mpi_allreduce_one_sum(&layout->parts[0].packing, message, comm);
+    return sumac_mpi_allreduce_one_sum(&layout->parts[0].packing, message, group);
   const int count = layout->summable ? (int)sumac_mpi_words(layout) : 1;
   MPI_Op op = layout->summable ? MPI_SUM : merge_op;
   if (layout->summable)
     type = MPI_UINT64_T;
-  return handle ? MPI_Iallreduce(MPI_IN_PLACE, message, count, type, op, comm, handle)
-                : MPI_Allreduce(MPI_IN_PLACE, message, count, type, op, comm);
+  return sumac_mpi_allreduce_in_place(message, count, type, op, group, handle);
 }
 
-/* Tells the other ranks that this one is out of memory, from a buffer that needs none until then.
- */
-static void send_from_emergency_buffer(const struct group *group, const struct layout *layout,
-                                       enum pace pace) {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  static _Alignas(16) uint64_t message[EMERGENCY_WORDS];
-  const int64_t words = sumac_mpi_words(layout);
+static void send_spare_message(const struct group *group, const struct layout *layout) {
   MPI_Datatype type;
-  if (words > EMERGENCY_WORDS || create_datatype(words, &type) != MPI_SUCCESS) {
-    /* As MPI does when it has no room for its own copy of a message. */
-    MPI_Comm_call_errhandler(group->comm, MPI_ERR_NO_MEM);
+  if (create_datatype(sumac_mpi_words(layout), &type) != MPI_SUCCESS)
     return;
-  }
-  pthread_mutex_lock(&lock);
-  message[HEADER_FAILURES] = sumac_mpi_failure_word(group->rank, SUMAC_ERROR_MEMORY);
+  pthread_mutex_lock(&spare_message_lock);
+  spare_message[HEADER_FAILURES] = sumac_mpi_failure_word(group->rank, SUMAC_ERROR_MEMORY);
   /* A non-blocking collective matches only its own kind. */
   MPI_Request handle = MPI_REQUEST_NULL;
-  if (allreduce(layout, message, type, group->comm, pace == BLOCKING ? NULL : &handle) ==
+  if (allreduce(layout, spare_message, type, group, layout->pace == BLOCKING ? NULL : &handle) ==
       MPI_SUCCESS)
-    MPI_Wait(&handle, MPI_STATUS_IGNORE);
-  pthread_mutex_unlock(&lock);
+    sumac_mpi_complete(&handle, NULL);
+  pthread_mutex_unlock(&spare_message_lock);
   MPI_Type_free(&type);
 }
 
-sumac_status sumac_mpi_open(const struct group *group, const struct layout *layout, enum pace pace,
-                            sumac_mpi_request **request) {
+sumac_status sumac_mpi_open(MPI_Comm comm, enum pace pace, sumac_mpi_request **request) {
+  struct group group;
+  const sumac_status status = sumac_mpi_join(comm, &group);
+  if (status != SUMAC_OK)
+    return status;
   pthread_once(&objects_once, create_objects);
   if (objects_code != MPI_SUCCESS)
     return sumac_mpi_status(objects_code);
@@ -205,33 +226,45 @@ sumac_status sumac_mpi_open(const struct group *group, const struct layout *layo
   pthread_mutex_unlock(&idle_lock);
   if (!opened)
     opened = calloc(1, sizeof *opened);
-
-  const size_t bytes = (size_t)sumac_mpi_words(layout) * sizeof(uint64_t);
-  if (!opened || sumac_mpi_reserve(&opened->message, bytes) != SUMAC_OK) {
-    if (opened)
-      sumac_mpi_close(opened);
-    send_from_emergency_buffer(group, layout, pace);
-    return sumac_fail(SUMAC_ERROR_MEMORY, "comm: no memory for a message of %zu bytes", bytes);
+  if (!opened) {
+    pthread_mutex_lock(&spare_request_lock);
+    opened = &spare_request;
   }
-  memset(opened->message.data, 0, bytes);
-  memcpy(&opened->layout, layout,
-         offsetof(struct layout, parts) + (size_t)layout->part_count * sizeof(struct part));
-  opened->group = *group;
+  opened->group = group;
+  sumac_mpi_begin_layout(&opened->layout, group.size, pace);
   *request = opened;
   return SUMAC_OK;
 }
 
-sumac_status sumac_mpi_send(sumac_mpi_request *request, sumac_status status, enum pace pace) {
+sumac_status sumac_mpi_begin_message(sumac_mpi_request *request) {
+  const size_t bytes = (size_t)sumac_mpi_words(&request->layout) * sizeof(uint64_t);
+  if (request != &spare_request && sumac_mpi_reserve(&request->message, bytes) == SUMAC_OK) {
+    memset(request->message.data, 0, bytes);
+    return SUMAC_OK;
+  }
+  send_spare_message(&request->group, &request->layout);
+  sumac_mpi_close(request);
+  return sumac_fail(SUMAC_ERROR_MEMORY, "comm: no memory for a message of %zu bytes", bytes);
+}
+
+static void write_header(const struct layout *layout, uint64_t failure_word, uint64_t *message) {
+  sumac_mpi_write_header(&layout->signature, failure_word, message);
+  if (!layout->summable)
+    message[HEADER_RANKS] = 1;
+}
+
+sumac_status sumac_mpi_send(sumac_mpi_request *request, sumac_status status) {
+  const struct layout *const layout = &request->layout;
   uint64_t *const message = request->message.data;
-  message[HEADER_FAILURES] = sumac_mpi_failure_word(request->group.rank, status);
+  write_header(layout, sumac_mpi_failure_word(request->group.rank, status), message);
   request->status = status;
   if (status != SUMAC_OK)
     snprintf(request->why, sizeof request->why, "%s", sumac_last_error());
   MPI_Datatype type = MPI_DATATYPE_NULL;
-  int code = request->layout.summable ? MPI_SUCCESS : find_datatype(request, &type);
+  int code = layout->summable ? MPI_SUCCESS : find_datatype(request, &type);
   if (code == MPI_SUCCESS)
-    code = allreduce(&request->layout, message, type, request->group.comm,
-                     pace == BLOCKING ? NULL : &request->handle);
+    code = allreduce(layout, message, type, &request->group,
+                     layout->pace == BLOCKING ? NULL : &request->handle);
   return sumac_mpi_status(code);
 }
 
@@ -239,19 +272,27 @@ sumac_status sumac_mpi_verdict(const sumac_mpi_request *request) {
   if (request->status != SUMAC_OK)
     return sumac_fail(request->status, "%s", request->why);
   const uint64_t *const message = request->message.data;
-  const sumac_status status = sumac_mpi_remote_status(message[HEADER_FAILURES]);
+  const sumac_status status =
+      sumac_mpi_check_header(&request->layout.signature, message, request->group.size);
   return status != SUMAC_OK ? status : sumac_mpi_check_numbering(&request->layout, message);
 }
 
 sumac_status sumac_mpi_prefix(sumac_mpi_request *request, uint64_t *message) {
+  write_header(&request->layout, 0, message);
   MPI_Datatype type;
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
   int code = find_datatype(request, &type);
   if (code == MPI_SUCCESS)
     code = MPI_Exscan(MPI_IN_PLACE, message, 1, type, merge_op, request->group.comm);
+  sumac_restore_float_mode(mode);
   return sumac_mpi_status(code);
 }
 
 void sumac_mpi_close(sumac_mpi_request *request) {
+  if (request == &spare_request) {
+    pthread_mutex_unlock(&spare_request_lock);
+    return;
+  }
   if (request->message.capacity + request->scratch.capacity > KEPT_BYTES) {
     release(&request->message);
     release(&request->scratch);

@@ -4,6 +4,7 @@
 #define SUMAC_SRC_MPI_EXCHANGE_H
 
 #include "src/error.h"
+#include "src/mpi/boxes.h"
 #include "src/mpi/message.h"
 
 #include <sumac/detail/descriptor.h>
@@ -20,12 +21,22 @@ sumac_status sumac_mpi_join(MPI_Comm comm, struct group *group);
 /* SUMAC_OK, or SUMAC_ERROR_FAULT with MPI's text, for what an MPI function returned. */
 sumac_status sumac_mpi_status(int code);
 
+/* It blocks if `handle` is NULL, and returns MPI's code. Like every call that lets MPI work, it
+ * does so in the default floating-point mode: MPI's own arithmetic would meet the caller's traps,
+ * and raise the caller's flags. */
+int sumac_mpi_allreduce_in_place(void *data, int count, MPI_Datatype type, MPI_Op op,
+                                 const struct group *group, MPI_Request *handle);
+
+/* MPI_Test(), or MPI_Wait() if `done` is NULL. */
+int sumac_mpi_complete(MPI_Request *handle, int *done);
+
 /* A collective that returns `status` where that is a failure, and SUMAC_ERROR_REMOTE elsewhere if
  * there was one. */
 sumac_status sumac_mpi_agree(const struct group *group, sumac_status status);
 
 /* The blocking allreduce of a summable message with one sum. Returns MPI's code. */
-int sumac_mpi_allreduce_one_sum(const struct packing *packing, uint64_t *message, MPI_Comm comm);
+int sumac_mpi_allreduce_one_sum(const struct packing *packing, uint64_t *message,
+                                const struct group *group);
 
 struct buffer {
   void *data;
@@ -37,7 +48,7 @@ sumac_status sumac_mpi_reserve(struct buffer *buffer, size_t bytes);
 
 /* Where the merged accumulators go. */
 struct delivery {
-  enum { DELIVER_NOTHING, DELIVER_WHOLE, DELIVER_TERMS } kind;
+  enum { DELIVER_NOTHING, DELIVER_WHOLE, DELIVER_TERMS, DELIVER_ACCUMULATORS } kind;
   sumac_queue *q;
   sumac_view out;
   const void *initial;
@@ -62,21 +73,21 @@ struct sumac_mpi_request {
   } datatypes[CACHED_DATATYPES];
   struct layout layout;
   char why[SUMAC_MESSAGE_BYTES];
-  /* Copies of what a non-blocking call's options point to. */
+  /* Copies of what the options point to. */
   struct buffer arguments;
   _Alignas(16) sumac_exact initial;
 };
 
-enum pace { BLOCKING, NON_BLOCKING };
+/* Joins `comm`, and gives a request whose layout has no parts yet. */
+sumac_status sumac_mpi_open(MPI_Comm comm, enum pace pace, sumac_mpi_request **request);
 
-/* Gives a request with a copy of the layout and a message of zeros. If there is no memory for that,
- * it takes part in the allreduce as a rank that failed, and then returns the failure. */
-sumac_status sumac_mpi_open(const struct group *group, const struct layout *layout, enum pace pace,
-                            sumac_mpi_request **request);
+/* Gives the finished layout a message of zeros. If there is no memory for that, it takes part in
+ * the allreduce as a rank that failed, closes the request and returns the failure. */
+sumac_status sumac_mpi_begin_message(sumac_mpi_request *request);
 
 /* Starts the allreduce of the message, or completes it if BLOCKING. `status` is how this rank has
  * fared so far. Returns only MPI's own failure. */
-sumac_status sumac_mpi_send(sumac_mpi_request *request, sumac_status status, enum pace pace);
+sumac_status sumac_mpi_send(sumac_mpi_request *request, sumac_status status);
 
 /* How the call stands on this rank, once the allreduce is complete. */
 sumac_status sumac_mpi_verdict(const sumac_mpi_request *request);

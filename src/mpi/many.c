@@ -32,18 +32,28 @@ static sumac_status lay_out(struct layout *layout, const struct call *call) {
                       SUMAC_MAX_TERMS);
   if (call->count > 0 && !call->terms)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "terms: null pointer");
+  const uint32_t skip_nan = call->options->flags & SUMAC_SKIP_NAN;
+  sumac_mpi_sign(&layout->signature, TOPIC_CALL, CALL_MANY);
+  sumac_mpi_sign(&layout->signature, TOPIC_FLAGS, skip_nan);
   sumac_status status = SUMAC_OK;
   for (int t = 0; t < call->count && status == SUMAC_OK; t++) {
     const sumac_term *const term = &call->terms[t];
     const sumac_op *const merger = merger_of_results(term);
     const sumac_options *const own = sumac_mpi_or_defaults(term->options);
+    if (merger)
+      sumac_mpi_sign_operator(&layout->signature, term->op, term->x.type,
+                              sumac_mpi_is_given(&term->weights));
+    /* A rank's NaN is a minimum's or maximum's way to say that it skipped all its elements. A sum's
+     * came from its infinities, and must stay. */
+    const uint32_t flags = merger == SUMAC_SUM ? 0 : skip_nan;
     status = sumac_mpi_add_part(
         layout,
         (struct part){.op = merger ? merger : term->op,
                       .input = merger ? SUMAC_F64 : sumac_mpi_input_type(term->op, &term->x),
                       .weighted = !merger && sumac_mpi_is_given(&term->weights),
-                      .count = 1,
+                      .results = 1,
                       .ddof = own->ddof,
+                      .flags = flags,
                       .arguments = own->arguments});
   }
   return status;
@@ -86,14 +96,17 @@ static sumac_status check_call(const struct call *call) {
 }
 
 /* sumac_reduce_many() saw only the terms that share the pass, and numbered those. */
-static sumac_status renumber_term(sumac_status status, const int *numbers) {
+static sumac_status renumber_term(sumac_status status, const struct call *call) {
   const char *const message = sumac_last_error();
   const char *const name = strstr(message, "terms[");
   if (!name)
     return status;
   char *rest;
-  const long seen = strtol(name + strlen("terms["), &rest, 10);
-  return sumac_fail(status, "%.*sterms[%d%s", (int)(name - message), message, numbers[seen], rest);
+  long earlier = strtol(name + strlen("terms["), &rest, 10);
+  int t = 0;
+  while (t < call->count && (!merger_of_results(&call->terms[t]) || earlier-- > 0))
+    t++;
+  return sumac_fail(status, "%.*sterms[%d%s", (int)(name - message), message, t, rest);
 }
 
 /* Also has sumac_reduce_many() check the options, even if no term shares the pass. */
@@ -104,23 +117,14 @@ static sumac_status reduce_shared_pass(sumac_mpi_request *request, const struct 
   if (status != SUMAC_OK)
     return status;
   sumac_term *const shared = request->scratch.data;
-  int numbers[SUMAC_MAX_TERMS] = {0};
   int count = 0;
-  bool wide = call->out->type == SUMAC_F64;
   for (int t = 0; t < call->count; t++)
-    if (merger_of_results(&call->terms[t])) {
-      numbers[count] = t;
+    if (merger_of_results(&call->terms[t]))
       shared[count++] = call->terms[t];
-      wide |= call->terms[t].x.type == SUMAC_F64;
-    }
-  float narrow[SUMAC_MAX_TERMS] = {0};
-  const sumac_view out =
-      wide ? sumac_vector(results, SUMAC_F64, count) : sumac_vector(narrow, SUMAC_F32, count);
-  status = sumac_reduce_many(call->q, shared, count, sumac_on_host(out), call->options);
-  status = sumac_mpi_settle(call->q, status ? renumber_term(status, numbers) : status);
-  for (int i = 0; i < count && !wide && status == SUMAC_OK; i++)
-    results[i] = narrow[i];
-  return status;
+  /* Doubles whatever the output, so that a result is rounded once and no rank's part overflows. */
+  const sumac_view out = sumac_on_host(sumac_vector(results, SUMAC_F64, count));
+  status = sumac_reduce_many(call->q, shared, count, out, call->options);
+  return sumac_mpi_settle(call->q, status ? renumber_term(status, call) : status);
 }
 
 static sumac_status reduce_locally(sumac_mpi_request *request, const struct call *call) {
@@ -131,14 +135,15 @@ static sumac_status reduce_locally(sumac_mpi_request *request, const struct call
   if (status == SUMAC_OK && !request->cpu_queue)
     status = sumac_queue_create(&(sumac_queue_options){.executor = SUMAC_EXECUTOR_CPU},
                                 &request->cpu_queue);
-  const sumac_view one = {.rank = 0};
+  const struct shape one = {0};
   const double *next_result = results;
   for (int t = 0; t < call->count && status == SUMAC_OK; t++) {
     const sumac_term *const term = &call->terms[t];
     const struct part *const part = &request->layout.parts[t];
     if (merger_of_results(term)) {
       const sumac_view result = sumac_on_host(sumac_vector(next_result++, SUMAC_F64, 1));
-      status = sumac_mpi_accumulate(request, part, request->cpu_queue, &result, &one, NULL);
+      const sumac_options options = sumac_mpi_step_options(part);
+      status = sumac_mpi_accumulate(request, part, 0, request->cpu_queue, &result, &one, &options);
       continue;
     }
     if (part->locates)
@@ -148,7 +153,7 @@ static sumac_status reduce_locally(sumac_mpi_request *request, const struct call
     options.mask = call->options->mask;
     options.y = term->y;
     options.weights = term->weights;
-    status = sumac_mpi_accumulate(request, part, call->q, &term->x, &one, &options);
+    status = sumac_mpi_accumulate(request, part, 0, call->q, &term->x, &one, &options);
     if (status != SUMAC_OK)
       status = sumac_fail(status, "terms[%d]: %s", t, sumac_last_error());
   }
@@ -158,20 +163,17 @@ static sumac_status reduce_locally(sumac_mpi_request *request, const struct call
 
 static sumac_status reduce_many(const struct call *call, MPI_Comm comm, enum pace pace,
                                 sumac_mpi_request **started) {
-  struct group group;
-  const sumac_status joined = sumac_mpi_join(comm, &group);
-  if (joined != SUMAC_OK)
-    return joined;
-  struct layout layout;
-  sumac_mpi_begin_layout(&layout, group.size);
-  sumac_status status = lay_out(&layout, call);
   sumac_mpi_request *request;
-  const sumac_status opened = sumac_mpi_open(&group, &layout, pace, &request);
-  if (opened != SUMAC_OK)
-    return opened;
+  sumac_status status = sumac_mpi_open(comm, pace, &request);
+  if (status != SUMAC_OK)
+    return status;
+  status = lay_out(&request->layout, call);
+  const sumac_status begun = sumac_mpi_begin_message(request);
+  if (begun != SUMAC_OK)
+    return begun;
   if (status == SUMAC_OK)
     status = reduce_locally(request, call);
-  return sumac_mpi_proceed(request, status, pace, started);
+  return sumac_mpi_proceed(request, status, NULL, NULL, started);
 }
 
 sumac_status sumac_mpi_allreduce_many(sumac_queue *q, const sumac_term *terms, int count,

@@ -2,14 +2,15 @@
 
 #include "src/error.h"
 
-#include <limits.h>
 #include <string.h>
 #include <sumac/detail/descriptor.h>
 
-void sumac_mpi_begin_layout(struct layout *layout, int ranks) {
+void sumac_mpi_begin_layout(struct layout *layout, int ranks, enum pace pace) {
   /* Member by member, because the parts are too many to clear at every call. */
   layout->ranks = ranks;
-  layout->summable = true;
+  layout->pace = pace;
+  layout->signature = (struct signature){{0}};
+  layout->summable = false;
   layout->verbatim = false;
   layout->body_words = 0;
   layout->part_count = 0;
@@ -42,6 +43,7 @@ static struct packing packing_of(const struct layout *layout, const struct part 
 sumac_options sumac_mpi_step_options(const struct part *part) {
   return (sumac_options){
       .size = sizeof(sumac_options),
+      .flags = part->flags,
       .weights = {.type = part->weighted ? part->input : SUMAC_NO_TYPE, .rank = part->weighted},
       .ddof = part->ddof,
       .arguments = part->arguments};
@@ -67,6 +69,21 @@ static sumac_status find_accumulator_type(struct part *part) {
   return sumac_accumulator_type(op, part->input, NULL, &part->accumulator_type);
 }
 
+static void choose_results(struct part *part, enum pace pace, int64_t first) {
+  part->first = first;
+  part->count = part->results - first;
+  if (pace == BLOCKING && part->count > 1 && part->count > sumac_mpi_piece(part))
+    part->count = sumac_mpi_piece(part);
+  part->words = (part->count * sumac_mpi_result_bytes(part) + 7) / 8;
+}
+
+void sumac_mpi_sign_part(struct signature *signature, const struct part *part) {
+  sumac_mpi_sign_operator(signature, part->op, part->input, part->weighted);
+  sumac_mpi_sign(signature, TOPIC_SHAPE, (uint64_t)part->results);
+  sumac_mpi_sign(signature, TOPIC_DDOF, (uint64_t)part->ddof);
+  sumac_mpi_sign(signature, TOPIC_FLAGS, part->flags);
+}
+
 sumac_status sumac_mpi_add_part(struct layout *layout, struct part part) {
   const sumac_status status = find_accumulator_type(&part);
   if (status != SUMAC_OK)
@@ -78,36 +95,56 @@ sumac_status sumac_mpi_add_part(struct layout *layout, struct part part) {
                             builtin == SUMAC_BUILTIN_ARGABSMAX);
   if (part.exact)
     part.packing = packing_of(layout, &part);
-  const int64_t bytes = part.exact ? 8 * sumac_mpi_packed_words(&part.packing)
-                                   : (int64_t)sumac_type_size(part.accumulator_type);
-  if (part.count > INT_MAX || part.count * bytes / 8 > INT_MAX - 16 - layout->body_words)
-    return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "out: %lld results do not fit one MPI message",
-                      (long long)part.count);
+  int64_t bytes;
+  if (__builtin_mul_overflow(part.results, (int64_t)sumac_type_size(part.accumulator_type), &bytes))
+    return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "out: the size of %lld accumulators overflows",
+                      (long long)part.results);
+  if (layout->pace == NON_BLOCKING &&
+      part.results > LARGEST_MESSAGE_BYTES / sumac_mpi_result_bytes(&part))
+    return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
+                      "out: a non-blocking call sends at most 4 MiB, which is %lld of these %lld "
+                      "results; split it, or use sumac_mpi_allreduce()",
+                      (long long)(LARGEST_MESSAGE_BYTES / sumac_mpi_result_bytes(&part)),
+                      (long long)part.results);
+  choose_results(&part, layout->pace, 0);
   part.offset = part.exact ? layout->body_words : (layout->body_words + 1) / 2 * 2;
-  part.words = (part.count * bytes + 7) / 8;
   layout->body_words = part.offset + part.words;
-  layout->summable &= part.exact;
+  layout->summable = part.exact && (layout->summable || layout->part_count == 0);
+  sumac_mpi_sign_part(&layout->signature, &part);
   layout->parts[layout->part_count++] = part;
   return SUMAC_OK;
 }
 
-sumac_status sumac_mpi_pack(const struct layout *layout, const struct part *part, sumac_exact *sums,
-                            uint64_t *message) {
-  uint64_t *const packed = sumac_mpi_body(layout, part, message);
+bool sumac_mpi_next_piece(struct layout *layout) {
+  struct part *const part = &layout->parts[0];
+  if (layout->part_count == 0 || part->first + part->count == part->results)
+    return false;
+  choose_results(part, layout->pace, part->first + part->count);
+  layout->body_words = part->words;
+  return true;
+}
+
+sumac_status sumac_mpi_pack(const struct part *part, sumac_exact *sums, int64_t count,
+                            uint64_t *packed) {
   const int words = sumac_mpi_packed_words(&part->packing);
-  for (int64_t s = 0; s < part->count; s++)
+  for (int64_t s = 0; s < count; s++)
     if (!sumac_mpi_pack_sum(&part->packing, &sums[s], packed + s * words))
-      return sumac_fail(SUMAC_ERROR_DATA, "accumulators: sum %lld is too large to send",
-                        (long long)s);
+      return sumac_fail(SUMAC_ERROR_DATA, "accumulators: a sum is too large to send");
   return SUMAC_OK;
 }
 
-void sumac_mpi_unpack(const struct layout *layout, const struct part *part, uint64_t *message,
+void sumac_mpi_unpack(const struct part *part, const uint64_t *packed, int64_t count,
                       sumac_exact *sums) {
-  const uint64_t *const packed = sumac_mpi_body(layout, part, message);
   const int words = sumac_mpi_packed_words(&part->packing);
-  for (int64_t s = 0; s < part->count; s++)
+  for (int64_t s = 0; s < count; s++)
     sumac_mpi_unpack_sum(&part->packing, packed + s * words, &sums[s]);
+}
+
+void sumac_mpi_write_header(const struct signature *signature, uint64_t failure_word,
+                            uint64_t *message) {
+  message[HEADER_FAILURES] = failure_word;
+  for (size_t word = 0; word < SIGNATURE_WORDS; word++)
+    message[HEADER_SIGNATURE + word] = sumac_mpi_signature_word(signature, word);
 }
 
 sumac_status sumac_mpi_remote_status(uint64_t failures) {
@@ -118,6 +155,14 @@ sumac_status sumac_mpi_remote_status(uint64_t failures) {
     return sumac_fail(SUMAC_ERROR_REMOTE, "comm: the call failed on %u other ranks", count);
   return sumac_fail(SUMAC_ERROR_REMOTE, "comm: the call failed on rank %d, with %s",
                     (int)(failures >> 36), sumac_status_name((sumac_status)(failures >> 32 & 15)));
+}
+
+sumac_status sumac_mpi_check_header(const struct signature *signature, const uint64_t *message,
+                                    int ranks) {
+  const sumac_status status = sumac_mpi_remote_status(message[HEADER_FAILURES]);
+  return status != SUMAC_OK
+             ? status
+             : sumac_mpi_check_signature(signature, message + HEADER_SIGNATURE, ranks);
 }
 
 void sumac_mpi_set_numbering(uint64_t *message, int64_t indices, int64_t first_index) {
@@ -147,10 +192,9 @@ static void shift_locations(char *accumulators, int64_t count, size_t size, uint
   }
 }
 
-/* Through a copy, because sumac_merge() changes its left operand and MPI wants the right changed.
- */
+/* Through a copy, because sumac_merge() changes its left operand and MPI the right. */
 static sumac_status merge_accumulators(const struct part *part, const char *left, char *right) {
-  _Alignas(64) char merged[8 * SUMAC_MAX_ELEMENT_BYTES];
+  _Alignas(64) char merged[2 * SUMAC_MAX_ELEMENT_BYTES];
   const sumac_options options = sumac_mpi_step_options(part);
   const size_t size = sumac_type_size(part->accumulator_type);
   const int64_t batch = (int64_t)(sizeof merged / size);
@@ -174,7 +218,10 @@ static void add_words(const uint64_t *left, uint64_t *right, int64_t count) {
 void sumac_mpi_merge_messages(const struct layout *layout, int rank, const uint64_t *left,
                               uint64_t *right) {
   add_words(left, right, HEADER_WORDS);
-  for (int p = 0; layout && p < layout->part_count && right[HEADER_FAILURES] == 0; p++) {
+  if (!layout || sumac_mpi_disputed_topic(&layout->signature, right + HEADER_SIGNATURE,
+                                          right[HEADER_RANKS]) != TOPICS)
+    return;
+  for (int p = 0; p < layout->part_count && right[HEADER_FAILURES] == 0; p++) {
     const struct part *const part = &layout->parts[p];
     const uint64_t *const from = left + HEADER_WORDS + part->offset;
     uint64_t *const to = right + HEADER_WORDS + part->offset;

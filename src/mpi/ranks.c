@@ -1,4 +1,5 @@
 /* What a rank gets from its place among the others. */
+#include "src/float_mode.h"
 #include "src/mpi/exchange.h"
 
 sumac_status sumac_mpi_first_index(int64_t n, int64_t *first_index, MPI_Comm comm) {
@@ -10,7 +11,9 @@ sumac_status sumac_mpi_first_index(int64_t n, int64_t *first_index, MPI_Comm com
   const uint64_t count = n < 0 ? 0 : (uint64_t)n;
   const uint64_t mine[2] = {(uint32_t)count, count >> 32};
   uint64_t through_mine[2] = {0, 0};
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
   status = sumac_mpi_status(MPI_Scan(mine, through_mine, 2, MPI_UINT64_T, MPI_SUM, comm));
+  sumac_restore_float_mode(mode);
   const uint64_t high = through_mine[1] + (through_mine[0] >> 32);
   if (n < 0)
     status = sumac_fail(SUMAC_ERROR_ARGUMENT, "n: is negative");
@@ -39,7 +42,9 @@ sumac_status sumac_mpi_pick_device(int *device, MPI_Comm comm) {
   if (status != SUMAC_OK)
     return status;
   int place = 0;
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
   status = rank_on_node(comm, &place);
+  sumac_restore_float_mode(mode);
   if (!device)
     status = sumac_fail(SUMAC_ERROR_ARGUMENT, "device: null pointer");
   status = sumac_mpi_agree(&group, status);

@@ -1,6 +1,7 @@
 /* Scans across ranks, in three small collectives. An allreduce gives the total, and tells every
  * rank that all arguments are good before any output is written. An exclusive scan gives each rank
  * its start. The last tells every rank that all the local scans ran. */
+#include "src/mpi/initial.h"
 #include "src/mpi/steps.h"
 
 #include <string.h>
@@ -32,6 +33,7 @@ static sumac_status check_call(const struct call *call) {
 /* Leaves this rank's message in the scratch as well. */
 static sumac_status reduce_locally(sumac_mpi_request *request, const struct call *call) {
   const struct part *const part = &request->layout.parts[0];
+  sumac_mpi_take_initial(request, call->options);
   sumac_options options = sumac_mpi_copy_options(call->options, request->group.rank == 0);
   options.total = (sumac_view){0};
   if (part->locates)
@@ -39,7 +41,7 @@ static sumac_status reduce_locally(sumac_mpi_request *request, const struct call
                             options.first_index);
   const size_t bytes = (size_t)sumac_mpi_words(&request->layout) * sizeof(uint64_t);
   sumac_status status =
-      sumac_mpi_accumulate(request, part, call->q, call->x, &(sumac_view){.rank = 0}, &options);
+      sumac_mpi_accumulate(request, part, 0, call->q, call->x, &(struct shape){0}, &options);
   if (status == SUMAC_OK)
     status = sumac_mpi_reserve(&request->scratch, bytes);
   if (status == SUMAC_OK)
@@ -77,28 +79,27 @@ static sumac_status agree_on_outcome(const struct group *group, sumac_status sta
 }
 
 static sumac_status scan(const struct call *call, MPI_Comm comm) {
-  struct group group;
-  const sumac_status joined = sumac_mpi_join(comm, &group);
-  if (joined != SUMAC_OK)
-    return joined;
-  struct layout layout;
-  sumac_mpi_begin_layout(&layout, group.size);
-  const struct part part =
-      sumac_mpi_part(call->op, sumac_mpi_input_type(call->op, call->x), 1, call->options);
-  sumac_status status = sumac_mpi_add_part(&layout, part);
   sumac_mpi_request *request;
-  const sumac_status opened = sumac_mpi_open(&group, &layout, BLOCKING, &request);
-  if (opened != SUMAC_OK)
-    return opened;
+  sumac_status status = sumac_mpi_open(comm, BLOCKING, &request);
+  if (status != SUMAC_OK)
+    return status;
+  sumac_mpi_sign(&request->layout.signature, TOPIC_CALL,
+                 call->scan == sumac_inclusive_scan ? CALL_INCLUSIVE_SCAN : CALL_EXCLUSIVE_SCAN);
+  status = sumac_mpi_add_part(
+      &request->layout,
+      sumac_mpi_part(call->op, sumac_mpi_input_type(call->op, call->x), 1, call->options));
+  const sumac_status begun = sumac_mpi_begin_message(request);
+  if (begun != SUMAC_OK)
+    return begun;
   if (status == SUMAC_OK)
     status = check_call(call);
   if (status == SUMAC_OK)
     status = reduce_locally(request, call);
-  status = sumac_mpi_send(request, status, BLOCKING);
+  status = sumac_mpi_send(request, status);
   if (status == SUMAC_OK)
     status = sumac_mpi_verdict(request);
   if (status == SUMAC_OK)
-    status = agree_on_outcome(&group, scan_locally(request, call));
+    status = agree_on_outcome(&request->group, scan_locally(request, call));
   sumac_mpi_close(request);
   return status;
 }

@@ -52,27 +52,33 @@ sumac_options sumac_mpi_copy_options(const sumac_options *options, bool keep_ini
   return copy;
 }
 
+struct box sumac_mpi_next_box(const struct part *part, const struct shape *shape, int64_t result) {
+  const int64_t left = part->first + part->count - result;
+  return sumac_mpi_box(shape, result, left < sumac_mpi_piece(part) ? left : sumac_mpi_piece(part));
+}
+
 /* Exact sums are packed, so they pass through the scratch. Others are made in the message. */
-static void *accumulators_of(sumac_mpi_request *request, const struct part *part) {
-  return part->exact ? request->scratch.data
-                     : sumac_mpi_body(&request->layout, part, request->message.data);
+static void *accumulators_of(sumac_mpi_request *request, const struct part *part, int64_t result) {
+  return part->exact ? request->scratch.data : sumac_mpi_slot(request, part, result);
 }
 
 sumac_status sumac_mpi_accumulate(sumac_mpi_request *request, const struct part *part,
-                                  sumac_queue *q, const sumac_view *x, const sumac_view *shape,
-                                  const sumac_options *options) {
+                                  int64_t result, sumac_queue *q, const sumac_view *x,
+                                  const struct shape *shape, const sumac_options *options) {
+  sumac_view accumulators =
+      sumac_row_major(NULL, part->accumulator_type, shape->rank, shape->extents);
+  const int64_t count = sumac_mpi_elements(&accumulators);
   sumac_status status = SUMAC_OK;
   if (part->exact)
-    status = sumac_mpi_reserve(&request->scratch, (size_t)part->count * sizeof(sumac_exact));
+    status = sumac_mpi_reserve(&request->scratch, (size_t)count * sizeof(sumac_exact));
   if (status != SUMAC_OK)
     return status;
-  sumac_view accumulators = sumac_row_major(accumulators_of(request, part), part->accumulator_type,
-                                            shape->rank, shape->extents);
+  accumulators.data = accumulators_of(request, part, result);
   accumulators.memory = SUMAC_MEMORY_HOST;
   status = sumac_mpi_settle(q, sumac_accumulate(q, part->op, *x, accumulators, options));
   if (status != SUMAC_OK || !part->exact)
     return status;
-  return sumac_mpi_pack(&request->layout, part, request->scratch.data, request->message.data);
+  return sumac_mpi_pack(part, accumulators.data, count, sumac_mpi_slot(request, part, result));
 }
 
 /* Whether the result is one exact value for a stated host address. A solver waits for those at
@@ -83,57 +89,97 @@ static bool only_rounds(const struct delivery *delivery, const struct part *part
          !delivery->initial && delivery->flags == 0;
 }
 
-static sumac_status finish_part(sumac_mpi_request *request, const struct part *part,
-                                const sumac_view *out, bool check_only) {
+/* Gives `out` the results from number `result` on. */
+static sumac_status finish(sumac_mpi_request *request, const struct part *part, int64_t result,
+                           const sumac_view *out, bool check_only) {
   const struct delivery *const delivery = &request->delivery;
-  uint64_t *const message = request->message.data;
   if (only_rounds(delivery, part, out)) {
     if (!check_only)
-      sumac_mpi_round_sum(&part->packing, sumac_mpi_body(&request->layout, part, message),
-                          out->type, out->data);
+      sumac_mpi_round_sum(&part->packing, sumac_mpi_slot(request, part, result), out->type,
+                          out->data);
     return SUMAC_OK;
   }
-  void *const accumulators = accumulators_of(request, part);
+  void *const accumulators = accumulators_of(request, part, result);
   if (part->exact && !check_only)
-    sumac_mpi_unpack(&request->layout, part, message, accumulators);
+    sumac_mpi_unpack(part, sumac_mpi_slot(request, part, result), sumac_mpi_elements(out),
+                     accumulators);
   sumac_options options = sumac_mpi_step_options(part);
   options.initial = delivery->initial;
-  options.flags = delivery->flags | (check_only ? SUMAC_CHECK_ONLY : 0);
+  options.flags |= delivery->flags | (check_only ? SUMAC_CHECK_ONLY : 0);
   const sumac_status status =
       sumac_finish(delivery->q, part->op, part->input, accumulators, *out, &options);
   return check_only ? status : sumac_mpi_settle(delivery->q, status);
 }
 
-static sumac_status finish_parts(sumac_mpi_request *request, bool check_only) {
-  const struct delivery *const delivery = &request->delivery;
-  const struct layout *const layout = &request->layout;
-  if (delivery->kind == DELIVER_WHOLE)
-    return finish_part(request, &layout->parts[0], &delivery->out, check_only);
+static sumac_status finish_boxes(sumac_mpi_request *request) {
+  const struct part *const part = &request->layout.parts[0];
+  const struct shape shape = sumac_mpi_shape(&request->delivery.out, 0);
   sumac_status status = SUMAC_OK;
-  for (int p = 0; delivery->kind == DELIVER_TERMS && p < layout->part_count && !status; p++) {
-    const sumac_view out = sumac_slice(delivery->out, 0, p);
-    status = finish_part(request, &layout->parts[p], &out, check_only);
+  for (int64_t result = part->first; result < part->first + part->count && !status;) {
+    const struct box box = sumac_mpi_next_box(part, &shape, result);
+    sumac_view out = request->delivery.out;
+    sumac_mpi_cut(&out, 0, &box, NULL);
+    status = finish(request, part, result, &out, false);
+    result += box.count;
   }
   return status;
 }
 
-sumac_status sumac_mpi_check_delivery(sumac_mpi_request *request) {
-  return finish_parts(request, true);
+static void store_accumulators(sumac_mpi_request *request) {
+  const struct part *const part = &request->layout.parts[0];
+  if (part->count == 0)
+    return;
+  const size_t size = sumac_type_size(part->accumulator_type);
+  const void *const merged = sumac_mpi_slot(request, part, part->first);
+  void *const target = (char *)request->delivery.out.data + (size_t)part->first * size;
+  if (part->exact)
+    sumac_mpi_unpack(part, merged, part->count, target);
+  else
+    memcpy(target, merged, (size_t)part->count * size);
 }
 
-sumac_status sumac_mpi_deliver(sumac_mpi_request *request) { return finish_parts(request, false); }
+static sumac_status deliver(sumac_mpi_request *request, bool check_only) {
+  const struct delivery *const delivery = &request->delivery;
+  const struct layout *const layout = &request->layout;
+  if (delivery->kind == DELIVER_WHOLE && !sumac_mpi_needs_boxes(&layout->parts[0]))
+    return finish(request, &layout->parts[0], 0, &delivery->out, check_only);
+  /* A call in boxes has checked its output as a whole. */
+  if (delivery->kind == DELIVER_WHOLE && !check_only)
+    return finish_boxes(request);
+  if (delivery->kind == DELIVER_ACCUMULATORS && !check_only)
+    store_accumulators(request);
+  sumac_status status = SUMAC_OK;
+  for (int p = 0; delivery->kind == DELIVER_TERMS && p < layout->part_count && !status; p++) {
+    const sumac_view out = sumac_slice(delivery->out, 0, p);
+    status = finish(request, &layout->parts[p], 0, &out, check_only);
+  }
+  return status;
+}
 
-/* Ends a request whose allreduce has ended in `status`. */
-static sumac_status conclude(sumac_mpi_request *request, sumac_status status) {
+sumac_status sumac_mpi_deliver(sumac_mpi_request *request) { return deliver(request, false); }
+
+/* Ends a request whose first allreduce has ended in `status`. A rank that fails from then on says
+ * so in the next piece, and then all stop. */
+static sumac_status conclude(sumac_mpi_request *request, sumac_status status, fill_function *fill,
+                             const void *call) {
   if (status == SUMAC_OK)
     status = sumac_mpi_verdict(request);
-  if (status == SUMAC_OK)
+  bool all_go_on = status == SUMAC_OK;
+  if (all_go_on)
     status = sumac_mpi_deliver(request);
+  while (all_go_on && fill && sumac_mpi_next_piece(&request->layout)) {
+    memset(request->message.data, 0, (size_t)sumac_mpi_words(&request->layout) * sizeof(uint64_t));
+    status = sumac_mpi_send(request, status == SUMAC_OK ? fill(request, call) : status);
+    all_go_on = status == SUMAC_OK && sumac_mpi_verdict(request) == SUMAC_OK;
+    status = all_go_on ? sumac_mpi_deliver(request)
+                       : sumac_fail(SUMAC_ERROR_FAULT, "%s (after some results were written)",
+                                    sumac_last_error());
+  }
   sumac_mpi_close(request);
   return status;
 }
 
-static sumac_status keep_pointed_options(sumac_mpi_request *request) {
+static sumac_status keep_arguments(sumac_mpi_request *request) {
   struct layout *const layout = &request->layout;
   for (int p = 0; p < layout->part_count; p++) {
     struct part *const part = &layout->parts[p];
@@ -147,28 +193,22 @@ static sumac_status keep_pointed_options(sumac_mpi_request *request) {
     part->arguments = memcpy((char *)request->arguments.data + (size_t)p * SUMAC_MAX_ARGUMENT_BYTES,
                              part->arguments, (size_t)part->op->arguments_size);
   }
-  struct delivery *const delivery = &request->delivery;
-  const struct part *const part = &layout->parts[0];
-  if (delivery->kind == DELIVER_WHOLE && delivery->initial) {
-    const bool is_accumulator = part->op->builtin == 0 || delivery->flags != 0;
-    const sumac_type type =
-        is_accumulator ? part->accumulator_type : sumac_result_type(part->op, part->input);
-    delivery->initial = memcpy(&request->initial, delivery->initial, sumac_type_size(type));
-  }
   return SUMAC_OK;
 }
 
-sumac_status sumac_mpi_proceed(sumac_mpi_request *request, sumac_status status, enum pace pace,
-                               sumac_mpi_request **started) {
+sumac_status sumac_mpi_proceed(sumac_mpi_request *request, sumac_status status, fill_function *fill,
+                               const void *call, sumac_mpi_request **started) {
+  const enum pace pace = request->layout.pace;
   if (status == SUMAC_OK && pace == NON_BLOCKING && !started)
     status = sumac_fail(SUMAC_ERROR_ARGUMENT, "request: null pointer");
+  /* What would be refused after the collective is refused now, while the others can learn of it. */
   if (status == SUMAC_OK)
-    status = sumac_mpi_check_delivery(request);
+    status = deliver(request, true);
   if (status == SUMAC_OK && pace == NON_BLOCKING)
-    status = keep_pointed_options(request);
-  status = sumac_mpi_send(request, status, pace);
+    status = keep_arguments(request);
+  status = sumac_mpi_send(request, status);
   if (status != SUMAC_OK || pace == BLOCKING)
-    return conclude(request, status);
+    return conclude(request, status, fill, call);
   if (!started)
     return sumac_mpi_wait(&request);
   *started = request;
@@ -178,7 +218,7 @@ sumac_status sumac_mpi_proceed(sumac_mpi_request *request, sumac_status status, 
 static sumac_status end_request(sumac_mpi_request **request, int code) {
   sumac_mpi_request *const ended = *request;
   *request = NULL;
-  return conclude(ended, sumac_mpi_status(code));
+  return conclude(ended, sumac_mpi_status(code), NULL, NULL);
 }
 
 sumac_status sumac_mpi_wait(sumac_mpi_request **request) {
@@ -186,7 +226,7 @@ sumac_status sumac_mpi_wait(sumac_mpi_request **request) {
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "request: null pointer");
   if (!*request)
     return SUMAC_OK;
-  return end_request(request, MPI_Wait(&(*request)->handle, MPI_STATUS_IGNORE));
+  return end_request(request, sumac_mpi_complete(&(*request)->handle, NULL));
 }
 
 sumac_status sumac_mpi_test(sumac_mpi_request **request, int *done) {
@@ -196,7 +236,7 @@ sumac_status sumac_mpi_test(sumac_mpi_request **request, int *done) {
   if (!*request)
     return SUMAC_OK;
   int complete = 0;
-  const int code = MPI_Test(&(*request)->handle, &complete, MPI_STATUS_IGNORE);
+  const int code = sumac_mpi_complete(&(*request)->handle, &complete);
   *done = complete || code != MPI_SUCCESS;
   return *done ? end_request(request, code) : SUMAC_OK;
 }

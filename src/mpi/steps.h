@@ -25,14 +25,15 @@ sumac_type sumac_mpi_input_type(const sumac_op *op, const sumac_view *x);
 /* `options`, or the defaults for NULL. */
 const sumac_options *sumac_mpi_or_defaults(const sumac_options *options);
 
-/* The part of a call that has `count` results of one operator. */
-static inline struct part sumac_mpi_part(const sumac_op *op, sumac_type input, int64_t count,
+/* The part of a call that has so many results of one operator. */
+static inline struct part sumac_mpi_part(const sumac_op *op, sumac_type input, int64_t results,
                                          const sumac_options *options) {
   return (struct part){.op = op,
                        .input = input,
                        .weighted = sumac_mpi_is_given(&options->weights),
-                       .count = count,
+                       .results = results,
                        .ddof = options->ddof,
+                       .flags = options->flags & SUMAC_SKIP_NAN,
                        .arguments = options->arguments};
 }
 
@@ -47,20 +48,36 @@ static inline sumac_status sumac_mpi_settle(sumac_queue *q, sumac_status status)
   return q && status == SUMAC_OK ? sumac_queue_wait(q) : status;
 }
 
-/* Reduces x to the accumulators of a part, which have the extents of `shape`, in the message. */
-sumac_status sumac_mpi_accumulate(sumac_mpi_request *request, const struct part *part,
-                                  sumac_queue *q, const sumac_view *x, const sumac_view *shape,
-                                  const sumac_options *options);
+/* Where result number `result` of a part is in the message. */
+static inline void *sumac_mpi_slot(sumac_mpi_request *request, const struct part *part,
+                                   int64_t result) {
+  return (char *)sumac_mpi_body(&request->layout, part, request->message.data) +
+         (result - part->first) * sumac_mpi_result_bytes(part);
+}
 
-/* Refuses request->delivery now, if it would be refused after the collective. */
-sumac_status sumac_mpi_check_delivery(sumac_mpi_request *request);
+/* Whether the part has too many results to work on at once. */
+static inline bool sumac_mpi_needs_boxes(const struct part *part) {
+  return part->results > 1 && part->results > sumac_mpi_piece(part);
+}
+
+/* The box that begins with this result, and ends within the message and within a piece. */
+struct box sumac_mpi_next_box(const struct part *part, const struct shape *shape, int64_t result);
+
+/* Reduces x to the accumulators of a part, from result number `result` on, in the message. They
+ * have the extents of `shape`, and are no more than a piece. */
+sumac_status sumac_mpi_accumulate(sumac_mpi_request *request, const struct part *part,
+                                  int64_t result, sumac_queue *q, const sumac_view *x,
+                                  const struct shape *shape, const sumac_options *options);
 
 /* Writes the results from the merged message. */
 sumac_status sumac_mpi_deliver(sumac_mpi_request *request);
 
-/* The rest of a call whose local part ended in `status`. The request is then closed, or in
- * *started, which matters only if NON_BLOCKING. */
-sumac_status sumac_mpi_proceed(sumac_mpi_request *request, sumac_status status, enum pace pace,
-                               sumac_mpi_request **started);
+/* Writes this rank's accumulators for the layout's present piece to a message of zeros. */
+typedef sumac_status fill_function(sumac_mpi_request *request, const void *call);
+
+/* The rest of a call whose first message was filled with `status`. The request is then closed, or
+ * in *started, which matters only if NON_BLOCKING. `fill` serves any further pieces. */
+sumac_status sumac_mpi_proceed(sumac_mpi_request *request, sumac_status status, fill_function *fill,
+                               const void *call, sumac_mpi_request **started);
 
 #endif

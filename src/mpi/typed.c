@@ -35,12 +35,14 @@ static sumac_status reduce_vector(sumac_queue *q, const sumac_op *op, sumac_type
   uint64_t *const packed = message + MESSAGE_SUM;
   memset(packed, 0, (size_t)sumac_mpi_packed_words(&packing) * sizeof *packed);
   status = pack_local_sum(q, op, &view, options, &packing, packed);
-  message[HEADER_FAILURES] = sumac_mpi_failure_word(group.rank, status);
-  const int code = sumac_mpi_allreduce_one_sum(&packing, message, comm);
+  struct signature signature = {{0}};
+  sumac_mpi_sign_part(&signature, &(struct part){.op = op, .input = type, .results = 1});
+  sumac_mpi_write_header(&signature, sumac_mpi_failure_word(group.rank, status), message);
+  const int code = sumac_mpi_allreduce_one_sum(&packing, message, &group);
   if (code != MPI_SUCCESS)
     return sumac_mpi_status(code);
   if (status == SUMAC_OK)
-    status = sumac_mpi_remote_status(message[HEADER_FAILURES]);
+    status = sumac_mpi_check_header(&signature, message, group.size);
   if (status == SUMAC_OK)
     sumac_mpi_round_sum(&packing, packed, type, result);
   return status;

@@ -20,18 +20,27 @@ void sumac_mpi_fill_window(const struct packing *packing, const uint64_t *messag
     outside |= digits[i];
   for (int i = first + WINDOW_DIGITS; i < packing->digits; i++)
     outside |= digits[i];
-  window->failures = message[HEADER_FAILURES];
-  window->infinities = message[INFINITIES];
-  window->ranks_outside = outside != 0;
+  memcpy(window->header, message, sizeof window->header);
+  window->counts = (uint32_t)message[INFINITIES] | message[INFINITIES] >> 32 << WINDOW_COUNT_BITS |
+                   (uint64_t)(outside != 0) << 2 * WINDOW_COUNT_BITS;
   memcpy(window->digits, digits + first, sizeof window->digits);
 }
 
-bool sumac_mpi_take_window(const struct packing *packing, const struct window *window,
+static bool all_agree(const struct window *window, int ranks, const uint64_t *message) {
+  bool agree = window->header[HEADER_FAILURES] == 0;
+  for (int i = HEADER_SIGNATURE; i < SUMMABLE_HEADER_WORDS; i++)
+    agree &= window->header[i] == message[i] * (uint64_t)ranks;
+  return agree;
+}
+
+bool sumac_mpi_take_window(const struct packing *packing, const struct window *window, int ranks,
                            uint64_t *message) {
-  if (window->failures == 0 && window->ranks_outside != 0)
+  const uint64_t count_mask = (UINT64_C(1) << WINDOW_COUNT_BITS) - 1;
+  if (window->counts >> 2 * WINDOW_COUNT_BITS != 0 && all_agree(window, ranks, message))
     return false;
-  message[HEADER_FAILURES] = window->failures;
-  message[INFINITIES] = window->infinities;
+  memcpy(message, window->header, sizeof window->header);
+  message[INFINITIES] =
+      (window->counts & count_mask) | (window->counts >> WINDOW_COUNT_BITS & count_mask) << 32;
   memcpy(message + DIGITS + first_digit(packing), window->digits, sizeof window->digits);
   return true;
 }

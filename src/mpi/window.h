@@ -10,26 +10,36 @@
 
 #include "src/mpi/message.h"
 
-enum { WINDOW_WORDS = 256 / sizeof(uint64_t), WINDOW_DIGITS = WINDOW_WORDS - 3 };
+enum {
+  WINDOW_WORDS = 256 / sizeof(uint64_t),
+  WINDOW_DIGITS = WINDOW_WORDS - SUMMABLE_HEADER_WORDS - 1
+};
 
 /* It merges by adding its words. */
 struct window {
-  uint64_t failures, infinities, ranks_outside;
+  uint64_t header[SUMMABLE_HEADER_WORDS];
+  /* How many ranks have +inf, -inf, and digits outside the window, in WINDOW_COUNT_BITS each. */
+  uint64_t counts;
   uint64_t digits[WINDOW_DIGITS];
 };
 
+enum { WINDOW_COUNT_BITS = 21 };
+
 /* In these, `message` is that of a summable layout with one sum. */
-enum { MESSAGE_SUM = HEADER_FAILURES + 1 };
+enum { MESSAGE_SUM = SUMMABLE_HEADER_WORDS };
 
 static inline bool sumac_mpi_needs_window(const struct packing *packing) {
-  return MESSAGE_SUM + sumac_mpi_packed_words(packing) > WINDOW_WORDS;
+  /* A digit has room for the carries of all ranks, so its width tells whether a count has too. */
+  return MESSAGE_SUM + sumac_mpi_packed_words(packing) > WINDOW_WORDS &&
+         63 - packing->digit_bits < WINDOW_COUNT_BITS;
 }
 
 void sumac_mpi_fill_window(const struct packing *packing, const uint64_t *message,
                            struct window *window);
 
-/* Makes this rank's message the merged one, or returns false if the merged window is not enough. */
-bool sumac_mpi_take_window(const struct packing *packing, const struct window *window,
+/* Makes this rank's message the merged one, or returns false if the merged window is not enough.
+ * It is enough for ranks that disagree, whose whole messages may differ in size. */
+bool sumac_mpi_take_window(const struct packing *packing, const struct window *window, int ranks,
                            uint64_t *message);
 
 #endif

@@ -16,7 +16,8 @@ add_compile_options(-std=f2018 -Wall -Wextra -Wno-compare-reals)
 add_library(fortran_module STATIC "${SUMAC_FORTRAN_SOURCE}" checks.f90)
 target_link_libraries(fortran_module PUBLIC sumac::sumac)
 
-add_executable(test_fortran main.f90 layouts.f90 reductions.f90 locations.f90 scans.f90 queues.f90)
+add_executable(test_fortran main.f90 layouts.f90 reductions.f90 locations.f90 scans.f90 queues.f90
+  assumed_size.f90 unset_comm.f90)
 target_link_libraries(test_fortran PRIVATE fortran_module)
 # gfortran 12 raises this for any array that an assignment allocates.
 target_compile_options(test_fortran PRIVATE -Wno-maybe-uninitialized)
@@ -30,7 +31,8 @@ if(TARGET sumac::mpi)
   find_package(MPI COMPONENTS Fortran)
 endif()
 if(TARGET sumac::mpi AND MPI_Fortran_HAVE_F08_MODULE)
-  add_executable(test_fortran_ranks ranks.f90)
+  add_executable(test_fortran_ranks ranks.f90 tiles.f90)
+  target_compile_options(test_fortran_ranks PRIVATE -Wno-maybe-uninitialized)
   target_link_libraries(test_fortran_ranks PRIVATE fortran_module sumac::mpi MPI::MPI_Fortran)
   sumac_mpi_test(fortran.ranks
     ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:test_fortran_ranks>)

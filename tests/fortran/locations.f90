@@ -41,8 +41,25 @@ subroutine test_locations()
   call sumac_top_k([4, 9, 1], 3, locations=places, mask=[.true., .false., .true.])
   call check(places == [1, 3, 0], 'an empty slot')
   call check_scanned_locations()
+  call check_many_locations(300, 301)
+  call check_many_locations(70001, 2)
 
 contains
+
+  ! More than are found at once.
+  subroutine check_many_locations(n, m)
+    integer, intent(in) :: n, m
+    real(real32), allocatable :: field(:, :, :)
+
+    allocate (field(n, 3, m))
+    field(:, :, :) = reshape(numbers(n * 3 * m, n), [n, 3, m])
+    expected = minloc(field, 2, field > 0)
+    actual = expected + 1
+    values = actual
+    call sumac_argmin(field, actual(n:1:-1, :), values, dim=2, mask=field > 0)
+    call check(actual(n:1:-1, :) == expected, 'many locations')
+    call check(values == minval(field, 2, field > 0) .or. expected == 0, 'their values')
+  end subroutine
 
   subroutine check_scanned_locations()
     integer, parameter :: k(6) = [3, -7, 5, 5, 8, 1]

@@ -3,6 +3,7 @@ program main
   use sumac
   implicit none
   external :: test_layouts, test_reductions, test_locations, test_scans, test_queues, test_refusals
+  external :: test_assumed_size, test_unset_comm
   real :: s
 
   ! With any argument: a failure without `stat` stops the program.
@@ -18,4 +19,6 @@ program main
   call test_scans()
   call test_queues()
   call test_refusals()
+  call test_assumed_size()
+  call test_unset_comm()
 end program

@@ -11,6 +11,7 @@ program ranks
   type(sumac_request) :: request
   integer :: rank, rank_count, first, last, cell(2), columns(n), stat, device, i, j
   logical :: done
+  external :: test_tiles
 
   call MPI_Init()
   call MPI_Comm_rank(MPI_COMM_WORLD, rank)
@@ -37,6 +38,8 @@ program ranks
     call check(cell == merge(maxloc(field), -1, rank == 0), 'root')
 
     call sumac_max(mine, later, comm=world, request=request)
+    call sumac_min(mine, s, comm=world, request=request, stat=stat)
+    call check_refused(stat, SUMAC_ERROR_ARGUMENT, 'still under way')
     call sumac_mpi_wait(request)
     call check(later == 99, 'wait')
     call sumac_min(mine, later, comm=world, request=request)
@@ -71,6 +74,8 @@ program ranks
     call sumac_exact_sum(mine, later, comm=world)
     call check(later == s, 'exact sum')
   end associate
+
+  call test_tiles(world, rank, rank_count)
 
   device = -1
   call sumac_mpi_pick_device(device, world, stat)

@@ -81,7 +81,7 @@ static void one_liners_send_small_messages(void **state) {
   float f[4];
   double d[4];
   assert_ok(sumac_mpi_exact_sum(queue, narrow, 3, &f[0], WORLD));
-  assert_in_range(message_bytes, 8, 80);
+  assert_in_range(message_bytes, 8, 112);
   assert_ok(sumac_mpi_exact_sum(NULL, wide, 3, &d[0], WORLD));
   assert_in_range(message_bytes, 8, 256);
   assert_ok(sumac_mpi_exact_asum(queue, narrow + 1, 1, &f[1], WORLD));

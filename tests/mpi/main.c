@@ -8,13 +8,16 @@
 int my_rank, rank_count;
 sumac_queue *queue, *cpu;
 sumac_queue_options queue_options = {.executor = SUMAC_EXECUTOR_CPU};
-_Atomic int collectives, message_bytes;
+_Atomic int collectives, message_bytes, largest_message_bytes;
+_Atomic size_t allocated_bytes;
 bool out_of_memory;
 
 static void note_collective(int count, MPI_Datatype type) {
   int size = 0;
   MPI_Type_size(type, &size);
   message_bytes = size * count;
+  if (size * count > largest_message_bytes)
+    largest_message_bytes = size * count;
   collectives++;
 }
 
@@ -38,6 +41,7 @@ int MPI_Exscan(const void *in, void *out, int count, MPI_Datatype type, MPI_Op o
 
 void *aligned_alloc(size_t alignment, size_t bytes) {
   void *memory = NULL;
+  allocated_bytes += bytes;
   return out_of_memory || posix_memalign(&memory, alignment < 8 ? 8 : alignment, bytes) ? NULL
                                                                                         : memory;
 }
@@ -99,9 +103,10 @@ int main(int argc, char **argv) {
     assert_non_null(freopen("/dev/null", "w", stdout));
   create_queues();
 
-  const struct test_list lists[] = {reduction_tests, request_tests, exact_tests, scan_tests,
-                                    error_tests};
-  struct CMUnitTest tests[64];
+  const struct test_list lists[] = {reduction_tests, request_tests, exact_tests,
+                                    scan_tests,      error_tests,   agreement_tests,
+                                    piece_tests,     caller_tests,  precision_tests};
+  struct CMUnitTest tests[128];
   int count = 0;
   for (int i = 0; i < COUNT_OF(lists); i++)
     for (int t = 0; t < lists[i].count; t++) {

@@ -39,9 +39,7 @@ static void check_builtin(rng *r, sumac_builtin number, sumac_type type) {
   const sumac_type result_type = sumac_result_type(op, type);
   if (result_type == SUMAC_NO_TYPE || number == SUMAC_BUILTIN_STATISTICS)
     return;
-  const bool paired = number == SUMAC_BUILTIN_DOT || number == SUMAC_BUILTIN_DOTC ||
-                      number == SUMAC_BUILTIN_EXACT_DOT ||
-                      (number >= SUMAC_BUILTIN_DISTANCE_L1 && number <= SUMAC_BUILTIN_DISTANCE_MAX);
+  const bool paired = takes_y(number);
   _Alignas(16) char x_bytes[16 * N];
   _Alignas(16) char y_bytes[16 * N];
   fill(r, type, number == SUMAC_BUILTIN_PROD, x_bytes);

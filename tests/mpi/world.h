@@ -22,6 +22,10 @@ extern sumac_queue *cpu;
 /* Reductions and scans that MPI has been asked for, and the bytes in the latest. */
 extern _Atomic int collectives, message_bytes;
 
+/* Since a test set them to 0: the bytes in the largest of those, and all from aligned_alloc(). */
+extern _Atomic int largest_message_bytes;
+extern _Atomic size_t allocated_bytes;
+
 /* While set, aligned_alloc() fails. */
 extern bool out_of_memory;
 
@@ -34,6 +38,12 @@ struct share draw_share(rng *r, int64_t n);
 
 static inline sumac_view part_of(sumac_view whole, struct share share) {
   return sumac_box(whole, &share.first, &share.n);
+}
+
+static inline bool takes_y(sumac_builtin number) {
+  return number == SUMAC_BUILTIN_DOT || number == SUMAC_BUILTIN_DOTC ||
+         number == SUMAC_BUILTIN_EXACT_DOT ||
+         (number >= SUMAC_BUILTIN_DISTANCE_L1 && number <= SUMAC_BUILTIN_DISTANCE_MAX);
 }
 
 /* Fails unless every rank has these same bytes. */
@@ -60,6 +70,7 @@ struct test_list {
   const struct CMUnitTest *tests;
   int count;
 };
-extern const struct test_list error_tests, exact_tests, reduction_tests, request_tests, scan_tests;
+extern const struct test_list agreement_tests, caller_tests, error_tests, exact_tests, piece_tests,
+    precision_tests, reduction_tests, request_tests, scan_tests;
 
 #endif

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sumac/detail/long_sum.h>
 
-enum { MOST_WORDS = 2 + SUMAC_LONG_SUM_LIMBS };
+enum { MOST_WORDS = MESSAGE_SUM + 1 + SUMAC_LONG_SUM_LIMBS };
 
 static const int RANKS[] = {1, 2, 3, 16, 17, 10000, 1 << 20, INT_MAX};
 
@@ -111,7 +111,7 @@ static bool window_holds(int factors, int ranks, int exponent) {
   struct window window;
   sumac_mpi_fill_window(&packing, message, &window);
   uint64_t taken[MOST_WORDS] = {0};
-  if (!sumac_mpi_take_window(&packing, &window, taken))
+  if (!sumac_mpi_take_window(&packing, &window, ranks, taken))
     return false;
   assert_memory_equal(taken, message, sizeof message);
   return true;
@@ -120,7 +120,7 @@ static bool window_holds(int factors, int ranks, int exponent) {
 TEST(windows_hold_ordinary_sums_and_notice_the_rest) {
   for (int factors = 1; factors <= 3; factors++)
     for (int i = 0; RANKS[i] <= 10000; i++) {
-      const int lowest = RANKS[i] <= 16 ? -1074 : -980;
+      const int lowest = RANKS[i] <= 16 ? -1074 : -840;
       for (int exponent = -1074 * factors; exponent <= 1024 * factors; exponent++)
         assert_true(window_holds(factors, RANKS[i], exponent) || exponent < lowest ||
                     exponent > 384);

@@ -1,6 +1,6 @@
-/* The Fortran module's way into the MPI layer, and part of libsumac_mpi. The module calls through
- * the pointers in a communicator, so that it names no symbol of that library itself. */
-#include <sumac/mpi.h>
+/* The Fortran module's way into the MPI layer. The module calls through the pointers in a
+ * communicator, so that it names no symbol of libsumac_mpi itself. */
+#include "src/mpi/tiles.h"
 
 /* The module's type sumac_comm. */
 typedef struct sumac_fortran_comm sumac_fortran_comm;
@@ -11,6 +11,8 @@ struct sumac_fortran_comm {
   sumac_status (*scan)(const sumac_fortran_comm *comm, int inclusive, sumac_queue *q,
                        const sumac_op *op, const sumac_view *x, const sumac_view *out,
                        const sumac_options *options);
+  sumac_status (*join)(const sumac_fortran_comm *comm, sumac_status status, const sumac_view *x,
+                       int dim, const int64_t *origin, int64_t *extents);
   sumac_status (*pick_device)(const sumac_fortran_comm *comm, int *device);
   sumac_status (*wait)(sumac_mpi_request **request);
   sumac_status (*test)(sumac_mpi_request **request, int *done);
@@ -41,6 +43,15 @@ static sumac_status scan(const sumac_fortran_comm *comm, int inclusive, sumac_qu
       q, op, refused_with_root(comm, *x), *out, options, MPI_Comm_f2c(comm->handle));
 }
 
+static sumac_status join(const sumac_fortran_comm *comm, sumac_status status, const sumac_view *x,
+                         int dim, const int64_t *origin, int64_t *extents) {
+  struct group group;
+  const sumac_status joined = sumac_mpi_join(MPI_Comm_f2c(comm->handle), &group);
+  return joined != SUMAC_OK
+             ? joined
+             : sumac_mpi_join_tiles(&group, status, &(struct tile){x, dim, origin}, extents);
+}
+
 static sumac_status pick_device(const sumac_fortran_comm *comm, int *device) {
   return sumac_mpi_pick_device(device, MPI_Comm_f2c(comm->handle));
 }
@@ -49,6 +60,7 @@ static sumac_status pick_device(const sumac_fortran_comm *comm, int *device) {
 SUMAC_API sumac_fortran_comm sumac_mpi_fortran_comm(const int *handle, const int *root) {
   return (sumac_fortran_comm){.reduce = reduce,
                               .scan = scan,
+                              .join = join,
                               .pick_device = pick_device,
                               .wait = sumac_mpi_wait,
                               .test = sumac_mpi_test,
