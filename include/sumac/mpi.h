@@ -48,9 +48,10 @@ SUMAC_API sumac_status sumac_mpi_merge(const sumac_op *op, sumac_type input, voi
 typedef struct sumac_mpi_request sumac_mpi_request;
 
 /* The non-blocking forms return when this rank's part is reduced, so the inputs may then change.
- * `q` and the array of `out` must last until sumac_mpi_wait() or sumac_mpi_test() ends the request,
- * which is when the results are written and any rank's bad argument is reported. A start that fails
- * sets *request to NULL. A message of over 4 MiB is refused. */
+ * `q`, the array of `out` and any initial values for each result must last until sumac_mpi_wait()
+ * or sumac_mpi_test() ends the request, which is when the results are written and any rank's bad
+ * argument is reported. A start that fails sets *request to NULL. A message of over 4 MiB is
+ * refused. */
 SUMAC_API sumac_status sumac_mpi_iallreduce(sumac_queue *q, const sumac_op *op, sumac_view x,
                                             sumac_view out, const sumac_options *options,
                                             MPI_Comm comm, sumac_mpi_request **request);

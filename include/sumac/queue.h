@@ -25,8 +25,9 @@ typedef struct sumac_queue_options {
   size_t size;      /* sizeof(sumac_queue_options); 0 stands for its size in release 1.0 */
   int32_t executor; /* a sumac_executor */
   int32_t device;   /* the OpenMP device number; must be 0 without SUMAC_EXECUTOR_DEVICE */
-  /* Nonzero: calls check their arguments and return; the work runs later, in order. Arrays and
-   * results must then outlive the work, but views and options need not. */
+  /* Nonzero: calls check their arguments and return; the work runs later, in order. Arrays,
+   * initial values and results must then outlive the work, but views and options need not. A call
+   * waits while 1024 earlier ones have yet to run. */
   int32_t non_blocking;
   /* A sumac_memory that stands for SUMAC_MEMORY_AUTO in every array given to this queue.
    * SUMAC_MEMORY_DEVICE needs SUMAC_EXECUTOR_DEVICE. */

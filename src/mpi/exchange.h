@@ -50,8 +50,7 @@ sumac_status sumac_mpi_reserve(struct buffer *buffer, size_t bytes);
 struct delivery {
   enum { DELIVER_NOTHING, DELIVER_WHOLE, DELIVER_TERMS, DELIVER_ACCUMULATORS } kind;
   sumac_queue *q;
-  sumac_view out;
-  const void *initial;
+  sumac_view out, initial;
   uint32_t flags;
 };
 

@@ -64,7 +64,7 @@ static sumac_status check_own_options(const sumac_options *own, int t) {
   const sumac_status status = sumac_mpi_check_options(own);
   if (status != SUMAC_OK)
     return sumac_fail(status, "terms[%d]: %s", t, sumac_last_error());
-  if (own->flags || own->axis_count || own->initial || own->first_index ||
+  if (own->flags || own->axis_count || sumac_mpi_is_given(&own->initial) || own->first_index ||
       sumac_mpi_is_given(&own->y) || sumac_mpi_is_given(&own->weights) ||
       sumac_mpi_is_given(&own->mask))
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED,

@@ -59,7 +59,8 @@ static sumac_status find_accumulator_type(struct part *part) {
     return SUMAC_OK;
   }
   if (readable && op->input_type != SUMAC_NO_TYPE) {
-    part->accumulator_type = SUMAC_STRUCT_BASE + op->accumulator_size;
+    part->accumulator_type =
+        SUMAC_STRUCT_BASE + (op->with_bounds ? op->with_bounds : op)->accumulator_size;
     return SUMAC_OK;
   }
   static const sumac_options weighted = {.weights = {.type = SUMAC_F64, .rank = 1}};

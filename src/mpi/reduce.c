@@ -111,7 +111,7 @@ static sumac_status fill(sumac_mpi_request *request, const void *reduction) {
   if (sumac_mpi_needs_boxes(part))
     return accumulate_boxes(request, call);
   sumac_options without_initial;
-  if (options->initial) {
+  if (sumac_mpi_is_given(&options->initial)) {
     without_initial = sumac_mpi_copy_options(options, false);
     options = &without_initial;
   }
@@ -136,11 +136,14 @@ static sumac_status begin(sumac_mpi_request *request, const struct call *call) {
   for (int axis = 0; axis < call->shape.rank; axis++)
     sumac_mpi_sign(&layout->signature, TOPIC_SHAPE, (uint64_t)call->shape.extents[axis]);
   const bool gets_results = !call->root || *call->root == request->group.rank;
-  request->delivery = (struct delivery){gets_results ? DELIVER_WHOLE : DELIVER_NOTHING, call->q,
-                                        *call->out, sumac_mpi_take_initial(request, options),
-                                        options->flags & SUMAC_INITIAL_ACCUMULATOR};
+  request->delivery = (struct delivery){.kind = gets_results ? DELIVER_WHOLE : DELIVER_NOTHING,
+                                        .q = call->q,
+                                        .out = *call->out,
+                                        .flags = options->flags & SUMAC_INITIAL_ACCUMULATOR};
   if (sumac_mpi_needs_boxes(&layout->parts[0]))
     status = check_whole(request, call);
+  if (status == SUMAC_OK)
+    status = sumac_mpi_take_initial(request, call->q, options, &request->delivery.initial);
   return status == SUMAC_OK ? fill(request, call) : status;
 }
 

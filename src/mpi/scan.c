@@ -33,15 +33,17 @@ static sumac_status check_call(const struct call *call) {
 /* Leaves this rank's message in the scratch as well. */
 static sumac_status reduce_locally(sumac_mpi_request *request, const struct call *call) {
   const struct part *const part = &request->layout.parts[0];
-  sumac_mpi_take_initial(request, call->options);
+  sumac_view initial;
+  sumac_status status = sumac_mpi_take_initial(request, call->q, call->options, &initial);
+  if (status != SUMAC_OK)
+    return status;
   sumac_options options = sumac_mpi_copy_options(call->options, request->group.rank == 0);
   options.total = (sumac_view){0};
   if (part->locates)
     sumac_mpi_set_numbering(request->message.data, sumac_mpi_elements(call->x),
                             options.first_index);
   const size_t bytes = (size_t)sumac_mpi_words(&request->layout) * sizeof(uint64_t);
-  sumac_status status =
-      sumac_mpi_accumulate(request, part, 0, call->q, call->x, &(struct shape){0}, &options);
+  status = sumac_mpi_accumulate(request, part, 0, call->q, call->x, &(struct shape){0}, &options);
   if (status == SUMAC_OK)
     status = sumac_mpi_reserve(&request->scratch, bytes);
   if (status == SUMAC_OK)
@@ -58,7 +60,8 @@ static sumac_status scan_locally(sumac_mpi_request *request, const struct call *
   sumac_options options = sumac_mpi_copy_options(call->options, true);
   options.total = (sumac_view){0};
   if (request->group.rank != 0) {
-    options.initial = sumac_mpi_body(&request->layout, part, prefix);
+    options.initial = sumac_on_host(
+        sumac_scalar(sumac_mpi_body(&request->layout, part, prefix), part->accumulator_type));
     options.flags |= SUMAC_INITIAL_ACCUMULATOR;
     if (part->locates && sumac_mpi_numbers_in_order(request->message.data))
       options.first_index = (int64_t)prefix[HEADER_INDICES];

@@ -46,7 +46,7 @@ sumac_options sumac_mpi_copy_options(const sumac_options *options, bool keep_ini
   sumac_options copy = *options;
   copy.size = sizeof copy;
   if (!keep_initial) {
-    copy.initial = NULL;
+    copy.initial = (sumac_view){0};
     copy.flags &= ~(uint32_t)SUMAC_INITIAL_ACCUMULATOR;
   }
   return copy;
@@ -86,12 +86,12 @@ sumac_status sumac_mpi_accumulate(sumac_mpi_request *request, const struct part 
 static bool only_rounds(const struct delivery *delivery, const struct part *part,
                         const sumac_view *out) {
   return part->exact && sumac_mpi_is_host_float(out) && out->type == part->input &&
-         !delivery->initial && delivery->flags == 0;
+         !sumac_mpi_is_given(&delivery->initial) && delivery->flags == 0;
 }
 
 /* Gives `out` the results from number `result` on. */
 static sumac_status finish(sumac_mpi_request *request, const struct part *part, int64_t result,
-                           const sumac_view *out, bool check_only) {
+                           const sumac_view *out, const sumac_view *initial, bool check_only) {
   const struct delivery *const delivery = &request->delivery;
   if (only_rounds(delivery, part, out)) {
     if (!check_only)
@@ -104,7 +104,7 @@ static sumac_status finish(sumac_mpi_request *request, const struct part *part, 
     sumac_mpi_unpack(part, sumac_mpi_slot(request, part, result), sumac_mpi_elements(out),
                      accumulators);
   sumac_options options = sumac_mpi_step_options(part);
-  options.initial = delivery->initial;
+  options.initial = *initial;
   options.flags |= delivery->flags | (check_only ? SUMAC_CHECK_ONLY : 0);
   const sumac_status status =
       sumac_finish(delivery->q, part->op, part->input, accumulators, *out, &options);
@@ -119,7 +119,9 @@ static sumac_status finish_boxes(sumac_mpi_request *request) {
     const struct box box = sumac_mpi_next_box(part, &shape, result);
     sumac_view out = request->delivery.out;
     sumac_mpi_cut(&out, 0, &box, NULL);
-    status = finish(request, part, result, &out, false);
+    sumac_view initial = request->delivery.initial;
+    sumac_mpi_cut(&initial, 0, &box, NULL);
+    status = finish(request, part, result, &out, &initial, false);
     result += box.count;
   }
   return status;
@@ -142,7 +144,7 @@ static sumac_status deliver(sumac_mpi_request *request, bool check_only) {
   const struct delivery *const delivery = &request->delivery;
   const struct layout *const layout = &request->layout;
   if (delivery->kind == DELIVER_WHOLE && !sumac_mpi_needs_boxes(&layout->parts[0]))
-    return finish(request, &layout->parts[0], 0, &delivery->out, check_only);
+    return finish(request, &layout->parts[0], 0, &delivery->out, &delivery->initial, check_only);
   /* A call in boxes has checked its output as a whole. */
   if (delivery->kind == DELIVER_WHOLE && !check_only)
     return finish_boxes(request);
@@ -151,7 +153,7 @@ static sumac_status deliver(sumac_mpi_request *request, bool check_only) {
   sumac_status status = SUMAC_OK;
   for (int p = 0; delivery->kind == DELIVER_TERMS && p < layout->part_count && !status; p++) {
     const sumac_view out = sumac_slice(delivery->out, 0, p);
-    status = finish(request, &layout->parts[p], 0, &out, check_only);
+    status = finish(request, &layout->parts[p], 0, &out, &delivery->initial, check_only);
   }
   return status;
 }

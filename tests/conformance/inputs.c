@@ -19,27 +19,43 @@ static sumac_type draw_out_type(trial *t) {
   return t->out_type;
 }
 
-static void draw_initial(trial *t) {
+/* Small whole numbers, which every type holds. */
+static void fill_initial(trial *t, sumac_type type, char *initial) {
   rng *r = &t->random;
   const result_rule rule = t->op->result;
   const bool is_signed = rule == RESULT_WIDE || (rule == RESULT_SAME && !(t->op->traits & EXACT)) ||
                          rule == RESULT_LOCATION || rule == RESULT_RANGE;
-  const int64_t least = is_signed && !is_kind(t->type, UNSIGNED) ? -3 : 0;
+  const int64_t least =
+      is_signed && !is_kind(t->type, UNSIGNED) && !is_kind(type, UNSIGNED) ? -3 : 0;
   number value =
       whole(random_between(r, t->needs_initial ? 1 : least, rule == RESULT_FLAG ? 1 : 3));
-  t->options.initial = t->initial;
   if (is_location(t->op)) {
     /* An earlier part's result, which wins a tie. */
-    t->options.first_index++;
-    store(SUMAC_I64, t->initial, 0, whole(random_below(r, t->options.first_index)));
-    store(rule == RESULT_LOCATION ? t->type : magnitude_type(t->type), t->initial + 8, 0, value);
+    store(SUMAC_I64, initial, 0, whole(random_below(r, t->options.first_index)));
+    store(rule == RESULT_LOCATION ? t->type : magnitude_type(t->type), initial + 8, 0, value);
   } else if (rule == RESULT_RANGE) {
-    store(t->type, t->initial, 0, value);
-    store(t->type, t->initial, 1, whole((int64_t)value.re + 1));
+    store(t->type, initial, 0, value);
+    store(t->type, initial, 1, whole((int64_t)value.re + 1));
   } else {
     value.im = (double)random_between(r, -1, 1);
-    store(result_type(t->op, t->type), t->initial, 0, value);
+    store(type, initial, 0, value);
   }
+}
+
+void draw_initial(trial *t, sumac_view results) {
+  rng *r = &t->random;
+  if (!t->has_initial)
+    return;
+  sumac_type type = result_type(t->op, t->type);
+  if (type <= LAST_TYPE && one_in(r, 2))
+    type = is_kind(type, INTEGER) || one_in(r, 3)
+               ? draw_integer_type(r)
+               : (sumac_type)random_between(r, SUMAC_F16, SUMAC_F64);
+  sumac_view shape = one_in(r, 2) ? results : (sumac_view){0};
+  draw_strides(r, one_in(r, 2) ? LAYOUT_DENSE : LAYOUT_ANY, &shape);
+  t->initial = trial_array(t, "initial", type, shape, false);
+  for (int64_t i = 0; i < t->initial->span; i++)
+    fill_initial(t, type, (char *)t->initial->lowest + (size_t)i * size_of(type));
 }
 
 array *draw_companion(trial *t, const char *name, sumac_type type, layout kind) {
@@ -103,14 +119,15 @@ void draw_inputs(trial *t, sumac_view shape, layout kind, unsigned allowed) {
     t->options.first_index = draw_size(r, 1, INT64_C(1) << 40);
   if (op->traits & TAKES_DDOF)
     t->options.ddof = random_below(r, 3);
-  if (t->needs_initial || maybe(t, (allowed & MAY_START) && !(op->traits & NO_INITIAL)))
-    draw_initial(t);
+  t->has_initial =
+      t->needs_initial || maybe(t, (allowed & MAY_START) && !(op->traits & NO_INITIAL));
+  t->options.first_index += t->has_initial && is_location(op);
   if (maybe(t, allowed & MAY_CONVERT))
     t->out_type = draw_out_type(t);
   const bool is_weighted = maybe(t, (allowed & MAY_WEIGH) && takes_weights(op, t->type));
   t->pattern = draw_pattern(r, op, is_weighted, count_of(&shape) > 1 << 16);
 
-  /* A factor that repeats could overflow a product in some orders and not in others. */
+  /* A factor that repeats could take a product beyond the range of the model. */
   if (t->pattern == DATA_UNITS && kind == LAYOUT_ANY && is_kind(t->type, INEXACT))
     kind = LAYOUT_DISTINCT;
   draw_strides(r, kind, &shape);
@@ -161,7 +178,12 @@ void trial_model(const trial *t, model *m) {
                .type = t->type,
                .out_type = t->out_type,
                .ddof = t->options.ddof,
-               .initial = t->options.initial};
+               .skips_nan = t->options.flags & SUMAC_SKIP_NAN};
+  if (t->initial && count_of(&t->initial->local) > 0) {
+    m->initial = array_elements(t->initial, 0);
+    m->initial_type = t->initial->local.type;
+    m->has_many_initials = count_of(&t->initial->local) > 1;
+  }
   model_create(m);
 }
 

@@ -19,6 +19,10 @@ enum {
  * to go with them. */
 void draw_inputs(trial *t, sumac_view shape, layout kind, unsigned allowed);
 
+/* If draw_inputs() chose to have them: initial values of any type that converts, either one or one
+ * for each element of `results`. */
+void draw_initial(trial *t, sumac_view results);
+
 /* A further input with x's extents, which often has x's strides too. */
 array *draw_companion(trial *t, const char *name, sumac_type type, layout kind);
 

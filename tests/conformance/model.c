@@ -4,7 +4,7 @@ void model_create(model *m) {
   total_create(&m->re, m->op->traits & EXACT);
   total_create(&m->im, false);
   total_create(&m->squares, false);
-  model_restart(m);
+  model_restart(m, 0);
 }
 
 void model_destroy(model *m) {
@@ -211,21 +211,20 @@ void model_add(model *m, number x, number y, number weight, int64_t index) {
   }
 }
 
-static void enter_initial(model *m) {
-  const sumac_type type = result_type(m->op, m->type);
+static void enter_initial(model *m, const char *initial) {
   if (is_location(m->op)) {
     const bool is_modulus = m->op->number == SUMAC_BUILTIN_ARGABSMAX;
-    m->index = *(const int64_t *)m->initial;
-    m->max = load(is_modulus ? magnitude_type(m->type) : m->type, (const char *)m->initial + 8, 0);
+    m->index = *(const int64_t *)initial;
+    m->max = load(is_modulus ? magnitude_type(m->type) : m->type, initial + 8, 0);
     m->leader = m->max;
     return;
   }
   if (m->op->result == RESULT_RANGE) {
-    m->min = load(m->type, m->initial, 0);
-    m->max = load(m->type, m->initial, 1);
+    m->min = load(m->type, initial, 0);
+    m->max = load(m->type, initial, 1);
     return;
   }
-  const number value = load(type, m->initial, 0);
+  const number value = load(m->initial_type, initial, 0);
   if (m->op->number == SUMAC_BUILTIN_PROD) {
     multiply(m, value);
   } else if (m->op->number == SUMAC_BUILTIN_NRM2) {
@@ -237,7 +236,7 @@ static void enter_initial(model *m) {
   }
 }
 
-void model_restart(model *m) {
+void model_restart(model *m, int64_t result) {
   const sumac_builtin op = m->op->number;
   const bool is_modulus = op == SUMAC_BUILTIN_ABSMAX || op == SUMAC_BUILTIN_ARGABSMAX ||
                           op == SUMAC_BUILTIN_DISTANCE_MAX;
@@ -255,5 +254,6 @@ void model_restart(model *m) {
   m->leader = whole(0);
   m->is_near_tie = false;
   if (m->initial)
-    enter_initial(m);
+    enter_initial(m, (const char *)m->initial +
+                         (m->has_many_initials ? (size_t)result * size_of(m->initial_type) : 0));
 }

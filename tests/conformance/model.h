@@ -10,7 +10,10 @@ typedef struct model {
   const op_info *op;
   sumac_type type, out_type;
   int64_t ddof;
-  const void *initial;
+  bool skips_nan;
+  const void *initial; /* dense, or NULL */
+  sumac_type initial_type;
+  bool has_many_initials;
 
   int64_t count;
   total re, im, squares;
@@ -38,8 +41,8 @@ enum { MAX_FIELDS = 5 };
 void model_create(model *m);
 void model_destroy(model *m);
 
-/* Starts a new result from the initial value, if there is one. */
-void model_restart(model *m);
+/* Starts the result with this number from its initial value, if there is one. */
+void model_restart(model *m, int64_t result);
 
 /* Give whole(1) for an absent weight. */
 void model_add(model *m, number x, number y, number weight, int64_t index);

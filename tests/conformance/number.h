@@ -25,7 +25,7 @@ static inline bool is_kind(sumac_type type, unsigned kinds) {
 }
 
 static inline size_t size_of(sumac_type type) {
-  return (size_t)(type > LAST_TYPE ? type - SUMAC_STRUCT_BASE : TYPES[type].size);
+  return (size_t)(type > LAST_TYPE ? type % SUMAC_STRUCT_BASE : TYPES[type].size);
 }
 
 /* An integer has both `bits`, extended to 64 as its type says, and the nearest double in `re`. */

@@ -63,9 +63,12 @@ sumac_type magnitude_type(sumac_type type) {
   return is_kind(type, SIGNED) ? type + (SUMAC_U8 - SUMAC_I8) : type;
 }
 
-/* A struct of `bytes` that begins with an int64_t. */
-static sumac_type padded_struct(size_t bytes) {
-  return (sumac_type)(SUMAC_STRUCT_BASE + (bytes + 7) / 8 * 8);
+enum { RANGE = 1, LOCATION, STATISTICS };
+
+/* A struct of `bytes`, and the padding that its `alignment` takes. */
+static sumac_type result_struct(int kind, sumac_type element, size_t bytes, size_t alignment) {
+  return SUMAC_RESULT_TAG_(kind, element) |
+         (sumac_type)(SUMAC_STRUCT_BASE + (bytes + alignment - 1) / alignment * alignment);
 }
 
 sumac_type result_type(const op_info *op, sumac_type type) {
@@ -89,12 +92,13 @@ sumac_type result_type(const op_info *op, sumac_type type) {
   case RESULT_COUNT:
     return SUMAC_I64;
   case RESULT_RANGE:
-    return (sumac_type)(SUMAC_STRUCT_BASE + 2 * size_of(type));
+    return result_struct(RANGE, type, 2 * size_of(type), 1);
   case RESULT_LOCATION:
+    return result_struct(LOCATION, type, 8 + size_of(type), 8);
   case RESULT_MAGNITUDE_LOCATION:
-    return padded_struct(8 + size_of(magnitude_type(type)));
+    return result_struct(LOCATION, magnitude_type(type), 8 + size_of(magnitude_type(type)), 8);
   default:
-    return padded_struct(8 + 2 * size_of(real_type(type)) + 2 * size_of(type));
+    return result_struct(STATISTICS, type, 8 + 2 * size_of(real_type(type)) + 2 * size_of(type), 8);
   }
 }
 

@@ -184,7 +184,7 @@ TEST(examples_of_options) {
   const bool mask[] = {true, false, true, false};
   double sum = 0;
   assert_ok(sumac_reduce(NULL, SUMAC_SUM, SUMAC_ARRAY(x, 3), SUMAC_SCALAR(&sum),
-                         SUMAC_OPTIONS(.initial = &ten)));
+                         SUMAC_OPTIONS(.initial = SUMAC_SCALAR(&ten))));
   assert_true(sum == 16);
   assert_ok(sumac_reduce(NULL, SUMAC_SUM, SUMAC_ARRAY(x, 4), SUMAC_SCALAR(&sum),
                          SUMAC_OPTIONS(.mask = SUMAC_ARRAY(mask, 4))));
@@ -204,7 +204,7 @@ TEST(examples_of_resuming_from_an_empty_location) {
   sumac_location_f32 found = {.index = -1};
   assert_ok(sumac_reduce(NULL, SUMAC_ARGMAX, SUMAC_ARRAY(x, 0), SUMAC_SCALAR(&empty), NULL));
   assert_ok(sumac_reduce(NULL, SUMAC_ARGMAX, SUMAC_ARRAY(x, 2), SUMAC_SCALAR(&found),
-                         SUMAC_OPTIONS(.initial = &empty)));
+                         SUMAC_OPTIONS(.initial = SUMAC_SCALAR(&empty))));
   assert_true(empty.index == -1 && found.index == 0);
 }
 
@@ -215,9 +215,7 @@ TEST(result_types_match_the_header) {
     for (sumac_type type = SUMAC_NO_TYPE; type <= SUMAC_INDICES + 1; type++) {
       const sumac_type got = sumac_result_type(sumac_builtin_op(op->number), type);
       const sumac_type expected = result_type(op, type);
-      /* The model knows a struct by its size. test_result_structs.c tells them apart. */
-      if (expected > LAST_TYPE ? got > LAST_TYPE && sumac_type_size(got) == size_of(expected)
-                               : got == expected)
+      if (got == expected)
         continue;
       print_error("%s of type %d gives %#x, not %#x\n", op->name, type, got, expected);
       failures++;
@@ -225,9 +223,9 @@ TEST(result_types_match_the_header) {
   }
   assert_int_equal(failures, 0);
   assert_int_equal(result_type(&OPS[SUMAC_BUILTIN_STATISTICS], SUMAC_F16),
-                   SUMAC_STRUCT(sumac_statistics_f16));
+                   SUMAC_TYPE_OF((sumac_statistics_f16 *)NULL));
   assert_int_equal(result_type(&OPS[SUMAC_BUILTIN_ARGMIN], SUMAC_U8),
-                   SUMAC_STRUCT(sumac_location_u8));
+                   SUMAC_TYPE_OF((sumac_location_u8 *)NULL));
 }
 
 TEST(types_have_names_and_sizes) {

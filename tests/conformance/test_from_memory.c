@@ -18,7 +18,8 @@ static void check_sums(float *x, int64_t width, int64_t pitch, int axis) {
   assert_ok(sumac_reduce(
       NULL, SUMAC_SUM,
       sumac_strided(x, SUMAC_F32, 2, (int64_t[]){height, width}, (int64_t[]){pitch, 1}),
-      sumac_vector(sums, SUMAC_F32, count), SUMAC_OPTIONS(SUMAC_AXES(axis), .initial = &INITIAL)));
+      sumac_vector(sums, SUMAC_F32, count),
+      SUMAC_OPTIONS(SUMAC_AXES(axis), .initial = SUMAC_SCALAR(&INITIAL))));
   for (int64_t row = 0; row < height; row++)
     for (int64_t column = 0; column < width; column++)
       sums[axis ? row : column] -= x[row * pitch + column];

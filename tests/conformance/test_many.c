@@ -49,7 +49,8 @@ static void check_terms(trial *t, const many *call, array *out) {
     inputs.x = elements[next->x];
     inputs.y = next->y < 0 ? NULL : elements[next->y];
     inputs.weights = next->weights < 0 ? NULL : elements[next->weights];
-    model m = {.op = next->op, .type = t->type, .out_type = t->out_type};
+    model m = {
+        .op = next->op, .type = t->type, .out_type = t->out_type, .skips_nan = inputs.skips_nan};
     model_create(&m);
     feed(&m, &inputs, 0, count_of(&t->x->local), 0);
     check_result(t, &m, results, next->op->name, i);
@@ -131,7 +132,7 @@ static void many_results(trial *t) {
   /* The types that share a pass get most of the cases. */
   if (one_in(&t->random, 2)) {
     t->type = t->size > 1000000 || one_in(&t->random, 2) ? SUMAC_F64 : SUMAC_F32;
-    t->out_type = t->type;
+    t->out_type = one_in(&t->random, 2) ? t->type : SUMAC_F64;
   }
   if (one_in(&t->random, 3))
     dot_many(t);

@@ -28,10 +28,10 @@ static sumac_status add_part(const parts *p, int64_t begin, int64_t end, bool is
   options.weights = columns_of(options.weights, begin, end);
   options.mask = columns_of(options.mask, begin, end);
   options.first_index += is_location(p->t->op) ? begin : 0;
-  options.initial = NULL;
+  options.initial = (sumac_view){0};
   if (p->is_chained && !is_first) {
     options.flags |= SUMAC_INITIAL_ACCUMULATOR;
-    options.initial = p->left.data;
+    options.initial = p->left;
   }
   const bool needs_merge = !is_first && !p->is_chained;
   sumac_status status = sumac_accumulate(p->t->queue, p->op, columns_of(p->t->x->view, begin, end),
@@ -71,13 +71,14 @@ static void in_parts(trial *t) {
   const int64_t rows = one_in(&t->random, 2) ? 1 : draw_size(&t->random, 1, 40);
   const sumac_view shape = {.rank = 2, .extents = {rows, t->size / rows}};
   t->options.axes[t->options.axis_count++] = 1;
-  draw_inputs(t, shape, one_in(&t->random, 2) ? LAYOUT_DENSE : LAYOUT_ANY, MAY_ALL & ~MAY_CONVERT);
+  draw_inputs(t, shape, one_in(&t->random, 2) ? LAYOUT_DENSE : LAYOUT_ANY, MAY_ALL);
   array *out = trial_output(t, "out", t->out_type, vector_shape(rows), LAYOUT_DISTINCT);
+  draw_initial(t, vector_shape(rows));
   parts p = {.t = t, .op = sumac_builtin_op(t->op->number)};
-  p.is_chained = rows == 1 && one_in(&t->random, 2);
+  p.is_chained = one_in(&t->random, 2);
   (void)snprintf(t->note, sizeof t->note, p.is_chained ? "(chained)" : "(merged)");
   p.all = trial_start(t);
-  p.shared = (sumac_options){.ddof = p.all->ddof, .weights = p.all->weights};
+  p.shared = (sumac_options){.flags = p.all->flags, .ddof = p.all->ddof, .weights = p.all->weights};
   if (trial_wait(t, reduce_in_parts(&p, out)))
     check_reduction(t, 1U << 1, out);
 }
@@ -95,9 +96,9 @@ TEST(a_norm_in_parts_keeps_the_range_of_its_output) {
   double finished = 0;
   double resumed = 0;
   assert_ok(sumac_finish(NULL, SUMAC_NRM2, SUMAC_F32, &accumulator, SUMAC_SCALAR(&finished), NULL));
-  assert_ok(
-      sumac_reduce(NULL, SUMAC_NRM2, SUMAC_ARRAY(x, 0), SUMAC_SCALAR(&resumed),
-                   SUMAC_OPTIONS(.initial = &accumulator, .flags = SUMAC_INITIAL_ACCUMULATOR)));
+  assert_ok(sumac_reduce(NULL, SUMAC_NRM2, SUMAC_ARRAY(x, 0), SUMAC_SCALAR(&resumed),
+                         SUMAC_OPTIONS(.initial = sumac_scalar(&accumulator, type),
+                                       .flags = SUMAC_INITIAL_ACCUMULATOR)));
   assert_true(finished == expected);
   assert_true(resumed == expected);
 }

@@ -120,6 +120,23 @@ TEST(placement_refuses_a_partly_mapped_array) {
   assert_true(sum == 7 && mapped[-1] == 0 && mapped[N] == 0);
 }
 
+/* In a dense array, and in every other row of a matrix whose rows lie far apart. */
+TEST(placement_finds_a_mapped_piece_anywhere) {
+  require_devices(1);
+  enum { PIECE = (256 << 10) / sizeof(double), PIECES = 40 };
+  static double x[PIECES * PIECE];
+  const sumac_view rows = sumac_pitched(x, SUMAC_F64, 3 * PIECE, 4, 10 * PIECE);
+  double sum = 7;
+  for (int64_t first = 1; first < (PIECES - 1) * PIECE; first += PIECE - 777) {
+    void *copy = device_map(x + first, PIECE * sizeof *x, 0);
+    assert_misplaced(sumac_sum(NULL, x, PIECES * PIECE, &sum), "x");
+    if (first % (10 * PIECE) < 3 * PIECE)
+      assert_misplaced(sumac_reduce(NULL, SUMAC_SUM, rows, SUMAC_SCALAR(&sum), NULL), "x");
+    device_unmap(x + first, copy, 0);
+  }
+  assert_true(sum == 7);
+}
+
 TEST(placement_refuses_an_array_that_spans_two_mappings) {
   require_devices(1);
   static double x[3 * N];

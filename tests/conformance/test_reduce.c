@@ -18,7 +18,7 @@ void check_reduction(trial *t, unsigned axes, array *out) {
   model m;
   trial_model(t, &m);
   for (int64_t i = 0; i < count && !t->has_failed; i++) {
-    model_restart(&m);
+    model_restart(&m, i);
     feed(&m, &inputs, i * length, (i + 1) * length, t->options.first_index);
     check_result(t, &m, results, "out", i);
   }
@@ -34,6 +34,7 @@ static void reduce_and_check(trial *t, unsigned axes) {
       shape.extents[axis] = axes >> axis & 1 ? 1 : shape.extents[axis];
   }
   array *out = trial_output(t, "out", t->out_type, shape, LAYOUT_DISTINCT);
+  draw_initial(t, shape);
   const sumac_options *options = trial_start(t);
   const sumac_op *op = sumac_builtin_op(t->op->number);
   if (trial_wait(t, sumac_reduce(t->queue, op, t->x->view, out->view, options)))

@@ -1,4 +1,4 @@
-/* Each of the library's result structs has a type of its own, and SUMAC_STRUCT passes for any. */
+/* Each of the library's result structs has a type of its own, and so has each 16-bit float. */
 #include "support/device.h"
 
 #include <math.h>
@@ -52,21 +52,36 @@ TEST(result_structs_of_the_same_size_are_told_apart) {
   assert_true(wide.index == 7 && wide.value == 7 && range.min == 7 && range.max == 7);
 }
 
-TEST(result_structs_mix_with_plain_ones) {
+TEST(result_structs_go_into_no_other_struct) {
   struct {
-    int64_t index;
     float value;
-  } own[3] = {{0}};
-  sumac_location_f32 total = {0}, kept = {0};
-  assert_ok(sumac_inclusive_scan(NULL, SUMAC_ARGMAX, SUMAC_ARRAY(x, 3), SUMAC_ARRAY(own, 3),
-                                 SUMAC_OPTIONS(.total = SUMAC_SCALAR(&total))));
-  assert_true(own[2].index == 1 && own[2].value == 5 && total.index == 1 && total.value == 5);
+    int64_t index;
+  } own = {7, 7};
+  assert_status(sumac_reduce(NULL, SUMAC_ARGMAX, SUMAC_ARRAY(x, 3), SUMAC_SCALAR(&own), NULL),
+                SUMAC_ERROR_ARGUMENT);
+  assert_non_null(strstr(sumac_last_error(), "sumac_result_type()"));
+  sumac_location_f32 found = {7, 7};
+  assert_status(sumac_reduce(NULL, SUMAC_ARGMAX, SUMAC_ARRAY(x, 3), SUMAC_SCALAR(&found),
+                             SUMAC_OPTIONS(.initial = SUMAC_SCALAR(&own))),
+                SUMAC_ERROR_ARGUMENT);
+  assert_true(own.index == 7 && own.value == 7 && found.index == 7);
+}
 
-  const uint8_t mask[] = {1, 0, 0};
-  int64_t count = 0;
-  assert_ok(
-      sumac_select(NULL, SUMAC_ARRAY(own, 3), SUMAC_ARRAY(mask, 3), SUMAC_ARRAY(&kept, 1), &count));
-  assert_true(count == 1 && kept.index == 0 && kept.value == 1);
+TEST(halves_are_no_integers) {
+  const sumac_f16 halves[] = {{0x3c00}, {0xc000}, {0x4200}}; /* 1, -2, 3 */
+  const sumac_bf16 brains[] = {{0x3f80}, {0xc000}, {0x4040}};
+  sumac_f16 half = {0};
+  sumac_bf16 brain = {0};
+  assert_ok(sumac_reduce(NULL, SUMAC_MAX, SUMAC_ARRAY(halves, 3), SUMAC_SCALAR(&half), NULL));
+  assert_ok(sumac_reduce(NULL, SUMAC_MAX, SUMAC_ARRAY(brains, 3), SUMAC_SCALAR(&brain), NULL));
+  assert_true(half.bits == 0x4200 && brain.bits == 0x4040);
+  assert_int_equal(SUMAC_TYPE_OF((uint16_t *)NULL), SUMAC_U16);
+#ifdef __FLT16_MAX__
+  assert_int_equal(SUMAC_TYPE_OF((_Float16 *)NULL), SUMAC_F16);
+#endif
+#if defined(__clang__) || defined(__aarch64__)
+  assert_int_equal(SUMAC_TYPE_OF((__bf16 *)NULL), SUMAC_BF16);
+#endif
 }
 
 static inline sumac_range_f32 hull_identity(void) { return (sumac_range_f32){INFINITY, -INFINITY}; }
@@ -88,16 +103,13 @@ static inline sumac_range_f32 hull_finish(sumac_range_f32 all) { return all; }
 
 TEST(result_structs_serve_in_a_users_operator) {
   const sumac_range_f32 ranges[] = {{1, 2}, {-3, 0}};
-  const sumac_type types[] = {SUMAC_TYPE_OF(ranges), SUMAC_STRUCT(sumac_range_f32)};
   sumac_queue *q = make_queue(SUMAC_EXECUTOR_CPU, 0, false);
-  for (int i = 0; i < 4; i++) {
-    const sumac_view in = sumac_vector(ranges, types[i / 2], 2);
-    sumac_range_f32 result = {0}, accumulator = {0};
-    assert_ok(sumac_reduce(q, hull_op(), in, sumac_scalar(&result, types[i % 2]), NULL));
-    assert_ok(sumac_accumulate(q, hull_op(), in, sumac_scalar(&accumulator, types[i % 2]), NULL));
-    assert_true(result.min == -3 && result.max == 2);
-    assert_true(accumulator.min == -3 && accumulator.max == 2);
-  }
+  sumac_range_f32 result = {0}, accumulator = {0};
+  assert_ok(
+      sumac_accumulate(q, hull_op(), SUMAC_ARRAY(ranges, 1), SUMAC_SCALAR(&accumulator), NULL));
+  assert_ok(sumac_reduce(q, hull_op(), SUMAC_ARRAY(ranges + 1, 1), SUMAC_SCALAR(&result),
+                         SUMAC_OPTIONS(.initial = SUMAC_SCALAR(&accumulator))));
+  assert_true(result.min == -3 && result.max == 2);
   sumac_range_i32 other = {0};
   assert_status(sumac_reduce(q, hull_op(), SUMAC_ARRAY(ranges, 2), SUMAC_SCALAR(&other), NULL),
                 SUMAC_ERROR_ARGUMENT);

@@ -16,10 +16,10 @@ typedef struct scan_check {
 /* Elements [begin, end) are one line or segment, and the first has the location `index`. */
 static void check_line(scan_check *c, int64_t line, int64_t begin, int64_t end, int64_t index) {
   index += c->t->options.first_index;
-  model_restart(&c->m);
+  model_restart(&c->m, line);
   for (int64_t i = begin; i < end && !c->t->has_failed; i++) {
     if (c->heads && ((const uint8_t *)c->heads)[i])
-      model_restart(&c->m);
+      model_restart(&c->m, line);
     if (!c->scan->is_inclusive)
       check_result(c->t, &c->m, c->results, "out", i);
     feed(&c->m, &c->scan->inputs, i, i + 1, index + i - begin);
@@ -101,7 +101,8 @@ static scan_case draw_scan(trial *t, sumac_view shape, layout kind, unsigned axe
   return scan;
 }
 
-static void maybe_total(trial *t, scan_case *scan, sumac_view shape) {
+static void draw_ends(trial *t, scan_case *scan, sumac_view shape) {
+  draw_initial(t, shape);
   if (one_in(&t->random, 2))
     scan->total = trial_output(t, "total", t->out_type, shape, LAYOUT_DISTINCT);
 }
@@ -127,7 +128,7 @@ static bool scans(const op_info *op, sumac_type type) {
 
 static void scan_whole(trial *t, sumac_view shape, layout kind) {
   scan_case scan = draw_scan(t, shape, kind, ALL_AXES);
-  maybe_total(t, &scan, (sumac_view){0});
+  draw_ends(t, &scan, (sumac_view){0});
   scan_and_check(t, &scan);
 }
 
@@ -156,7 +157,7 @@ static void scan_axis(trial *t) {
   t->options.axes[t->options.axis_count++] = axis;
   scan_case scan =
       draw_scan(t, shape, one_in(&t->random, 2) ? LAYOUT_DENSE : LAYOUT_ANY, 1U << axis);
-  maybe_total(t, &scan, shape_without(shape, scan.axes));
+  draw_ends(t, &scan, shape_without(shape, scan.axes));
   scan_and_check(t, &scan);
 }
 CAMPAIGN(scan_axis, scan_axis, scans, TIERS_USUAL | TIER_RESUMED)
@@ -176,10 +177,11 @@ static void scan_segments(trial *t) {
   scan_case scan = draw_scan(t, vector_shape(t->size), kind, ALL_AXES);
   if (one_in(&t->random, 2)) {
     scan.heads = draw_heads(t);
+    draw_initial(t, (sumac_view){0});
   } else {
     int64_t count = 0;
     scan.offsets = draw_offsets(t, t->size, &count);
-    maybe_total(t, &scan, vector_shape(count));
+    draw_ends(t, &scan, vector_shape(count));
   }
   scan_and_check(t, &scan);
 }

@@ -14,7 +14,7 @@ static void check_ranges(trial *t, sumac_type offset_type, const void *offsets, 
   for (int64_t i = 0; i < count && !t->has_failed; i++) {
     const int64_t begin = (int64_t)load(offset_type, offsets, i).bits;
     const int64_t end = (int64_t)load(offset_type, offsets, i + 1).bits;
-    model_restart(&m);
+    model_restart(&m, i);
     feed(&m, &inputs, begin, end, t->options.first_index + begin);
     check_result(t, &m, results, "out", i);
   }
@@ -33,6 +33,7 @@ static void segments(trial *t) {
   int64_t count = 0;
   array *offsets = draw_offsets(t, t->size, &count);
   array *out = trial_output(t, "out", t->out_type, vector_shape(count), LAYOUT_DISTINCT);
+  draw_initial(t, vector_shape(count));
   const sumac_options *options = trial_start(t);
   if (trial_wait(t, sumac_reduce_segments(t->queue, sumac_builtin_op(t->op->number), t->x->view,
                                           offsets->view, out->view, options)))
@@ -84,6 +85,7 @@ static void keys(trial *t) {
   array *out = trial_output(t, "out", t->out_type, room, LAYOUT_DISTINCT);
   array *run_keys =
       one_in(r, 4) ? NULL : trial_output(t, "run_keys", keys->local.type, room, LAYOUT_DISTINCT);
+  draw_initial(t, room);
 
   int64_t runs = -1;
   const sumac_options *options = trial_start(t);

@@ -42,7 +42,7 @@ TEST(many_terms_refuse_other_options) {
                 {{.y = in}, "terms[1]: y"},
                 {{.weights = in}, "terms[1]: weights"},
                 {{.mask = in}, "terms[1]: mask"},
-                {{.initial = x}, "terms[1]: initial"},
+                {{.initial = SUMAC_SCALAR(x)}, "terms[1]: initial"},
                 {{.first_index = 1}, "terms[1]: first_index"},
                 {{.total = in}, "terms[1]: total"},
                 {{.ddof = 1}, "terms[1]: ddof"},

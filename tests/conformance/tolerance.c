@@ -19,6 +19,10 @@ static void expect_sum(const model *m, field *f) {
                                                         m->op->number == SUMAC_BUILTIN_DISTANCE_L1);
   const double magnitude = m->re.magnitude + m->im.magnitude;
   f->value = (number){total_f64(&m->re), total_f64(&m->im), 0};
+  if (magnitude == 0) {
+    f->value = whole(0);
+    f->zero_has_sign = m->re.all_whole && m->im.all_whole;
+  }
   /* Small whole numbers add up without rounding in any order. That shows one lost element among
    * millions, which the bound would hide. */
   if (has_moduli)
@@ -46,6 +50,10 @@ static void expect_element(field *f, number value) {
   f->zero_has_sign = true;
 }
 
+static void expect_end(const model *m, field *f, number value) {
+  expect_element(f, m->skips_nan && m->count == 0 && !m->initial ? real(NAN) : value);
+}
+
 /* A modulus or a difference is rounded, unless it is the magnitude of a real number. */
 static void expect_modulus(const model *m, field *f) {
   expect_element(f, m->max);
@@ -56,10 +64,10 @@ static void expect_modulus(const model *m, field *f) {
 static void expect_scalar(const model *m, field *f) {
   switch (m->op->number) {
   case SUMAC_BUILTIN_MIN:
-    expect_element(f, m->min);
+    expect_end(m, f, m->min);
     return;
   case SUMAC_BUILTIN_MAX:
-    expect_element(f, m->max);
+    expect_end(m, f, m->max);
     return;
   case SUMAC_BUILTIN_ABSMAX:
   case SUMAC_BUILTIN_DISTANCE_MAX:
@@ -102,7 +110,7 @@ static int expect_location(const model *m, field *fields) {
     fields[count].type = magnitude_type(m->type);
     expect_modulus(m, &fields[count]);
   } else {
-    expect_element(&fields[count], m->max);
+    expect_end(m, &fields[count], m->max);
   }
   return count + 1;
 }
@@ -110,8 +118,8 @@ static int expect_location(const model *m, field *fields) {
 static void expect_range(const model *m, size_t offset, field *fields) {
   fields[0] = (field){.name = "min", .offset = offset, .type = m->type};
   fields[1] = (field){.name = "max", .offset = offset + size_of(m->type), .type = m->type};
-  expect_element(&fields[0], m->min);
-  expect_element(&fields[1], m->max);
+  expect_end(m, &fields[0], m->min);
+  expect_end(m, &fields[1], m->max);
 }
 
 int model_fields(const model *m, field fields[MAX_FIELDS]) {
@@ -143,10 +151,8 @@ static bool is_within(const field *f, double want, double got) {
     return !f->zero_has_sign || !signbit(want) == !signbit(got);
   if (isinf(want))
     return false;
-  /* A 16-bit output may be rounded to f32 on the way. */
-  const double slack = f->tolerance + (size_of(f->type) == 2 ? fabs(want) * 0x1p-24 : 0);
-  return narrow(f->type, real(want - slack)).re <= got &&
-         got <= narrow(f->type, real(want + slack)).re;
+  return narrow(f->type, real(want - f->tolerance)).re <= got &&
+         got <= narrow(f->type, real(want + f->tolerance)).re;
 }
 
 bool field_accepts(const field *f, number got) {

@@ -41,8 +41,8 @@ void trial_describe(const trial *t) {
   print_error("%s, TEST_CASE=%" PRId64 ", seed %#" PRIx64 ": %s %s to %s, %s data %s\n", t->test,
               t->number, t->seed, t->op->name, name_of(t->type), name_of(t->out_type),
               PATTERN_NAMES[t->pattern], t->note);
-  print_error("    flags %u, ddof %" PRId64 ", first_index %" PRId64 ", %s, fp mode %d, %s, axes",
-              o->flags, o->ddof, o->first_index, o->initial ? "initial" : "no initial", t->fp_mode,
+  print_error("    flags %u, ddof %" PRId64 ", first_index %" PRId64 ", fp mode %d, %s, axes",
+              o->flags, o->ddof, o->first_index, t->fp_mode,
               !t->queue               ? "no queue"
               : t->queue == queues[1] ? "blocking"
                                       : "non-blocking");
@@ -124,17 +124,15 @@ const sumac_options *trial_start(trial *t) {
     t->lent.weights = t->weights->view;
   if (t->mask)
     t->lent.mask = t->mask->view;
-  if (t->options.initial)
-    t->lent.initial = memcpy(t->lent_initial, t->initial, sizeof t->initial);
-  if (t->op->traits & EXACT)
-    t->fp_mode = (int)random_below(&t->random, FP_MODE_COUNT);
+  if (t->initial)
+    t->lent.initial = t->initial->view;
+  t->fp_mode = (int)random_below(&t->random, FP_MODE_COUNT);
   set_fp_mode(t->fp_mode);
   return &t->lent;
 }
 
 bool trial_wait(trial *t, sumac_status status) {
   memset(&t->lent, POISON, sizeof t->lent);
-  memset(t->lent_initial, POISON, sizeof t->lent_initial);
   if (t->queue) {
     const sumac_status waited = sumac_queue_wait(t->queue);
     status = status == SUMAC_OK ? waited : status;

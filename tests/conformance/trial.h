@@ -38,15 +38,14 @@ typedef struct trial {
   pattern pattern;
   sumac_type out_type;
   sumac_options options;
-  _Alignas(16) char initial[32];
+  bool has_initial;
   array arrays[MAX_ARRAYS];
   int array_count;
-  array *x, *y, *weights, *mask;
+  array *x, *y, *weights, *mask, *initial;
   char note[96]; /* what else a failure should say about the case */
 
   sumac_queue *queue;
   sumac_options lent; /* the options as the library sees them, wiped once the call returns */
-  _Alignas(16) char lent_initial[32];
   int fp_mode;
 
   bool has_failed;

@@ -1,45 +1,7 @@
 #include "cases.h"
 
-#include <fenv.h>
 #include <math.h>
 #include <string.h>
-
-#if defined(__x86_64__)
-#include <xmmintrin.h>
-
-enum { FLUSH_BITS = 0x8040 };
-static uint64_t control_register(void) { return _mm_getcsr(); }
-static void set_control_register(uint64_t bits) { _mm_setcsr((unsigned)bits); }
-#elif defined(__aarch64__)
-enum { FLUSH_BITS = 1 << 24 };
-static uint64_t control_register(void) {
-  uint64_t bits;
-  __asm__ volatile("mrs %0, fpcr" : "=r"(bits));
-  return bits;
-}
-static void set_control_register(uint64_t bits) { __asm__ volatile("msr fpcr, %0" : : "r"(bits)); }
-#else
-enum { FLUSH_BITS = 0 };
-static uint64_t control_register(void) { return 0; }
-static void set_control_register(uint64_t bits) { (void)bits; }
-#endif
-
-static const int roundings[4] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-
-void set_float_mode(int mode) {
-  fesetround(roundings[mode % 4]);
-  set_control_register((control_register() & ~(uint64_t)FLUSH_BITS) | (mode >= 4 ? FLUSH_BITS : 0));
-}
-
-bool in_float_mode(int mode) {
-  /* fegetround() may read the x87 unit alone, so watch two sums round instead. */
-  volatile double one = 1;
-  volatile double part = 0x1.8p-53;
-  const bool raises = one + part > one;
-  const bool lowers = -one - part < -one;
-  return raises == (mode % 4 <= 1) && lowers == (mode % 2 == 0) &&
-         (control_register() & FLUSH_BITS) == (mode >= 4 ? FLUSH_BITS : 0);
-}
 
 /* Mantissas that are all ones, or nearly a power of two, fill bins to the brim and make ties. */
 static double draw_number(rng *r, sumac_type type, int64_t field, int style, bool positive) {

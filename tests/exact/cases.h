@@ -23,11 +23,4 @@ struct exact_case {
 /* The case with this number, which is the same on every machine. It lasts until the next call. */
 const struct exact_case *draw_case(int64_t number);
 
-/* Four ways of rounding, without and with flushing subnormals to zero. Mode 0 is the default. */
-enum { FLOAT_MODES = 8 };
-void set_float_mode(int mode);
-
-/* Whether the processor is in that mode. */
-bool in_float_mode(int mode);
-
 #endif

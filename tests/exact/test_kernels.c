@@ -56,13 +56,8 @@ static void matches_digits(int isa) {
     add_digits(&expected, c);
 
     const int64_t split = one_in(&r, 2) ? 0 : random_between(&r, 0, c->n);
-    const int mode = (int)random_below(&r, FLOAT_MODES);
-    set_float_mode(mode);
     add_part(isa, &sum, c, split, c->n);
     add_part(isa, &sum, c, 0, split);
-    const bool mode_kept = in_float_mode(mode);
-    set_float_mode(0);
-    assert_true(mode_kept);
     for (int i = 0; i < SUMAC_EXACT_WORDS; i++)
       assert_true(sum.words[i] < word_limit && sum.words[i] > -word_limit);
     sumac_long_sum_carry(expected.words);

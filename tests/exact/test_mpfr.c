@@ -1,5 +1,6 @@
 /* Exact sums against MPFR, in every floating-point mode. */
 #include "cases.h"
+#include "support/fp_mode.h"
 #include "support/harness.h"
 
 #include <math.h>
@@ -57,7 +58,7 @@ static void accumulators_split_saved_and_merged(void **state) {
   for (int64_t number = 0; number < scaled(3000); number++) {
     const struct exact_case *const c = draw_case(number);
     const struct rounded expected = true_sum(c);
-    set_float_mode((int)random_below(&r, FLOAT_MODES));
+    set_fp_mode((int)random_below(&r, FP_MODE_COUNT));
     sumac_exact parts[3] = {{{0}}};
     for (int64_t i = 0; i < c->n; i++)
       assert_ok(add_term(&parts[random_below(&r, 3)], c, i));
@@ -71,7 +72,7 @@ static void accumulators_split_saved_and_merged(void **state) {
     struct rounded result;
     assert_ok(sumac_exact_round_f64(&sum, &result.wide));
     assert_ok(sumac_exact_round_f32(&sum, &result.narrow));
-    set_float_mode(0);
+    set_fp_mode(0);
     check_bits(&result.wide, &expected.wide, sizeof(double), number);
     check_bits(&result.narrow, &expected.narrow, sizeof(float), number);
   }
@@ -128,10 +129,10 @@ static void operators_on_this_back_end(void **state) {
       double wide;
       float narrow;
     } result;
-    set_float_mode((int)random_below(&r, FLOAT_MODES));
+    set_fp_mode((int)random_below(&r, FP_MODE_COUNT));
     const sumac_status status = sumac_reduce(NULL, op, sumac_vector(c->input[0], c->type, c->n),
                                              sumac_scalar(&result, c->type), &options);
-    set_float_mode(0);
+    set_fp_mode(0);
     assert_ok(status);
     if (c->type == SUMAC_F32)
       check_bits(&result, &expected.narrow, sizeof(float), number);

@@ -78,7 +78,7 @@ static void spoil(reader *in, request *r, sumac_view **views) {
     break;
   case 8:
     r->options.flags = (uint32_t)choice & (change & 16 ? ~4U : 3);
-    r->options.initial = change & 32 ? initial : NULL;
+    r->options.initial = change & 32 ? sumac_scalar(initial, view->type) : (sumac_view){0};
     break;
   case 9:
     *(choice % 3 == 0   ? &r->k

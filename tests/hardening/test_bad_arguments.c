@@ -34,7 +34,7 @@ static void refuse_bad_options(workload *w, entry e) {
   if (e != REDUCE && e != FINISH)
     SPOILED(r.options.y = spare, UNUSABLE, "y");
   if (e >= REDUCE_MANY && e <= BOTTOM_K) {
-    SPOILED(r.options.initial = &one, UNUSABLE, "initial");
+    SPOILED(r.options.initial = SUMAC_SCALAR(&one), UNUSABLE, "initial");
     SPOILED(r.options.weights = spare, UNUSABLE, "weights");
   }
   if (e != EXCLUSIVE_SCAN)
@@ -55,7 +55,7 @@ static void refuse_bad_operators(workload *w, entry e) {
   if (e != REDUCE && e != FINISH && e != ACCUMULATE)
     SPOILED(r.op = SUMAC_DOT, UNUSABLE, "y terms");
   if (e != REDUCE && e != REDUCE_MANY && e != ACCUMULATE)
-    SPOILED((r.op = SUMAC_MEAN, r.options.initial = w->x), UNUSABLE, "initial");
+    SPOILED((r.op = SUMAC_MEAN, r.options.initial = SUMAC_SCALAR(w->x)), UNUSABLE, "initial");
 }
 
 static void refuse_bad_counts(workload *w, entry e) {

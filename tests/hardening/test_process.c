@@ -82,6 +82,7 @@ TEST(process_works_with_any_openmp_variables) {
   expect_probe_works("OMP_TARGET_OFFLOAD=MANDATORY CUDA_VISIBLE_DEVICES=", "everything");
   expect_probe_works("OMP_NUM_THREADS=1", "sum");
   expect_probe_works("OMP_NUM_THREADS=37 OMP_DYNAMIC=true", "sum");
+  expect_probe_works("OMP_NUM_THREADS=3 OMP_STACKSIZE=64K", "sum");
   assert_no_misses();
 }
 
@@ -117,6 +118,10 @@ TEST(process_calls_in_a_forked_child) {
   if (TESTS_EMULATOR[0])
     skip_because("qemu cannot start a thread in the child of a threaded process");
   expect_probe_works("OMP_NUM_THREADS=2", "fork");
+  Dl_info library;
+  assert_true(dladdr(sumac_version(), &library));
+  expect_silent_success("OMP_NUM_THREADS=2 OMP_TARGET_OFFLOAD=DISABLED", "hardening_late_loader",
+                        library.dli_fname);
   assert_no_misses();
 }
 

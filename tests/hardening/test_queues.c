@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <time.h>
 
@@ -58,6 +59,35 @@ TEST(queue_calls_return_at_once_and_keep_their_arguments) {
   assert_no_misses();
 }
 
+enum { MANY_CALLS = 3000 };
+static atomic_int calls_made;
+
+static void *submit_many(void *q) {
+  static const double one = 1;
+  static double sum;
+  while (calls_made < MANY_CALLS && sumac_sum(q, &one, 1, &sum) == SUMAC_OK)
+    calls_made++;
+  return NULL;
+}
+
+TEST(queue_that_is_full_makes_its_submitter_wait) {
+  enum { BACKLOG = 1024 };
+  static sem_t gate;
+  sumac_queue *q = held_queue(&gate);
+  pthread_t submitter;
+  assert_int_equal(pthread_create(&submitter, NULL, submit_many, q), 0);
+  while (calls_made < BACKLOG - 1)
+    pause_briefly();
+  for (int i = 0; i < 10; i++)
+    pause_briefly();
+  const int while_held = calls_made;
+  sem_post(&gate);
+  assert_int_equal(pthread_join(submitter, NULL), 0);
+  assert_ok(sumac_queue_destroy(q));
+  assert_int_equal(while_held, BACKLOG - 1);
+  assert_int_equal(calls_made, MANY_CALLS);
+}
+
 TEST(queue_takes_one_liners) {
   static sem_t gate;
   const float x[] = {1, 7, 9, 3, 2, 9};
@@ -82,7 +112,7 @@ static sumac_status increment(void *counter) {
   return SUMAC_OK;
 }
 
-/* More calls than any fixed ring would hold, all submitted while the queue is held up. */
+/* More calls than the queue holds, of which the first pile up while it is held. */
 TEST(queue_runs_a_long_backlog_in_order) {
   enum { CALLS = 1500 };
   static sem_t gate;
@@ -92,8 +122,9 @@ TEST(queue_runs_a_long_backlog_in_order) {
   for (int i = 0; i < CALLS; i++) {
     assert_ok(sumac_queue_call(q, increment, &counter));
     assert_ok(sumac_sum(q, &counter, 1, &seen[i]));
+    if (i == CALLS / 3)
+      sem_post(&gate);
   }
-  sem_post(&gate);
   assert_ok(sumac_queue_destroy(q));
   for (int i = 0; i < CALLS; i++)
     assert_int_equal(seen[i], i + 1);

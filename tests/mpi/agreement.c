@@ -106,7 +106,8 @@ static void initial_values(void **state) {
   begin_dispute();
   const sumac_view x = SUMAC_ARRAY(elements, 4);
   const double own = my_rank;
-  const sumac_options cases[] = {{.initial = &own}, {.initial = is_odd_one() ? &own : NULL}};
+  const sumac_options cases[] = {{.initial = SUMAC_SCALAR(&own)},
+                                 {.initial = is_odd_one() ? SUMAC_SCALAR(&own) : (sumac_view){0}}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
     dispute(SUMAC_SUM, x, cases[i], "initial value");
     dispute(SUMAC_EXACT_SUM, x, cases[i], "initial value");
@@ -126,7 +127,7 @@ static void equal_initial_values_in_other_bytes_agree(void **state) {
   start.index = 77;
   start.value = 2;
   assert_ok(sumac_mpi_allreduce(queue, SUMAC_ARGMAX, SUMAC_ARRAY(&x, 1), SUMAC_SCALAR(&found),
-                                SUMAC_OPTIONS(.initial = &start), WORLD));
+                                SUMAC_OPTIONS(.initial = SUMAC_SCALAR(&start)), WORLD));
   assert_int_equal(found.index, 77);
 
   sumac_exact sum = {{0}};
@@ -136,7 +137,7 @@ static void equal_initial_values_in_other_bytes_agree(void **state) {
   double total;
   assert_ok(sumac_mpi_allreduce(
       queue, SUMAC_EXACT_SUM, SUMAC_ARRAY(elements, 1), SUMAC_SCALAR(&total),
-      SUMAC_OPTIONS(.initial = &sum, .flags = SUMAC_INITIAL_ACCUMULATOR), WORLD));
+      SUMAC_OPTIONS(.initial = SUMAC_SCALAR(&sum), .flags = SUMAC_INITIAL_ACCUMULATOR), WORLD));
   assert_true(total == 0x1p40 + rank_count);
 }
 

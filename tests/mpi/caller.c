@@ -24,9 +24,9 @@ static void *make_every_call(void *memory) {
   /* The merges may run inside this, where the mode is the program's. */
   MPI_Barrier(WORLD);
   assert_ok(sumac_mpi_wait(&request));
-  assert_ok(sumac_mpi_allreduce(cpu, SUMAC_SUM, SUMAC_ARRAY(x, 1, 2),
-                                SUMAC_ARRAY(results->reduced, 2),
-                                SUMAC_OPTIONS(SUMAC_AXES(0), .initial = &tenth), WORLD));
+  assert_ok(
+      sumac_mpi_allreduce(cpu, SUMAC_SUM, SUMAC_ARRAY(x, 1, 2), SUMAC_ARRAY(results->reduced, 2),
+                          SUMAC_OPTIONS(SUMAC_AXES(0), .initial = SUMAC_SCALAR(&tenth)), WORLD));
   assert_ok(sumac_mpi_allreduce_many(cpu, terms, 3, SUMAC_ARRAY(results->terms, 3), NULL, WORLD));
   assert_ok(
       sumac_mpi_inclusive_scan(cpu, SUMAC_SUM, in, SUMAC_ARRAY(results->scanned, 2), NULL, WORLD));

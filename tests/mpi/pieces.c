@@ -66,7 +66,7 @@ static void in_place_to_a_root_and_without_blocking(void **state) {
   (void)state;
   double *const numbers = draw_whole_numbers(1, SUMS);
   const double ten = 10;
-  const sumac_options options = {SUMAC_AXES(0), .initial = &ten};
+  const sumac_options options = {SUMAC_AXES(0), .initial = SUMAC_SCALAR(&ten)};
   for (int form = 0; form < 3; form++) {
     double sums[SUMS];
     memcpy(sums, numbers, sizeof sums);
@@ -84,6 +84,23 @@ static void in_place_to_a_root_and_without_blocking(void **state) {
     assert_ok(sumac_mpi_wait(&request));
     for (int i = 0; i < SUMS; i++)
       assert_true(sums[i] == (gets_results ? 10 + rank_count * numbers[i] : numbers[i]));
+  }
+  test_free(numbers);
+}
+
+static void each_result_has_its_own_initial_value(void **state) {
+  (void)state;
+  double *const numbers = draw_whole_numbers(1, SUMS);
+  const sumac_op *const ops[] = {SUMAC_SUM, SUMAC_EXACT_SUM};
+  for (int op = 0; op < COUNT_OF(ops); op++) {
+    double sums[SUMS];
+    for (int i = 0; i < SUMS; i++)
+      sums[i] = i;
+    const sumac_view out = SUMAC_ARRAY(sums, SUMS);
+    assert_ok(sumac_mpi_allreduce(queue, ops[op], SUMAC_ARRAY(numbers, 1, SUMS), out,
+                                  SUMAC_OPTIONS(SUMAC_AXES(0), .initial = out), WORLD));
+    for (int i = 0; i < SUMS; i++)
+      assert_true(sums[i] == i + rank_count * numbers[i]);
   }
   test_free(numbers);
 }
@@ -134,6 +151,7 @@ static void what_pieces_cannot_do_is_refused_before_any_is_written(void **state)
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(many_results_of_each_kind),
     cmocka_unit_test(in_place_to_a_root_and_without_blocking),
+    cmocka_unit_test(each_result_has_its_own_initial_value),
     cmocka_unit_test(merges_of_many_accumulators),
     cmocka_unit_test(what_pieces_cannot_do_is_refused_before_any_is_written),
 };

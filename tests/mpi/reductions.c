@@ -169,8 +169,8 @@ static void an_initial_value_enters_once(void **state) {
   for (int i = 0; i < COUNT_OF(ops); i++) {
     double sum = 0;
     assert_ok(sumac_mpi_allreduce(queue, ops[i], SUMAC_ARRAY(x, 2),
-                                  sumac_on_host(SUMAC_SCALAR(&sum)), SUMAC_OPTIONS(.initial = &ten),
-                                  WORLD));
+                                  sumac_on_host(SUMAC_SCALAR(&sum)),
+                                  SUMAC_OPTIONS(.initial = SUMAC_SCALAR(&ten)), WORLD));
     assert_true(sum == 10 + 3 * rank_count);
   }
 }

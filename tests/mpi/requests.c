@@ -45,8 +45,8 @@ static void a_request_keeps_its_own_arguments(void **state) {
   for (int i = 0; i < REQUESTS; i++) {
     assert_ok(sumac_mpi_iallreduce(
         queue, moment_operator(), SUMAC_ARRAY(x, share.n), SUMAC_SCALAR(&moments[i]),
-        SUMAC_OPTIONS(.first_index = first, .arguments = &gain, .initial = &initial), WORLD,
-        &requests[i]));
+        SUMAC_OPTIONS(.first_index = first, .arguments = &gain, .initial = SUMAC_SCALAR(&initial)),
+        WORLD, &requests[i]));
     gain += 1;
     initial += 100;
   }

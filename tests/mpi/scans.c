@@ -19,7 +19,7 @@ static void row_counts_in_place_with_the_total(void **state) {
     int32_t total = 0;
     assert_ok(sumac_mpi_exclusive_scan(
         queue, SUMAC_SUM, mine, mine,
-        SUMAC_OPTIONS(.initial = &seven, .total = SUMAC_SCALAR(&total)), WORLD));
+        SUMAC_OPTIONS(.initial = SUMAC_SCALAR(&seven), .total = SUMAC_SCALAR(&total)), WORLD));
     assert_int_equal(total, starts[N]);
     for (int64_t i = share.first; i < share.first + share.n; i++)
       assert_int_equal(counts[i], starts[i]);

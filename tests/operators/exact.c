@@ -66,9 +66,10 @@ TEST(an_exact_sum_visits_each_point_once) {
   assert_ok(cancelling_reduce(q, NULL, extents, &terms, &whole));
   assert_ok(sumac_reduce(q, cancelling_op(), points, SUMAC_ARRAY(rows, ROWS),
                          SUMAC_OPTIONS(SUMAC_AXES(1), .arguments = &terms)));
-  assert_ok(sumac_reduce(q, cancelling_op(), points, SUMAC_SCALAR(&masked),
-                         SUMAC_OPTIONS(.mask = SUMAC_ARRAY(first_row, ROWS, COLUMNS),
-                                       .initial = &(double){0.5}, .arguments = &terms)));
+  assert_ok(
+      sumac_reduce(q, cancelling_op(), points, SUMAC_SCALAR(&masked),
+                   SUMAC_OPTIONS(.mask = SUMAC_ARRAY(first_row, ROWS, COLUMNS),
+                                 .initial = SUMAC_SCALAR(&(double){0.5}), .arguments = &terms)));
   assert_ok(sumac_queue_destroy(q));
   mirror_fetch(&m);
   mirror_end(&m);

@@ -145,8 +145,9 @@ TEST(an_expression_needs_no_array) {
   int64_t sum;
   assert_ok(odd_reduce(NULL, 100000, &(int32_t){1}, &sum));
   assert_int_equal(sum, 10000000000);
-  assert_ok(sumac_reduce(NULL, odd_op(), sumac_indices(1, (int64_t[]){3}), SUMAC_SCALAR(&sum),
-                         SUMAC_OPTIONS(.arguments = &(int32_t){-5}, .initial = &(int64_t){100})));
+  assert_ok(sumac_reduce(
+      NULL, odd_op(), sumac_indices(1, (int64_t[]){3}), SUMAC_SCALAR(&sum),
+      SUMAC_OPTIONS(.arguments = &(int32_t){-5}, .initial = SUMAC_SCALAR(&(int64_t){100}))));
   assert_int_equal(sum, 91);
 }
 

@@ -202,7 +202,7 @@ static void reduce_in_parts(struct stage *s, sumac_queue *q, sumac_view x, sumac
       part = sumac_indices(x.rank, extents);
       options.origin[0] += starts[0];
     }
-    options.initial = NULL;
+    options.initial = (sumac_view){0};
     options.first_index += starts[0] * indices;
     halves[half].data = test_malloc((size_t)(s->groups + 1) * s->subject.serial->accumulator_size);
     assert_ok(sumac_accumulate(q, op, part, halves[half], &options));
@@ -237,8 +237,7 @@ static void call(struct stage *s, sumac_view totals) {
   } else {
     assert_ok(sumac_reduce(q, op, x, totals, &options));
   }
-  /* The call has copied these. */
-  memset(s->initial, 0xA5, sizeof s->initial);
+  /* The call has copied this. */
   s->reader.context = (struct context){0};
   assert_ok(sumac_queue_destroy(q));
 }
@@ -275,7 +274,8 @@ void run_trial(struct subject subject, struct trial trial, rng *r) {
   if (trial.initial) {
     const void *margin = s.arrays[0].host;
     serial->append(s.initial, (const void *[]){margin, margin, margin}, 0, &s.reader.context);
-    s.options.initial = s.initial;
+    s.options.initial =
+        sumac_scalar(s.initial, (sumac_type)(SUMAC_STRUCT_BASE + serial->accumulator_size));
   }
 
   const size_t visit_bytes = s.visits ? (size_t)s.room * sizeof *s.visits : 0;

@@ -18,7 +18,7 @@ done
 
 libdir=$(pkg-config --variable=libdir sumac)
 if nm --dynamic --defined-only --format=just-symbols "$libdir"/libsumac*.so |
-  grep -vE '^(sumac_|SUMAC_1|$)|:$'; then
+  grep -vE '^(sumac_|SUMAC_2|$)|:$'; then
   echo "The libraries export those names."
   exit 1
 fi

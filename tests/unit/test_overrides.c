@@ -123,6 +123,8 @@ static int check_operators(rng *r, enum sumac_isa isa, sumac_type type, struct s
     struct sumac_cpu_override override = sumac_cpu_override(isa, builtin, type);
     if (override.fold)
       check_fold(op, override.fold, run);
+    if (override.fold_in_double)
+      check_fold(op, override.fold_in_double, run);
     if (override.fold_rows)
       check_rows(r, op, override, run);
     if (override.fold_columns)
