@@ -14,7 +14,7 @@ set_target_properties(sumac-info PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}
 install(TARGETS sumac-info)
 install(DIRECTORY include/sumac TYPE INCLUDE)
 install(FILES "${SUMAC_FORTRAN_SOURCE}" DESTINATION "${fortran_dir}")
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC OPTIONAL)
 
 # What the .pc files need.

@@ -148,7 +148,7 @@ soak() {
 sanitize() {
   local name
   # shellcheck disable=SC2016
-  local start='LD_PRELOAD=libsumac.so.1:$LD_PRELOAD exec "$@"'
+  local start='LD_PRELOAD=libsumac.so.2:$LD_PRELOAD exec "$@"'
   local checked=("$device" TEST_SCALE="$2" compute-sanitizer --tool "$1" --error-exitcode 1
     --report-api-errors no sh -c "$start" sh)
   for name in small medium large; do

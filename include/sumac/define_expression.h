@@ -42,65 +42,22 @@
 #define SUMAC_EXPRESSION_SHAPES (SUMAC_SHAPE_FLAT | SUMAC_SHAPE_AXES)
 #endif
 
+/* Only minmax can tell a float's minimum or maximum of no elements from an infinite one. */
+#define SUMAC_EXPRESSION_END_BITS SUMAC_PASTE(SUMAC_BITS_OF_END, SUMAC_EXPRESSION_OP)
+#if SUMAC_EXPRESSION_END_BITS
+#define SUMAC_OP_(suffix) SUMAC_PASTE(SUMAC_JOIN(sumac_minmax_f, SUMAC_EXPRESSION_END_BITS), suffix)
+#define SUMAC_SELF_(suffix) SUMAC_PASTE(SUMAC_PASTE(SUMAC_EXPRESSION_NAME, bounds), suffix)
+#include <sumac/detail/expression.h>
+#undef SUMAC_OP_
+#undef SUMAC_SELF_
+#define SUMAC_SELF_WITH_BOUNDS &SUMAC_SELF_(bounds_descriptor)
+#endif
+#undef SUMAC_EXPRESSION_END_BITS
+
 #define SUMAC_OP_(suffix) SUMAC_PASTE(SUMAC_EXPRESSION_OP, suffix)
 #define SUMAC_SELF_(suffix) SUMAC_PASTE(SUMAC_EXPRESSION_NAME, suffix)
-#define SUMAC_SELF_SHAPES (SUMAC_EXPRESSION_SHAPES)
-#define SUMAC_SELF_RANK (SUMAC_EXPRESSION_RANK)
-#if SUMAC_PASTE(SUMAC_IS_EXACT, SUMAC_EXPRESSION_OP)
-#define SUMAC_SELF_EXACT 1
-#else
-#define SUMAC_SELF_EXACT 0
-#endif
-
-typedef SUMAC_EXPRESSION_ARGUMENTS SUMAC_SELF_(parameters);
-
-_Static_assert(sizeof(SUMAC_SELF_(parameters)) <= SUMAC_MAX_ARGUMENT_BYTES &&
-                   _Alignof(SUMAC_SELF_(parameters)) <= 16,
-               "SUMAC_EXPRESSION_ARGUMENTS may have 1024 bytes at most, aligned to 16 at most");
-_Static_assert(SUMAC_SELF_SHAPES > 0 && SUMAC_SELF_SHAPES <= SUMAC_SHAPE_ALL,
-               "SUMAC_EXPRESSION_SHAPES must be made of SUMAC_SHAPE_ bits");
-_Static_assert(!SUMAC_SELF_EXACT || !(SUMAC_SELF_SHAPES & SUMAC_SHAPE_SCAN),
-               "SUMAC_EXPRESSION_SHAPES: an exact operator cannot scan");
-
-#ifdef SUMAC_EXPRESSION_OP_ARGUMENTS
-_Static_assert(_Generic(((SUMAC_SELF_(parameters) *)0)->SUMAC_EXPRESSION_OP_ARGUMENTS,
-                   SUMAC_OP_(arguments): 1,
-                   default: 0),
-               "SUMAC_EXPRESSION_OP_ARGUMENTS must name a member of the operator's argument type");
-enum {
-  SUMAC_SELF_(op_arguments_offset) =
-      offsetof(SUMAC_SELF_(parameters), SUMAC_EXPRESSION_OP_ARGUMENTS)
-};
-#else
-_Static_assert(SUMAC_OP_(builtin) != 0 || SUMAC_OP_(arguments_size) == 0,
-               "the operator has arguments: name their member in SUMAC_EXPRESSION_OP_ARGUMENTS");
-enum { SUMAC_SELF_(op_arguments_offset) = (sizeof(SUMAC_SELF_(parameters)) + 15) / 16 * 16 };
-#endif
-
-#ifdef SUMAC_EXPRESSION_POINTERS
-static const size_t SUMAC_SELF_(pointer_offsets)[] = {
-    SUMAC_POINTER_OFFSETS(SUMAC_SELF_(parameters), SUMAC_EXPRESSION_POINTERS)};
-#endif
-
-SUMAC_INLINE SUMAC_OP_(point)
-    SUMAC_SELF_(value)(struct sumac_cursor cursor, const SUMAC_SELF_(parameters) * parameters) {
-  __auto_type value = SUMAC_SELF_(at)(
-#if SUMAC_SELF_RANK > 2
-      cursor.at[SUMAC_Z],
-#endif
-#if SUMAC_SELF_RANK > 1
-      cursor.at[SUMAC_Y],
-#endif
-      cursor.at[SUMAC_X], parameters);
-  _Static_assert(
-      _Generic(value, SUMAC_OP_(input): SUMAC_OP_(inputs) == 1, SUMAC_OP_(point): 1, default: 0),
-      "NAME_at must return the input type of SUMAC_EXPRESSION_OP, or its _point for several");
-  SUMAC_OP_(point) point;
-  __builtin_memcpy(&point, &value, sizeof point);
-  return point;
-}
-
-#include <sumac/detail/kernels.h>
+#include <sumac/detail/expression.h>
+#undef SUMAC_SELF_WITH_BOUNDS
 
 #if SUMAC_EXPRESSION_RANK == 1
 SUMAC_INLINE sumac_status SUMAC_SELF_(reduce)(sumac_queue *q, int64_t n,

@@ -15,6 +15,12 @@
 #ifndef SUMAC_OPERATORS_H
 #define SUMAC_OPERATORS_H
 
+/* For <sumac/define_expression.h>. */
+#define SUMAC_BITS_OF_END_sumac_min_f32 32
+#define SUMAC_BITS_OF_END_sumac_max_f32 32
+#define SUMAC_BITS_OF_END_sumac_min_f64 64
+#define SUMAC_BITS_OF_END_sumac_max_f64 64
+
 #define SUMAC_T f32
 #include <sumac/ops/type.h>
 

@@ -41,6 +41,9 @@ static const struct sumac_op SUMAC_SELF_(descriptor) __attribute__((unused)) = {
     .name = SUMAC_STRING(SUMAC_EXPRESSION_NAME),
     .arguments_size = sizeof(SUMAC_SELF_(parameters)),
     .expression_rank = SUMAC_SELF_RANK,
+#ifdef SUMAC_SELF_WITH_BOUNDS
+    .with_bounds = SUMAC_SELF_WITH_BOUNDS,
+#endif
 #ifdef SUMAC_EXPRESSION_POINTERS
     .pointer_count = SUMAC_MEMBER_COUNT(SUMAC_EXPRESSION_POINTERS),
     .pointer_offsets = SUMAC_SELF_(pointer_offsets),
