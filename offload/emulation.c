@@ -11,6 +11,7 @@
 #include <fenv.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -161,9 +162,20 @@ static inline void meet(struct thread *self, uint64_t members, void *result, siz
   suspend(self);
 }
 
+/* A region that runs on the host has no other lanes, and no way to return a status. */
+static void require_lone(uint64_t members) {
+  if (members == 1)
+    return;
+  (void)fputs("sumac: a warp or team call in a region that runs on the host, where there are no "
+              "lanes; launch it through <sumac/define_kernel.h>\n",
+              stderr);
+  abort();
+}
+
 void sumac_emulated_shuffle(struct sumac_emulated_thread *self, uint64_t members, void *result,
                             const void *value, size_t size, int source) {
   if (self == &lone_thread) {
+    require_lone(members);
     memmove(result, value, size);
     return;
   }
@@ -175,8 +187,10 @@ void sumac_emulated_shuffle(struct sumac_emulated_thread *self, uint64_t members
 
 uint64_t sumac_emulated_ballot(struct sumac_emulated_thread *self, uint64_t members,
                                int predicate) {
-  if (self == &lone_thread)
+  if (self == &lone_thread) {
+    require_lone(members);
     return predicate != 0;
+  }
   struct thread *thread = (struct thread *)self;
   thread->warp->votes = (thread->warp->votes & ~thread->bit) | (predicate ? thread->bit : 0);
   uint64_t votes = 0;

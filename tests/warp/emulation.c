@@ -3,9 +3,13 @@
 
 #include <fenv.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sumac/warp.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static void count_threads(void *data) {
   sumac_team_barrier();
@@ -184,6 +188,21 @@ static void bad_launches_are_refused(void **state) {
   assert_int_equal(count, 512);
 }
 
+static void a_call_with_no_lanes_gives_no_result(void **state) {
+  (void)state;
+  assert_int_equal(sumac_warp_broadcast(7, 0, 1), 7);
+  for (int by_ballot = 0; by_ballot < 2; by_ballot++) {
+    const pid_t child = fork();
+    if (child == 0) {
+      setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+      _exit(by_ballot ? (int)sumac_warp_ballot(1, 8) : sumac_warp_broadcast(7, 3, 8));
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
+  }
+}
+
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(teams_run_last_first_on_garbage),
@@ -194,6 +213,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(host_threads_launch_at_once),
       cmocka_unit_test(the_variable_sets_the_width),
       cmocka_unit_test(bad_launches_are_refused),
+      cmocka_unit_test(a_call_with_no_lanes_gives_no_result),
   };
   return test_main(argc, argv, tests, COUNT_OF(tests));
 }
