@@ -2,7 +2,8 @@
 #   SUMAC_LIBRARY_DEFINITIONS                       for every file of the library
 #   SUMAC_LIBRARY_COMPILE_FLAGS, ..._LINK_FLAGS     for the library's own kernels
 #   SUMAC_KERNEL_COMPILE_FLAGS, ..._LINK_FLAGS      for users' kernels, through sumac_add_kernels()
-# Each of the users' flags is one word, because pkg-config and CMake would split two.
+#   SUMAC_KERNEL_AMD_ARCHS                          the AMD architectures among theirs
+# Each element of the users' flags is one word, because pkg-config and CMake would split two.
 
 # What the library and users' kernels share, for these architectures.
 function(sumac_device_flags archs definitions compile link)
@@ -11,9 +12,7 @@ function(sumac_device_flags archs definitions compile link)
   set(runtime -L${SUMAC_LLVM_LIBDIR} -Wl,-rpath,${SUMAC_LLVM_LIBDIR})
   if(SUMAC_HOST_DEVICES)
     list(APPEND defines -DSUMAC_EMULATE_LANES)
-    execute_process(COMMAND "${CMAKE_C_COMPILER}" -dumpmachine
-      OUTPUT_VARIABLE triple OUTPUT_STRIP_TRAILING_WHITESPACE)
-    set(flags -fopenmp -fopenmp-targets=${triple})
+    set(flags -fopenmp -fopenmp-targets=${SUMAC_HOST_TRIPLE})
   else()
     set(flags -fopenmp --offload-arch=${names})
     if(SUMAC_NVIDIA_ARCHS)
@@ -30,6 +29,9 @@ endfunction()
 if(NOT SUMAC_OFFLOAD)
   return()
 endif()
+
+execute_process(COMMAND "${CMAKE_C_COMPILER}" -dumpmachine
+  OUTPUT_VARIABLE SUMAC_HOST_TRIPLE OUTPUT_STRIP_TRAILING_WHITESPACE)
 
 sumac_device_flags("${SUMAC_ARCHS}"
   SUMAC_LIBRARY_DEFINITIONS SUMAC_LIBRARY_COMPILE_FLAGS SUMAC_LIBRARY_LINK_FLAGS)
@@ -71,6 +73,8 @@ if(SUMAC_AMD_ARCHS)
     set(math_flags -nogpulib)
   endif()
 endif()
+set(SUMAC_KERNEL_AMD_ARCHS ${kernel_archs})
+list(FILTER SUMAC_KERNEL_AMD_ARCHS INCLUDE REGEX "^gfx")
 sumac_device_flags("${kernel_archs}" definitions SUMAC_KERNEL_COMPILE_FLAGS SUMAC_KERNEL_LINK_FLAGS)
 list(APPEND SUMAC_KERNEL_COMPILE_FLAGS ${math_flags} ${definitions})
 if(NOT SUMAC_HOST_DEVICES)
@@ -79,4 +83,9 @@ if(NOT SUMAC_HOST_DEVICES)
   list(APPEND SUMAC_KERNEL_COMPILE_FLAGS -foffload-lto -Xarch_device --optimize=3
     -Xclang=-disable-O0-optnone)
   list(APPEND SUMAC_KERNEL_LINK_FLAGS -foffload-lto -O2)
+  # This makes Clang heed the pragmas of <sumac/detail/ieee.h> on a GPU. It would then heed
+  # -frounding-math and -ftrapping-math there too, which crash its back ends.
+  list(APPEND SUMAC_KERNEL_COMPILE_FLAGS
+    -DSUMAC_DEVICE_FLOAT_CONTROL -Xclang=-fexperimental-strict-floating-point
+    -Xarch_device -fno-rounding-math -Xarch_device -fno-trapping-math)
 endif()

@@ -15,8 +15,10 @@ function(sumac_configure_library target name)
     PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
     PRIVATE "${PROJECT_SOURCE_DIR}")
   target_compile_features(${target} INTERFACE c_std_11)
-  # Results must not depend on whether the target has a fused multiply-add.
-  target_compile_options(${target} PRIVATE -fno-math-errno -ffp-contract=off)
+  # Results must not depend on the flags of a project around this one, or on whether the target has
+  # a fused multiply-add.
+  target_compile_options(${target} PRIVATE -fno-fast-math -fno-math-errno -ffp-contract=off
+    $<$<C_COMPILER_ID:GNU>:-fno-allow-store-data-races>)
   if(SUMAC_CHECK_ABI)
     target_compile_options(${target} PRIVATE -g)
   endif()

@@ -24,6 +24,8 @@ function(sumac_add_kernels target)
         "To reach the GPU, compile it with Clang ${clang_major}.")
     endif()
   endif()
+  # CMake drops a word that it has seen before, unless it is joined to its value.
+  string(REGEX REPLACE "(-Xarch_device|-Xopenmp-target=[^;]*);" "SHELL:\\1 " compile_flags "${compile_flags}")
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${compile_flags}>")
   target_link_options(${target} PRIVATE ${link_flags})
   # Not target_link_libraries(), whose two signatures cannot be mixed on one target.

@@ -33,8 +33,6 @@
 
 #if defined(__cplusplus)
 #error "<sumac/define_op.h> is C: define the operator in a .c file"
-#elif __FINITE_MATH_ONLY__
-#error "Sumac's kernels need NaN and infinity: compile without -ffast-math or -ffinite-math-only"
 #elif !defined(SUMAC_OP_NAME)
 #error "define SUMAC_OP_NAME before including <sumac/define_op.h>"
 #elif !defined(SUMAC_OP_INPUT)

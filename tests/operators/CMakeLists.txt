@@ -63,11 +63,33 @@ mistake(-DFINISH_TYPE=float "NAME_finish must")
 mistake(-DAT_TYPE=float "NAME_at must")
 mistake(-DPOINTERS=x,array "array is not a pointer")
 mistake(-DPOINTERS=number "number is not a pointer")
-mistake(-ffast-math "without -ffast-math")
-mistake(-ffinite-math-only "without -ffast-math")
+
+# Fails if a line of the device code that these targets' objects hold for `arch` matches `pattern`.
+function(device_ir_test name arch pattern)
+  sumac_ask_clang(-print-prog-name clang-offload-packager packager)
+  cmake_path(GET packager PARENT_PATH tools)
+  list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+  add_test(NAME ${name} COMMAND_EXPAND_LISTS
+    COMMAND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/device_ir.sh" "${tools}" ${arch} "${pattern}"
+      ${objects})
+endfunction()
+
+add_subdirectory(fast_math)
 
 if(SUMAC_NVIDIA_ARCHS)
   add_test(NAME operators.pointers_in_memory
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pointers_in_memory.sh ${CMAKE_C_COMPILER}
       ${SUMAC_KERNEL_COMPILE_FLAGS} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/tests)
+endif()
+
+# Clang 19 passes a large struct by casting its address to private memory, wherever the struct is.
+# The device's heap never frees. The cure for both is SUMAC_VALUE().
+set(miscompiled "addrspacecast ptr %[^ ]+ to ptr addrspace[(]5[)]|call .*@__kmpc_alloc_shared")
+if(SUMAC_AMD_ARCHS)
+  list(GET SUMAC_AMD_ARCHS 0 arch)
+  device_ir_test(operators.amd_ir.built_in ${arch} "${miscompiled}" sumac_kernels)
+endif()
+if(SUMAC_KERNEL_AMD_ARCHS)
+  device_ir_test(operators.amd_ir.users ${arch} "${miscompiled}" test_operators test_operator_pragmas
+    test_warp_collectives test_warp_builtins test_warp_items test_warp_team)
 endif()

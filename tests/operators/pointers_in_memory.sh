@@ -9,7 +9,7 @@ work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 
 # These point to device or team memory.
-harmless='^(layout|plan|space|geometry|slots|shared|words|round|x|out|reader)$'
+harmless='^(layout|plan|space|geometry|slots|shared|words|round|x|out|initial|reader)$'
 
 for file in scalars structs expressions exact; do
   (cd "$work" && "$@" -w --offload-device-only -S -emit-llvm -fno-discard-value-names \

@@ -95,7 +95,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
       continue;
     SUMAC_OP_(accumulator)
     lifted = SUMAC_OP_(lift_point)(SUMAC_VALUE(points[k]), sumac_batch_index(batch, k), arguments);
-    part = k == 0 ? lifted : SUMAC_OP_(combine)(part, lifted);
+    part = SUMAC_IEEE(k == 0 ? lifted : SUMAC_OP_(combine)(part, lifted));
   }
   return SUMAC_OP_(combine)(before, part);
 #endif

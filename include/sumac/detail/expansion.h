@@ -21,6 +21,8 @@
 #define SUMAC_IS_EXACT_sumac_exact_weighted_asum_f32 1
 #define SUMAC_IS_EXACT_sumac_exact_weighted_asum_f64 1
 
+SUMAC_IEEE_BEGIN
+
 /* Adds x to `count` terms. True if some of it was left over, which includes any overflow, infinity
  * and NaN; the terms are then of no use. */
 SUMAC_INLINE bool sumac_feed(double *terms, int count, double x) {
@@ -39,9 +41,10 @@ SUMAC_INLINE bool sumac_feed(double *terms, int count, double x) {
 
 /* a * b = parts[0] + parts[1]. True if underflow may have spoilt that. */
 SUMAC_INLINE bool sumac_two_product(double a, double b, double *parts) {
-  parts[0] = a * b;
-  parts[1] = __builtin_fma(a, b, -parts[0]);
-  return (__builtin_fabs(parts[0]) < 0x1p-960) & (a != 0) & (b != 0);
+  /* -ffp-contract=fast overrides every pragma, and would fuse a plain product into the next sum. */
+  parts[0] = sumac_fma(a, b, 0);
+  parts[1] = sumac_fma(a, b, SUMAC_IEEE(-parts[0]));
+  return (sumac_fabs(parts[0]) < 0x1p-960) & (a != 0) & (b != 0);
 }
 
 SUMAC_INLINE void sumac_spill_digits(int64_t *words, struct sumac_term_digits term) {
@@ -66,5 +69,7 @@ __attribute__((noinline, unused)) static void sumac_spill_triple(int64_t *words,
                                                                  double c) {
   sumac_spill_digits(words, sumac_digits_of_triple(a, b, c));
 }
+
+SUMAC_IEEE_END
 
 #endif

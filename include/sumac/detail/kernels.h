@@ -18,7 +18,9 @@ enum { SUMAC_SELF_(op_arguments_offset) = 0 };
 #include <sumac/cpu/kernels.h>
 #endif
 #ifdef SUMAC_KERNEL_ARCHS
+SUMAC_IEEE_BEGIN
 #include <sumac/offload/kernels.h>
+SUMAC_IEEE_END
 #endif
 
 static const struct sumac_op SUMAC_SELF_(descriptor) __attribute__((unused)) = {

@@ -2,10 +2,6 @@
 #ifndef SUMAC_DETAIL_NAMES_H
 #define SUMAC_DETAIL_NAMES_H
 
-#ifdef __FAST_MATH__
-#error "Sumac's kernels need IEEE arithmetic: compile this file without -ffast-math or -Ofast"
-#endif
-
 #define SUMAC_PASTE_(prefix, suffix) prefix##_##suffix
 #define SUMAC_PASTE(prefix, suffix) SUMAC_PASTE_(prefix, suffix)
 #define SUMAC_JOIN_(prefix, suffix) prefix##suffix
@@ -13,7 +9,21 @@
 #define SUMAC_STRING_(...) #__VA_ARGS__
 #define SUMAC_STRING(...) SUMAC_STRING_(__VA_ARGS__)
 
+#if !defined(__clang__) &&                                                                         \
+    (__FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||      \
+     defined(__NO_SIGNED_ZEROS__) || __GCC_IEC_559 == 0)
+#define SUMAC_GCC_FAST_MATH 1
+#else
+#define SUMAC_GCC_FAST_MATH 0
+#endif
+
+/* GCC's floating-point flags belong to a whole function, so an operator that was forced into a
+ * user's function would lose those that ieee.h gives it. */
+#if SUMAC_GCC_FAST_MATH
+#define SUMAC_INLINE static inline __attribute__((unused))
+#else
 #define SUMAC_INLINE static inline __attribute__((always_inline, unused))
+#endif
 
 /* For passing a struct by value, if it lies behind a pointer or its address is ever taken. Without
  * a copy in between, Clang 19 reads it byte by byte on NVPTX. On AMDGCN it takes the address for

@@ -3,7 +3,7 @@
 #define SUMAC_DETAIL_NUMBERS_H
 
 #include <stdbool.h>
-#include <sumac/detail/names.h>
+#include <sumac/detail/ieee.h>
 #include <sumac/types.h>
 
 /* The layout of _Complex, whose product would call a routine that devices do not have. */
@@ -13,6 +13,8 @@ typedef struct sumac_complex_f32 {
 typedef struct sumac_complex_f64 {
   double re, im;
 } sumac_complex_f64;
+
+SUMAC_IEEE_BEGIN
 
 SUMAC_INLINE uint32_t sumac_bits_of_float(float value) {
   uint32_t bits;
@@ -32,7 +34,7 @@ SUMAC_INLINE float sumac_float_of_bf16(sumac_bf16 x) {
 
 SUMAC_INLINE sumac_bf16 sumac_bf16_of_float(float value) {
   uint32_t bits = sumac_bits_of_float(value);
-  if (value != value)
+  if (sumac_isnanf(value))
     return (sumac_bf16){(uint16_t)(bits >> 16 | 0x40)};
   return (sumac_bf16){(uint16_t)((bits + 0x7fff + (bits >> 16 & 1)) >> 16)};
 }
@@ -60,7 +62,7 @@ SUMAC_INLINE sumac_f16 sumac_f16_of_float(float value) {
   uint32_t sign = sumac_bits_of_float(value) >> 16 & 0x8000;
   uint32_t magnitude = sumac_bits_of_float(value) & 0x7fffffff;
   if (magnitude >= 143U << 23)
-    return (sumac_f16){(uint16_t)(sign | (value != value ? 0x7e00 : 0x7c00))};
+    return (sumac_f16){(uint16_t)(sign | (sumac_isnanf(value) ? 0x7e00 : 0x7c00))};
   /* One ulp of 0.5 is the smallest f16, so adding 0.5 rounds a subnormal into the low bits. */
   if (magnitude < 113U << 23)
     return (sumac_f16){
@@ -77,13 +79,13 @@ SUMAC_INLINE bool sumac_has_nan(sumac_type type) {
 SUMAC_INLINE bool sumac_float_is_nan(const void *element) {
   float value;
   __builtin_memcpy(&value, element, sizeof value);
-  return value != value;
+  return sumac_isnanf(value);
 }
 
 SUMAC_INLINE bool sumac_double_is_nan(const void *element) {
   double value;
   __builtin_memcpy(&value, element, sizeof value);
-  return value != value;
+  return sumac_isnan(value);
 }
 
 SUMAC_INLINE bool sumac_is_nan(const void *element, sumac_type type) {
@@ -105,5 +107,7 @@ SUMAC_INLINE bool sumac_is_nan(const void *element, sumac_type type) {
     return false;
   }
 }
+
+SUMAC_IEEE_END
 
 #endif

@@ -74,7 +74,7 @@ SUMAC_INLINE SUMAC_A_ SUMAC_OP_(warp_inclusive_scan)(SUMAC_A_ value, int width, 
 /* The value of the lane before; `first` in lane 0. */
 SUMAC_INLINE SUMAC_A_ SUMAC_OP_(shift_lanes)(SUMAC_A_ value, SUMAC_A_ first, int width) {
   sumac_shuffle_by(sumac_warp_lanes(width), &value, &value, sizeof value, SUMAC_ROUTE_UP, 1);
-  return sumac_lane_id(width) == 0 ? first : value;
+  return SUMAC_IEEE(sumac_lane_id(width) == 0 ? first : value);
 }
 
 /* Lane 0 gets the identity. */
@@ -143,12 +143,12 @@ SUMAC_INLINE void SUMAC_OP_(warp_reduce_batch)(SUMAC_A_ *values, int count, int 
     for (int b = 0; b < count; b += 2)
       if (step < width && b * step < count) {
         const SUMAC_A_ even = values[b], odd = values[(b + 1) * step < count ? b + 1 : b];
-        SUMAC_A_ other = lane & step ? even : odd;
+        SUMAC_A_ other = SUMAC_IEEE(lane & step ? even : odd);
         sumac_shuffle_by(sumac_warp_lanes(width), &other, &other, sizeof other, SUMAC_ROUTE_XOR,
                          step);
-        SUMAC_A_ left = lane & step ? other : even;
+        SUMAC_A_ left = SUMAC_IEEE(lane & step ? other : even);
         if (((lane & -step) | step) < valid)
-          left = SUMAC_OP_(combine)(left, lane & step ? odd : other);
+          left = SUMAC_OP_(combine)(left, SUMAC_IEEE(lane & step ? odd : other));
         values[b / 2] = left;
       }
   }
@@ -188,7 +188,7 @@ SUMAC_INLINE SUMAC_OP_(scans)
     scans.total = SUMAC_OP_(combine)(SUMAC_VALUE(scans.total), SUMAC_VALUE(scratch[warp]));
   }
   sumac_team_barrier();
-  before = own_warp == 0 ? initial : SUMAC_OP_(combine)(initial, before);
+  before = SUMAC_IEEE(own_warp == 0 ? initial : SUMAC_OP_(combine)(initial, before));
   scans.inclusive = SUMAC_OP_(combine)(before, value);
   scans.exclusive = SUMAC_OP_(shift_lanes)(SUMAC_VALUE(scans.inclusive), before, size);
   return scans;

@@ -2,6 +2,7 @@
 #ifndef SUMAC_OFFLOAD_WARP_SORT_H
 #define SUMAC_OFFLOAD_WARP_SORT_H
 
+#include <sumac/detail/ieee.h>
 #include <sumac/offload/warp_items.h>
 
 /* Whether the key at `a` goes strictly before that at `b`. Name a function, so that it inlines. */
@@ -18,13 +19,24 @@ typedef bool sumac_order(const void *a, const void *b);
       __attribute__((unused)) bool sumac_descending_##suffix(const void *a, const void *b) {       \
     return sumac_ascending_##suffix(b, a);                                                         \
   }
+SUMAC_IEEE_BEGIN
 SUMAC_ORDERS_(i32, int32_t, x < y)
 SUMAC_ORDERS_(i64, int64_t, x < y)
 SUMAC_ORDERS_(u32, uint32_t, x < y)
 SUMAC_ORDERS_(u64, uint64_t, x < y)
-SUMAC_ORDERS_(f32, float, !(x >= y) && !__builtin_isnan(x))
-SUMAC_ORDERS_(f64, double, !(x >= y) && !__builtin_isnan(x))
+SUMAC_ORDERS_(f32, float, !(x >= y) && !sumac_isnanf(x))
+SUMAC_ORDERS_(f64, double, !(x >= y) && !sumac_isnan(x))
+SUMAC_IEEE_END
 #undef SUMAC_ORDERS_
+
+/* Unless it knows that `before` keeps no address, Clang moves a lane's keys to the device's heap.
+ */
+#if SUMAC_ON_GPU
+typedef bool sumac_noescape_order(__attribute__((noescape)) const void *a,
+                                  __attribute__((noescape)) const void *b);
+#else
+typedef sumac_order sumac_noescape_order;
+#endif
 
 SUMAC_INLINE int sumac_at_most(int x, int limit) { return x < limit ? x : limit; }
 
@@ -42,7 +54,7 @@ SUMAC_INLINE void sumac_swap_with_next(struct sumac_items items, int i) {
 
 /* Odd-even transposition: stable, and its indices are constants. */
 SUMAC_INLINE void sumac_sort_own_items(struct sumac_items keys, struct sumac_items values,
-                                       sumac_order *before, int valid) {
+                                       sumac_noescape_order *before, int valid) {
   SUMAC_UNROLL
   for (int round = 0; round < keys.count; round++) {
     SUMAC_UNROLL
@@ -89,7 +101,7 @@ SUMAC_INLINE void sumac_sort_items(struct sumac_items keys, struct sumac_items v
                                    sumac_order *before, int width, int valid) {
   const int lane = sumac_lane_id(width), first = lane * keys.count;
   valid = sumac_at_most(valid, width * keys.count);
-  sumac_sort_own_items(keys, values, before, valid - first);
+  sumac_sort_own_items(keys, values, (sumac_noescape_order *)before, valid - first);
   for (int lanes = 1; lanes < width; lanes *= 2) {
     sumac_move_items(keys, SUMAC_BLOCKED, true, width, valid);
     if (values.count)

@@ -6,6 +6,8 @@
 #include <sumac/detail/descriptor.h>
 #include <sumac/ops/elements.h>
 #include <sumac/ops/scaled.h>
+#include <sumac/sumac.h>
+#include <sumac/warp.h>
 
 /* Names for the element type in hand, whose suffix is SUMAC_T. */
 #define SUMAC_TYPED(name) SUMAC_PASTE(name, SUMAC_T)
@@ -18,7 +20,9 @@
 #define SUMAC_NO_DDOF const int64_t *ddof __attribute__((unused))
 
 #define SUMAC_IS_NAN(x)                                                                            \
-  _Generic(x, float: __builtin_isnan((float)(x)), double: __builtin_isnan((double)(x)), default: 0)
+  _Generic(x, float: sumac_isnanf((float)(x)), double: sumac_isnan((double)(x)), default: 0)
+
+SUMAC_IEEE_BEGIN
 
 /* The mean is origin + offset. With an element for the origin, the offset is small and so is its
  * rounding error, however large the mean. The count is a double because combine divides by it. */
@@ -44,11 +48,11 @@ SUMAC_INLINE sumac_moments sumac_moments_of_sums(double count, double sum, doubl
   /* Squares that have overflowed stay infinite. */
   return (sumac_moments){
       count, offset,
-      squares - (__builtin_isinf(sum * offset) && __builtin_isfinite(sum) ? 0 : sum * offset)};
+      squares - SUMAC_IEEE(sumac_isinf(sum * offset) && sumac_isfinite(sum) ? 0 : sum * offset)};
 }
 
 SUMAC_INLINE double sumac_variance_of(double squares, double count, int64_t ddof) {
-  return count > (double)ddof ? squares / (count - (double)ddof) : __builtin_nan("");
+  return SUMAC_IEEE(count > (double)ddof ? squares / (count - (double)ddof) : sumac_nan());
 }
 
 /* A sum of squares in three ranges, after Blue (1978): large and small elements are scaled by a
@@ -61,11 +65,12 @@ typedef struct sumac_squares {
 #define SUMAC_LARGE_SCALE 0x1p-538
 
 SUMAC_INLINE sumac_squares sumac_square_in_range(double x) {
-  bool small = __builtin_fabs(x) < 0x1p-511;
-  bool large = __builtin_fabs(x) > 0x1p486;
-  double scaled = x * (large ? SUMAC_LARGE_SCALE : small ? SUMAC_SMALL_SCALE : 1);
+  bool small = sumac_fabs(x) < 0x1p-511;
+  bool large = sumac_fabs(x) > 0x1p486;
+  double scaled = x * SUMAC_IEEE(large ? SUMAC_LARGE_SCALE : small ? SUMAC_SMALL_SCALE : 1);
   double square = scaled * scaled;
-  return (sumac_squares){small ? square : 0, small || large ? 0 : square, large ? square : 0};
+  return (sumac_squares){SUMAC_IEEE(small ? square : 0), SUMAC_IEEE(small || large ? 0 : square),
+                         SUMAC_IEEE(large ? square : 0)};
 }
 
 SUMAC_INLINE sumac_squares sumac_add_squares(sumac_squares a, sumac_squares b) {
@@ -82,7 +87,7 @@ SUMAC_INLINE double sumac_root_of_squares(sumac_squares sum) {
     square = sum.medium + sum.small * unscale * unscale;
     unscale = 1;
   }
-  return __builtin_sqrt(square) * unscale;
+  return sumac_sqrt(square) * unscale;
 }
 
 /* A rounded sum, and what the rounding lost. */
@@ -100,5 +105,7 @@ SUMAC_INLINE sumac_compensated sumac_two_sum(double a, double b) {
   double b_part = sum - a;
   return (sumac_compensated){sum, (a - (sum - b_part)) + (b - b_part)};
 }
+
+SUMAC_IEEE_END
 
 #endif

@@ -28,12 +28,12 @@ SUMAC_INLINE sumac_complex_f64 SUMAC_T_(load_total)(SUMAC_T_(wide) x) { return S
 SUMAC_INLINE double SUMAC_T_(modulus)(double re, double im) {
 #if SUMAC_T_BITS == 64
   /* Scaled by a power of two where the squares would leave the range. */
-  double reach = __builtin_fabs(re) + __builtin_fabs(im);
-  double scale = reach > 0x1p500 ? 0x1p-600 : reach < 0x1p-450 ? 0x1p600 : 1;
-  double unscale = reach > 0x1p500 ? 0x1p600 : reach < 0x1p-450 ? 0x1p-600 : 1;
-  return __builtin_sqrt((re * scale) * (re * scale) + (im * scale) * (im * scale)) * unscale;
+  double reach = sumac_fabs(re) + sumac_fabs(im);
+  double scale = SUMAC_IEEE(reach > 0x1p500 ? 0x1p-600 : reach < 0x1p-450 ? 0x1p600 : 1);
+  double unscale = SUMAC_IEEE(reach > 0x1p500 ? 0x1p600 : reach < 0x1p-450 ? 0x1p-600 : 1);
+  return sumac_sqrt((re * scale) * (re * scale) + (im * scale) * (im * scale)) * unscale;
 #else
-  return __builtin_sqrt(re * re + im * im);
+  return sumac_sqrt(re * re + im * im);
 #endif
 }
 

@@ -55,10 +55,10 @@ SUMAC_INLINE void SUMAC_THIS_(factors)(const SUMAC_T_(type) * x, struct sumac_ba
   SUMAC_UNROLL
   for (int i = 0; i < SUMAC_EXACT_FACTORS; i++) {
     int input = i < SUMAC_OP_INPUTS ? i : SUMAC_OP_INPUTS - 1;
-    factors[i] = sumac_batch_keeps(batch, k) ? x[k * SUMAC_OP_INPUTS + input] : 0;
+    factors[i] = SUMAC_IEEE(sumac_batch_keeps(batch, k) ? x[k * SUMAC_OP_INPUTS + input] : 0);
   }
 #if SUMAC_EXACT_ABSOLUTE
-  factors[0] = __builtin_fabs(factors[0]);
+  factors[0] = sumac_fabs(factors[0]);
 #endif
 #if SUMAC_EXACT_DOUBLES < SUMAC_EXACT_FACTORS
   factors[SUMAC_EXACT_DOUBLES - 1] *= factors[SUMAC_EXACT_DOUBLES];

@@ -69,7 +69,7 @@ SUMAC_INLINE SUMAC_T_(size) SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_NO_INDEX) 
   return SUMAC_T_(size_of)(x);
 }
 SUMAC_INLINE SUMAC_T_(size) SUMAC_THIS_(combine)(SUMAC_T_(size) a, SUMAC_T_(size) b) {
-  return b > a || SUMAC_IS_NAN(b) ? b : a;
+  return SUMAC_IEEE(b > a || SUMAC_IS_NAN(b) ? b : a);
 }
 SUMAC_INLINE SUMAC_T_(magnitude) SUMAC_THIS_(finish)(SUMAC_T_(size) all) {
   return SUMAC_T_(store_size)(all);
@@ -82,7 +82,7 @@ SUMAC_INLINE SUMAC_T_(magnitude) SUMAC_THIS_(finish)(SUMAC_T_(size) all) {
 #define SUMAC_OP_ACCUMULATOR SUMAC_T_(measure)
 #define SUMAC_OP_RESULT SUMAC_T_(norm)
 #define SUMAC_SCALAR_IDENTITY 0
-#define SUMAC_SCALAR_COMBINE (b > a || SUMAC_IS_NAN(b) ? b : a)
+#define SUMAC_SCALAR_COMBINE SUMAC_IEEE(b > a || SUMAC_IS_NAN(b) ? b : a)
 SUMAC_INLINE SUMAC_T_(measure)
     SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_T_(type) y, SUMAC_NO_INDEX) {
   return SUMAC_T_(distance)(x, y);

@@ -27,12 +27,12 @@ SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(load)(SUMAC_T_(type) x) { return x; }
 SUMAC_INLINE SUMAC_T_(type) SUMAC_T_(store)(SUMAC_T_(value) x) { return x; }
 #endif
 
-SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(highest)(void) { return __builtin_inff(); }
-SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(lowest)(void) { return -__builtin_inff(); }
+SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(highest)(void) { return sumac_infinity(); }
+SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(lowest)(void) { return SUMAC_IEEE(-sumac_infinity()); }
 
 /* NaN wins, and -0 is below +0. */
 SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(lesser)(SUMAC_T_(value) a, SUMAC_T_(value) b) {
-#if SUMAC_T_BITS < 64 && defined(__NVPTX__) && __CUDA_ARCH__ >= 800
+#if SUMAC_T_BITS < 64 && defined(__NVPTX__) && __CUDA_ARCH__ >= 800 && !SUMAC_FINITE_MATH
   float least;
   __asm__("min.NaN.f32 %0, %1, %2;" : "=f"(least) : "f"(a), "f"(b));
   return least;
@@ -41,20 +41,20 @@ SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(lesser)(SUMAC_T_(value) a, SUMAC_T_(value)
   union {
     SUMAC_T_(value) value;
     SUMAC_T_(bits) bits;
-  } one = {a < b ? a : b}, other = {b < a ? b : a};
+  } one = {SUMAC_IEEE(a < b ? a : b)}, other = {SUMAC_IEEE(b < a ? b : a)};
   one.bits |= other.bits;
   return one.value;
 #endif
 }
 
 SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(greater)(SUMAC_T_(value) a, SUMAC_T_(value) b) {
-  return -SUMAC_T_(lesser)(-a, -b);
+  return SUMAC_IEEE(-SUMAC_T_(lesser)(-a, -b));
 }
 
 SUMAC_INLINE SUMAC_T_(size) SUMAC_T_(size_of)(SUMAC_T_(type) x) {
   return _Generic(SUMAC_T_(load)(x),
-      float: __builtin_fabsf((float)SUMAC_T_(load)(x)),
-      default: __builtin_fabs(SUMAC_T_(load)(x)));
+      float: SUMAC_IEEE(__builtin_fabsf((float)SUMAC_T_(load)(x))),
+      default: sumac_fabs(SUMAC_T_(load)(x)));
 }
 SUMAC_INLINE SUMAC_T_(magnitude) SUMAC_T_(store_size)(SUMAC_T_(size) x) {
   return SUMAC_T_(store)(x);
@@ -68,7 +68,7 @@ SUMAC_INLINE double SUMAC_T_(square)(SUMAC_T_(type) x) {
   return SUMAC_T_(widen)(x) * SUMAC_T_(widen)(x);
 }
 SUMAC_INLINE double SUMAC_T_(distance)(SUMAC_T_(type) x, SUMAC_T_(type) y) {
-  return __builtin_fabs(SUMAC_T_(widen)(x) - SUMAC_T_(widen)(y));
+  return sumac_fabs(SUMAC_T_(widen)(x) - SUMAC_T_(widen)(y));
 }
 SUMAC_INLINE double SUMAC_T_(difference)(double to, double from) { return to - from; }
 

@@ -65,7 +65,7 @@ SUMAC_INLINE uint64_t SUMAC_T_(distance)(SUMAC_T_(type) x, SUMAC_T_(type) y) {
 SUMAC_INLINE double SUMAC_T_(difference)(SUMAC_T_(origin) to, SUMAC_T_(origin) from) {
 #if SUMAC_T_BITS == 64
   double gap = (double)SUMAC_T_(gap)(to, from);
-  return to < from ? -gap : gap;
+  return SUMAC_IEEE(to < from ? -gap : gap);
 #else
   return to - from;
 #endif

@@ -41,7 +41,7 @@ SUMAC_INLINE SUMAC_THIS_(found) SUMAC_THIS_(combine)(SUMAC_THIS_(found) a, SUMAC
   /* Unsigned, the identity's -1 loses every tie. */
   bool take_b = SUMAC_THIS_(as_good)(b.value, a.value) &&
                 (!SUMAC_THIS_(as_good)(a.value, b.value) || (uint64_t)b.index < (uint64_t)a.index);
-  return (SUMAC_THIS_(found)){take_b ? b.index : a.index, take_b ? b.value : a.value};
+  return (SUMAC_THIS_(found)){take_b ? b.index : a.index, SUMAC_IEEE(take_b ? b.value : a.value)};
 }
 
 /* Backwards, so that ties need no comparison of 64-bit indices. */
@@ -54,7 +54,7 @@ SUMAC_INLINE SUMAC_THIS_(found)
   for (int k = batch.count - 1; k >= 0; k--) {
     SUMAC_LOCATION_KEY key = SUMAC_LOCATION_KEY_OF(x[k]);
     bool take = sumac_batch_keeps(batch, k) && SUMAC_THIS_(as_good)(key, best);
-    best = take ? key : best;
+    best = SUMAC_IEEE(take ? key : best);
     where = take ? k : where;
   }
   int64_t index = batch.kept ? sumac_batch_index(batch, where) : -1;

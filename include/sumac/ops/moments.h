@@ -81,13 +81,13 @@ SUMAC_INLINE SUMAC_THIS_(parts)
   SUMAC_T_(type) first = x[0];
   SUMAC_UNROLL
   for (int k = batch.count - 1; k >= 0; k--)
-    first = sumac_batch_keeps(batch, k) ? x[k] : first;
+    first = SUMAC_IEEE(sumac_batch_keeps(batch, k) ? x[k] : first);
   SUMAC_T_(origin) origin = SUMAC_T_(load)(first);
   double sum = 0;
   double squares = 0;
   SUMAC_UNROLL
   for (int k = 0; k < batch.count; k++) {
-    SUMAC_T_(type) element = sumac_batch_keeps(batch, k) ? x[k] : first;
+    SUMAC_T_(type) element = SUMAC_IEEE(sumac_batch_keeps(batch, k) ? x[k] : first);
     double deviation = SUMAC_T_(difference)(SUMAC_T_(load)(element), origin);
     sum += deviation;
     squares += deviation * deviation;
@@ -140,8 +140,8 @@ SUMAC_INLINE SUMAC_OP_RESULT SUMAC_THIS_(finish)(SUMAC_THIS_(parts) all, const i
   /* Deviations from an infinity are NaN, where the sum would be that infinity. Without one, they
    * have overflowed, and the mean is lost. */
   const double ends = (double)all.bounds.min / 2 + (double)all.bounds.max / 2;
-  if (all.spread.moments.count == 0 || !__builtin_isfinite(mean))
-    mean = __builtin_isinf(ends) ? ends : __builtin_nan("");
+  if (all.spread.moments.count == 0 || !sumac_isfinite(mean))
+    mean = SUMAC_IEEE(sumac_isinf(ends) ? ends : sumac_nan());
   return (SUMAC_OP_RESULT){(int64_t)all.spread.moments.count, (SUMAC_T_(real))mean,
                            SUMAC_OF_(sumac_variance, finish)(all.spread, ddof),
                            SUMAC_T_(store)(all.bounds.min), SUMAC_T_(store)(all.bounds.max)};

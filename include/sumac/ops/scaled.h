@@ -18,6 +18,8 @@ typedef struct sumac_scaled_complex {
 /* So many floats, or complex floats, multiply within the range of a double. */
 enum { SUMAC_FLOAT_FACTORS = 6 };
 
+SUMAC_IEEE_BEGIN
+
 SUMAC_INLINE int sumac_exponent_of(double x) {
   uint64_t bits;
   __builtin_memcpy(&bits, &x, sizeof bits);
@@ -89,8 +91,7 @@ SUMAC_INLINE sumac_scaled_complex sumac_multiply_scaled_complex(sumac_scaled_com
   if (b.value.re == 1 && b.value.im == 0)
     return (sumac_scaled_complex){a.value, a.exponent + b.exponent};
   sumac_complex_f64 product = sumac_multiply_complex(a.value, b.value);
-  if (__builtin_expect(!sumac_is_moderate(__builtin_fabs(product.re) + __builtin_fabs(product.im)),
-                       0)) {
+  if (__builtin_expect(!sumac_is_moderate(sumac_fabs(product.re) + sumac_fabs(product.im)), 0)) {
     a = sumac_rescale_complex(a);
     b = sumac_rescale_complex(b);
     product = sumac_multiply_complex(a.value, b.value);
@@ -102,5 +103,7 @@ SUMAC_INLINE sumac_complex_f64 sumac_unscale_complex(sumac_scaled_complex x) {
   return (sumac_complex_f64){sumac_unscale((sumac_scaled){x.value.re, x.exponent}),
                              sumac_unscale((sumac_scaled){x.value.im, x.exponent})};
 }
+
+SUMAC_IEEE_END
 
 #endif

@@ -44,7 +44,7 @@ SUMAC_INLINE SUMAC_T_(total)
 #define SUMAC_OP_SHAPES SUMAC_T_COMMON_SHAPES
 #define SUMAC_OP_INPUTS 2
 SUMAC_INLINE SUMAC_T_(total) SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_T_(type) y, int64_t index) {
-  return SUMAC_OF_(sumac_dot, lift)((SUMAC_T_(type)){x.re, -x.im}, y, index);
+  return SUMAC_OF_(sumac_dot, lift)((SUMAC_T_(type)){x.re, SUMAC_IEEE(-x.im)}, y, index);
 }
 #include <sumac/ops/total.h>
 #else
@@ -132,7 +132,7 @@ SUMAC_INLINE double SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_NO_INDEX) {
   return SUMAC_T_(square)(x);
 }
 SUMAC_INLINE double SUMAC_THIS_(combine)(double a, double b) { return a + b; }
-SUMAC_INLINE float SUMAC_THIS_(finish)(double all) { return (float)__builtin_sqrt(all); }
+SUMAC_INLINE float SUMAC_THIS_(finish)(double all) { return (float)sumac_sqrt(all); }
 #endif
 #include <sumac/ops/builtin.h>
 #endif
@@ -157,7 +157,7 @@ SUMAC_INLINE SUMAC_THIS_(parts) SUMAC_THIS_(combine)(SUMAC_THIS_(parts) a, SUMAC
 }
 SUMAC_INLINE SUMAC_T_(type) SUMAC_THIS_(finish)(SUMAC_THIS_(parts) all) {
   /* The error of an infinite sum is NaN. */
-  return (SUMAC_T_(type))(all.error == all.error ? all.sum + all.error : all.sum);
+  return (SUMAC_T_(type))(sumac_isnan(all.error) ? all.sum : all.sum + all.error);
 }
 #include <sumac/define_op.h>
 #endif

@@ -17,6 +17,7 @@
 #define SUMAC_T_BITS SUMAC_TYPED(SUMAC_BITS)
 #define SUMAC_T_IS(kind) (SUMAC_TYPED(SUMAC_KIND) & (kind))
 
+SUMAC_IEEE_BEGIN
 #if SUMAC_T_IS(SUMAC_FLOAT)
 #include <sumac/ops/float.h>
 #elif SUMAC_T_IS(SUMAC_INTEGER)
@@ -33,6 +34,7 @@
 #if SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS >= 32
 #include <sumac/ops/exact.h>
 #endif
+SUMAC_IEEE_END
 
 #ifdef SUMAC_T_THEN
 #include SUMAC_T_THEN
