@@ -52,6 +52,7 @@ include(cmake/FindDevices.cmake)
 include(cmake/DeviceFlags.cmake)
 include(cmake/SumacKernels.cmake)
 include(cmake/Library.cmake)
+include(cmake/DeviceLink.cmake)
 
 add_executable(sumac-info src/info/main.c)
 target_link_libraries(sumac-info PRIVATE sumac::sumac)

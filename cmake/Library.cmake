@@ -87,12 +87,3 @@ endif()
 if(SUMAC_FUZZ)
   set_property(SOURCE ${core_sources} APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
-
-# sumac_add_kernels() reads these, in this tree and from the installed package alike.
-if(SUMAC_OFFLOAD)
-  string(REGEX MATCH "^[0-9]+" SUMAC_KERNEL_CLANG "${CMAKE_C_COMPILER_VERSION}")
-  foreach(name SUMAC_KERNEL_CLANG SUMAC_KERNEL_COMPILE_FLAGS SUMAC_KERNEL_LINK_FLAGS)
-    set_property(TARGET sumac PROPERTY ${name} ${${name}})
-    set_property(TARGET sumac APPEND PROPERTY EXPORT_PROPERTIES ${name})
-  endforeach()
-endif()

@@ -17,6 +17,7 @@ endfunction()
 
 packaging_test(find_package)
 packaging_test(pkg_config)
+packaging_test(libraries)
 if(NOT SUMAC_HOST_DEVICES)
   packaging_test(callers)
   packaging_test(fortran)

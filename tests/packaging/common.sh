@@ -40,9 +40,16 @@ use_pkg_config() {
   sumac_flags+=("-Wl,-rpath,$(pkg-config --variable=libdir sumac)")
 }
 
-# Runs consumer/operator.c as built with the kernel flags. Where there is no device to run it on,
-# the device code must at least be in the program.
+# holds_kernel FILE NAME: where there is no device to run it on, a kernel whose function has NAME in
+# its name must at least be in the file's device code.
+holds_kernel() {
+  ((OFFLOAD)) || return 0
+  objcopy --dump-section .llvm.offloading=images "$1" rest
+  grep -qa "__omp_offloading_[0-9A-Za-z_]*$2" images
+}
+
+# Runs consumer/operator.c as built with the kernel flags.
 run_operator_with_kernels() {
-  ((!OFFLOAD)) || grep -qF .llvm.offloading <(readelf --sections --wide "$1")
+  holds_kernel "$1" span_launch
   "$1" with-kernels
 }

@@ -1,0 +1,5 @@
+extern "C" {
+#include "kernels.h"
+}
+
+int main() { check_kernels(); }

@@ -1,0 +1,3 @@
+#include "kernels.h"
+
+void relay_check(void) { check_kernels(); }
