@@ -37,8 +37,7 @@ static struct lattice lattice_of(const sumac_view *view) {
 }
 
 /* Among the first `rank` axes, which span `bytes` from `first`. It skips the wide gaps of a sparse
- * view, which would take longer to probe than its elements to read.
- * NOLINTNEXTLINE(misc-no-recursion): once for each axis. */
+ * view, which would take longer to probe than its elements to read. */
 static bool has_mapped_piece(const struct lattice *lattice, int rank, const char *first,
                              int64_t bytes, int device) {
   if (rank > 0) {

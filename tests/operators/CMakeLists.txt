@@ -3,7 +3,8 @@ add_library(operator_trials OBJECT trial.c shapes.c no_kernels.c)
 target_link_libraries(operator_trials PUBLIC test_harness)
 
 sumac_test_program(test_operators
-  scalars.c structs.c large.c bulky.c expressions.c exact.c functions.c refusals.c)
+  scalars.c structs.c large.c bulky.c expressions.c narrow_expressions.c exact.c functions.c
+  refusals.c)
 target_compile_options(test_operators PRIVATE -O3)
 sumac_test_program(test_operators_O0 scalars.c functions.c)
 target_compile_options(test_operators_O0 PRIVATE -O0)
