@@ -1,8 +1,7 @@
 /* What a call leaves alone, and how little it needs: the floating-point mode and the stack. */
-#define _GNU_SOURCE
 #include "world.h"
 
-#include <fenv.h>
+#include "support/fp_mode.h"
 #include <pthread.h>
 #include <string.h>
 
@@ -38,17 +37,13 @@ static void the_floating_point_mode_has_no_say(void **state) {
   (void)state;
   struct results expected;
   make_every_call(&expected);
-  const int roundings[] = {FE_UPWARD, FE_DOWNWARD};
-  for (int i = 0; i < COUNT_OF(roundings); i++) {
+  for (int mode = 1; mode < FP_MODE_COUNT; mode++) {
     struct results results;
     feclearexcept(FE_ALL_EXCEPT);
-    fesetround(roundings[i]);
-    feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW);
+    set_fp_mode(mode);
     make_every_call(&results);
-    const int rounding = fegetround();
     const int raised = fetestexcept(FE_ALL_EXCEPT);
-    fesetenv(FE_DFL_ENV);
-    assert_int_equal(rounding, roundings[i]);
+    assert_true(leave_fp_mode(mode));
     assert_int_equal(raised, 0);
     assert_memory_equal(&results, &expected, sizeof results);
   }
