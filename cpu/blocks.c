@@ -1,6 +1,6 @@
 #include "cpu/blocks.h"
 
-#include "cpu/copy.h"
+#include "cpu/copy/copy.h"
 #include <string.h>
 
 const int64_t sumac_same_index[SUMAC_BLOCK_BYTES / 4] = {0};

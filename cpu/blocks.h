@@ -3,7 +3,7 @@
 #ifndef SUMAC_CPU_BLOCKS_H
 #define SUMAC_CPU_BLOCKS_H
 
-#include "src/task.h"
+#include "src/core/task.h"
 
 enum { SUMAC_BLOCK_BYTES = 8192 };
 

@@ -2,7 +2,7 @@
 #ifndef SUMAC_CPU_SCRATCH_H
 #define SUMAC_CPU_SCRATCH_H
 
-#include "src/task.h"
+#include "src/core/task.h"
 
 /* A thread's room holds the buffers that it works in. A call may take little stack, since OpenMP's
  * threads and users' fibers have little. */

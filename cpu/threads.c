@@ -1,9 +1,9 @@
 #include "cpu/threads.h"
 
-#include "cpu/cpu.h"
+#include "cpu/executor.h"
 #include "cpu/forks.h"
-#include "src/error.h"
-#include "src/float_mode.h"
+#include "src/core/error.h"
+#include "src/core/float_mode.h"
 #include <omp.h>
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* The device executor of a CPU-only build. It admits no device, so what needs one is never
  * reached. */
-#include "offload/many.h"
-#include "offload/offload.h"
-#include "offload/select.h"
-#include "offload/topk.h"
-#include "src/error.h"
+#include "offload/executor.h"
+#include "offload/pass/pass.h"
+#include "offload/select/select.h"
+#include "offload/topk/topk.h"
+#include "src/core/error.h"
 #include <unistd.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"

@@ -28,5 +28,5 @@ EXACT_TARGET static inline doubles widen(const float *x) {
   return _mm256_cvtps_pd(_mm_loadu_ps(x));
 }
 
-#include "cpu/exact_kernel.h"
+#include "cpu/exact/kernel.h"
 #endif

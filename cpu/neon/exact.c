@@ -22,5 +22,5 @@ EXACT_TARGET static inline doubles fused(doubles a, doubles b, doubles c) {
 
 EXACT_TARGET static inline doubles widen(const float *x) { return vcvt_f64_f32(vld1_f32(x)); }
 
-#include "cpu/exact_kernel.h"
+#include "cpu/exact/kernel.h"
 #endif

@@ -24,4 +24,4 @@ static inline doubles fused(doubles a, doubles b, doubles c) {
 
 static inline doubles widen(const float *x) { return (doubles){x[0], x[1]}; }
 
-#include "cpu/exact_kernel.h"
+#include "cpu/exact/kernel.h"

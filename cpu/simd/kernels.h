@@ -8,7 +8,7 @@
  *   doubles_at_f32,
  *   floats_at_f16, floats_at_bf16 a vector's worth of narrower elements, converted */
 #include "cpu/overrides.h"
-#include "src/builtins.h"
+#include "src/ops/builtins.h"
 
 /* Names for the element type in hand. */
 #define T_(name) SUMAC_TYPED(name)
@@ -91,46 +91,46 @@ enum scan_step { STEP_ADD, STEP_MIN, STEP_MAX };
 /* A type comes after those whose kernels it borrows. */
 #define SUMAC_T f64
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T f32
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T i64
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T i32
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T i16
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T i8
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T u64
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T u32
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T u16
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T u8
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T f16
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T bf16
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T cf64
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 #define SUMAC_T cf32
 #define SUMAC_T_THEN "cpu/simd/type.h"
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 
 sumac_override_table VECTOR_OVERRIDES = {
     [SUMAC_F16] = row_f16,   [SUMAC_BF16] = row_bf16, [SUMAC_F32] = row_f32, [SUMAC_F64] = row_f64,

@@ -1,4 +1,4 @@
-/* Vectors of doubles whose powers of two are kept apart, as in <sumac/ops/scaled.h>. */
+/* Vectors of doubles whose powers of two are kept apart, as in <sumac/detail/ops/scaled.h>. */
 #ifndef SUMAC_CPU_SIMD_SCALED_H
 #define SUMAC_CPU_SIMD_SCALED_H
 

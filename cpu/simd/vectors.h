@@ -5,7 +5,7 @@
 
 #include <string.h>
 #include <sumac/detail/descriptor.h>
-#include <sumac/ops/common.h>
+#include <sumac/detail/ops/common.h>
 
 #define VECTOR_INLINE VECTOR_TARGET SUMAC_INLINE
 #define VECTOR_KERNEL VECTOR_TARGET static __attribute__((noinline, unused))

@@ -11,7 +11,7 @@
 #define SUMAC_DEFINE_KERNEL_H
 
 #include <omp.h>
-#include <sumac/offload/runtime_state.h>
+#include <sumac/detail/offload/runtime_state.h>
 #include <sumac/queue.h>
 #include <sumac/warp.h>
 

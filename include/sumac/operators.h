@@ -22,27 +22,27 @@
 #define SUMAC_BITS_OF_END_sumac_max_f64 64
 
 #define SUMAC_T f32
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 
 #define SUMAC_T f64
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 
 #define SUMAC_T u32
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 
 #define SUMAC_T u64
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 
 #define SUMAC_T i32
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 
 #define SUMAC_T i64
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 
 #define SUMAC_T cf32
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 
 #define SUMAC_T cf64
-#include <sumac/ops/type.h>
+#include <sumac/detail/ops/type.h>
 
 #endif

@@ -2,10 +2,10 @@
 #ifndef SUMAC_WARP_H
 #define SUMAC_WARP_H
 
+#include <sumac/detail/offload/logical_warp.h>
+#include <sumac/detail/offload/warp_items.h>
+#include <sumac/detail/offload/warp_sort.h>
 #include <sumac/emulation.h>
 #include <sumac/offload/lane.h>
-#include <sumac/offload/logical_warp.h>
-#include <sumac/offload/warp_items.h>
-#include <sumac/offload/warp_sort.h>
 
 #endif

@@ -1,6 +1,6 @@
 #include "src/mpi/exchange.h"
 
-#include "src/float_mode.h"
+#include "src/core/float_mode.h"
 #include "src/mpi/window.h"
 
 #include <pthread.h>

@@ -3,7 +3,7 @@
 #ifndef SUMAC_SRC_MPI_EXCHANGE_H
 #define SUMAC_SRC_MPI_EXCHANGE_H
 
-#include "src/error.h"
+#include "src/core/error.h"
 #include "src/mpi/boxes.h"
 #include "src/mpi/message.h"
 

@@ -1,5 +1,5 @@
 /* What a rank gets from its place among the others. */
-#include "src/float_mode.h"
+#include "src/core/float_mode.h"
 #include "src/mpi/exchange.h"
 
 sumac_status sumac_mpi_first_index(int64_t n, int64_t *first_index, MPI_Comm comm) {

@@ -1,6 +1,6 @@
 #include "src/mpi/signature.h"
 
-#include "src/error.h"
+#include "src/core/error.h"
 
 #include <string.h>
 

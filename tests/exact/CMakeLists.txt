@@ -13,7 +13,7 @@ sumac_test(exact.rounding COMMAND test_exact_mpfr accumulators_* ties_*)
 sumac_test(exact.operators COMMAND test_exact_mpfr operators_* ON CPU DEVICE)
 
 # The library does not export its kernels.
-file(GLOB kernels "${PROJECT_SOURCE_DIR}/cpu/exact.c" "${PROJECT_SOURCE_DIR}/cpu/*/exact.c")
+file(GLOB kernels "${PROJECT_SOURCE_DIR}/cpu/*/exact.c")
 sumac_test_program(test_exact_kernels test_kernels.c ${kernels})
 target_include_directories(test_exact_kernels PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_exact_kernels PRIVATE exact_cases)

@@ -1,6 +1,6 @@
 /* The CPU's vector kernels give the very sum that single digits give, before any rounding. */
 #include "cases.h"
-#include "cpu/exact.h"
+#include "cpu/exact/exact.h"
 #include "support/harness.h"
 
 #include <math.h>

@@ -10,11 +10,11 @@ function(sumac_unit_test name)
 endfunction()
 
 sumac_unit_test(divide)
-sumac_unit_test(planner src/planner.c)
-sumac_unit_test(overlap src/overlap.c src/validate.c)
+sumac_unit_test(planner src/core/planner.c)
+sumac_unit_test(overlap src/check/overlap.c src/check/validate.c)
 sumac_unit_test(packed_sum src/mpi/packed_sum.c src/mpi/window.c)
-sumac_unit_test(stack src/stack.c)
-sumac_unit_test(geometry offload/geometry.c offload/tuning.c src/planner.c)
+sumac_unit_test(stack src/core/stack.c)
+sumac_unit_test(geometry offload/reduce/geometry.c offload/runtime/tuning.c src/core/planner.c)
 
 # These need every built-in operator. They borrow the library's objects, unless those hold device
 # code, which would take minutes to link again.

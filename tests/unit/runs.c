@@ -1,6 +1,6 @@
 #include "runs.h"
 
-#include "src/builtins.h"
+#include "src/ops/builtins.h"
 #include "support/harness.h"
 #include <math.h>
 #include <sys/mman.h>

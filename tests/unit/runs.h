@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_RUNS_H
 #define TESTS_UNIT_RUNS_H
 
-#include "cpu/cpu.h"
+#include "cpu/executor.h"
 #include "support/random.h"
 
 enum { ROOMS = 2, ROOM = SUMAC_CPU_SPAN * 16 };

@@ -1,7 +1,7 @@
 /* Each make of CPU fetches in its own way, and one ISA must give the same bits on all of them. */
 #include "cpu/blocks.h"
 #include "runs.h"
-#include "src/builtins.h"
+#include "src/ops/builtins.h"
 #include "support/harness.h"
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* However a plan is dealt to a large GPU's threads, the fold kernel covers it and stays within the
  * device's scratch and team memory. The emulation is too small to reach these limits. */
-#include "offload/geometry.h"
-#include "src/planner.h"
+#include "offload/reduce/geometry.h"
+#include "src/core/planner.h"
 #include "support/harness.h"
 #include "support/random.h"
 

@@ -1,5 +1,5 @@
 /* Whether views share a byte, against marking every byte that each of them covers. */
-#include "src/overlap.h"
+#include "src/check/overlap.h"
 #include "support/harness.h"
 #include "support/random.h"
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Each hand-written CPU kernel against its operator's portable one, at the lengths where its loops
  * hand over to each other. Most values are small integers, whose sums are exact in any order. */
-#include "cpu/cpu.h"
+#include "cpu/executor.h"
 #include "cpu/overrides.h"
 #include "runs.h"
-#include "src/builtins.h"
+#include "src/ops/builtins.h"
 #include "support/harness.h"
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The planner alone, against coordinates times strides. */
-#include "src/planner.h"
+#include "src/core/planner.h"
 #include "support/harness.h"
 #include "support/random.h"
 #include <stdlib.h>

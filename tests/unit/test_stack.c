@@ -1,5 +1,5 @@
 /* An address that is taken for the stack's is never shown to a GPU's driver. */
-#include "src/stack.h"
+#include "src/core/stack.h"
 #include "support/harness.h"
 
 #include <pthread.h>

@@ -4,8 +4,8 @@
 #define SUMAC_DETAIL_EXPANSION_H
 
 #include <sumac/detail/long_sum.h>
+#include <sumac/detail/ops/common.h>
 #include <sumac/offload/lane.h>
-#include <sumac/ops/common.h>
 
 /* For <sumac/define_expression.h>, which must choose its kernels in the preprocessor. */
 #define SUMAC_IS_EXACT_sumac_exact_sum_f32 1

@@ -15,11 +15,11 @@ enum { SUMAC_SELF_(op_arguments_offset) = 0 };
 #define SUMAC_SELF_WHEN(condition, name) ((condition) ? SUMAC_SELF_(name) : NULL)
 
 #if !SUMAC_ON_GPU
-#include <sumac/cpu/kernels.h>
+#include <sumac/detail/cpu/kernels.h>
 #endif
 #ifdef SUMAC_KERNEL_ARCHS
 SUMAC_IEEE_BEGIN
-#include <sumac/offload/kernels.h>
+#include <sumac/detail/offload/kernels.h>
 SUMAC_IEEE_END
 #endif
 

@@ -1,0 +1,62 @@
+#include "cpu/exact/operator.h"
+
+#include "cpu/exact/exact.h"
+#include <string.h>
+
+/* The operator's own arguments, which tell its one fold kernel what to add. */
+struct recipe {
+  uint8_t isa, type, inputs, factors, absolute;
+};
+
+static void fold(const struct sumac_run *run, void *accumulator) {
+  const struct recipe *recipe = run->arguments;
+  const void *factors[SUMAC_MAX_INPUTS];
+  for (int i = 0; i < SUMAC_MAX_INPUTS; i++)
+    factors[i] = run->input[i < recipe->inputs ? i : 0];
+  sumac_cpu_exact_add(recipe->isa, accumulator, recipe->type, recipe->factors, recipe->absolute,
+                      factors, run->count);
+}
+
+static void identity(void *accumulators, int64_t count) {
+  memset(accumulators, 0, (size_t)count * sizeof(sumac_exact));
+}
+
+static void merge(void *left, const void *right, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    (void)sumac_exact_merge((sumac_exact *)left + i, (const sumac_exact *)right + i);
+}
+
+static void finish_f32(const void *accumulators, void *results, int64_t count,
+                       const void *arguments) {
+  (void)arguments;
+  for (int64_t i = 0; i < count; i++)
+    (void)sumac_exact_round_f32((const sumac_exact *)accumulators + i, (float *)results + i);
+}
+
+static void finish_f64(const void *accumulators, void *results, int64_t count,
+                       const void *arguments) {
+  (void)arguments;
+  for (int64_t i = 0; i < count; i++)
+    (void)sumac_exact_round_f64((const sumac_exact *)accumulators + i, (double *)results + i);
+}
+
+/* From doubles, whatever the elements are. */
+static void resume(const void *results, void *accumulators, int64_t count) {
+  identity(accumulators, count);
+  for (int64_t i = 0; i < count; i++)
+    (void)sumac_exact_add((sumac_exact *)accumulators + i, ((const double *)results)[i]);
+}
+
+void sumac_cpu_bind_exact(struct sumac_operator *bound, enum sumac_isa isa) {
+  struct sumac_op *op = &bound->op;
+  const struct recipe recipe = {
+      (uint8_t)isa, (uint8_t)op->input_type, (uint8_t)op->inputs,
+      (uint8_t)(op->builtin == SUMAC_BUILTIN_EXACT_SUMSQ ? 2 : op->inputs),
+      op->builtin == SUMAC_BUILTIN_EXACT_ASUM || op->builtin == SUMAC_BUILTIN_EXACT_WEIGHTED_ASUM};
+  memcpy(bound->arguments + op->op_arguments_offset, &recipe, sizeof recipe);
+  bound->cpu.fold = fold;
+  op->identity = identity;
+  op->merge = merge;
+  op->finish = op->result_type == SUMAC_F32 ? finish_f32 : finish_f64;
+  op->resume = resume;
+}

@@ -1,0 +1,256 @@
+/* A long stretch is folded in spans, each from the identity, so that no accumulator takes more than
+ * SPAN_STEPS additions in a row. That bounds the rounding error of an f64 sum. */
+#include "cpu/reduce/fold.h"
+
+#include "cpu/executor.h"
+#include "cpu/select/select.h"
+
+enum {
+  SPAN_STEPS = 4096,
+  LANES = 64, /* columns that keep the vector units busy */
+  NARROW = SUMAC_CPU_SPAN / SPAN_STEPS
+};
+
+int64_t sumac_most_outputs(const struct sumac_task *task) {
+  return sumac_lesser(SUMAC_ACCUMULATOR_BYTES / task->bound->op.accumulator_size,
+                      sizeof sumac_same_index / sizeof *sumac_same_index);
+}
+
+/* Merges `count` groups of `width` accumulators into the first. */
+static void merge_groups(const struct sumac_op *op, char *groups, int64_t count, int64_t width) {
+  while (count > 1) {
+    int64_t half = count / 2;
+    count -= half;
+    op->merge(groups, groups + count * width * op->accumulator_size, half * width);
+  }
+}
+
+/* Folds a block whose rows follow each other as if `group` of them were one row. */
+static void fold_grouped(const struct sumac_task *task, const struct sumac_block *block,
+                         int64_t group, const int64_t *column_index, void *accumulators) {
+  const struct sumac_operator *bound = task->bound;
+  struct sumac_run run = block->run;
+  struct sumac_rows rows = {block->rows.count / group,
+                            sumac_advance((struct sumac_cursor){{0}}, block->rows.step, group)};
+  run.count *= group;
+  bound->cpu.fold_columns(&run, &rows, block->mask, column_index, accumulators);
+
+  const struct sumac_cursor rest = sumac_advance((struct sumac_cursor){{0}}, rows.step, rows.count);
+  run.count = block->rows.count % group * block->run.count;
+  if (run.count == 0)
+    return;
+  for (int input = 0; input < bound->op.inputs; input++)
+    run.input[input] = (const char *)run.input[input] + rest.at[input] * bound->op.input_size;
+  run.index += rest.at[SUMAC_INDEX];
+  rows.count = 1;
+  bound->cpu.fold_columns(&run, &rows, block->mask ? block->mask + rest.at[SUMAC_MASK] : NULL,
+                          column_index, accumulators);
+}
+
+/* For what `fold` cannot do (indices under a mask) or does slowly (narrow rows): one output in
+ * lanes. */
+static void fold_span_in_lanes(const struct sumac_task *task, struct sumac_cursor start,
+                               int64_t begin, int64_t end, void *accumulator,
+                               struct sumac_fold_room *room) {
+  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_space *space = &task->plan.reduced;
+  const struct sumac_axis *inner = &space->axes[0];
+  const int64_t capacity = sumac_block_capacity(task, &inner->step);
+  const int64_t count = op->commutes ? sumac_lesser(sumac_lesser(LANES, sumac_most_outputs(task)),
+                                                    sumac_lesser(inner->extent, end - begin))
+                                     : 1;
+  struct sumac_block *block = &room->block;
+  char *lanes = room->spare.bytes;
+  int64_t column_index[LANES];
+  op->identity(lanes, count);
+  for (int64_t lane = 0; lane < count; lane++)
+    column_index[lane] = lane * inner->step.at[SUMAC_INDEX];
+
+  while (begin < end) {
+    const struct sumac_cursor first = sumac_seek(start, space, 0, begin);
+    const int64_t most = sumac_lesser(end - begin, capacity);
+    const int64_t width = sumac_lesser(most, inner->extent - begin % inner->extent);
+    if (width == count && count == inner->extent && space->rank > 1) {
+      const struct sumac_axis *outer = &space->axes[1];
+      const struct sumac_rows rows = {
+          sumac_lesser(most / width, outer->extent - begin / width % outer->extent), outer->step};
+      sumac_load_block(task, first, &inner->step, width, &rows, block);
+      fold_grouped(task, block, 1, column_index, lanes);
+      begin += rows.count * width;
+      continue;
+    }
+    /* One run is so many rows of one element. */
+    sumac_load_block(task, first, &inner->step, width, NULL, block);
+    block->run.count = 1;
+    block->rows = (struct sumac_rows){width, {{1, 1, 1, 1, inner->step.at[SUMAC_INDEX]}}};
+    fold_grouped(task, block, count, column_index, lanes);
+    begin += width;
+  }
+  merge_groups(op, lanes, count, 1);
+  op->merge(accumulator, lanes, 1);
+}
+
+static bool needs_lanes(const struct sumac_task *task) {
+  return sumac_is_filtered(task) && task->bound->op.uses_index;
+}
+
+/* Moves the elements that count together, for the fastest kernel. They lose their indices. */
+static void fold_masked(const struct sumac_operator *bound, const struct sumac_run *run,
+                        const uint8_t *mask, void *accumulator, sumac_block_buffer *buffers) {
+  const struct sumac_select_kernels *select = sumac_cpu_select_kernels(bound->isa);
+  const int64_t size = bound->op.input_size;
+  const int64_t most = sumac_lesser(SUMAC_MOST_MARKS, SUMAC_BLOCK_BYTES / size);
+  struct sumac_marks marks;
+  struct sumac_run kept = *run;
+  for (int64_t first = 0; first < run->count; first += most) {
+    marks.count = (int)sumac_lesser(most, run->count - first);
+    select->mark(&marks, (struct sumac_line){(char *)mask + first, 1, 1}, (struct sumac_line){0});
+    kept.count = marks.selected;
+    for (int input = 0; input < bound->op.inputs; input++) {
+      const struct sumac_line all = {(char *)run->input[input] + first * size, 1, size};
+      kept.input[input] = marks.selected < marks.count ? buffers[input].bytes : all.data;
+      if (marks.selected < marks.count)
+        select->pack(&marks, (struct sumac_line){buffers[input].bytes, 1, size}, all);
+    }
+    bound->cpu.fold(&kept, accumulator);
+  }
+}
+
+/* Appends each row of a block to an accumulator. Those are `apart` bytes apart. */
+static void fold_each_row(const struct sumac_operator *bound, struct sumac_fold_room *room,
+                          char *accumulators, int64_t apart) {
+  const struct sumac_block *block = &room->block;
+  const struct sumac_cursor *step = &block->rows.step;
+  struct sumac_run run = block->run;
+  for (int64_t row = 0; row < block->rows.count; row++) {
+    for (int input = 0; input < bound->op.inputs; input++)
+      run.input[input] =
+          (const char *)block->run.input[input] + row * step->at[input] * bound->op.input_size;
+    run.index = block->run.index + row * step->at[SUMAC_INDEX];
+    if (block->mask)
+      fold_masked(bound, &run, block->mask + row * step->at[SUMAC_MASK], accumulators + row * apart,
+                  room->kept);
+    else
+      bound->cpu.fold(&run, accumulators + row * apart);
+  }
+}
+
+static void fold_span(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,
+                      int64_t end, void *accumulator, struct sumac_fold_room *room) {
+  const struct sumac_space *space = &task->plan.reduced;
+  const struct sumac_axis *inner = &space->axes[0];
+  const int64_t capacity = sumac_block_capacity(task, &inner->step);
+  while (begin < end) {
+    const int64_t column = space->rank > 1 ? begin % inner->extent : begin;
+    const int64_t most = sumac_lesser(end - begin, capacity);
+    const int64_t width = sumac_lesser(most, inner->extent - column);
+    struct sumac_rows rows = {.count = 1};
+    if (width == inner->extent && space->rank > 1 && !task->bound->op.exact) {
+      const struct sumac_axis *outer = &space->axes[1];
+      rows = (struct sumac_rows){
+          sumac_lesser(most / width, outer->extent - begin / width % outer->extent), outer->step};
+    }
+    sumac_load_block(task, sumac_seek(start, space, 0, begin), &inner->step, width, &rows,
+                     &room->block);
+    fold_each_row(task->bound, room, accumulator, 0);
+    begin += rows.count * width;
+  }
+}
+
+void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,
+                      int64_t end, void *accumulator, struct sumac_fold_room *room) {
+  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_space *space = &task->plan.reduced;
+  const int64_t width = space->axes[0].extent;
+  const bool narrow = width < NARROW && space->rank > 1 && op->commutes && !op->exact;
+  const int64_t span = narrow ? width * SPAN_STEPS : SUMAC_CPU_SPAN;
+  const bool in_spans = end - begin > span && !op->exact;
+  for (; begin < end; begin += span) {
+    const int64_t stop = sumac_lesser(end, begin + span);
+    sumac_any_value part;
+    if (narrow || needs_lanes(task)) {
+      fold_span_in_lanes(task, start, begin, stop, accumulator, room);
+    } else if (in_spans) {
+      op->identity(&part, 1);
+      fold_span(task, start, begin, stop, &part, room);
+      op->merge(accumulator, &part, 1);
+    } else {
+      fold_span(task, start, begin, stop, accumulator, room);
+    }
+  }
+}
+
+void sumac_fold_each_along(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
+                           int64_t begin, int64_t end, void *accumulators,
+                           struct sumac_fold_room *room) {
+  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_cursor *step = &task->plan.reduced.axes[0].step;
+  const struct sumac_cursor *across = &task->plan.kept.axes[0].step;
+  const int64_t length = end - begin;
+  /* Outputs that are one run each can share the cost of loading a block. */
+  const bool shares = task->plan.reduced.rank == 1 && length > 0 && length <= SUMAC_CPU_SPAN &&
+                      !op->exact && !needs_lanes(task);
+  const int64_t most = shares ? sumac_block_capacity(task, step) / length : 0;
+  for (int64_t i = 0, count = 0; i < width; i += count) {
+    const struct sumac_cursor first = sumac_advance(start, *across, i);
+    char *all = (char *)accumulators + i * op->accumulator_size;
+    count = sumac_greater(sumac_lesser(most, width - i), 1);
+    if (count == 1) {
+      sumac_fold_along(task, first, begin, end, all, room);
+      continue;
+    }
+    sumac_load_block(task, sumac_advance(first, *step, begin), step, length,
+                     &(struct sumac_rows){count, *across}, &room->block);
+    fold_each_row(task->bound, room, all, op->accumulator_size);
+  }
+}
+
+static bool rows_follow(const struct sumac_op *op, const struct sumac_block *block) {
+  bool follow = !block->mask || block->rows.step.at[SUMAC_MASK] == block->run.count;
+  for (int input = 0; input < op->inputs; input++)
+    follow &= block->rows.step.at[input] == block->run.count;
+  return follow;
+}
+
+void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
+                       int64_t begin, int64_t end, void *accumulators,
+                       struct sumac_fold_room *room) {
+  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_space *space = &task->plan.reduced;
+  const struct sumac_axis *inner = &space->axes[0];
+  const struct sumac_cursor *across = &task->plan.kept.axes[0].step;
+  const int64_t most_rows = sumac_block_capacity(task, across) / width;
+
+  /* A few columns fill no vector, so several rows of them go side by side. */
+  const int64_t most = sumac_lesser(4 * (int64_t)LANES, sumac_most_outputs(task));
+  const int64_t group = op->commutes && width < LANES && end - begin >= 4 * (most / width)
+                            ? sumac_greater(most / width, 1)
+                            : 1;
+  int64_t indices[4 * LANES];
+  for (int64_t column = 0; group > 1 && column < group * width; column++)
+    indices[column] = column / width * inner->step.at[SUMAC_INDEX];
+  const int64_t *column_index = group > 1 ? indices : sumac_same_index;
+
+  const bool direct = group == 1 && end - begin <= SPAN_STEPS;
+  struct sumac_block *block = &room->block;
+  int64_t side_by_side = 1;
+  char *span = direct ? accumulators : room->spare.bytes;
+  while (begin < end) {
+    if (!direct)
+      op->identity(span, group * width);
+    for (int64_t steps = 0; begin < end && steps < SPAN_STEPS; begin += block->rows.count) {
+      const int64_t wanted = sumac_lesser(end - begin, (SPAN_STEPS - steps) * side_by_side);
+      const struct sumac_rows rows = {
+          sumac_lesser(sumac_lesser(wanted, most_rows), inner->extent - begin % inner->extent),
+          inner->step};
+      sumac_load_block(task, sumac_seek(start, space, 0, begin), across, width, &rows, block);
+      side_by_side = rows_follow(op, block) ? group : 1;
+      fold_grouped(task, block, side_by_side, column_index, span);
+      steps += sumac_pieces(rows.count, side_by_side);
+    }
+    if (!direct) {
+      merge_groups(op, span, group, width);
+      op->merge(accumulators, span, width);
+    }
+  }
+}

@@ -1,0 +1,27 @@
+/* Dealing segments to threads, for reductions and scans. A job takes the segments that start in
+ * one window of a line that counts both elements and segments. A huge segment is left for later,
+ * when all the threads share it. */
+#ifndef SUMAC_CPU_REDUCE_SEGMENTS_H
+#define SUMAC_CPU_REDUCE_SEGMENTS_H
+
+#include "src/core/task.h"
+
+enum { SUMAC_HUGE_SEGMENT = 1 << 19 };
+
+static inline struct sumac_offsets sumac_offsets_of(const struct sumac_task *task) {
+  return (struct sumac_offsets){task->offsets.data, task->offsets.type};
+}
+
+int64_t sumac_count_windows(const struct sumac_task *task);
+
+/* The first segment that starts in this window or a later one. */
+int64_t sumac_first_segment(const struct sumac_task *task, int64_t window);
+
+/* The first huge segment from number `segment` on; the number of segments if there is none. */
+int64_t sumac_next_huge_segment(const struct sumac_task *task, int64_t segment);
+
+/* The task of one segment alone, without offsets. */
+void sumac_isolate_segment(const struct sumac_task *task, int64_t segment,
+                           struct sumac_task *alone);
+
+#endif

@@ -1,0 +1,37 @@
+/* The vector loops of top-k. Keys have 32 bits unless the elements have 64. */
+#ifndef SUMAC_CPU_TOPK_SEARCH_H
+#define SUMAC_CPU_TOPK_SEARCH_H
+
+#include "src/core/topk.h"
+
+enum { SUMAC_SIEVE_LENGTH = 32 };
+
+/* `count` elements, `step` elements apart. */
+struct sumac_key_run {
+  const struct sumac_key_order *order;
+  const void *x;
+  int64_t step;
+  int count;
+};
+
+struct sumac_key_search {
+  /* The greatest key where `mask` (adjacent bytes, or NULL) is not zero; 0 if there is none. */
+  uint64_t (*best)(const struct sumac_key_run *run, const uint8_t *mask);
+  /* best[c] = the greatest key of the run that begins c elements further on, for c < columns. */
+  void (*best_across)(const struct sumac_key_run *run, int columns, uint64_t *best);
+  /* A bit for each of at most SUMAC_SIEVE_LENGTH elements whose key is at least `floor`. */
+  uint32_t (*sieve)(const struct sumac_key_run *run, uint64_t floor);
+};
+
+enum { SUMAC_MAX_SEARCH_COLUMNS = 1024 };
+
+const struct sumac_key_search *sumac_key_search(enum sumac_isa isa,
+                                                const struct sumac_key_order *order);
+
+SUMAC_INLINE uint64_t sumac_key_at(const struct sumac_key_order *order, const void *x, int64_t at) {
+  const int size = (int)order->size;
+  const uint64_t key = sumac_key64(order, sumac_read_bits(x, at, size), size, order->infinity);
+  return size == 8 ? key : key >> 32;
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* Template: the fold kernel of an exact operator, for any plan and for segments. A team holds at
+ * most SUMAC_EXACT_SLOTS outputs. Its long accumulators are added to with integer atomics, whose
+ * order cannot show in the result. */
+#include <sumac/detail/offload/exact_slots.h>
+
+SUMAC_INLINE void SUMAC_SELF_(fold_tile)(const struct sumac_launch *launch,
+                                         const SUMAC_SELF_(source) * source, int64_t tile,
+                                         int part) {
+  const struct sumac_layout *layout = launch->layout;
+  const struct sumac_geometry *geometry = &layout->geometry;
+  const struct sumac_seat seat = sumac_take_seat(geometry);
+  const int64_t output = (tile << geometry->across_log) + seat.place;
+  sumac_exact *slots = sumac_team_scratch();
+  sumac_clear_slots(slots);
+
+  /* The members of an output spread over the spare slots, so that fewer spills collide. */
+  SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
+  all.words = slots[(seat.place + (seat.member << geometry->across_log)) % SUMAC_EXACT_SLOTS].words;
+  if (output < geometry->outputs) {
+    struct sumac_cursor start = sumac_seek_output(launch, output);
+    int64_t width = layout->plan.reduced.axes[0].extent;
+    int64_t chunks = geometry->chunks;
+    if (launch->offsets) {
+      int64_t begin = sumac_offset(sumac_launch_offsets(launch), output);
+      width = sumac_offset(sumac_launch_offsets(launch), output + 1) - begin;
+      chunks = (width / SUMAC_SELF_(fold_batch) >> geometry->lanes_log) + 1;
+      start = sumac_advance(start, SUMAC_VALUE(layout->plan.reduced.axes[0].step), begin);
+    }
+    all = SUMAC_SELF_(walk)(all, source, layout, start, width, chunks, part, seat.member);
+  }
+  all = SUMAC_OP_(team_reduce_groups)(all, 1 << geometry->spacing_log, 1 << geometry->members_log,
+                                      (void *)(slots + SUMAC_EXACT_SLOTS));
+  if (seat.member == 0)
+    SUMAC_OP_(flush)(all, all.words);
+
+  if (!sumac_gather_slots(launch, slots, tile) || seat.member != 0 || output >= geometry->outputs)
+    return;
+  const struct sumac_cursor cursor = sumac_seek_output(launch, output);
+  const int64_t offset = cursor.at[SUMAC_OUT];
+  if (launch->flags & SUMAC_LAUNCH_RESUME)
+    sumac_spill(all.words, ((const double *)launch->initial)[cursor.at[SUMAC_INITIAL]]);
+  if (launch->flags & SUMAC_LAUNCH_RAW) {
+    sumac_long_sum_carry(all.words);
+    ((sumac_exact *)launch->out)[offset] = slots[seat.place];
+  } else if (launch->flags & SUMAC_LAUNCH_ROUND_TO_F32) {
+    ((float *)launch->out)[offset] = sumac_long_sum_round_f32(all.words);
+  } else {
+    ((double *)launch->out)[offset] = sumac_long_sum_round_f64(all.words);
+  }
+}

@@ -1,0 +1,67 @@
+/* Template: the host function that launches one kernel. Parameters, undefined at the end:
+ *
+ *   SUMAC_KERNEL    void SUMAC_KERNEL(const struct sumac_launch *), needed only if
+ *                   SUMAC_KERNEL_BODIES
+ *   SUMAC_LAUNCHER  the name of the sumac_launcher to define
+ *
+ * With SUMAC_KERNEL_IS_FLAT, the fields from `mask` on stay behind: each argument costs time. */
+#include <sumac/detail/offload/runtime_state.h>
+
+#ifdef SUMAC_EMULATE_LANES
+static inline void SUMAC_PASTE(SUMAC_LAUNCHER, thread)(void *launch) {
+  SUMAC_KERNEL((const struct sumac_launch *)launch);
+}
+
+static inline sumac_status SUMAC_LAUNCHER(const struct sumac_grid *grid,
+                                          const struct sumac_launch *launch) {
+  return sumac_emulate(0, grid->teams, SUMAC_TEAM_THREADS, (size_t)grid->team_bytes,
+                       SUMAC_PASTE(SUMAC_LAUNCHER, thread), (void *)launch);
+}
+#else
+#if !SUMAC_KERNEL_BODIES
+/* The host's copy of the region never runs: the driver has checked the device. */
+SUMAC_INLINE void SUMAC_KERNEL(const struct sumac_launch *launch) { (void)launch; }
+#endif
+
+/* Clang names a kernel after its function and the file that the pragma is in. Static operators of
+ * one name in two source files would share a kernel, so the pragma is put down to the source file.
+ */
+#line __LINE__ __BASE_FILE__
+static inline sumac_status SUMAC_LAUNCHER(const struct sumac_grid *grid,
+                                          const struct sumac_launch *launch) {
+  const void *x = launch->input[SUMAC_X], *y = launch->input[SUMAC_Y], *z = launch->input[SUMAC_Z];
+  const void *arguments = launch->arguments, *initial = launch->initial;
+  void *out = launch->out, *partials = launch->partials;
+  uint32_t *tickets = launch->tickets;
+  int64_t first = launch->first, count = launch->count, flags = launch->flags;
+  int device = grid->device, teams = grid->teams, team_bytes = grid->team_bytes;
+#ifdef SUMAC_KERNEL_IS_FLAT
+#define SUMAC_MORE_POINTERS
+#define SUMAC_MORE_FIELDS .mask = NULL
+#else
+#define SUMAC_MORE_POINTERS , mask, layout, offsets, starts, carry, carry_out, total
+#define SUMAC_MORE_FIELDS mask, layout, offsets, starts, carry, carry_out, total
+  const uint8_t *mask = launch->mask;
+  const struct sumac_layout *layout = launch->layout;
+  const void *offsets = launch->offsets, *starts = launch->starts, *carry = launch->carry;
+  void *carry_out = launch->carry_out, *total = launch->total;
+#endif
+#pragma omp target teams ompx_bare device(device) num_teams(teams)                                 \
+    thread_limit(SUMAC_TEAM_THREADS) ompx_dyn_cgroup_mem(team_bytes)                               \
+    is_device_ptr(x, y, z, out, arguments, initial, tickets, partials SUMAC_MORE_POINTERS)         \
+    firstprivate(first, count, flags)
+  {
+    sumac_start_runtime();
+    const struct sumac_launch own = {{x, y, z}, out,   arguments, initial, tickets,
+                                     partials,  first, count,     flags,   SUMAC_MORE_FIELDS};
+    SUMAC_KERNEL(&own);
+  }
+  return SUMAC_OK;
+}
+#endif
+
+#undef SUMAC_KERNEL
+#undef SUMAC_LAUNCHER
+#undef SUMAC_KERNEL_IS_FLAT
+#undef SUMAC_MORE_POINTERS
+#undef SUMAC_MORE_FIELDS

@@ -1,0 +1,130 @@
+/* Choosing and launching the kernel of a reduction. */
+#include "offload/reduce/box.h"
+#include "offload/reduce/geometry.h"
+#include "src/core/planner.h"
+#include <string.h>
+
+/* Points the launch at a flat plan's elements and output. False if they do not suit vectors. */
+static bool aim_flat(const struct sumac_task *task, struct sumac_launch *launch) {
+  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_plan *plan = &task->plan;
+  if (!op->device->flat || launch->mask || task->skip_nan || plan->reduced.count == 0 ||
+      !sumac_is_flat(plan, op->inputs))
+    return false;
+  const void *starts[SUMAC_MAX_INPUTS] = {NULL};
+  for (int input = 0; input < op->inputs; input++)
+    starts[input] = (const char *)launch->input[input] + plan->origin.at[input] * op->input_size;
+  if (!sumac_suits_vectors(starts, op->inputs, (size_t)op->input_size))
+    return false;
+  memcpy((void *)launch->input, (const void *)starts, sizeof starts);
+  launch->out = (char *)launch->out + plan->origin.at[SUMAC_OUT] * task->store.to_size;
+  sumac_aim_initial(task, launch);
+  launch->first = plan->origin.at[SUMAC_INDEX];
+  launch->count = plan->reduced.count;
+  return true;
+}
+
+static struct sumac_grid collecting_grid(const struct sumac_device *device,
+                                         const struct sumac_op *op, int64_t teams) {
+  return (struct sumac_grid){device->number, (int32_t)teams,
+                             SUMAC_TEAM_HEADER_BYTES + SUMAC_MAX_TEAM_WARPS * op->accumulator_size};
+}
+
+static struct sumac_grid flat_grid(const struct sumac_device *device, const struct sumac_op *op,
+                                   int64_t count, int teams_each) {
+  int64_t teams = sumac_pieces(count, (int64_t)op->device->flat_batch * SUMAC_TEAM_THREADS);
+  teams = sumac_lesser(teams, (int64_t)device->multiprocessors * teams_each);
+  teams = sumac_lesser(teams, sumac_most_nodes(op->accumulator_size));
+  return collecting_grid(device, op, teams);
+}
+
+/* For the kernels whose teams publish their results for the first to collect. */
+static sumac_status run_collecting(struct sumac_device *device, sumac_launcher *launcher,
+                                   struct sumac_grid grid, struct sumac_launch *launch) {
+  launch->partials = device->nodes;
+  sumac_status status = sumac_device_next_epoch(device, &launch->flags);
+  return status ? status : launcher(&grid, launch);
+}
+
+static sumac_status run_flat(struct sumac_device *device, const struct sumac_op *op,
+                             struct sumac_launch *launch) {
+  const bool heavy = op->accumulator_size > 16 || op->input_size < 4;
+  struct sumac_grid grid =
+      flat_grid(device, op, launch->count,
+                heavy ? device->tuning.heavy_flat_teams : device->tuning.flat_teams);
+  /* A second tile for each team takes less time than a second round of collecting. */
+  if (launch->count <=
+      (int64_t)2 * SUMAC_TEAM_THREADS * op->device->flat_batch * SUMAC_TEAM_THREADS)
+    grid.teams = sumac_lesser(grid.teams, SUMAC_TEAM_THREADS);
+  return run_collecting(device, op->device->flat, grid, launch);
+}
+
+sumac_status sumac_offload_flat(struct sumac_device *device, const struct sumac_op *op,
+                                const void *x, int64_t count, const void **result) {
+  *result = device->reply;
+  return run_flat(device, op,
+                  &(struct sumac_launch){.input = {x}, .out = device->reply, .count = count});
+}
+
+/* The reduction clause leaves its accumulator on the host, so the host finishes it. */
+static sumac_status run_directive(struct sumac_device *device, const struct sumac_task *task,
+                                  struct sumac_launch *launch) {
+  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_grid grid =
+      flat_grid(device, op, launch->count, device->tuning.directive_teams);
+  struct sumac_array out = task->arrays[SUMAC_OUT];
+  out.data = launch->out;
+  sumac_any_value all;
+  sumac_any_value part;
+  launch->out = &part;
+  sumac_status status = op->device->directive(&grid, launch);
+  if (status)
+    return status;
+  if (sumac_has_initial(task))
+    memcpy(&all, task->arrays[SUMAC_INITIAL].data, (size_t)op->accumulator_size);
+  else
+    op->identity(&all, 1);
+  op->merge(&all, &part, 1);
+  if (!task->raw)
+    op->finish(&all, &part, 1, sumac_op_arguments(task->bound));
+  return sumac_offload_memcpy(out,
+                              (struct sumac_array){task->raw ? &all : &part, out.type, SUMAC_HOST},
+                              (size_t)task->store.to_size);
+}
+
+static bool is_brief(const struct sumac_task *task) {
+  const struct sumac_plan *plan = &task->plan;
+  return task->bound->op.device->brief && !task->arrays[SUMAC_MASK].data && !task->skip_nan &&
+         plan->kept.rank == 1 && plan->kept.count <= INT32_MAX && plan->reduced.rank == 1 &&
+         plan->reduced.count > 0 && plan->reduced.count <= SUMAC_BRIEF_LENGTH;
+}
+
+sumac_status sumac_offload_reduce(struct sumac_device *device, const struct sumac_task *task,
+                                  bool directive) {
+  const struct sumac_op *op = &task->bound->op;
+  struct sumac_launch launch;
+  sumac_status status = sumac_begin_launch(device, task, &launch);
+  if (status)
+    return status;
+  if (aim_flat(task, &launch)) {
+    if (directive && op->device->directive && (task->initial_is_constant || !launch.initial))
+      return run_directive(device, task, &launch);
+    return run_flat(device, op, &launch);
+  }
+  struct sumac_geometry boxed = {0};
+  const int64_t teams = sumac_make_box(device, task, &boxed.box);
+  if (teams) {
+    status = sumac_send_layout(device, task, &boxed, &launch);
+    return status ? status
+                  : run_collecting(device, op->device->box, collecting_grid(device, op, teams),
+                                   &launch);
+  }
+  if (!is_brief(task))
+    return sumac_launch_fold(device, task, &launch);
+  const int64_t outputs = task->plan.kept.count;
+  const struct sumac_grid grid = {
+      device->number,
+      (int32_t)sumac_pieces(outputs, (int64_t)SUMAC_BRIEF_OUTPUTS * SUMAC_TEAM_THREADS), 0};
+  status = sumac_send_layout(device, task, &(struct sumac_geometry){.outputs = outputs}, &launch);
+  return status ? status : op->device->brief(&grid, &launch);
+}

@@ -1,0 +1,86 @@
+/* OpenMP answers for one byte at a time, under a lock, so some bytes stand for all. */
+#include "offload/runtime/mapping.h"
+
+#include "src/core/error.h"
+#include <omp.h>
+#include <stdlib.h>
+
+enum {
+  /* Any mapped piece of this size holds a probe. The CPU takes far longer to read as much. */
+  PROBE_BYTES = 256 << 10,
+  /* Between the probes of any view. A mapped one needs no more: pieces that are mapped apart do not
+   * lie on the device as they do on the host. */
+  GAPS = 8
+};
+
+/* A view's axes that move, in bytes, with the longest stride last. */
+struct lattice {
+  int rank;
+  struct {
+    int64_t extent, stride;
+  } axes[SUMAC_MAX_RANK];
+};
+
+static struct lattice lattice_of(const sumac_view *view) {
+  struct lattice lattice = {0};
+  for (int axis = 0; axis < view->rank; axis++) {
+    if (view->extents[axis] == 1 || view->strides[axis] == 0)
+      continue;
+    const int64_t stride = labs(view->strides[axis]) * (int64_t)sumac_type_size(view->type);
+    int at = lattice.rank++;
+    for (; at > 0 && lattice.axes[at - 1].stride > stride; at--)
+      lattice.axes[at] = lattice.axes[at - 1];
+    lattice.axes[at].extent = view->extents[axis];
+    lattice.axes[at].stride = stride;
+  }
+  return lattice;
+}
+
+/* Among the first `rank` axes, which span `bytes` from `first`. It skips the wide gaps of a sparse
+ * view, which would take longer to probe than its elements to read. */
+static bool has_mapped_piece(const struct lattice *lattice, int rank, const char *first,
+                             int64_t bytes, int device) {
+  if (rank > 0) {
+    const int64_t extent = lattice->axes[rank - 1].extent;
+    const int64_t stride = lattice->axes[rank - 1].stride;
+    const int64_t inner = bytes - (extent - 1) * stride;
+    if (stride > inner + 2 * (int64_t)PROBE_BYTES) {
+      for (int64_t i = 0; i < extent; i++)
+        if (has_mapped_piece(lattice, rank - 1, first + i * stride, inner, device))
+          return true;
+      return false;
+    }
+  }
+  for (int64_t offset = 0; offset < bytes; offset += PROBE_BYTES)
+    if (omp_target_is_present(first + offset, device))
+      return true;
+  return rank > 0 && omp_target_is_present(first + bytes - 1, device);
+}
+
+static bool is_uniform(const sumac_view *view, const char *first, int64_t bytes, const char *mapped,
+                       int device) {
+  const int64_t last = bytes - 1;
+  const int64_t number_size = sumac_lesser((int64_t)sumac_type_size(view->type), sizeof(double));
+  const int64_t gaps = sumac_lesser(GAPS, last / number_size);
+  for (int64_t sample = gaps; sample > 0; sample--) {
+    const int64_t offset = last * sample / gaps;
+    if (omp_get_mapped_ptr(first + offset, device) != (mapped ? mapped + offset : NULL))
+      return false;
+  }
+  if (mapped || bytes <= GAPS * (int64_t)PROBE_BYTES)
+    return true;
+  const struct lattice lattice = lattice_of(view);
+  return !has_mapped_piece(&lattice, lattice.rank, first, bytes, device);
+}
+
+sumac_status sumac_follow_mapping(const char *name, const sumac_view *view, int64_t low,
+                                  int64_t high, int device, struct sumac_array *array) {
+  const char *first = (const char *)view->data + low;
+  char *mapped = omp_get_mapped_ptr(first, device);
+  if (!is_uniform(view, first, high - low, mapped, device))
+    return sumac_fail(SUMAC_ERROR_PLACEMENT, "%s: it is only partly mapped to device %d", name,
+                      device);
+  if (mapped)
+    *array = (struct sumac_array){mapped - low, view->type, device};
+  return SUMAC_OK;
+}

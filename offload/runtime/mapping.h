@@ -1,0 +1,12 @@
+/* Whether OpenMP has mapped a view's memory to a device. */
+#ifndef SUMAC_OFFLOAD_RUNTIME_MAPPING_H
+#define SUMAC_OFFLOAD_RUNTIME_MAPPING_H
+
+#include "src/core/task.h"
+
+/* For a view with elements, which span the bytes view->data + low .. high - 1. Points `array` at
+ * the device's copy if there is one, and refuses a view that is only partly mapped. */
+sumac_status sumac_follow_mapping(const char *name, const sumac_view *view, int64_t low,
+                                  int64_t high, int device, struct sumac_array *array);
+
+#endif

@@ -1,0 +1,296 @@
+/* Selection in a single pass. Each thread turns 32 consecutive elements of the mask into a word.
+ * The tiles scan their counts, each warp lists its selected positions in team memory, and its lanes
+ * then take the list in turn, so that they write side by side whatever the mask is. */
+#include "offload/select/select.h"
+
+#include "offload/runtime/device.h"
+
+#define SUMAC_OP_NAME tally
+#define SUMAC_OP_INPUT uint32_t
+#define SUMAC_OP_ACCUMULATOR uint32_t
+#define SUMAC_OP_RESULT uint32_t
+#define SUMAC_OP_COMMUTES 1
+#define SUMAC_OP_SHAPES SUMAC_SHAPE_SCAN
+#define SUMAC_OP_BUILTIN SUMAC_BUILTIN_ADD
+#define SUMAC_OP_TYPE SUMAC_U32
+SUMAC_INLINE uint32_t tally_identity(void) { return 0; }
+SUMAC_INLINE uint32_t tally_lift(uint32_t x, int64_t index __attribute__((unused))) { return x; }
+SUMAC_INLINE uint32_t tally_combine(uint32_t left, uint32_t right) { return left + right; }
+SUMAC_INLINE uint32_t tally_finish(uint32_t all) { return all; }
+#include <sumac/define_op.h>
+
+enum {
+  ITEMS = 32,
+  TILE = ITEMS * SUMAC_TEAM_THREADS,
+  LOOK_BACK_BYTES = 128,
+  TEAM_BYTES = SUMAC_TEAM_HEADER_BYTES + LOOK_BACK_BYTES + TILE * sizeof(uint16_t)
+};
+_Static_assert((SUMAC_OFFLOAD_SELECT_LIMIT / TILE + 1) * sizeof(uint64_t) * 2 <=
+                   SUMAC_NODE_BYTES + 2 * sizeof(uint64_t),
+               "the nodes of every level must fit");
+
+/* The dense kernel, which needs fewer registers, takes a mask of adjacent bytes, and values that
+ * are adjacent and of one unit. */
+enum variant { DENSE, GENERAL };
+
+/* The launch has the values in `out`, the positions in `total`, the first element's position in
+ * `first`, and room for the count in `carry_out`. */
+struct select_layout {
+  int32_t capacity;
+  int32_t mask_size, position_size;
+  /* An element is copied as `units` integers of `unit` bytes. */
+  int32_t unit, units;
+  /* The mask is adjacent bytes. Tiles then start `skew` elements early, to align their vectors. */
+  int32_t dense_mask, skew;
+  int64_t steps[SUMAC_SINKS];
+  struct sumac_divisor by_units;
+  struct sumac_space space;
+};
+
+#if SUMAC_KERNEL_BODIES
+_Static_assert((SUMAC_SCAN_LEVELS + SUMAC_MAX_TEAM_WARPS) * sizeof(tally_stretch) <=
+                   LOOK_BACK_BYTES,
+               "the look-back must not reach the lists");
+
+SUMAC_INLINE uint64_t read_sized(const void *array, int64_t offset, int size) {
+  return sumac_read_unsigned((const char *)array + offset * size, size);
+}
+
+SUMAC_INLINE struct sumac_cursor locate(const struct select_layout *layout, int position,
+                                        bool is_line) {
+  const struct sumac_cursor step = layout->space.axes[0].step;
+  if (is_line)
+    return sumac_scale(step, position);
+  return sumac_seek((struct sumac_cursor){{0}}, &layout->space, 0, position);
+}
+
+SUMAC_INLINE uint32_t mark_vectors(const uint8_t *aligned) {
+  uint32_t words[ITEMS / 4];
+  SUMAC_UNROLL
+  for (int at = 0; at < ITEMS; at += SUMAC_VECTOR_BYTES)
+    sumac_load_vector(words + at / 4, aligned + at);
+  uint32_t marks = 0;
+  SUMAC_UNROLL
+  for (int i = 0; i < ITEMS / 4; i++) {
+    /* The top bit of each nonzero byte, then those four side by side. */
+    const uint32_t tops = (((words[i] & 0x7f7f7f7f) + 0x7f7f7f7f) | words[i]) & 0x80808080;
+    marks |= tops * 0x00204081 >> 28 << 4 * i;
+  }
+  return marks;
+}
+
+/* The lanes read side by side, and each keeps the 32 bits of the ballots that are its own. */
+SUMAC_INLINE uint32_t mark_in_rounds(const struct sumac_launch *launch, int begin, int size,
+                                     bool is_line) {
+  enum { MOST = 4 };
+  const int batch = is_line ? MOST : 1;
+  const int lanes = sumac_warp_size();
+  const int lane = sumac_hardware_lane();
+  const int count = (int)launch->count;
+  const void *other = launch->input[SUMAC_Y];
+  uint32_t marks = 0;
+  SUMAC_ROLLED
+  for (int round = 0; round < ITEMS && begin + round * lanes < count; round += batch) {
+    uint64_t differences[MOST];
+    SUMAC_UNROLL
+    for (int k = 0; k < batch; k++) {
+      const int position = begin + (round + k) * lanes + lane;
+      const bool valid = position >= 0 && position < count;
+      const struct sumac_cursor cursor = locate(launch->arguments, valid ? position : 0, is_line);
+      const uint64_t own = read_sized(launch->mask, cursor.at[SUMAC_MASK], size);
+      const uint64_t unset = other ? read_sized(other, cursor.at[SUMAC_Y], size) : 0;
+      differences[k] = valid ? own ^ unset : 0;
+    }
+    SUMAC_UNROLL
+    for (int k = 0; k < batch; k++) {
+      const sumac_lanes ballot = sumac_ballot(sumac_all_lanes(), differences[k] != 0);
+      if (lane * ITEMS / lanes == round + k)
+        marks = (uint32_t)(ballot >> lane * ITEMS % lanes);
+    }
+  }
+  return marks;
+}
+
+/* The caller's word, in a warp whose elements start at `begin`. */
+SUMAC_INLINE uint32_t mark(const struct sumac_launch *launch, int begin, enum variant variant) {
+  const struct select_layout *layout = launch->arguments;
+  if (layout->dense_mask && begin >= 0 && begin + sumac_warp_size() * ITEMS <= launch->count)
+    return mark_vectors(launch->mask + begin + sumac_hardware_lane() * ITEMS);
+  const int size = variant == DENSE ? 1 : layout->mask_size;
+  if (variant == GENERAL && layout->space.rank > 1)
+    return mark_in_rounds(launch, begin, size, false);
+  return size == 1   ? mark_in_rounds(launch, begin, 1, true)
+         : size == 2 ? mark_in_rounds(launch, begin, 2, true)
+         : size == 4 ? mark_in_rounds(launch, begin, 4, true)
+                     : mark_in_rounds(launch, begin, 8, true);
+}
+
+/* A warp's selected elements: begin + list[i] goes to place rank + i, for i < count. */
+struct chosen {
+  const uint16_t *list;
+  int begin, rank, count;
+};
+
+/* For elements of one unit each, along one axis. */
+SUMAC_INLINE void copy_line(const struct sumac_launch *launch, struct chosen chosen, int size,
+                            enum variant variant) {
+  enum { MOST = 8 };
+  const int batch = size == 8 || variant != DENSE ? MOST / 2 : MOST;
+  const struct select_layout *layout = launch->arguments;
+  const int lanes = sumac_warp_size();
+  const int lane = sumac_hardware_lane();
+  const int64_t from_step = variant == DENSE ? 1 : layout->space.axes[0].step.at[SUMAC_X];
+  const int64_t to_step = (variant == DENSE ? 1 : layout->steps[SUMAC_VALUES]) * size;
+  const char *from = (const char *)launch->input[SUMAC_X] + chosen.begin * from_step * size;
+  char *to = (char *)launch->out + (chosen.rank + lane) * to_step;
+  SUMAC_ROLLED
+  for (int first = lane; first < chosen.count; first += batch * lanes) {
+    uint64_t held[MOST];
+    SUMAC_UNROLL
+    for (int k = 0; k < batch; k++) {
+      const int i = first + k * lanes < chosen.count ? first + k * lanes : first;
+      held[k] = read_sized(from, chosen.list[i] * from_step, size);
+    }
+    SUMAC_UNROLL
+    for (int k = 0; k < batch; k++, to += lanes * to_step)
+      if (first + k * lanes < chosen.count)
+        sumac_write_integer(to, size, held[k]);
+  }
+}
+
+SUMAC_INLINE void copy_any(const struct sumac_launch *launch, struct chosen chosen) {
+  const struct select_layout *layout = launch->arguments;
+  const int unit = layout->unit;
+  const int64_t units = layout->units;
+  const struct sumac_divisor by_units = layout->by_units;
+  SUMAC_ROLLED
+  for (int64_t i = sumac_hardware_lane(); i < chosen.count * units; i += sumac_warp_size()) {
+    const int64_t element = sumac_divide(i, by_units);
+    const int64_t part = i - element * units;
+    const int64_t from = locate(layout, chosen.begin + chosen.list[element], false).at[SUMAC_X];
+    const int64_t to = (chosen.rank + element) * layout->steps[SUMAC_VALUES];
+    sumac_write_integer((char *)launch->out + (to * units + part) * unit, unit,
+                        read_sized(launch->input[SUMAC_X], from * units + part, unit));
+  }
+}
+
+SUMAC_INLINE void write_values(const struct sumac_launch *launch, struct chosen chosen,
+                               enum variant variant) {
+  const struct select_layout *layout = launch->arguments;
+  if (variant == GENERAL && (layout->units > 1 || layout->space.rank > 1))
+    copy_any(launch, chosen);
+  else if (layout->unit == 4)
+    copy_line(launch, chosen, 4, variant);
+  else if (layout->unit == 8)
+    copy_line(launch, chosen, 8, variant);
+  else if (layout->unit == 2)
+    copy_line(launch, chosen, 2, variant);
+  else
+    copy_line(launch, chosen, 1, variant);
+}
+
+SUMAC_INLINE void write_positions(const struct sumac_launch *launch, struct chosen chosen) {
+  const struct select_layout *layout = launch->arguments;
+  const int size = layout->position_size;
+  const int64_t step = layout->steps[SUMAC_POSITIONS] * size;
+  SUMAC_ROLLED
+  for (int i = sumac_hardware_lane(); i < chosen.count; i += sumac_warp_size())
+    sumac_write_integer((char *)launch->total + (chosen.rank + i) * step, size == 4 ? 4 : 8,
+                        (uint64_t)(launch->first + chosen.begin + chosen.list[i]));
+}
+
+SUMAC_INLINE void select_tile(const struct sumac_launch *launch, enum variant variant) {
+  const struct select_layout *layout = launch->arguments;
+  const int lanes = sumac_warp_size();
+  const int lane = sumac_hardware_lane();
+  const int tile = sumac_draw_tile(launch);
+  const int warp_first = (sumac_thread_id() - lane) * ITEMS;
+  const int begin = tile * TILE + warp_first - layout->skew;
+  uint32_t marks = mark(launch, begin, variant);
+  const tally_scans counts = tally_warp_scan((uint32_t)__builtin_popcount(marks), 0, lanes, lanes);
+  const int rank = (int)tally_look_back(launch, tile, (tally_stretch){counts.total, false}, false);
+  if (tile == sumac_team_count() - 1 && sumac_thread_id() == SUMAC_TEAM_THREADS - 1)
+    *(uint32_t *)launch->carry_out = (uint32_t)rank + counts.total;
+
+  uint16_t *list = (uint16_t *)((char *)sumac_team_scratch() + LOOK_BACK_BYTES) + warp_first;
+  const struct chosen chosen = {list, begin, rank,
+                                (int)sumac_lesser(counts.total, layout->capacity - rank)};
+  if (chosen.count <= 0)
+    return;
+  SUMAC_ROLLED
+  for (uint16_t *next = list + counts.exclusive; marks; marks &= marks - 1)
+    *next++ = (uint16_t)(lane * ITEMS + __builtin_ctz(marks));
+  sumac_warp_barrier(sumac_all_lanes());
+  if (launch->out)
+    write_values(launch, chosen, variant);
+  if (launch->total)
+    write_positions(launch, chosen);
+}
+
+SUMAC_INLINE void dense_kernel(const struct sumac_launch *launch) { select_tile(launch, DENSE); }
+SUMAC_INLINE void general_kernel(const struct sumac_launch *launch) {
+  select_tile(launch, GENERAL);
+}
+#endif
+
+#define SUMAC_KERNEL dense_kernel
+#define SUMAC_LAUNCHER launch_dense_select
+#include <sumac/detail/offload/launcher.h>
+#define SUMAC_KERNEL general_kernel
+#define SUMAC_LAUNCHER launch_select
+#include <sumac/detail/offload/launcher.h>
+
+static void describe(const struct sumac_selection *selection, const struct sumac_launch *launch,
+                     struct select_layout *layout) {
+  const struct sumac_space *space = &selection->plan.reduced;
+  const struct sumac_cursor step = space->axes[0].step;
+  sumac_copy_space(&layout->space, space);
+  layout->capacity = (int32_t)selection->capacity;
+  layout->mask_size = sumac_integer_bytes(selection->mask.type);
+  layout->position_size = (int32_t)sumac_type_size(selection->sinks[SUMAC_POSITIONS].array.type);
+  layout->dense_mask = space->rank == 1 && step.at[SUMAC_MASK] == 1 && layout->mask_size == 1 &&
+                       !selection->other.data;
+  if (layout->dense_mask)
+    layout->skew = (int32_t)((uintptr_t)launch->mask % SUMAC_VECTOR_BYTES);
+  for (int i = 0; i < SUMAC_SINKS; i++)
+    layout->steps[i] = selection->sinks[i].step;
+  if (!launch->out)
+    return;
+  const size_t size = sumac_type_size(selection->x.type);
+  const uintptr_t addresses = (uintptr_t)launch->input[SUMAC_X] | (uintptr_t)launch->out;
+  layout->unit = 1 << __builtin_ctzll(addresses | size | sizeof(uint64_t));
+  layout->units = (int32_t)size / layout->unit;
+  layout->by_units = sumac_make_divisor(layout->units);
+}
+
+sumac_status sumac_offload_select(struct sumac_device *device,
+                                  const struct sumac_selection *selection, int64_t *count) {
+  const struct sumac_cursor origin = selection->plan.origin;
+  struct sumac_launch launch = {
+      .input = {[SUMAC_X] = sumac_element_at(selection->x, origin.at[SUMAC_X]),
+                [SUMAC_Y] = sumac_element_at(selection->other, origin.at[SUMAC_Y])},
+      .mask = sumac_element_at(selection->mask, origin.at[SUMAC_MASK]),
+      .out = selection->sinks[SUMAC_VALUES].array.data,
+      .total = selection->sinks[SUMAC_POSITIONS].array.data,
+      .tickets = device->tickets,
+      .partials = device->nodes,
+      .first = selection->first_index,
+      .count = selection->plan.reduced.count,
+      .carry_out = device->reply};
+  struct select_layout layout;
+  __builtin_memset(&layout, 0, sizeof layout);
+  describe(selection, &launch, &layout);
+  sumac_status status = sumac_device_constant(device, &layout, sizeof layout, &launch.arguments);
+  if (!status)
+    status = sumac_device_next_epoch(device, &launch.flags);
+  if (status)
+    return status;
+  const int32_t tiles = (int32_t)sumac_pieces(launch.count + layout.skew, TILE);
+  const bool adjacent = layout.units == 1 && layout.space.axes[0].step.at[SUMAC_X] == 1 &&
+                        layout.steps[SUMAC_VALUES] == 1;
+  const bool dense = layout.dense_mask && (!launch.out || adjacent);
+  status = (dense ? launch_dense_select : launch_select)(
+      &(struct sumac_grid){device->number, tiles, TEAM_BYTES}, &launch);
+  *count = *(const uint32_t *)device->reply;
+  return status;
+}

@@ -1,0 +1,233 @@
+/* Template: the top-k kernels, which layout.h explains. A source file includes it once, with
+ *
+ *   TOPK_KEY_BITS  32 or 64
+ *   TOPK_PLAIN     1 for plain lines alone (see layout.h), else 0
+ *   TOPK_KERNELS   the name of the function that gives the launchers */
+#include "offload/topk/layout.h"
+#include <sumac/detail/offload/grid.h>
+
+#if SUMAC_KERNEL_BODIES
+#include "offload/topk/line.h"
+
+#include "offload/topk/line_threads.h"
+
+/* Ranks the crew's threads by their best elements. If k of them have one, it gives those as the
+ * source, and their threshold in the window. */
+SUMAC_INLINE void choose_threads(const struct crew *crew, const struct line *line,
+                                 struct source *source, struct window *window) {
+  const uint32_t k = line->layout->k;
+  const rank best = best_of_worker(line, crew->member, crew->size);
+  rank *sorted = crew->list + crew->size;
+  crew->list[crew->member] = best;
+  sorted[crew->member] = 0;
+  meet(crew);
+  if (best) {
+    const uint32_t place = place_in_list(crew, crew->size, best);
+    sorted[place] = best;
+    crew->winners[place] = crew->member;
+  }
+  meet(crew);
+  const rank threshold = k <= crew->size ? sorted[k - 1] : 0;
+  *window = make_window(crew, higher(threshold, 1), sorted[0]);
+  const struct source winners = winning_groups(line, crew->winners, k, crew->size, 0);
+  *source = winners;
+  source->is_grouped = threshold != 0;
+  source->count = threshold ? winners.count : line->length;
+}
+
+SUMAC_INLINE void rank_own_line(const struct sumac_launch *launch, int crew_log) {
+  const struct sumac_topk_layout *layout = launch->arguments;
+  const struct crew crew = join_crew(crew_log);
+  const int64_t number =
+      ((int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id()) >> crew.log;
+  if (number >= launch->count)
+    return;
+  const struct line line = open_line(launch, number);
+  struct source source = {.count = line.length, .line = line, .winners = crew.winners};
+  struct window window = {1, 0};
+  if (!layout->sifts_all)
+    choose_threads(&crew, &line, &source, &window);
+  const uint32_t count = gather(&crew, &source, window, layout->k, line.length > crew.room);
+  write_results(launch, &crew, &line, number, count);
+}
+
+SUMAC_INLINE void team_lines_kernel(const struct sumac_launch *launch) {
+  rank_own_line(launch, SUMAC_TOPK_TEAM_LOG);
+}
+
+/* The remainder lets the compiler drop all that serves whole teams. */
+SUMAC_INLINE void warp_lines_kernel(const struct sumac_launch *launch) {
+  const struct sumac_topk_layout *layout = launch->arguments;
+  rank_own_line(launch, (int)((uint32_t)layout->crew_log % SUMAC_TOPK_TEAM_LOG));
+}
+
+/* A team's part in a shared line. Neighbouring teams take neighbouring lines, which may share
+ * sectors of memory. */
+struct share {
+  uint32_t number, part, parts, groups;
+  struct sumac_topk_meeting *meeting;
+  rank *bests, *candidates;
+  uint32_t *winners;
+};
+
+SUMAC_INLINE struct share take_share(const struct sumac_launch *launch) {
+  const struct sumac_topk_layout *layout = launch->arguments;
+  const uint32_t team = (uint32_t)sumac_team_id(), lines = (uint32_t)launch->count;
+  struct share share = {.number = team % lines,
+                        .part = team / lines,
+                        .parts = (uint32_t)sumac_team_count() / lines,
+                        .groups = layout->workers >> layout->group_log};
+  share.meeting = (void *)((char *)launch->partials + (size_t)share.number * layout->meeting_bytes);
+  share.bests = (rank *)(share.meeting + 1);
+  share.candidates = share.bests + share.groups;
+  share.winners = (uint32_t *)(share.candidates + layout->candidate_room);
+  return share;
+}
+
+SUMAC_INLINE void rank_groups_kernel(const struct sumac_launch *launch) {
+  const struct sumac_topk_layout *layout = launch->arguments;
+  const struct share share = take_share(launch);
+  const struct line line = open_line(launch, share.number);
+  const uint32_t worker = share.part * SUMAC_TEAM_THREADS + (uint32_t)sumac_thread_id();
+  const int width = 1 << layout->group_log;
+  const rank best =
+      highest_warp_reduce(best_of_worker(&line, worker, layout->workers), width, width);
+  if (sumac_lane_id(width) == 0)
+    share.bests[worker >> layout->group_log] = best;
+}
+
+SUMAC_INLINE rank highest_in_team(rank own) {
+  rank *scratch = (rank *)commons()->scratch;
+  return sumac_team_broadcast(highest_team_reduce(own, scratch), 0, scratch);
+}
+
+/* One team a line. It narrows a window on the groups' bests until few enough of them pass. */
+SUMAC_INLINE void choose_groups_kernel(const struct sumac_launch *launch) {
+  const struct sumac_topk_layout *layout = launch->arguments;
+  const struct crew crew = join_crew(SUMAC_TOPK_TEAM_LOG);
+  const struct share share = take_share(launch);
+  const struct source bests = stored_ranks(share.bests, share.groups);
+  rank ranks[BATCH], high = 0, negated_low = 0;
+  for (uint32_t first = crew.member; first < bests.count; first += BATCH * crew.size) {
+    read_source(ranks, &bests, first, crew.size);
+    SUMAC_UNROLL
+    for (int i = 0; i < BATCH; i++) {
+      high = higher(high, ranks[i]);
+      negated_low = higher(negated_low, -ranks[i]);
+    }
+  }
+  high = highest_in_team(high);
+  struct window window = make_window(&crew, higher(-highest_in_team(negated_low), 1), high);
+
+  uint32_t passing;
+  do {
+    clear_bins(&crew);
+    meet(&crew);
+    sift(&crew, &bests, crew.member, crew.size, window, (struct basket){0}, true);
+    meet(&crew);
+    passing = narrow(&crew, &window, layout->k);
+  } while (passing > layout->winner_room);
+  window = make_window(&crew, passing < layout->k ? 1 : window.low, high);
+
+  if (crew.member == 0) {
+    *crew.count = 0;
+    share.meeting->low = window.low;
+    share.meeting->shift = window.shift;
+    share.meeting->winners = passing;
+    share.meeting->candidates = share.meeting->is_done = 0;
+  }
+  for (uint32_t bin = crew.member; bin < crew.room; bin += crew.size)
+    share.meeting->bins[bin] = 0;
+  meet(&crew);
+  for (uint32_t first = crew.member; first < bests.count; first += BATCH * crew.size) {
+    read_source(ranks, &bests, first, crew.size);
+    SUMAC_UNROLL
+    for (int i = 0; i < BATCH; i++)
+      if (ranks[i] >= window.low)
+        share.winners[sumac_atomic_add_u32(crew.count, 1)] = first + i * crew.size;
+  }
+}
+
+/* The line's last team writes the results or, if the candidates overflowed, a narrower window. */
+SUMAC_INLINE void conclude(const struct sumac_launch *launch, const struct crew *crew,
+                           const struct share *share, const struct line *line,
+                           struct window window) {
+  const struct sumac_topk_layout *layout = launch->arguments;
+  struct sumac_topk_meeting *meeting = share->meeting;
+  const uint32_t candidates = meeting->candidates;
+  if (candidates > crew->size) {
+    SUMAC_UNROLL
+    for (int i = 0; i < SUMAC_TOPK_ROOM; i++)
+      crew->bins[i * crew->size + crew->member] = meeting->bins[i * crew->size + crew->member];
+    meet(crew);
+    narrow(crew, &window, layout->k);
+  }
+  if (candidates > layout->candidate_room) {
+    for (uint32_t bin = crew->member; bin < crew->room; bin += crew->size)
+      meeting->bins[bin] = 0;
+    if (crew->member == 0) {
+      meeting->low = window.low;
+      meeting->shift = window.shift;
+      meeting->candidates = 0;
+      *(uint32_t *)launch->carry_out = 1;
+    }
+    return;
+  }
+  if (crew->member == 0)
+    meeting->is_done = 1;
+  const struct source stored = stored_ranks(share->candidates, candidates);
+  write_results(launch, crew, line, share->number,
+                gather(crew, &stored, window, layout->k, candidates > crew->room));
+}
+
+SUMAC_INLINE void sift_kernel(const struct sumac_launch *launch) {
+  const struct sumac_topk_layout *layout = launch->arguments;
+  const struct crew crew = join_crew(SUMAC_TOPK_TEAM_LOG);
+  const struct share share = take_share(launch);
+  struct sumac_topk_meeting *meeting = share.meeting;
+  if (meeting->is_done)
+    return;
+  const struct line line = open_line(launch, share.number);
+  const struct window window = {(rank)meeting->low, meeting->shift};
+  const struct source winners =
+      winning_groups(&line, share.winners, meeting->winners, layout->workers, layout->group_log);
+  clear_bins(&crew);
+  meet(&crew);
+  sift(&crew, &winners, share.part * crew.size + crew.member, share.parts * crew.size, window,
+       (struct basket){share.candidates, &meeting->candidates, layout->candidate_room}, true);
+  meet(&crew);
+  for (uint32_t bin = crew.member; bin < crew.room; bin += crew.size)
+    if (crew.bins[bin])
+      sumac_atomic_add_u32(&meeting->bins[bin], crew.bins[bin]);
+  meet(&crew);
+  if (sumac_team_arrives_last(&launch->tickets[share.number], share.parts))
+    conclude(launch, &crew, &share, &line, window);
+}
+#endif
+
+#define SUMAC_KERNEL warp_lines_kernel
+#define SUMAC_LAUNCHER launch_warp_lines
+#include <sumac/detail/offload/launcher.h>
+
+#define SUMAC_KERNEL team_lines_kernel
+#define SUMAC_LAUNCHER launch_team_lines
+#include <sumac/detail/offload/launcher.h>
+
+#define SUMAC_KERNEL rank_groups_kernel
+#define SUMAC_LAUNCHER launch_rank_groups
+#include <sumac/detail/offload/launcher.h>
+
+#define SUMAC_KERNEL choose_groups_kernel
+#define SUMAC_LAUNCHER launch_choose_groups
+#include <sumac/detail/offload/launcher.h>
+
+#define SUMAC_KERNEL sift_kernel
+#define SUMAC_LAUNCHER launch_sift
+#include <sumac/detail/offload/launcher.h>
+
+const struct sumac_topk_kernels *TOPK_KERNELS(void) {
+  static const struct sumac_topk_kernels kernels = {
+      2 * TOPK_KEY_BITS / 8, TOPK_PLAIN ? 4 : 3,   launch_warp_lines, launch_team_lines,
+      launch_rank_groups,    launch_choose_groups, launch_sift};
+  return &kernels;
+}

@@ -1,0 +1,85 @@
+/* What the top-k driver and its kernels agree on.
+ *
+ * An element's rank is its key above its inverted index: a number that no other element of the line
+ * has, and that is never 0. Threads are dealt a line's vectors in turn, and form groups. The k
+ * groups with the best ranks hold the k best elements, and the worst of their bests is a threshold.
+ * So one pass at memory speed, whatever the order of the data, leaves a few groups to be sifted.
+ * Where too many elements pass, a histogram of their ranks raises the threshold.
+ *
+ * A crew (part of a warp, or a team) does all that for one line, with a thread to a group. A line
+ * that many teams share takes three kernels, which meet in a sumac_topk_meeting. */
+#ifndef SUMAC_OFFLOAD_TOPK_LAYOUT_H
+#define SUMAC_OFFLOAD_TOPK_LAYOUT_H
+
+#include "src/core/topk.h"
+
+enum {
+  /* For each of its threads, a crew has room for this many ranks, and as many bins. */
+  SUMAC_TOPK_ROOM_LOG = 3,
+  SUMAC_TOPK_ROOM = 1 << SUMAC_TOPK_ROOM_LOG,
+  SUMAC_TOPK_TEAM_LOG = 8,
+  SUMAC_TOPK_TEAM_ROOM = SUMAC_TOPK_ROOM << SUMAC_TOPK_TEAM_LOG
+};
+_Static_assert(1 << SUMAC_TOPK_TEAM_LOG == SUMAC_TEAM_THREADS, "a crew may be a whole team");
+_Static_assert(SUMAC_TOPK_TEAM_ROOM >= SUMAC_MAX_K, "a team sorts its results in team memory");
+
+/* At launch.arguments. The launch has the arrays at their origins (`total` is the indices), the
+ * first index in `first`, and `count` lines from number `flags` on. */
+struct sumac_topk_layout {
+  struct sumac_key_order order;
+  uint64_t identity;
+  int64_t value_step, index_step;
+  uint32_t k;
+  int32_t mask_size;
+  int32_t items_log; /* elements in a vector; 0 unless the line is plain and contiguous */
+  int32_t crew_log;
+  int32_t sifts_all; /* lines are too short for a threshold to pay */
+
+  /* Lines that teams share. */
+  int32_t group_log;
+  uint32_t workers; /* threads on one line, in the first kernel */
+  uint32_t winner_room, candidate_room;
+  uint32_t meeting_bytes;
+
+  /* An index modulo this, over the axis's step, is its coordinate on a reduced axis. */
+  int64_t periods[SUMAC_MAX_RANK];
+  struct sumac_space kept, reduced;
+};
+
+/* In launch.partials, one for each line. Behind it lie the groups' best ranks, the candidates'
+ * ranks and the winning groups' numbers. */
+struct sumac_topk_meeting {
+  __uint128_t low;
+  int32_t shift;
+  uint32_t winners, candidates, is_done;
+  uint32_t bins[SUMAC_TOPK_TEAM_ROOM];
+};
+
+/* Team memory is this, then each crew's ranks, then each crew's bins. */
+struct sumac_topk_commons {
+  __uint128_t scratch[SUMAC_MAX_TEAM_WARPS];
+  uint32_t counts[SUMAC_TEAM_THREADS];
+  uint32_t winners[SUMAC_TEAM_THREADS];
+};
+
+/* One rank of padding for each crew keeps narrow ones out of each other's banks. */
+SUMAC_INLINE int sumac_topk_team_ranks(int crew_log) {
+  return SUMAC_TOPK_TEAM_ROOM + (SUMAC_TEAM_THREADS >> crew_log);
+}
+
+struct sumac_topk_kernels {
+  int rank_size;
+  int resident_teams;                      /* on one multiprocessor, as far as registers allow */
+  sumac_launcher *warp_lines, *team_lines; /* a crew for each line */
+  /* `sift` sets the word at launch.carry_out if it has to run again. */
+  sumac_launcher *rank_groups, *choose_groups, *sift;
+};
+
+/* Keys and indices have 32 bits each, or 64. A plain line has one axis, no mask and consecutive
+ * indices, and its keys are wide only if its elements are. Its kernels need far fewer registers. */
+const struct sumac_topk_kernels *sumac_topk_plain32(void);
+const struct sumac_topk_kernels *sumac_topk_plain64(void);
+const struct sumac_topk_kernels *sumac_topk_general32(void);
+const struct sumac_topk_kernels *sumac_topk_general64(void);
+
+#endif

@@ -1,0 +1,214 @@
+/* Top-k on a device: how lines are dealt to threads. layout.h explains the method. */
+#include "offload/topk/topk.h"
+
+#include "offload/runtime/device.h"
+#include "offload/topk/layout.h"
+#include <string.h>
+
+enum {
+  /* One team reads a line of this length in about the time of the two launches that it saves. */
+  LONGEST_UNSHARED = 1 << 17,
+  /* Above this k, a team's threshold is too loose, and it reads its line several times. */
+  LARGEST_EASY_K = SUMAC_TEAM_THREADS / 2,
+  /* A warp sifts up to half of its line again, which on longer ones costs more than a team does. */
+  LONGEST_FOR_WARP = 4096,
+  /* What a thread should have to read, where there is enough. */
+  ELEMENTS_PER_THREAD = 32,
+  /* More groups leave less to sift, but take one team longer to choose from. */
+  GROUPS_PER_SLOT = 16,
+  FEWEST_GROUPS = 1024,
+
+  MOST_TEAMS = 1 << 22 /* AMD counts a grid's threads in 32 bits */
+};
+
+struct call {
+  struct sumac_device *device;
+  const struct sumac_topk_kernels *kernels;
+  struct sumac_topk_layout layout;
+  struct sumac_launch launch;
+};
+
+/* The logarithm of the least power of two that is not below n. */
+static int log_above(int64_t n) {
+  int log = 0;
+  while (n > INT64_C(1) << log)
+    log++;
+  return log;
+}
+
+static void *at_origin(const struct sumac_topk_task *task, struct sumac_array array, int stream) {
+  const int64_t size = (int64_t)sumac_type_size(array.type);
+  return array.data ? (char *)array.data + task->plan.origin.at[stream] * size : NULL;
+}
+
+/* Sets the periods of the reduced axes, and gives the highest index less the lowest. */
+static int64_t describe_indices(struct sumac_topk_layout *layout) {
+  const struct sumac_space *space = &layout->reduced;
+  int64_t span = 0;
+  for (int a = 0; a < space->rank; a++) {
+    const int64_t step = space->axes[a].step.at[SUMAC_INDEX];
+    span += step * (space->axes[a].extent - 1);
+    layout->periods[a] = INT64_MAX;
+    for (int b = 0; b < space->rank; b++)
+      if (space->axes[b].step.at[SUMAC_INDEX] > step)
+        layout->periods[a] = sumac_lesser(layout->periods[a], space->axes[b].step.at[SUMAC_INDEX]);
+  }
+  return span;
+}
+
+static void describe(struct call *call, const struct sumac_topk_task *task) {
+  struct sumac_topk_layout *layout = &call->layout;
+  memset(layout, 0, sizeof *layout);
+  layout->order = task->order;
+  layout->identity = task->identity;
+  layout->value_step = task->value_step;
+  layout->index_step = task->index_step;
+  layout->k = (uint32_t)task->k;
+  layout->mask_size = task->mask.data ? sumac_integer_bytes(task->mask.type) : 0;
+  sumac_copy_space(&layout->kept, &task->plan.kept);
+  sumac_copy_space(&layout->reduced, &task->plan.reduced);
+
+  const int64_t size = task->order.size;
+  const bool is_narrow = describe_indices(layout) < UINT32_MAX && size <= 4;
+  const int64_t *step = layout->reduced.axes[0].step.at;
+  const bool is_plain = !task->mask.data && layout->reduced.rank == 1 && step[SUMAC_INDEX] == 1;
+  if (is_plain)
+    call->kernels = is_narrow ? sumac_topk_plain32() : sumac_topk_plain64();
+  else
+    call->kernels = is_narrow ? sumac_topk_general32() : sumac_topk_general64();
+  if (is_plain && step[SUMAC_X] == 1)
+    layout->items_log = log_above(SUMAC_VECTOR_BYTES / size);
+
+  call->launch = (struct sumac_launch){.input = {at_origin(task, task->x, SUMAC_X)},
+                                       .mask = at_origin(task, task->mask, SUMAC_MASK),
+                                       .out = at_origin(task, task->values, SUMAC_OUT),
+                                       .total = at_origin(task, task->indices, SUMAC_TOPK_INDICES),
+                                       .first = task->plan.origin.at[SUMAC_INDEX],
+                                       .tickets = call->device->tickets,
+                                       .partials = call->device->partials,
+                                       .carry_out = call->device->reply};
+}
+
+static sumac_status send_layout(struct call *call) {
+  _Static_assert(sizeof call->layout <= SUMAC_CONSTANT_BYTES, "the layout is one constant");
+  return sumac_device_constant(call->device, &call->layout, sizeof call->layout,
+                               &call->launch.arguments);
+}
+
+static int team_bytes(const struct call *call) {
+  return SUMAC_TEAM_HEADER_BYTES + (int)sizeof(struct sumac_topk_commons) +
+         sumac_topk_team_ranks(call->layout.crew_log) * call->kernels->rank_size +
+         SUMAC_TOPK_TEAM_ROOM * (int)sizeof(uint32_t);
+}
+
+static sumac_status run(const struct call *call, sumac_launcher *launcher, int64_t teams,
+                        int bytes) {
+  return launcher(&(struct sumac_grid){call->device->number, (int32_t)teams, bytes}, &call->launch);
+}
+
+static int64_t resident_teams(const struct call *call) {
+  const struct sumac_device *device = call->device;
+  return device->multiprocessors *
+         sumac_lesser(device->tuning.flat_teams, call->kernels->resident_teams);
+}
+
+/* A threshold needs a thread for each slot, and is tight with two. Narrow crews cost the least for
+ * each line, so wider ones serve only where lines are long. */
+static void choose_crew(struct call *call) {
+  struct sumac_topk_layout *layout = &call->layout;
+  const int64_t length = layout->reduced.count, k = layout->k;
+  const int warp_log = log_above(call->device->tuning.warp_size);
+  const int holds_line = log_above(sumac_pieces(length, SUMAC_TOPK_ROOM));
+  layout->sifts_all = length <= SUMAC_TOPK_TEAM_ROOM && length <= 4 * sumac_greater(k, 2);
+  int log = holds_line;
+  if (!layout->sifts_all) {
+
+    log = (int)sumac_greater(log_above(2 * k), log_above(length / ELEMENTS_PER_THREAD));
+    if (log > warp_log && k <= call->device->tuning.warp_size && length <= LONGEST_FOR_WARP)
+      log = warp_log;
+  }
+  layout->crew_log = log > warp_log ? SUMAC_TOPK_TEAM_LOG : log;
+}
+
+static sumac_status run_whole_lines(struct call *call) {
+  choose_crew(call);
+  sumac_status status = send_layout(call);
+  const int64_t lines = call->layout.kept.count;
+  const int64_t crews = SUMAC_TEAM_THREADS >> call->layout.crew_log;
+  struct sumac_launch *launch = &call->launch;
+  for (; !status && launch->flags < lines; launch->flags += launch->count) {
+    launch->count = sumac_lesser(lines - launch->flags, MOST_TEAMS * crews);
+    status = run(call, crews == 1 ? call->kernels->team_lines : call->kernels->warp_lines,
+                 sumac_pieces(launch->count, crews), team_bytes(call));
+  }
+  return status;
+}
+
+/* Sizes the meetings for this many lines at once, and says whether they fit. */
+static bool share_lines(struct call *call, int64_t lines) {
+  struct sumac_topk_layout *layout = &call->layout;
+  const int64_t k = layout->k;
+  const int64_t parts =
+      sumac_lesser(sumac_greater(resident_teams(call) / lines, 1),
+                   layout->reduced.count / (SUMAC_TEAM_THREADS * ELEMENTS_PER_THREAD / 2));
+  layout->workers = (uint32_t)parts * SUMAC_TEAM_THREADS;
+  layout->group_log = log_above(call->device->tuning.warp_size);
+  while (layout->group_log > 0 &&
+         layout->workers >> layout->group_log < sumac_greater(GROUPS_PER_SLOT * k, FEWEST_GROUPS))
+    layout->group_log--;
+  layout->winner_room = (uint32_t)(k + k / 8 + 16) & ~3U;
+  layout->candidate_room = (uint32_t)(SUMAC_TOPK_TEAM_ROOM + 4 * k);
+  const uint32_t ranks = (layout->workers >> layout->group_log) + layout->candidate_room;
+  layout->meeting_bytes =
+      (uint32_t)(sizeof(struct sumac_topk_meeting) + (size_t)ranks * call->kernels->rank_size +
+                 layout->winner_room * sizeof(uint32_t));
+  return lines * layout->meeting_bytes <= SUMAC_PARTIAL_BYTES;
+}
+
+static sumac_status run_shared_batch(const struct call *call) {
+  const struct sumac_topk_layout *layout = &call->layout;
+  const int64_t lines = call->launch.count, parts = layout->workers / SUMAC_TEAM_THREADS;
+  sumac_status status = run(call, call->kernels->rank_groups, lines * parts, 0);
+  if (!status)
+    status = run(call, call->kernels->choose_groups, lines, team_bytes(call));
+
+  const int64_t to_sift =
+      layout->reduced.count * layout->k / (layout->workers >> layout->group_log);
+  const int64_t sifters = sumac_lesser(parts, sumac_pieces(to_sift, SUMAC_TOPK_TEAM_ROOM));
+  uint32_t *again = call->launch.carry_out;
+  for (*again = 1; !status && *again;) {
+    *again = 0;
+    status = run(call, call->kernels->sift, lines * sifters, team_bytes(call));
+  }
+  return status;
+}
+
+static sumac_status run_shared_lines(struct call *call) {
+  const int64_t lines = call->layout.kept.count;
+  int64_t at_once = lines;
+  for (int64_t batches = 2; !share_lines(call, at_once) && at_once > 1; batches++)
+    at_once = sumac_pieces(lines, batches);
+  call->layout.crew_log = SUMAC_TOPK_TEAM_LOG;
+  sumac_status status = send_layout(call);
+  struct sumac_launch *launch = &call->launch;
+  for (; !status && launch->flags < lines; launch->flags += launch->count) {
+    launch->count = sumac_lesser(lines - launch->flags, at_once);
+    status = run_shared_batch(call);
+  }
+  return status;
+}
+
+static bool shares_lines(const struct call *call) {
+  const int64_t length = call->layout.reduced.count, lines = call->layout.kept.count;
+  if (call->layout.k <= LARGEST_EASY_K)
+    return length > LONGEST_UNSHARED && lines <= resident_teams(call) / 4 + 1;
+  /* In the time that a team takes for one element. Unshared lines run side by side. */
+  enum { LAUNCHES_COST = 1 << 14, SHARED_LINE_COST = 1 << 12 };
+  return length > LAUNCHES_COST + SHARED_LINE_COST * sumac_lesser(lines, resident_teams(call));
+}
+
+sumac_status sumac_offload_topk(struct sumac_device *device, const struct sumac_topk_task *task) {
+  struct call call = {.device = device};
+  describe(&call, task);
+  return shares_lines(&call) ? run_shared_lines(&call) : run_whole_lines(&call);
+}

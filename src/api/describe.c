@@ -1,0 +1,67 @@
+/* What the library says about itself and the machine. */
+#include "offload/executor.h"
+#include "src/core/error.h"
+#include "src/run/settings.h"
+#include <stdlib.h>
+#include <sumac/emulation.h>
+
+const char *sumac_version(void) {
+  return SUMAC_STRING(SUMAC_VERSION_MAJOR.SUMAC_VERSION_MINOR.SUMAC_VERSION_PATCH);
+}
+
+int sumac_device_count(void) { return sumac_offload_device_count(); }
+
+sumac_status sumac_device_check(int device) {
+  sumac_status status = sumac_read_settings();
+  if (status)
+    return status;
+  return sumac_offload_check(
+      device == SUMAC_DEFAULT_DEVICE ? sumac_offload_default_device() : device, NULL);
+}
+
+sumac_status sumac_check_kernel_device(int device, const char *architectures) {
+  if (!architectures)
+    return sumac_fail(SUMAC_ERROR_UNAVAILABLE,
+                      "device: %d is not the host, and the kernel was compiled without device code",
+                      device);
+  const sumac_status status = sumac_read_settings();
+  return status ? status : sumac_offload_check(device, architectures);
+}
+
+static void describe_executor(FILE *text) {
+  bool usable = sumac_offload_is_usable(sumac_offload_default_device());
+  const char *executor = usable ? "auto (data on a device is reduced there, the rest on the CPU)"
+                                : "auto (the CPU, since the default device is not usable)";
+  if (sumac_settings.executor == SUMAC_EXECUTOR_CPU)
+    executor = "cpu (set by SUMAC_EXECUTOR)";
+  else if (sumac_settings.executor == SUMAC_EXECUTOR_DEVICE)
+    executor = usable ? "device (set by SUMAC_EXECUTOR)"
+                      : "device (set by SUMAC_EXECUTOR; calls will fail, since none is usable)";
+  (void)fprintf(text, "ISA: %s\nExecutor: %s\nEngine: %s\n", sumac_isa_name(sumac_settings.isa),
+                executor, sumac_settings.directive ? "directive" : "tuned");
+}
+
+sumac_status sumac_describe(char *text, size_t capacity, size_t *length) {
+  if (!text && capacity > 0)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "text: null pointer");
+  sumac_status status = sumac_read_settings();
+  if (status)
+    return status;
+  char *whole = NULL;
+  size_t size = 0;
+  FILE *stream = open_memstream(&whole, &size);
+  if (stream) {
+    (void)fprintf(stream, "Sumac %s\n", sumac_version());
+    sumac_offload_describe(stream);
+    describe_executor(stream);
+  }
+  if (!stream || fclose(stream) != 0 || !whole) {
+    free(whole);
+    return sumac_fail(SUMAC_ERROR_MEMORY, "text: out of host memory");
+  }
+  (void)snprintf(text, capacity, "%s", whole);
+  free(whole);
+  if (length)
+    *length = size;
+  return SUMAC_OK;
+}

@@ -1,0 +1,104 @@
+/* Template: the one-liners of the type whose suffix is SUMAC_T. ELEMENT, WIDE, NORM and REAL are
+ * the C types of its elements and results. All five are undefined at the end. */
+#include <sumac/detail/ops/common.h>
+
+#define TYPE SUMAC_TYPED(SUMAC_NUMBER)
+#define IS(kind) (SUMAC_TYPED(SUMAC_KIND) & (kind))
+
+/* The bytes of `count` objects of the type that the pointer has. A complex number is aligned as its
+ * parts are, here as for the planner. */
+#define BYTES(pointer, count)                                                                      \
+  ((struct sumac_bytes){pointer, sizeof *(pointer) * (size_t)(count), __alignof__(*(pointer))})
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): a parameter is a type. */
+#define FLAT(name, NAME, Result)                                                                   \
+  sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t n, Result *result) {   \
+    return reduce((struct line){q, SUMAC_BUILTIN_##NAME, x, x, n, 0}, TYPE,                        \
+                  sumac_are_plain(BYTES(x, n), BYTES(result, 1)), result);                         \
+  }
+#define PAIR(name, NAME)                                                                           \
+  sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, const ELEMENT *y, int64_t n,   \
+                                 WIDE *result) {                                                   \
+    const bool plain = sumac_are_plain(BYTES(x, n), BYTES(result, 1)) &&                           \
+                       sumac_are_plain(BYTES(y, n), BYTES(result, 1));                             \
+    return reduce((struct line){q, SUMAC_BUILTIN_##NAME, x, y, n, 0}, TYPE, plain, result);        \
+  }
+#define PITCHED(name, NAME, Result)                                                                \
+  sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t width, int64_t height, \
+                                 int64_t row_stride, Result *result) {                             \
+    return reduce_2d(q, SUMAC_BUILTIN_##NAME, sumac_pitched(x, TYPE, width, height, row_stride),   \
+                     result);                                                                      \
+  }
+#define LOCATE(name, NAME)                                                                         \
+  sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t n, int64_t *index,     \
+                                 ELEMENT *value) {                                                 \
+    return locate((struct line){q, SUMAC_BUILTIN_##NAME, x, x, n, 0}, TYPE,                        \
+                  sumac_is_plain_location(BYTES(x, n), BYTES(index, 1), BYTES(value, 1)), index,   \
+                  value);                                                                          \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+FLAT(sumac_sum, SUM, WIDE)
+FLAT(sumac_prod, PROD, WIDE)
+FLAT(sumac_asum, ASUM, NORM)
+FLAT(sumac_sumsq, SUMSQ, NORM)
+PITCHED(sumac_sum_2d, SUM, WIDE)
+
+sumac_status SUMAC_TYPED(sumac_variance)(sumac_queue *q, const ELEMENT *x, int64_t n, int64_t ddof,
+                                         REAL *result) {
+  return reduce((struct line){q, SUMAC_BUILTIN_VARIANCE, x, x, n, ddof}, TYPE,
+                sumac_are_plain(BYTES(x, n), BYTES(result, 1)), result);
+}
+
+sumac_status SUMAC_TYPED(sumac_segmented_sum)(sumac_queue *q, const ELEMENT *x, int64_t n,
+                                              const int64_t *offsets, int64_t segments, WIDE *out) {
+  return segmented_sum(q, sumac_vector(x, TYPE, n), offsets, segments, out);
+}
+
+sumac_status SUMAC_TYPED(sumac_inclusive_sum)(sumac_queue *q, const ELEMENT *x, int64_t n,
+                                              ELEMENT *y) {
+  return scan_sum(q, sumac_vector(x, TYPE, n), y, false, NULL);
+}
+
+sumac_status SUMAC_TYPED(sumac_exclusive_sum)(sumac_queue *q, const ELEMENT *x, int64_t n,
+                                              ELEMENT *y, ELEMENT *total) {
+  return scan_sum(q, sumac_vector(x, TYPE, n), y, true, total);
+}
+
+#if IS(SUMAC_INTEGER)
+FLAT(sumac_mean, MEAN, REAL)
+#else
+FLAT(sumac_mean, MEAN, WIDE)
+FLAT(sumac_nrm2, NRM2, REAL)
+#endif
+
+#if IS(SUMAC_FLOAT)
+FLAT(sumac_exact_sum, EXACT_SUM, ELEMENT)
+FLAT(sumac_exact_asum, EXACT_ASUM, ELEMENT)
+FLAT(sumac_exact_sumsq, EXACT_SUMSQ, ELEMENT)
+PAIR(sumac_exact_dot, EXACT_DOT)
+#endif
+
+#if IS(SUMAC_COMPLEX)
+PAIR(sumac_dotu, DOT)
+PAIR(sumac_dotc, DOTC)
+#else
+FLAT(sumac_min, MIN, ELEMENT)
+FLAT(sumac_max, MAX, ELEMENT)
+PITCHED(sumac_min_2d, MIN, ELEMENT)
+PITCHED(sumac_max_2d, MAX, ELEMENT)
+LOCATE(sumac_argmin, ARGMIN)
+LOCATE(sumac_argmax, ARGMAX)
+PAIR(sumac_dot, DOT)
+
+sumac_status SUMAC_TYPED(sumac_topk)(sumac_queue *q, const ELEMENT *x, int64_t n, int64_t k,
+                                     ELEMENT *values, int64_t *indices) {
+  return top_k(q, sumac_vector(x, TYPE, n), k, values, indices);
+}
+#endif
+
+#undef SUMAC_T
+#undef ELEMENT
+#undef WIDE
+#undef NORM
+#undef REAL

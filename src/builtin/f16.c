@@ -1,6 +1,0 @@
-#define SUMAC_T f16
-#define SUMAC_T_COMMON_SHAPES SUMAC_SHAPE_CONTIGUOUS
-#define SUMAC_T_TRUTH_SHAPES SUMAC_SHAPE_CONTIGUOUS
-#define SUMAC_T_OTHER_SHAPES SUMAC_SHAPE_CONTIGUOUS
-#define SUMAC_T_THEN "src/builtin/table.h"
-#include <sumac/ops/type.h>

@@ -1,6 +1,0 @@
-#define SUMAC_T f64
-#define SUMAC_T_COMMON_SHAPES SUMAC_SHAPE_ALL
-#define SUMAC_T_TRUTH_SHAPES (SUMAC_SHAPE_ALL | SUMAC_SHAPE_COMPACT)
-#define SUMAC_T_OTHER_SHAPES (SUMAC_SHAPE_ALL | SUMAC_SHAPE_COMPACT)
-#define SUMAC_T_THEN "src/builtin/table.h"
-#include <sumac/ops/type.h>

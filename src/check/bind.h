@@ -1,0 +1,58 @@
+/* Choosing an operator's kernels for one call, and binding its arguments. */
+#ifndef SUMAC_CHECK_BIND_H
+#define SUMAC_CHECK_BIND_H
+
+#include "src/core/task.h"
+
+struct sumac_choice {
+  const sumac_op *op; /* as the caller gave it */
+  sumac_type input;   /* of the elements; for an expression, of its values */
+  int builtin;        /* whose kernels run, once weights and the output have had their say */
+  sumac_type working; /* the type that they stand for */
+  const sumac_op *kernels;
+  bool
+      in_double; /* a narrow type's kernels, whose accumulators become results by way of no float */
+  /* The option that supplies each input after x. */
+  enum sumac_source { SUMAC_FROM_X, SUMAC_FROM_Y, SUMAC_FROM_WEIGHTS } sources[SUMAC_MAX_INPUTS];
+};
+
+/* The first step of sumac_choose(): which operator runs, and on which inputs, but not yet a
+ * built-in one's kernels. False if it has weights and takes none. */
+bool sumac_begin_choice(const sumac_op *op, sumac_type input, bool weighted,
+                        struct sumac_choice *choice);
+
+/* Chooses the kernels for every shape. Refuses an operator
+ * that lacks the type, and options that it has no use for. */
+sumac_status sumac_choose(const sumac_op *op, sumac_type input, const sumac_options *options,
+                          struct sumac_choice *choice);
+
+/* Lets the type of the output, which it checks, pick other kernels for a call of this shape. */
+sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out, int shape);
+
+/* The same for sumac_finish(), whose accumulators have settled the kernels. */
+sumac_status sumac_choose_for_finish(struct sumac_choice *choice, sumac_type out);
+
+/* Lets a host's initial value enter a narrow type's accumulators with all its bits. */
+void sumac_resume_in_double(struct sumac_choice *choice);
+
+/* Takes the input type's own kernels for one contiguous array, if it has any. */
+void sumac_choose_contiguous(struct sumac_choice *choice, sumac_type out);
+
+/* Runs a float's min or max as minmax, whose accumulator tells no element from an infinite one.
+ * Public accumulators are these, so that they are the same with and without SUMAC_SKIP_NAN. */
+void sumac_choose_bounds(struct sumac_choice *choice);
+
+/* The type of the operator's own result. */
+sumac_type sumac_result_of(const struct sumac_choice *choice);
+
+/* The input type whose result the bound kernels give. */
+sumac_type sumac_finishing_type(const struct sumac_choice *choice);
+
+/* Whether a view of this type holds the accumulators of the chosen kernels. */
+bool sumac_is_accumulator(const struct sumac_choice *choice, sumac_type type);
+
+/* `out` is the output's type, or SUMAC_NO_TYPE if there are no results to write. */
+void sumac_bind(const struct sumac_choice *choice, const sumac_options *options, sumac_type out,
+                struct sumac_operator *bound);
+
+#endif

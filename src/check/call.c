@@ -1,0 +1,393 @@
+/* From a call with an operator to its job: check, place, plan, bind. */
+#include "src/check/call.h"
+
+#include "src/check/bind.h"
+#include "src/check/flat.h"
+#include "src/check/results.h"
+#include "src/core/error.h"
+#include "src/core/planner.h"
+#include <string.h>
+
+enum { MAX_POINTERS = 16, MAX_OPERANDS = MAX_POINTERS + SUMAC_STREAMS + 8 };
+
+static const sumac_view absent;
+
+/* A call on its way to being a job. */
+struct draft {
+  const struct sumac_call *call;
+  const sumac_options *options;
+  struct sumac_choice choice;
+  const sumac_view *inputs[SUMAC_MAX_INPUTS];
+  const char *input_names[SUMAC_MAX_INPUTS];
+  const sumac_view *offsets;
+  int64_t segments;
+  unsigned reduced;
+  int64_t out_strides[SUMAC_MAX_RANK], total_strides[SUMAC_MAX_RANK];
+  int64_t initial_strides[SUMAC_MAX_RANK];
+  bool has_many_initials;
+  struct sumac_array pointers[MAX_POINTERS];
+};
+
+static sumac_status check_inputs(struct draft *draft) {
+  const sumac_view *x = draft->call->x;
+  const sumac_op *op = draft->choice.kernels;
+  const sumac_view *const views[] = {x, &draft->options->y, &draft->options->weights};
+  static const char *const names[] = {"x", "y", "weights"};
+  if (op->expression_rank && x->rank != op->expression_rank)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "x: its rank is %d, but %s has rank %d", x->rank,
+                      op->name, op->expression_rank);
+  unsigned used = 0;
+  for (int input = 0; input < SUMAC_MAX_INPUTS; input++) {
+    enum sumac_source source = draft->choice.sources[input];
+    bool read = input < op->inputs && !op->expression_rank;
+    draft->inputs[input] = read ? views[source] : &absent;
+    draft->input_names[input] = names[source];
+    used |= (unsigned)read << source;
+  }
+  for (int source = SUMAC_FROM_Y; source <= SUMAC_FROM_WEIGHTS; source++) {
+    const sumac_view *view = views[source];
+    if (!(used >> source & 1)) {
+      if (!sumac_is_absent(view))
+        return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "%s: %s has no use for the option",
+                          names[source], draft->choice.op->name);
+      continue;
+    }
+    sumac_status status = sumac_check_like(names[source], view, x);
+    if (status)
+      return status;
+    if (view->type != x->type)
+      return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: its type is %s, and x's %s", names[source],
+                        sumac_type_name(view->type), sumac_type_name(x->type));
+  }
+  return sumac_check_mask(&draft->options->mask, x);
+}
+
+static sumac_status check_offsets(struct draft *draft) {
+  const sumac_view *offsets = draft->offsets;
+  sumac_status status = sumac_check_view("offsets", offsets);
+  if (status)
+    return status;
+  if (!sumac_is_integer(offsets->type) || sumac_type_size(offsets->type) < 4)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT,
+                      "offsets: their type is %s, not a 32- or 64-bit integer",
+                      sumac_type_name(offsets->type));
+  if (offsets->rank != 1 || offsets->extents[0] < 1 ||
+      (offsets->extents[0] > 1 && offsets->strides[0] != 1))
+    return sumac_fail(SUMAC_ERROR_ARGUMENT,
+                      "offsets: they must be adjacent, of rank 1, and at least one");
+  draft->segments = offsets->extents[0] - 1;
+  return SUMAC_OK;
+}
+
+static sumac_status match_segments(const struct draft *draft, const char *name,
+                                   const sumac_view *view, int64_t *stride) {
+  sumac_view shape = {.rank = 1, .extents = {draft->segments}};
+  if (sumac_check_view(name, view) == SUMAC_OK && sumac_count_elements(view) != draft->segments)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT,
+                      "%s: its shape has %" PRId64 " elements, but offsets has %" PRId64
+                      " segments",
+                      name, sumac_count_elements(view), draft->segments);
+  return sumac_match_output(name, view, &shape, 0, stride);
+}
+
+static sumac_status check_scan(struct draft *draft) {
+  const struct sumac_call *call = draft->call;
+  const sumac_options *options = draft->options;
+  const bool by_offsets = !sumac_is_absent(&options->offsets);
+  const bool by_heads = !sumac_is_absent(&options->heads);
+  if (options->axis_count > 1)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "axes: a scan runs along one axis, or through all");
+  if (by_heads && (by_offsets || !sumac_is_absent(&options->total)))
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "heads: they cannot go with %s",
+                      by_offsets ? "offsets" : "total");
+  if ((by_heads || by_offsets) && call->x->rank != 1)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "x: %s need rank 1, not %d",
+                      by_heads ? "heads" : "offsets", call->x->rank);
+  sumac_status status = sumac_check_like("out", call->out, call->x);
+  if (!status)
+    status = sumac_check_flags("heads", &options->heads, call->x);
+  if (!status && by_offsets) {
+    draft->offsets = &options->offsets;
+    status = check_offsets(draft);
+  }
+  if (status)
+    return status;
+  memcpy(draft->out_strides, call->out->strides, sizeof draft->out_strides);
+  if (sumac_is_absent(&options->total))
+    return SUMAC_OK;
+  status = by_offsets ? match_segments(draft, "total", &options->total, draft->total_strides)
+                      : sumac_match_output("total", &options->total, call->x, draft->reduced,
+                                           draft->total_strides);
+  if (!status && options->total.type != call->out->type)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "total: its type is %s, and out's %s",
+                      sumac_type_name(options->total.type), sumac_type_name(call->out->type));
+  return status;
+}
+
+static sumac_status check_segments(struct draft *draft) {
+  const struct sumac_call *call = draft->call;
+  if (call->x->rank != 1)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "x: segments need rank 1, not %d", call->x->rank);
+  sumac_status status;
+  if (call->offsets) {
+    draft->offsets = call->offsets;
+    status = check_offsets(draft);
+  } else {
+    status = sumac_check_view("out", call->out);
+    draft->segments = status ? 0 : sumac_count_elements(call->out);
+  }
+  return status ? status : match_segments(draft, "out", call->out, draft->out_strides);
+}
+
+static bool is_segmented(const struct draft *draft) {
+  return draft->call->shape == SUMAC_SHAPE_SEGMENTS || draft->offsets != &absent;
+}
+
+static sumac_status check_initial(struct draft *draft) {
+  const sumac_view *initial = &draft->options->initial;
+  const sumac_status status = sumac_check_initial(initial, &draft->has_many_initials);
+  if (status || !draft->has_many_initials)
+    return status;
+  if (!sumac_is_absent(&draft->options->heads))
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "initial: with heads it must be one value");
+  return is_segmented(draft) ? match_segments(draft, "initial", initial, draft->initial_strides)
+                             : sumac_match_output("initial", initial, draft->call->x,
+                                                  draft->reduced, draft->initial_strides);
+}
+
+static sumac_status check_shape(struct draft *draft) {
+  const struct sumac_call *call = draft->call;
+  sumac_status status = sumac_read_axes(draft->options, call->x->rank, &draft->reduced);
+  if (status)
+    return status;
+  const bool whole = call->shape == SUMAC_SHAPE_AXES && draft->reduced == (1U << call->x->rank) - 1;
+  if (!(draft->choice.kernels->shapes & (whole ? SUMAC_SHAPE_ALL : call->shape)))
+    return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "op: %s has no kernels for %s", call->op->name,
+                      call->shape == SUMAC_SHAPE_SCAN       ? "a scan (SUMAC_SHAPE_SCAN)"
+                      : call->shape == SUMAC_SHAPE_SEGMENTS ? "segments (SUMAC_SHAPE_SEGMENTS)"
+                                                            : "axes (SUMAC_SHAPE_AXES)");
+  if (call->shape == SUMAC_SHAPE_SCAN)
+    status = check_scan(draft);
+  else if (call->shape == SUMAC_SHAPE_SEGMENTS)
+    status = check_segments(draft);
+  else
+    status = sumac_match_output(call->raw ? "accumulators" : "out", call->out, call->x,
+                                draft->reduced, draft->out_strides);
+  if (!status)
+    status = check_initial(draft);
+  if (!status && !call->raw)
+    status = sumac_choose_for_output(&draft->choice, call->out->type, call->shape);
+  if (status)
+    return status;
+  if (call->raw || draft->options->flags & SUMAC_SKIP_NAN)
+    sumac_choose_bounds(&draft->choice);
+  if (call->raw && !sumac_is_accumulator(&draft->choice, call->out->type))
+    return sumac_fail(SUMAC_ERROR_ARGUMENT,
+                      "accumulators: their type is not the one from sumac_accumulator_type()");
+  return SUMAC_OK;
+}
+
+/* An expression's arrays have no known extent, so they cannot be streamed. */
+static sumac_status check_executor(const struct draft *draft, struct sumac_site site) {
+  const sumac_op *op = draft->choice.kernels;
+  for (int i = 0; i < op->pointer_count; i++)
+    if (draft->pointers[i].data && draft->pointers[i].device != site.executor)
+      return sumac_fail(SUMAC_ERROR_PLACEMENT,
+                        "arguments: %s runs on %s (%s), but pointer %d of \"%s\" is not there; map "
+                        "all of them or none",
+                        op->name, site.executor == SUMAC_HOST ? "the CPU" : "a device", site.reason,
+                        i + 1, op->pointer_names);
+  if (site.executor == SUMAC_HOST || draft->choice.op->input_type == SUMAC_NO_TYPE)
+    return SUMAC_OK;
+  if (!op->device)
+    return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
+                      "op: %s has no device kernels, but must run on device %d (%s); compile it "
+                      "with Clang and sumac_add_kernels(), or pkg-config's offload flags",
+                      op->name, site.executor, site.reason);
+  if (sumac_offload_check(site.executor, op->device->architectures))
+    return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "op: %s: %s", op->name, sumac_last_error());
+  return SUMAC_OK;
+}
+
+static sumac_status place(struct draft *draft, struct sumac_job *job) {
+  const struct sumac_call *call = draft->call;
+  const sumac_options *options = draft->options;
+  const sumac_op *op = draft->choice.kernels;
+  struct sumac_task *task = &job->task;
+  struct sumac_operand operands[MAX_OPERANDS];
+  sumac_view pointers[MAX_POINTERS];
+  int count = 0;
+  for (; count < op->pointer_count; count++) {
+    pointers[count] =
+        (sumac_view){.type = SUMAC_U8, .memory = call->x->memory, .device = call->x->device};
+    memcpy((void *)&pointers[count].data,
+           (const char *)options->arguments + op->pointer_offsets[count], sizeof(void *));
+    operands[count] = (struct sumac_operand){"arguments", &pointers[count], SUMAC_ADDRESS,
+                                             &draft->pointers[count]};
+  }
+  for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
+    operands[count++] = (struct sumac_operand){draft->input_names[input], draft->inputs[input],
+                                               SUMAC_READ, &task->arrays[input]};
+  const unsigned out_use = call->shape != SUMAC_SHAPE_SCAN ? SUMAC_UPDATED
+                           : op->expression_rank           ? 0
+                                                           : SUMAC_IN_PLACE;
+  const struct sumac_operand others[] = {
+      {"mask", &options->mask, SUMAC_READ, &task->arrays[SUMAC_MASK]},
+      {call->raw ? "accumulators" : "out", call->out, SUMAC_WRITTEN | out_use,
+       &task->arrays[SUMAC_OUT]},
+      {"total", &options->total, SUMAC_WRITTEN | SUMAC_UPDATED, &task->arrays[SUMAC_TOTAL]},
+      {"offsets", draft->offsets, SUMAC_READ, &task->offsets},
+      {"heads", &options->heads, SUMAC_READ, &task->heads},
+      {"initial", &options->initial, draft->has_many_initials ? SUMAC_UPDATED : SUMAC_ADDRESS,
+       &task->arrays[SUMAC_INITIAL]}};
+  for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+    operands[count++] = others[i];
+  for (int i = 0; i < call->extra_count; i++)
+    operands[count++] = call->extra[i];
+  task->arrays[SUMAC_INDEX] = (struct sumac_array){NULL, SUMAC_NO_TYPE, SUMAC_HOST};
+  sumac_status status = sumac_place(call->q, operands, count, &job->site);
+  return status ? status : check_executor(draft, job->site);
+}
+
+static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
+  static const int64_t unit_steps[] = {0, 0, 1, 0, 0};
+  const struct sumac_call *call = draft->call;
+  const sumac_options *options = draft->options;
+  const sumac_op *op = draft->choice.kernels;
+  const bool segmented = is_segmented(draft);
+  const bool has_total = !sumac_is_absent(&options->total);
+  struct sumac_shape shape = {.rank = call->x->rank,
+                              .extents = call->x->extents,
+                              .reduced = draft->reduced,
+                              .commutes = op->commutes && call->shape == SUMAC_SHAPE_AXES,
+                              .uses_index = op->uses_index};
+  for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
+    if (draft->inputs[input] != &absent)
+      shape.strides[input] = draft->inputs[input]->strides;
+  /* Stream X is the last coordinate, Y the one before, and Z the first of three. */
+  for (int stream = 0; stream < op->expression_rank; stream++)
+    shape.strides[stream] = unit_steps + 3 - op->expression_rank + stream;
+  if (!sumac_is_absent(&options->mask))
+    shape.strides[SUMAC_MASK] = options->mask.strides;
+  if (call->shape != SUMAC_SHAPE_SEGMENTS)
+    shape.strides[SUMAC_OUT] = draft->out_strides;
+  if (!sumac_is_absent(&options->heads))
+    shape.strides[SUMAC_HEADS] = options->heads.strides;
+  else if (has_total && !segmented)
+    shape.strides[SUMAC_TOTAL] = draft->total_strides;
+  if (draft->has_many_initials && !segmented)
+    shape.strides[SUMAC_INITIAL] = draft->initial_strides;
+  sumac_make_plan(&shape, plan);
+
+  plan->origin.at[SUMAC_INDEX] = options->first_index;
+  for (int stream = 0; stream < op->expression_rank; stream++)
+    plan->origin.at[stream] = options->origin[op->expression_rank - 1 - stream];
+  if (segmented) {
+    struct sumac_axis *axis = &plan->kept.axes[0];
+    plan->kept.count = axis->extent = draft->segments;
+    axis->step.at[SUMAC_OUT] = call->shape == SUMAC_SHAPE_SEGMENTS ? draft->out_strides[0] : 0;
+    axis->step.at[SUMAC_TOTAL] = has_total ? draft->total_strides[0] : 0;
+    axis->step.at[SUMAC_INITIAL] = draft->has_many_initials ? draft->initial_strides[0] : 0;
+  }
+}
+
+/* Whether the kernels that read just one contiguous array will do. */
+static bool is_contiguous(const struct draft *draft, const struct sumac_job *job) {
+  const struct sumac_task *task = &job->task;
+  const sumac_op *op = draft->choice.kernels;
+  if (draft->call->shape != SUMAC_SHAPE_AXES || task->raw || task->skip_nan ||
+      task->arrays[SUMAC_MASK].data || draft->options->flags & SUMAC_INITIAL_ACCUMULATOR ||
+      op->expression_rank || task->plan.reduced.count == 0 ||
+      !sumac_is_flat(&task->plan, op->inputs))
+    return false;
+  if (job->site.executor == SUMAC_HOST)
+    return true;
+  const size_t size = sumac_type_size(draft->choice.input);
+  const void *starts[SUMAC_MAX_INPUTS] = {NULL};
+  int staged = 0;
+  for (int input = 0; input < op->inputs; input++) {
+    const struct sumac_array *array = &task->arrays[input];
+    /* A staged copy is aligned, as NULL is. */
+    if (array->device != job->site.executor)
+      staged++;
+    else
+      starts[input] = (char *)array->data + task->plan.origin.at[input] * (int64_t)size;
+  }
+  return (staged == 0 || staged == op->inputs) && sumac_suits_flat_kernel(starts, op->inputs, size);
+}
+
+static sumac_status bind_initial(const struct draft *draft, struct sumac_job *job) {
+  struct sumac_task *task = &job->task;
+  const struct sumac_array *initial = &task->arrays[SUMAC_INITIAL];
+  /* The one thread that writes a device's one result can read what starts it. */
+  const bool kernel_reads =
+      initial->device != SUMAC_HOST && initial->device == job->site.executor &&
+      draft->call->shape == SUMAC_SHAPE_AXES && task->plan.kept.count == 1 && !task->raw;
+  job->has_one_initial = initial->data && !draft->has_many_initials && !kernel_reads;
+  task->resumes = task->initial_is_constant = false;
+  task->initial_is_total =
+      draft->has_many_initials && initial->data == task->arrays[SUMAC_TOTAL].data;
+  return sumac_is_absent(&draft->options->initial)
+             ? SUMAC_OK
+             : sumac_choose_load(&draft->choice, draft->options, &job->bound, task);
+}
+
+static sumac_status bind(struct draft *draft, struct sumac_job *job) {
+  const struct sumac_call *call = draft->call;
+  const sumac_options *options = draft->options;
+  struct sumac_task *task = &job->task;
+  struct sumac_choice *choice = &draft->choice;
+  task->skip_nan = options->flags & SUMAC_SKIP_NAN && sumac_has_nan(choice->input);
+  task->exclusive = call->exclusive;
+  task->raw = call->raw;
+  task->carry = task->carry_out = NULL;
+  if (choice->working != choice->input && is_contiguous(draft, job))
+    sumac_choose_contiguous(choice, call->out->type);
+  if (call->raw && sumac_has_initial(task) && !draft->has_many_initials)
+    sumac_resume_in_double(choice);
+  sumac_bind(choice, options, call->raw ? SUMAC_NO_TYPE : call->out->type, &job->bound);
+  task->store = call->raw
+                    ? sumac_make_conversion(call->out->type, call->out->type)
+                    : sumac_choose_store(choice, &job->bound, call->out->type, task->skip_nan);
+
+  const sumac_op *op = &job->bound.op;
+  for (int i = 0; i < op->pointer_count; i++)
+    memcpy(job->bound.arguments + op->pointer_offsets[i], (void *)&draft->pointers[i].data,
+           sizeof(void *));
+  /* An unsigned type that runs its signed twin's kernels needs no conversion. */
+  for (int input = 0; choice->working == choice->input && input < op->inputs; input++)
+    task->arrays[input].type = op->input_type;
+  return bind_initial(draft, job);
+}
+
+sumac_status sumac_prepare(const struct sumac_call *call, struct sumac_job *job) {
+  struct draft draft;
+  draft.call = call;
+  draft.options = call->options;
+  draft.offsets = &absent;
+  unsigned taken =
+      SUMAC_TAKES_SKIP_NAN | SUMAC_TAKES_MASK | SUMAC_TAKES_FIRST_INDEX | SUMAC_TAKES_OPERATOR;
+  if (call->shape != SUMAC_SHAPE_SEGMENTS)
+    taken |= SUMAC_TAKES_AXES;
+  if (call->shape == SUMAC_SHAPE_SCAN)
+    taken |= SUMAC_TAKES_SCAN;
+  sumac_status status = sumac_read_options(&draft.options, taken);
+  if (!status)
+    status = sumac_check_view("x", call->x);
+  if (!status)
+    status = sumac_choose(call->op, call->x->type, draft.options, &draft.choice);
+  if (!status)
+    status = check_inputs(&draft);
+  if (!status)
+    status = check_shape(&draft);
+  if (!status)
+    status = place(&draft, job);
+  if (status)
+    return status;
+  make_plan(&draft, &job->task.plan);
+  job->check_only = draft.options->flags & SUMAC_CHECK_ONLY;
+  status = bind(&draft, job);
+  if (!status && call->name && !job->check_only)
+    sumac_log_call(call->name, call->op->name, call->x, &job->site);
+  return status;
+}

@@ -1,0 +1,18 @@
+/* Between the caller's types and those of the bound kernels: results on their way out, and initial
+ * values on their way in. */
+#ifndef SUMAC_CHECK_RESULTS_H
+#define SUMAC_CHECK_RESULTS_H
+
+#include "src/check/bind.h"
+
+/* From the bound kernels' results to outputs of a checked type. */
+struct sumac_conversion sumac_choose_store(const struct sumac_choice *choice,
+                                           const struct sumac_operator *bound, sumac_type out,
+                                           bool skip_nan);
+
+/* Sets task->load and task->resumes for options->initial, whose type it checks. It needs
+ * task->skip_nan. */
+sumac_status sumac_choose_load(const struct sumac_choice *choice, const sumac_options *options,
+                               const struct sumac_operator *bound, struct sumac_task *task);
+
+#endif
