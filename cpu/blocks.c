@@ -38,20 +38,20 @@ static const char *address_of(const struct sumac_array *array, int64_t offset) {
   return (const char *)array->data + offset * (int64_t)sumac_type_size(array->type);
 }
 
-/* Gathers one stream of the block into its buffer. */
-static void pack(const struct sumac_array *array, sumac_type type, int stream,
+/* Gathers one port of the block into its buffer. */
+static void pack(const struct sumac_array *array, sumac_type type, int port,
                  struct sumac_cursor first, const struct sumac_cursor *step,
                  struct sumac_block *block) {
   const struct sumac_conversion conversion = sumac_make_conversion(array->type, type);
   const int64_t width = block->run.count;
   const int64_t rows = block->rows.count;
-  const int64_t row_step = block->rows.step.at[stream];
-  const bool one_run = row_step == width * step->at[stream];
+  const int64_t row_step = block->rows.step.at[port];
+  const bool one_run = row_step == width * step->at[port];
   for (int64_t row = 0; row < (one_run ? 1 : rows); row++)
-    sumac_convert_run(block->buffers[stream].bytes + row * width * conversion.to_size, 1,
-                      address_of(array, first.at[stream] + row * row_step), step->at[stream],
+    sumac_convert_run(block->buffers[port].bytes + row * width * conversion.to_size, 1,
+                      address_of(array, first.at[port] + row * row_step), step->at[port],
                       one_run ? width * rows : width, &conversion);
-  block->rows.step.at[stream] = width;
+  block->rows.step.at[port] = width;
 }
 
 static void load_mask(const struct sumac_task *task, struct sumac_cursor first,
@@ -134,8 +134,8 @@ static void zero_dropped(const struct sumac_op *op, struct sumac_block *block) {
   block->mask = NULL;
 }
 
-/* One core of a Xeon reads memory faster as several streams than as one, and an EPYC's slower. */
-static bool prefers_one_stream(void) {
+/* One core of a Xeon reads memory faster in several sweeps than in one, and an EPYC's slower. */
+static bool prefers_one_sweep(void) {
 #if defined(__x86_64__)
   return __builtin_cpu_is("amd");
 #else
@@ -149,7 +149,7 @@ enum sumac_fetch sumac_fetch_for(const struct sumac_task *task) {
   const int64_t lines = task->offsets.data ? 1 : task->plan.kept.count;
   if (sumac_cost(task, lines * task->plan.reduced.count) <= CACHED_BYTES)
     return SUMAC_FROM_CACHE;
-  return prefers_one_stream() ? SUMAC_FROM_MEMORY_IN_ORDER : SUMAC_FROM_MEMORY_IN_STREAMS;
+  return prefers_one_sweep() ? SUMAC_FROM_MEMORY_IN_ORDER : SUMAC_FROM_MEMORY_IN_SWEEPS;
 }
 
 void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
@@ -187,10 +187,10 @@ static void finish(const struct sumac_task *task, const void *before, const void
     op->finish(accumulators, results, count, sumac_op_arguments(task->bound));
 }
 
-void sumac_store_results(const struct sumac_task *task, int stream, int64_t offset, int64_t step,
+void sumac_store_results(const struct sumac_task *task, int port, int64_t offset, int64_t step,
                          const void *before, const void *accumulators, int64_t count) {
   const struct sumac_conversion *store = &task->store;
-  char *out = (char *)task->arrays[stream].data + offset * store->to_size;
+  char *out = (char *)task->arrays[port].data + offset * store->to_size;
   if (task->raw) {
     sumac_convert_run(out, step, accumulators, 1, count, store);
     return;

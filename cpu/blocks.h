@@ -32,9 +32,9 @@ void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
                       const struct sumac_cursor *step, int64_t width, const struct sumac_rows *rows,
                       struct sumac_block *block);
 
-/* Finishes accumulators into the outputs or totals (`stream`) at `offset`, `step` apart. With a
+/* Finishes accumulators into the outputs or totals (`port`) at `offset`, `step` apart. With a
  * `before`, which only scans have, that precedes each. */
-void sumac_store_results(const struct sumac_task *task, int stream, int64_t offset, int64_t step,
+void sumac_store_results(const struct sumac_task *task, int port, int64_t offset, int64_t step,
                          const void *before, const void *accumulators, int64_t count);
 
 /* The initial values, or else identities, of `count` outputs along the first kept axis. */

@@ -13,11 +13,11 @@ void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa, bool in_do
 /* The fastest fold of an operator that is not exact. */
 sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa, bool in_double);
 
-/* Up to this many elements, a flat reduction is one call of its fold kernel. That reads it as
- * several streams, which come from memory a tenth slower if they are a power of two apart. */
+/* Up to this many elements, a flat reduction is one call of its fold kernel. That reads it in
+ * several sweeps, which come from memory a tenth slower if they are a power of two apart. */
 enum { SUMAC_CPU_SPAN = 15 << 12 };
 
-/* Short rows that are read as one stream are fastest if their results leave between the reads, this
+/* Short rows that are read in one sweep are fastest if their results leave between the reads, this
  * many at a time. It is a multiple of any kernel's unrolling, so each row meets the same code. */
 enum { SUMAC_CPU_ROW_PIECE = 128 };
 

@@ -1,8 +1,8 @@
 /* The vector kernel of exact sums, included once by each ISA's exact.c.
  *
  * It takes a block of terms in two steps. The first writes each term as 1, 2 or 4 doubles that add
- * up to it, into one stream each, and finds the exponents of the largest and the smallest term. The
- * second cuts a stream into as many bins of 52 bits as that range needs, and sums each bin as
+ * up to it, into one strip each, and finds the exponents of the largest and the smallest term. The
+ * second cuts a strip into as many bins of 52 bits as that range needs, and sums each bin as
  * integers. Doubles within 15 decades of each other need two bins.
  *
  * The includer defines:
@@ -21,12 +21,12 @@
 enum {
   LANES = sizeof(doubles) / sizeof(double),
   STEP = 2 * LANES, /* the terms in a block are a multiple of this */
-  /* Doubles in all the streams of a block. They stay in the L1 cache, and a bin's sum below 2^62.
+  /* Doubles in all the strips of a block. They stay in the L1 cache, and a bin's sum below 2^62.
    */
   BUFFER = 1024,
   BIN_BITS = 52,
   BINS_PER_PASS = 3,
-  MOST_BINS = 5 * LANES, /* in a stream; with more, single digits are faster */
+  MOST_BINS = 5 * LANES, /* in a strip; with more, single digits are faster */
   LEAST_EXPONENT = -1074,
   MOST_TOP = 1021 /* above it an anchor would overflow */
 };
@@ -36,7 +36,7 @@ struct extremes {
   bits32 most, least;
 };
 
-/* The members of a stream are multiples of 2^bottom, of magnitude at most 2^top. */
+/* The members of a strip are multiples of 2^bottom, of magnitude at most 2^top. */
 struct span {
   int top, bottom;
 };
@@ -80,13 +80,13 @@ EXACT_INLINE void note(struct extremes *extremes, bits32 most, bits32 least) {
 }
 
 /* Terms of up to 48 bits are one double, and each further factor doubles the count. */
-EXACT_INLINE int stream_count(sumac_type type, int factors) {
+EXACT_INLINE int strip_count(sumac_type type, int factors) {
   if (type == SUMAC_F32)
     return factors == 3 ? 2 : 1;
   return 1 << (factors - 1);
 }
 
-/* Writes the streams of the LANES terms from `i` on, `pitch` vectors apart. */
+/* Writes the strips of the LANES terms from `i` on, `pitch` vectors apart. */
 EXACT_INLINE void split_vector(const void *const input[3], sumac_type type, int factors,
                                uint64_t keep, int64_t i, doubles *out, int64_t pitch,
                                struct extremes *extremes) {
@@ -124,7 +124,7 @@ EXACT_INLINE int split_block(const struct sumac_exact_terms *terms, sumac_type t
   const void *const input[3] = {terms->input[0], factors >= 2 ? terms->input[1] : NULL,
                                 factors == 3 ? terms->input[2] : NULL};
   const uint64_t keep = terms->absolute ? INT64_MAX : UINT64_MAX;
-  const int64_t pitch = BUFFER / LANES / stream_count(type, factors);
+  const int64_t pitch = BUFFER / LANES / strip_count(type, factors);
   const int plain_floats = type == SUMAC_F32 && factors == 1;
   struct extremes extremes = {(bits32){0}, ~(bits32){0}};
   for (int64_t i = begin; i < begin + count; i += STEP, buffer += 2) {
@@ -152,12 +152,12 @@ EXACT_INLINE int split_block(const struct sumac_exact_terms *terms, sumac_type t
   return not_finite || low != UINT32_MAX;
 }
 
-/* Adds the highest `bins` bins of a stream to the sum, the first in units of 2^unit. If `more`
- * follow, it leaves the remainders in the stream.
+/* Adds the highest `bins` bins of a strip to the sum, the first in units of 2^unit. If `more`
+ * follow, it leaves the remainders in the strip.
  *
  * Adding the anchor 1.5 * 2^52 units rounds a member to whole units, and the bits of the result
  * exceed the anchor's by their number. What was rounded away is exact, and at most half a unit. */
-EXACT_INLINE uint64_t cut_bins(int64_t *words, doubles *stream, int64_t count, int unit, int bins,
+EXACT_INLINE uint64_t cut_bins(int64_t *words, doubles *strip, int64_t count, int unit, int bins,
                                int more, struct lookahead ahead, int factors) {
   int units[BINS_PER_PASS];
   bits64 anchors[BINS_PER_PASS];
@@ -168,7 +168,7 @@ EXACT_INLINE uint64_t cut_bins(int64_t *words, doubles *stream, int64_t count, i
     sums[bin] = (bits64){0};
     anchors[bin] = sums[bin] + ((uint64_t)(units[bin] + 52 + 1023) << 52 | (uint64_t)1 << 51);
   }
-  for (doubles *next = stream; next < stream + count / LANES; next += 2) {
+  for (doubles *next = strip; next < strip + count / LANES; next += 2) {
     look_ahead(&ahead, factors);
     doubles even = next[0];
     doubles odd = next[1];
@@ -201,19 +201,19 @@ EXACT_INLINE uint64_t cut_bins(int64_t *words, doubles *stream, int64_t count, i
 EXACT_INLINE int bin_count(struct span span) { return (span.top - span.bottom) / BIN_BITS + 1; }
 
 /* The second step. */
-EXACT_INLINE void add_stream(int64_t *words, doubles *stream, int64_t count, struct span span,
-                             struct lookahead ahead, int factors) {
+EXACT_INLINE void add_strip(int64_t *words, doubles *strip, int64_t count, struct span span,
+                            struct lookahead ahead, int factors) {
   int unit = span.top - (BIN_BITS - 1);
   int bins = bin_count(span);
   uint64_t strain = 0;
   for (; bins > BINS_PER_PASS; bins -= BINS_PER_PASS, unit -= BINS_PER_PASS * BIN_BITS)
-    strain |= cut_bins(words, stream, count, unit, BINS_PER_PASS, 1, ahead, factors);
+    strain |= cut_bins(words, strip, count, unit, BINS_PER_PASS, 1, ahead, factors);
   if (bins == 1)
-    strain |= cut_bins(words, stream, count, unit, 1, 0, ahead, factors);
+    strain |= cut_bins(words, strip, count, unit, 1, 0, ahead, factors);
   else if (bins == 2)
-    strain |= cut_bins(words, stream, count, unit, 2, 0, ahead, factors);
+    strain |= cut_bins(words, strip, count, unit, 2, 0, ahead, factors);
   else
-    strain |= cut_bins(words, stream, count, unit, 3, 0, ahead, factors);
+    strain |= cut_bins(words, strip, count, unit, 3, 0, ahead, factors);
   sumac_long_sum_relieve(words, strain);
 }
 
@@ -228,32 +228,32 @@ EXACT_INLINE int add_block(const struct sumac_exact_terms *terms, sumac_type typ
   if (!split_block(terms, type, factors, begin, count, lookahead_from(terms, type, factors, later),
                    buffer, &most, &least))
     return 1;
-  const int streams = stream_count(type, factors);
+  const int strips = strip_count(type, factors);
   const int term_bits = factors * (type == SUMAC_F32 ? 24 : 53);
   const int last_bit = least - term_bits + (factors == 1);
   /* The rounded term and its error; then, of three doubles, the same for (error of a * b) * c. */
-  const struct span spans[4] = {{most + 1, streams == 1 ? last_bit : least - 52},
-                                {most - 53, streams == 2 ? last_bit : least - 106},
+  const struct span spans[4] = {{most + 1, strips == 1 ? last_bit : least - 52},
+                                {most - 53, strips == 2 ? last_bit : least - 106},
                                 {most - 51, last_bit},
                                 {most - 104, last_bit}};
   if (spans[0].top > MOST_TOP || (factors > 1 && last_bit < LEAST_EXPONENT) ||
       bin_count(spans[0]) > MOST_BINS)
     return 0;
 #pragma GCC unroll 1
-  for (int64_t s = 0; s < streams; s++) {
+  for (int64_t s = 0; s < strips; s++) {
     struct lookahead ahead =
-        lookahead_from(terms, type, factors, later + count / 2 + s * count / 2 / streams);
-    ahead.stride /= (uintptr_t)streams;
-    add_stream(terms->words, buffer + s * (BUFFER / LANES / streams), count, spans[s], ahead,
-               factors);
+        lookahead_from(terms, type, factors, later + count / 2 + s * count / 2 / strips);
+    ahead.stride /= (uintptr_t)strips;
+    add_strip(terms->words, buffer + s * (BUFFER / LANES / strips), count, spans[s], ahead,
+              factors);
   }
   return 1;
 }
 
 EXACT_INLINE void add_blocks(const struct sumac_exact_terms *terms, sumac_type type, int factors,
                              int64_t begin, int64_t end) {
-  const int64_t block = BUFFER / stream_count(type, factors);
-  while ((EXACT_HAS_FMA || stream_count(type, factors) == 1) && end - begin >= STEP) {
+  const int64_t block = BUFFER / strip_count(type, factors);
+  while ((EXACT_HAS_FMA || strip_count(type, factors) == 1) && end - begin >= STEP) {
     const int64_t count = end - begin < block ? (end - begin) / STEP * STEP : block;
     if (!add_block(terms, type, factors, begin, count))
       sumac_cpu_exact_by_digits(terms, begin, begin + count);

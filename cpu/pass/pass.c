@@ -14,7 +14,7 @@ enum {
   /* Blocks of one operand, read where it is. Beyond the cache they are short and the next is
    * prefetched, so that memory stays busy during terms that read nothing new. */
   CACHED_BLOCK_BYTES = 8192,
-  STREAMED_BLOCK_BYTES = 1024,
+  UNCACHED_BLOCK_BYTES = 1024,
   CACHE_BYTES = 8 << 20,
   LINE_BYTES = 64,
   PACK_BYTES = 32768, /* of all the operands, where they have to be packed */
@@ -34,7 +34,7 @@ struct work {
   sumac_fold_kernel *folds[SUMAC_PASS_TERMS];
   int64_t size; /* of an element */
   int64_t chunk;
-  bool streamed;
+  bool uncached;
   partial *partials;
 };
 
@@ -130,7 +130,7 @@ static void fold_block(const struct work *work, char *const *operands, int64_t c
   for (int i = 0; i < pass->term_count; i++) {
     for (int64_t at = i * LINE_BYTES; at < ahead; at += pass->term_count * LINE_BYTES)
       for (int operand = 0; operand < pass->operand_count; operand++)
-        __builtin_prefetch(operands[operand] + STREAMED_BLOCK_BYTES + at, 0, 2);
+        __builtin_prefetch(operands[operand] + UNCACHED_BLOCK_BYTES + at, 0, 2);
     const struct sumac_pass_term *term = &pass->terms[i];
     const struct sumac_run run = {
         {operands[term->inputs[0]], operands[term->inputs[1]], operands[term->inputs[2]]},
@@ -148,14 +148,14 @@ static void fold_block(const struct work *work, char *const *operands, int64_t c
 static void fold_in_place(const struct work *work, struct walk *walk, int64_t left,
                           struct room *room) {
   const struct sumac_pass *pass = work->pass;
-  const int64_t block = (work->streamed ? STREAMED_BLOCK_BYTES : CACHED_BLOCK_BYTES) / work->size;
+  const int64_t block = (work->uncached ? UNCACHED_BLOCK_BYTES : CACHED_BLOCK_BYTES) / work->size;
   while (left > 0) {
     const int64_t count =
         sumac_lesser(sumac_lesser(left, block), pass->extents[0] - walk->coordinates[0]);
     char *operands[SUMAC_PASS_OPERANDS];
     for (int i = 0; i < pass->operand_count; i++)
       operands[i] = line_at(pass, walk, i, work->size).data;
-    fold_block(work, operands, count, work->streamed ? count * work->size : 0, room);
+    fold_block(work, operands, count, work->uncached ? count * work->size : 0, room);
     advance(walk, pass, count);
     left -= count;
   }
@@ -241,7 +241,7 @@ sumac_status sumac_cpu_many(const struct sumac_pass *pass, enum sumac_isa isa,
   for (int i = 0; i < pass->term_count; i++)
     work.folds[i] = sumac_cpu_fold_kernel(pass->terms[i].kernels, isa, pass->in_double);
   const int64_t bytes = sumac_lesser(count, INT32_MAX) * work.size * pass->operand_count;
-  work.streamed = bytes > CACHE_BYTES;
+  work.uncached = bytes > CACHE_BYTES;
   sumac_cpu_for(scratch, chunks, bytes, fold_chunk, &work);
 
   for (int i = 0; i < pass->term_count; i++) {

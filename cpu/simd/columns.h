@@ -4,7 +4,7 @@
 /* Strips of this many columns keep those arrays in the nearest cache. */
 #define STRIP (4096 / (int)sizeof(ELEMENT))
 /* Moments have up to four arrays, which must also fit the stack that a call may take. */
-#define MOMENT_STRIP(with_bounds) ((with_bounds) && SUMAC_T_BITS == 64 ? 256 : 512)
+#define MOMENT_STRIP(with_bounds) ((with_bounds) && SUMAC_ELEMENT_BITS == 64 ? 256 : 512)
 
 /* Appends the rows of some columns, a multiple of LANES and one strip at most. `band` has the
  * first column's address and the first row's index. */
@@ -96,7 +96,7 @@ VECTOR_INLINE void T_(locate_in_band)(const struct sumac_run *band, const struct
 DEFINE_COLUMNS(argmin, SUMAC_BUILTIN_ARGMIN, 4096, STRIP, locate_in_band, LOW_END)
 DEFINE_COLUMNS(argmax, SUMAC_BUILTIN_ARGMAX, 4096, STRIP, locate_in_band, HIGH_END)
 
-#if SUMAC_T_IS(SUMAC_FLOAT)
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
 /* Deviations are from the band's first row, so they cancel by no more than its depth. */
 VECTOR_INLINE void T_(spread_of_band)(const struct sumac_run *band, const struct sumac_rows *rows,
                                       const int64_t *column_index __attribute__((unused)),
@@ -172,7 +172,7 @@ VECTOR_INLINE void T_(product_of_band)(const struct sumac_run *band, const struc
     products[v] = ones().re;
     exponents[v] = (vector_u64){0};
   }
-  int64_t rescalings = SUMAC_T_BITS == 64 ? rows->count : 0;
+  int64_t rescalings = SUMAC_ELEMENT_BITS == 64 ? rows->count : 0;
   for (int64_t top = 0; top < rows->count; top += depth, rescalings++)
     for (int64_t v = 0; v < band->count / WIDTH; v++) {
       struct factors product = {products[v], {0}};
@@ -200,9 +200,9 @@ VECTOR_INLINE void T_(product_of_band)(const struct sumac_run *band, const struc
 DEFINE_COLUMNS(prod, SUMAC_BUILTIN_PROD, 4096, MOMENT_STRIP(false), product_of_band, 4)
 
 /* A float result has more bits to spare. */
-DEFINE_COLUMNS(variance, SUMAC_BUILTIN_VARIANCE, SUMAC_T_BITS == 64 ? 32 : 256, MOMENT_STRIP(false),
-               spread_of_band, false)
-DEFINE_COLUMNS(statistics, SUMAC_BUILTIN_STATISTICS, SUMAC_T_BITS == 64 ? 32 : 256,
+DEFINE_COLUMNS(variance, SUMAC_BUILTIN_VARIANCE, SUMAC_ELEMENT_BITS == 64 ? 32 : 256,
+               MOMENT_STRIP(false), spread_of_band, false)
+DEFINE_COLUMNS(statistics, SUMAC_BUILTIN_STATISTICS, SUMAC_ELEMENT_BITS == 64 ? 32 : 256,
                MOMENT_STRIP(true), spread_of_band, true)
 #endif
 

@@ -1,5 +1,5 @@
 /* Template: the kernels of a complex type, from those of its parts. */
-#define PART_(name) SUMAC_PASTE(name, SUMAC_JOIN(f, SUMAC_T_BITS))
+#define PART_(name) SUMAC_PASTE(name, SUMAC_JOIN(f, SUMAC_ELEMENT_BITS))
 
 VECTOR_INLINE void T_(fold_parts)(const struct sumac_run *run, void *all, sumac_fold_kernel *fold) {
   struct sumac_run parts = *run;
@@ -27,7 +27,7 @@ VECTOR_INLINE void T_(fold_sum)(const struct sumac_run *run, sumac_complex_f64 *
     sums = PART_(add_up)(term, run->input[0], run->input[1], 2 * run->count, run->fetch);
     const sumac_complex_f64 sum = T_(join_parts)(sums.straight, sums.crossed, builtin);
     if (PART_(in_range)(term, __builtin_fabs(sum.re) + __builtin_fabs(sum.im))) {
-      *all = SUMAC_T_(add)(*all, sum);
+      *all = SUMAC_ELEMENT(add)(*all, sum);
       return;
     }
   }
@@ -39,7 +39,7 @@ DEFINE_FOLD(dot, fold_sum, TERM_COMPLEX_PRODUCT, SUMAC_BUILTIN_DOT)
 DEFINE_FOLD(dotc, fold_sum, TERM_COMPLEX_PRODUCT, SUMAC_BUILTIN_DOTC)
 DEFINE_FOLD(mean, fold_mean, T_(sum))
 
-#if SUMAC_T_BITS == 32
+#if SUMAC_ELEMENT_BITS == 32
 VECTOR_INLINE void fold_sum_in_double_cf32(const struct sumac_run *run, sumac_complex_f64 *all,
                                            enum term term, int builtin) {
   if (run->count < LANES) {
@@ -47,7 +47,7 @@ VECTOR_INLINE void fold_sum_in_double_cf32(const struct sumac_run *run, sumac_co
     return;
   }
   const sums_f64 sums = add_up_in_double(term, run->input[0], run->input[1], 2 * run->count);
-  *all = SUMAC_T_(add)(*all, join_parts_cf32(sums.straight, sums.crossed, builtin));
+  *all = SUMAC_ELEMENT(add)(*all, join_parts_cf32(sums.straight, sums.crossed, builtin));
 }
 
 DEFINE_FOLD(sum_in_double, fold_sum_in_double, TERM_X, SUMAC_BUILTIN_SUM)
@@ -86,7 +86,7 @@ VECTOR_INLINE bool T_(store_sizes)(const ELEMENT *x, const ELEMENT *y, int64_t i
   vector_f64 im = __builtin_shufflevector(parts[0], parts[1], EACH_LANE_64(TWICE_PLUS, 1));
   vector_f64 roots = square_roots(re * re + im * im);
   memcpy(sizes + i, &roots, sizeof roots);
-  if (SUMAC_T_BITS < 64)
+  if (SUMAC_ELEMENT_BITS < 64)
     return true;
   vector_f64 reach = sizes_f64(re) + sizes_f64(im);
   return !any_set((vector_u8)((reach > 0x1p500) | ((reach < 0x1p-450) & (reach != 0))));
@@ -107,7 +107,7 @@ VECTOR_KERNEL void T_(fold_sizes)(const struct sumac_run *run, void *all, sumac_
         continue;
       SUMAC_ROLLED
       for (int64_t k = i; k < at_most(i + WIDTH, stage.count); k++)
-        sizes[k] = y ? SUMAC_T_(distance)(x[k], y[k]) : SUMAC_T_(size_of)(x[k]);
+        sizes[k] = y ? SUMAC_ELEMENT(distance)(x[k], y[k]) : SUMAC_ELEMENT(size_of)(x[k]);
     }
     stage.input[0] = sizes;
     fold(&stage, all);

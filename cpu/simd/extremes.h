@@ -7,18 +7,18 @@ VECTOR_INLINE VECTOR T_(keys_at)(enum term term, const ELEMENT *x, const ELEMENT
   if (term == TERM_X)
     return a;
   VECTOR b = term == TERM_GAP ? T_(load)(y + i) : (VECTOR){0};
-#if SUMAC_T_IS(SUMAC_FLOAT)
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
   return T_(sizes)(a - b);
-#elif SUMAC_T_IS(SUMAC_SIGNED)
+#elif SUMAC_ELEMENT_IS(SUMAC_SIGNED)
   return (VECTOR)(((BITS)T_(greater)(a, b) - (BITS)T_(lesser)(a, b)) ^ SIGN_BIT);
 #else
   return term == TERM_SIZE ? a : T_(greater)(a, b) - T_(lesser)(a, b);
 #endif
 }
 
-SUMAC_INLINE SUMAC_T_(size) T_(size_of_key)(ELEMENT key) {
-#if SUMAC_T_IS(SUMAC_SIGNED)
-  return (SUMAC_T_(magnitude))((SUMAC_T_(magnitude))key ^ SIGN_BIT);
+SUMAC_INLINE SUMAC_ELEMENT(size) T_(size_of_key)(ELEMENT key) {
+#if SUMAC_ELEMENT_IS(SUMAC_SIGNED)
+  return (SUMAC_ELEMENT(magnitude))((SUMAC_ELEMENT(magnitude))key ^ SIGN_BIT);
 #else
   return key;
 #endif
@@ -77,18 +77,18 @@ VECTOR_INLINE T_(bounds) T_(bounds_of)(enum term term, struct sumac_run run, enu
   T_(nan_watch) watch = T_(new_watch)();
   /* Some elements are seen twice, which does an extreme no harm. */
   T_(lane_bounds) all = T_(bounds_at)(term, x, y, 0, 0, &watch);
-  /* The last loop reads in order whatever the streams leave. */
-  const int64_t streamed = run.fetch == SUMAC_FROM_MEMORY_IN_ORDER ? 0 : n;
-  const struct streams streams = streams_of(streamed, sizeof *x, streams_for(term), run.fetch);
-  if (streams.steps > 0) {
-    T_(lane_bounds) chains[MOST_STREAMS] = {all, all, all, all};
-    T_(nan_watch) watches[MOST_STREAMS] = {watch, watch, watch, watch};
+  /* The last loop reads in order whatever the sweeps leave. */
+  const int64_t swept = run.fetch == SUMAC_FROM_MEMORY_IN_ORDER ? 0 : n;
+  const struct sweeps sweeps = sweeps_of(swept, sizeof *x, sweeps_for(term), run.fetch);
+  if (sweeps.steps > 0) {
+    T_(lane_bounds) chains[MOST_SWEEPS] = {all, all, all, all};
+    T_(nan_watch) watches[MOST_SWEEPS] = {watch, watch, watch, watch};
     SUMAC_ROLLED
-    for (int64_t i = 0; i < streams.steps * streams.advance; i += streams.advance) {
+    for (int64_t i = 0; i < sweeps.steps * sweeps.advance; i += sweeps.advance) {
       UNROLLED
-      for (int k = 0; k < streams_for(term); k++) {
-        int64_t at = i + k * streams.apart;
-        ask_for_stream(streams, term, x + at, y + at);
+      for (int k = 0; k < sweeps_for(term); k++) {
+        int64_t at = i + k * sweeps.apart;
+        ask_for_sweep(sweeps, term, x + at, y + at);
         chains[k] = T_(join)(chains[k], T_(bounds_at)(term, x, y, at, at + LANES, &watches[k]));
       }
     }
@@ -97,14 +97,14 @@ VECTOR_INLINE T_(bounds) T_(bounds_of)(enum term term, struct sumac_run run, enu
                              T_(join_watches)(watches[2], watches[3]));
   }
   SUMAC_ROLLED
-  for (int64_t i = streams.covered; i < n; i += 2 * LANES)
+  for (int64_t i = sweeps.covered; i < n; i += 2 * LANES)
     all = T_(join)(all, T_(bounds_at)(term, x, y, at_most(n - LANES, i),
                                       at_most(n - LANES, i + LANES), &watch));
   UNROLLED
   for (int bytes = VECTOR_BYTES / 2; bytes >= (int)sizeof(ELEMENT); bytes /= 2)
     all = T_(join)(all, (T_(lane_bounds)){T_(swap)(all.min, bytes), T_(swap)(all.max, bytes)});
   T_(bounds) bounds = {ends == HIGH_END ? 0 : all.min[0], ends == LOW_END ? 0 : all.max[0]};
-#if SUMAC_T_IS(SUMAC_FLOAT)
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
   if (ends != LOW_END && T_(suspects_nan)(watch) && T_(find)(term, x, y, n, __builtin_nanf("")) < n)
     bounds.max = __builtin_nanf("");
   /* A NaN gathers bits from the keys that it meets, so they depend on the order of reading. */
@@ -115,19 +115,19 @@ VECTOR_INLINE T_(bounds) T_(bounds_of)(enum term term, struct sumac_run run, enu
 }
 
 SUMAC_INLINE bool T_(is_negative_zero)(ELEMENT x) {
-  return SUMAC_T_IS(SUMAC_FLOAT) && x == 0 && __builtin_signbit((double)x);
+  return SUMAC_ELEMENT_IS(SUMAC_FLOAT) && x == 0 && __builtin_signbit((double)x);
 }
 
 /* The accumulator holds the ends that are wanted, the lower one first. */
-VECTOR_INLINE void T_(fold_ends)(const struct sumac_run *run, SUMAC_T_(value) * all, enum ends ends,
-                                 int builtin) {
+VECTOR_INLINE void T_(fold_ends)(const struct sumac_run *run, SUMAC_ELEMENT(value) * all,
+                                 enum ends ends, int builtin) {
   if (run->count >= LANES) {
     T_(bounds) bounds = T_(bounds_of)(TERM_X, *run, ends);
     if (!T_(is_negative_zero)(bounds.max)) {
       if (ends != HIGH_END)
-        all[0] = SUMAC_T_(lesser)(all[0], bounds.min);
+        all[0] = SUMAC_ELEMENT(lesser)(all[0], bounds.min);
       if (ends != LOW_END)
-        all[ends == BOTH_ENDS] = SUMAC_T_(greater)(all[ends == BOTH_ENDS], bounds.max);
+        all[ends == BOTH_ENDS] = SUMAC_ELEMENT(greater)(all[ends == BOTH_ENDS], bounds.max);
       return;
     }
   }
@@ -138,7 +138,7 @@ DEFINE_FOLD(min, fold_ends, LOW_END, SUMAC_BUILTIN_MIN)
 DEFINE_FOLD(max, fold_ends, HIGH_END, SUMAC_BUILTIN_MAX)
 DEFINE_FOLD(minmax, fold_ends, BOTH_ENDS, SUMAC_BUILTIN_MINMAX)
 
-VECTOR_INLINE SUMAC_T_(size) T_(largest)(enum term term, const struct sumac_run *run) {
+VECTOR_INLINE SUMAC_ELEMENT(size) T_(largest)(enum term term, const struct sumac_run *run) {
   return T_(size_of_key)(T_(bounds_of)(term, *run, HIGH_END).max);
 }
 
@@ -163,9 +163,9 @@ VECTOR_KERNEL void T_(distance_max)(const struct sumac_run *run, void *all) {
 VECTOR_INLINE int64_t T_(locate)(enum term term, const struct sumac_run *run, enum ends end) {
   const ELEMENT *x = run->input[0];
   const int64_t n = run->count;
-  /* From memory, a block that is long enough for several streams repays its longer search. */
+  /* From memory, a block that is long enough for several sweeps repays its longer search. */
   const int64_t block =
-      run->fetch == SUMAC_FROM_MEMORY_IN_STREAMS ? (60 << 10) / sizeof *x : 128 * LANES;
+      run->fetch == SUMAC_FROM_MEMORY_IN_SWEEPS ? (60 << 10) / sizeof *x : 128 * LANES;
   ELEMENT best = 0;
   int64_t best_block = 0;
   for (int64_t next = 0; next < n && !SUMAC_IS_NAN(best); next += block) {

@@ -23,7 +23,7 @@ VECTOR_INLINE T_(lane_sums) T_(add_term)(enum term term, T_(lane_sums) sums, VEC
 
 /* Even lanes stay even, and odd ones odd. */
 VECTOR_INLINE vector_f64 T_(to_doubles)(VECTOR v) {
-#if SUMAC_T_BITS == 64
+#if SUMAC_ELEMENT_BITS == 64
   return v;
 #else
   float lanes[LANES];
@@ -40,23 +40,23 @@ VECTOR_INLINE T_(lane_totals) T_(add_totals)(T_(lane_totals) a, T_(lane_totals) 
   return (T_(lane_totals)){a.straight + b.straight, a.crossed + b.crossed};
 }
 
-/* Reads `count` streams side by side, each into a total of its own. A term is rounded DEPTH + 4
+/* Reads `count` sweeps side by side, each into a total of its own. A term is rounded DEPTH + 4
  * times at most before it reaches a double, so a float sum errs by less than 2^-18. */
-VECTOR_INLINE void T_(add_streams)(enum term term, const ELEMENT *x, const ELEMENT *y,
-                                   struct streams streams, int count, T_(lane_totals) * totals) {
+VECTOR_INLINE void T_(add_sweeps)(enum term term, const ELEMENT *x, const ELEMENT *y,
+                                  struct sweeps sweeps, int count, T_(lane_totals) * totals) {
   enum { DEPTH = 48 };
-  for (int64_t step = 0, i = 0; step < streams.steps;) {
-    T_(lane_sums) sums[MOST_STREAMS][2];
+  for (int64_t step = 0, i = 0; step < sweeps.steps;) {
+    T_(lane_sums) sums[MOST_SWEEPS][2];
     UNROLLED
     for (int k = 0; k < count; k++)
       sums[k][0] = sums[k][1] = (T_(lane_sums)){{0}, {0}};
-    int64_t end = at_most(streams.steps, step + DEPTH);
+    int64_t end = at_most(sweeps.steps, step + DEPTH);
     SUMAC_ROLLED
-    for (; step < end; step++, i += streams.advance) {
+    for (; step < end; step++, i += sweeps.advance) {
       UNROLLED
       for (int k = 0; k < count; k++) {
-        int64_t at = i + k * streams.apart;
-        ask_for_stream(streams, term, x + at, y + at);
+        int64_t at = i + k * sweeps.apart;
+        ask_for_sweep(sweeps, term, x + at, y + at);
         sums[k][0] = T_(add_term)(term, sums[k][0], T_(load)(x + at), T_(load)(y + at));
         sums[k][1] =
             T_(add_term)(term, sums[k][1], T_(load)(x + at + LANES), T_(load)(y + at + LANES));
@@ -70,30 +70,30 @@ VECTOR_INLINE void T_(add_streams)(enum term term, const ELEMENT *x, const ELEME
   }
 }
 
-/* The sums of the even and the odd terms of n >= LANES elements. The streams meet only at the end,
+/* The sums of the even and the odd terms of n >= LANES elements. The sweeps meet only at the end,
  * so reading one after another gives the same bits as reading them together. */
 VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMENT *y, int64_t n,
                                   enum sumac_fetch fetch) {
-  const struct streams streams = streams_of(n, sizeof *x, streams_for(term), fetch);
+  const struct sweeps sweeps = sweeps_of(n, sizeof *x, sweeps_for(term), fetch);
   y = reads_y(term) ? y : x;
   T_(lane_totals) all = {{0}, {0}};
-  if (fetch == SUMAC_FROM_MEMORY_IN_ORDER && are_separate(streams)) {
+  if (fetch == SUMAC_FROM_MEMORY_IN_ORDER && are_separate(sweeps)) {
     SUMAC_ROLLED
-    for (int64_t at = 0; at < streams.covered; at += streams.apart) {
+    for (int64_t at = 0; at < sweeps.covered; at += sweeps.apart) {
       T_(lane_totals) total = {{0}, {0}};
-      T_(add_streams)(term, x + at, y + at, streams, 1, &total);
+      T_(add_sweeps)(term, x + at, y + at, sweeps, 1, &total);
       all = T_(add_totals)(all, total);
     }
-  } else if (streams.steps > 0) {
-    T_(lane_totals) totals[MOST_STREAMS] = {all, all, all, all};
-    T_(add_streams)(term, x, y, streams, streams_for(term), totals);
+  } else if (sweeps.steps > 0) {
+    T_(lane_totals) totals[MOST_SWEEPS] = {all, all, all, all};
+    T_(add_sweeps)(term, x, y, sweeps, sweeps_for(term), totals);
     UNROLLED
-    for (int k = 0; k < streams_for(term); k++)
+    for (int k = 0; k < sweeps_for(term); k++)
       all = T_(add_totals)(all, totals[k]);
   }
 
   T_(lane_sums) rest = {{0}, {0}};
-  int64_t i = streams.covered;
+  int64_t i = sweeps.covered;
   SUMAC_ROLLED
   for (; i + LANES <= n; i += LANES)
     rest = T_(add_term)(term, rest, T_(load)(x + i), T_(load)(y + i));
@@ -108,7 +108,8 @@ VECTOR_INLINE T_(sums) T_(add_up)(enum term term, const ELEMENT *x, const ELEMEN
 
 /* Whether no lane overflowed, and what underflowed does not matter. */
 SUMAC_INLINE bool T_(in_range)(enum term term, double size) {
-  return size < __builtin_inf() && (SUMAC_T_BITS == 64 || !multiplies(term) || size > 0x1p-100);
+  return size < __builtin_inf() &&
+         (SUMAC_ELEMENT_BITS == 64 || !multiplies(term) || size > 0x1p-100);
 }
 
 VECTOR_INLINE void T_(fold_sum)(const struct sumac_run *run, double *all, enum term term,
@@ -134,7 +135,7 @@ DEFINE_FOLD(distance_sq, fold_sum, TERM_SQUARED_GAP, SUMAC_BUILTIN_DISTANCE_SQ)
 
 DEFINE_FOLD(mean, fold_mean, T_(sum))
 
-#if SUMAC_T_BITS == 32
+#if SUMAC_ELEMENT_BITS == 32
 /* As add_up(), with every step in double. */
 VECTOR_INLINE sums_f64 add_up_in_double(enum term term, const float *x, const float *y, int64_t n) {
   enum { WIDTH = VECTOR_BYTES / sizeof(double), CHAINS = 4, STRIDE = CHAINS * WIDTH };
@@ -190,7 +191,7 @@ VECTOR_KERNEL void distance_max_in_double_f32(const struct sumac_run *run, void 
 
 /* Plain squares, unless their sum shows that some needed scaling. */
 VECTOR_KERNEL void T_(nrm2)(const struct sumac_run *run, void *all) {
-#if SUMAC_T_BITS == 64
+#if SUMAC_ELEMENT_BITS == 64
   double squares = 0;
   T_(sumsq)(run, &squares);
   if (squares > 0x1p-900 && squares < 0x1p972) {

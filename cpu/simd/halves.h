@@ -20,7 +20,7 @@ VECTOR_INLINE void T_(convert)(const ELEMENT *x, int64_t n, float *floats) {
   }
   SUMAC_ROLLED
   for (; i < n; i++)
-    floats[i] = SUMAC_T_(load)(x[i]);
+    floats[i] = SUMAC_ELEMENT(load)(x[i]);
 }
 
 VECTOR_KERNEL void T_(fold_floats)(const struct sumac_run *run, void *all, sumac_fold_kernel *fold,

@@ -1,24 +1,24 @@
 /* Template: the variance of an integer type, as that of its differences from an element. */
 
 SUMAC_INLINE double T_(difference)(ELEMENT x, ELEMENT origin) {
-#if SUMAC_T_BITS < 32
+#if SUMAC_ELEMENT_BITS < 32
   return x - origin;
 #else
   /* Few ISAs convert 64 bits. Each half becomes the low bits of a double whose exponent is fixed;
    * their differences are exact, so the sum is rounded once. */
-  const uint64_t bias = SUMAC_T_IS(SUMAC_SIGNED) ? SIGN_BIT : 0;
+  const uint64_t bias = SUMAC_ELEMENT_IS(SUMAC_SIGNED) ? SIGN_BIT : 0;
   union {
     uint64_t bits;
     double value;
   } high[2], low[2];
   UNROLLED
   for (int k = 0; k < 2; k++) {
-    uint64_t biased = (SUMAC_T_(magnitude))(k ? origin : x) ^ bias;
+    uint64_t biased = (SUMAC_ELEMENT(magnitude))(k ? origin : x) ^ bias;
     high[k].bits = biased >> 32 | 0x453ULL << 52;
     low[k].bits = (uint32_t)biased | 0x433ULL << 52;
   }
   double lows = low[0].value - low[1].value;
-  return SUMAC_T_BITS == 32 ? lows : (high[0].value - high[1].value) + lows;
+  return SUMAC_ELEMENT_BITS == 32 ? lows : (high[0].value - high[1].value) + lows;
 #endif
 }
 

@@ -1,7 +1,7 @@
 /* Template: the sums of an integer type whose terms have 16 bits or fewer, and its mean. They may
  * be reordered, so compilers vectorise a plain loop. The generic kernels suit wider terms. */
 
-#if SUMAC_T_BITS <= 16
+#if SUMAC_ELEMENT_BITS <= 16
 SUMAC_INLINE int32_t T_(term)(enum term term, ELEMENT x, ELEMENT y) {
   switch (term) {
   case TERM_X:
@@ -35,7 +35,7 @@ DEFINE_FOLD(sum, fold_sum, TERM_X)
 DEFINE_FOLD(asum, fold_sum, TERM_SIZE)
 DEFINE_FOLD(distance_l1, fold_sum, TERM_GAP)
 #endif
-#if SUMAC_T_BITS == 8
+#if SUMAC_ELEMENT_BITS == 8
 DEFINE_FOLD(sumsq, fold_sum, TERM_SQUARE)
 DEFINE_FOLD(dot, fold_sum, TERM_PRODUCT)
 DEFINE_FOLD(distance_sq, fold_sum, TERM_SQUARED_GAP)
@@ -44,18 +44,18 @@ DEFINE_FOLD(distance_sq, fold_sum, TERM_SQUARED_GAP)
 VECTOR_KERNEL void T_(mean)(const struct sumac_run *run, void *all) {
   OP_(mean, parts) *parts = all;
   parts->count += run->count;
-#if SUMAC_T_BITS < 64
+#if SUMAC_ELEMENT_BITS < 64
   uint64_t sum = 0;
-#if SUMAC_T_BITS == 32
+#if SUMAC_ELEMENT_BITS == 32
   FOLD_GENERICALLY(SUMAC_BUILTIN_SUM)(run, &sum);
 #else
   T_(sum)(run, &sum);
 #endif
-  parts->sum += (double)(SUMAC_T_(wide))sum;
+  parts->sum += (double)(SUMAC_ELEMENT(wide))sum;
 #else
   /* The halves add up without wrapping. A signed type is biased to be unsigned. */
   const ELEMENT *x = run->input[0];
-  uint64_t bias = SUMAC_T_IS(SUMAC_SIGNED) ? SIGN_BIT : 0;
+  uint64_t bias = SUMAC_ELEMENT_IS(SUMAC_SIGNED) ? SIGN_BIT : 0;
   uint64_t high = 0;
   uint64_t low = 0;
   for (int64_t i = 0; i < run->count; i++) {

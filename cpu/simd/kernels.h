@@ -12,13 +12,14 @@
 
 /* Names for the element type in hand. */
 #define T_(name) SUMAC_TYPED(name)
-#define OP_(op, suffix) SUMAC_OF_(sumac_##op, suffix)
-#define ELEMENT SUMAC_T_(type)
+#define OP_(op, suffix) SUMAC_SIBLING(sumac_##op, suffix)
+#define ELEMENT SUMAC_ELEMENT(type)
 #define VECTOR T_(vector)
 #define LANES (VECTOR_BYTES / (int)sizeof(ELEMENT))
-#define EACH_LANE SUMAC_PASTE(EACH_LANE, SUMAC_T_BITS)
-#define BITS SUMAC_JOIN(vector_u, SUMAC_T_BITS)
-#define SIGN_BIT ((SUMAC_JOIN(SUMAC_JOIN(uint, SUMAC_T_BITS), _t))(1ULL << (SUMAC_T_BITS - 1)))
+#define EACH_LANE SUMAC_PASTE(EACH_LANE, SUMAC_ELEMENT_BITS)
+#define BITS SUMAC_JOIN(vector_u, SUMAC_ELEMENT_BITS)
+#define SIGN_BIT                                                                                   \
+  ((SUMAC_JOIN(SUMAC_JOIN(uint, SUMAC_ELEMENT_BITS), _t))(1ULL << (SUMAC_ELEMENT_BITS - 1)))
 
 /* What a sum adds up, or an extreme compares, for elements x and y. */
 enum term {
@@ -32,15 +33,15 @@ enum term {
 };
 
 SUMAC_INLINE bool reads_y(enum term term) { return term == TERM_GAP || term >= TERM_SQUARED_GAP; }
-SUMAC_INLINE int streams_for(enum term term) { return MOST_STREAMS / (reads_y(term) ? 2 : 1); }
+SUMAC_INLINE int sweeps_for(enum term term) { return MOST_SWEEPS / (reads_y(term) ? 2 : 1); }
 SUMAC_INLINE bool multiplies(enum term term) { return term >= TERM_SQUARE; }
 
-/* For a step of one stream, which begins at x and y. */
-VECTOR_INLINE void ask_for_stream(struct streams streams, enum term term, const void *x,
-                                  const void *y) {
-  if (streams.look_ahead)
+/* For a step of one sweep, which begins at x and y. */
+VECTOR_INLINE void ask_for_sweep(struct sweeps sweeps, enum term term, const void *x,
+                                 const void *y) {
+  if (sweeps.look_ahead)
     look_ahead(x, 2 * VECTOR_BYTES);
-  if (streams.look_ahead && reads_y(term))
+  if (sweeps.look_ahead && reads_y(term))
     look_ahead(y, 2 * VECTOR_BYTES);
 }
 
@@ -89,47 +90,47 @@ enum scan_step { STEP_ADD, STEP_MIN, STEP_MAX };
 #include "cpu/simd/scaled.h"
 
 /* A type comes after those whose kernels it borrows. */
-#define SUMAC_T f64
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX f64
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T f32
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX f32
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T i64
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX i64
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T i32
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX i32
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T i16
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX i16
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T i8
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX i8
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T u64
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX u64
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T u32
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX u32
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T u16
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX u16
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T u8
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX u8
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T f16
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX f16
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T bf16
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX bf16
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T cf64
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX cf64
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
-#define SUMAC_T cf32
-#define SUMAC_T_THEN "cpu/simd/type.h"
+#define SUMAC_SUFFIX cf32
+#define SUMAC_THEN_INCLUDE "cpu/simd/type.h"
 #include <sumac/detail/ops/type.h>
 
 sumac_override_table VECTOR_OVERRIDES = {

@@ -13,8 +13,8 @@ VECTOR_INLINE VECTOR T_(swap)(VECTOR v, int bytes) {
   return (VECTOR)swap_groups((vector_u32)v, bytes);
 }
 
-#if SUMAC_T_IS(SUMAC_FLOAT)
-#if SUMAC_T_BITS == 64
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
+#if SUMAC_ELEMENT_BITS == 64
 VECTOR_INLINE vector_f64 doubles_at_f64(const double *x) { return load_f64(x); }
 #endif
 
@@ -32,9 +32,9 @@ VECTOR_INLINE VECTOR T_(maxima)(VECTOR a, VECTOR b) { return T_(greater)(a, b); 
 
 /* A watch is shown pairs of vectors. It suspects every NaN among them, and may be wrong the other
  * way. */
-#if SUMAC_T_IS(SUMAC_FLOAT) && VECTOR_BYTES == 64
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT) && VECTOR_BYTES == 64
 /* The lanes that had none. A masked comparison is one instruction for both vectors. */
-#if SUMAC_T_BITS == 32
+#if SUMAC_ELEMENT_BITS == 32
 typedef __mmask16 T_(nan_watch);
 #define COMPARE _mm512_mask_cmp_ps_mask
 #else
@@ -55,7 +55,7 @@ typedef VECTOR T_(nan_watch);
 
 VECTOR_INLINE T_(nan_watch) T_(new_watch)(void) { return (VECTOR){0}; }
 VECTOR_INLINE T_(nan_watch) T_(join_watches)(T_(nan_watch) a, T_(nan_watch) b) {
-  return SUMAC_T_IS(SUMAC_FLOAT) ? a + b : a;
+  return SUMAC_ELEMENT_IS(SUMAC_FLOAT) ? a + b : a;
 }
 VECTOR_INLINE T_(nan_watch) T_(watch)(T_(nan_watch) watch, VECTOR a, VECTOR b) {
   return T_(join_watches)(watch, T_(join_watches)(a, b));

@@ -50,7 +50,7 @@ VECTOR_INLINE bool T_(append_spreads)(OP_(variance, parts) * spreads, int parts,
     sumac_moments re = moments_of(count, all.sum.re, all.squares.re);
     sumac_moments im = moments_of(count, all.sum.im, all.squares.im);
     /* An origin far from the mean cancels bits, which only a float result can spare. */
-    if (SUMAC_T_BITS == 64 && attempt == 0 && re.squares + im.squares < squares / 8) {
+    if (SUMAC_ELEMENT_BITS == 64 && attempt == 0 && re.squares + im.squares < squares / 8) {
       origin =
           (sumac_complex_f64){origin.re + re.offset, origin.im + (parts == 1 ? re : im).offset};
       continue;

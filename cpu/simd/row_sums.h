@@ -59,7 +59,7 @@ VECTOR_INLINE bool T_(store_row_sums)(struct sumac_run run, int64_t pitch, int64
   VECTOR zeros = {0}; /* or NaN */
   SUMAC_ROLLED
   for (int64_t group = 0; group < 2 * half / LANES; group++) {
-    /* As one stream, or as two: by turns from each half. */
+    /* In one sweep, or in two: by turns from each half. */
     const int64_t row =
         at_most(rows - LANES, in_order ? group * LANES : group % 2 * half + group / 2 * LANES);
     for (int k = 0; asks && k < LANES; k++)

@@ -3,13 +3,13 @@
 VECTOR_INLINE VECTOR T_(step)(enum scan_step step, VECTOR a, VECTOR b) {
   if (step != STEP_ADD)
     return step == STEP_MIN ? T_(minima)(a, b) : T_(maxima)(a, b);
-  return SUMAC_T_IS(SUMAC_FLOAT) ? a + b : (VECTOR)((BITS)a + (BITS)b);
+  return SUMAC_ELEMENT_IS(SUMAC_FLOAT) ? a + b : (VECTOR)((BITS)a + (BITS)b);
 }
 
 /* Puts `before` ahead of the lanes that are in the upper half of a group. */
 VECTOR_INLINE VECTOR T_(step_upper)(enum scan_step step, VECTOR before, VECTOR v, int half) {
   const BITS upper = (BITS)(((BITS){EACH_LANE(PLUS, 0)} & (unsigned)half) != 0);
-#if SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS == 32
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS == 32
   /* The lanes are finite, and the multipliers have less to do than the adders. */
   if (step == STEP_ADD)
     return fused_f32(before, (VECTOR)((BITS)spread_f32(1) & upper), v);
@@ -21,7 +21,7 @@ VECTOR_INLINE VECTOR T_(step_upper)(enum scan_step step, VECTOR before, VECTOR v
 /* Whether the sum of a block of such vectors could overflow lanes of floats, or is NaN. */
 VECTOR_INLINE bool T_(are_huge)(const VECTOR *v __attribute__((unused)),
                                 int count __attribute__((unused))) {
-#if SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS == 32
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS == 32
   VECTOR scaled = {0};
   UNROLLED
   for (int k = 0; k < count; k++)
@@ -60,7 +60,7 @@ VECTOR_INLINE bool T_(scan_group)(enum scan_step step, const ELEMENT *x, int cou
     VECTOR out = T_(step)(step, *so_far, v[k]);
     if (exclusive)
       out = __builtin_shufflevector(*so_far, out, EACH_LANE(PLUS, LANES - 1));
-    if (SUMAC_T_IS(SUMAC_FLOAT) && step == STEP_ADD)
+    if (SUMAC_ELEMENT_IS(SUMAC_FLOAT) && step == STEP_ADD)
       out += base;
     memcpy(results + k * LANES, &out, sizeof out);
     *so_far = T_(step)(step, *so_far, totals[k]);
@@ -97,8 +97,8 @@ VECTOR_INLINE void T_(scan)(const struct sumac_run *run, bool exclusive, ELEMENT
   SUMAC_ROLLED
   for (; i < run->count; i++) {
     ELEMENT next = step == STEP_ADD   ? OP_(add, combine)(so_far, x[i])
-                   : step == STEP_MIN ? SUMAC_T_(lesser)(so_far, x[i])
-                                      : SUMAC_T_(greater)(so_far, x[i]);
+                   : step == STEP_MIN ? SUMAC_ELEMENT(lesser)(so_far, x[i])
+                                      : SUMAC_ELEMENT(greater)(so_far, x[i]);
     results[i] = exclusive ? so_far : next;
     so_far = next;
   }
@@ -108,7 +108,7 @@ VECTOR_INLINE void T_(scan)(const struct sumac_run *run, bool exclusive, ELEMENT
 DEFINE_SCAN(scan_min, scan, STEP_MIN)
 DEFINE_SCAN(scan_max, scan, STEP_MAX)
 
-#if SUMAC_T_IS(SUMAC_FLOAT)
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
 /* Each block is summed from zero in the type's own lanes, and the blocks in a double. */
 VECTOR_KERNEL void T_(scan_sum)(const struct sumac_run *run, bool exclusive, void *carry,
                                 void *results) {
@@ -130,7 +130,7 @@ VECTOR_KERNEL void T_(scan_sum)(const struct sumac_run *run, bool exclusive, voi
   }
   *(double *)carry = so_far;
 }
-#elif SUMAC_T_BITS == 64
+#elif SUMAC_ELEMENT_BITS == 64
 DEFINE_SCAN(scan_sum, scan, STEP_ADD)
 #else
 DEFINE_SCAN(scan_add, scan, STEP_ADD)

@@ -2,12 +2,13 @@
 
 /* Of the first n elements, which are COUNTED_BYTES at most. */
 VECTOR_KERNEL int64_t T_(nonzeros)(const ELEMENT *x, int64_t n) {
-  uint64_t signs = SUMAC_T_IS(SUMAC_INTEGER) ? 0 : UINT64_MAX / (SIGN_BIT * 2ULL - 1) * SIGN_BIT;
+  uint64_t signs =
+      SUMAC_ELEMENT_IS(SUMAC_INTEGER) ? 0 : UINT64_MAX / (SIGN_BIT * 2ULL - 1) * SIGN_BIT;
   int64_t i = n - n % LANES;
   int64_t count = i - count_zeros((const char *)x, i * (int)sizeof *x, sizeof *x, ~signs);
   SUMAC_ROLLED
   for (; i < n; i++)
-    count += SUMAC_T_(is_nonzero)(x[i]);
+    count += SUMAC_ELEMENT(is_nonzero)(x[i]);
   return count;
 }
 

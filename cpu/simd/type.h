@@ -1,15 +1,17 @@
 /* Template: one element type's kernels, and its row of the table. */
-#define HAS_LANES (SUMAC_T_IS(SUMAC_INTEGER) || (SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS >= 32))
-#define HAS_WIDE_LANES (HAS_LANES && SUMAC_T_BITS >= 32)
+#define HAS_LANES                                                                                  \
+  (SUMAC_ELEMENT_IS(SUMAC_INTEGER) || (SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS >= 32))
+#define HAS_WIDE_LANES (HAS_LANES && SUMAC_ELEMENT_BITS >= 32)
 /* An unsigned type has its signed twin's, and a cf64 is wider than a lane. */
 #define HAS_TRUTH                                                                                  \
-  (!SUMAC_T_IS(SUMAC_UNSIGNED) && !(SUMAC_T_IS(SUMAC_COMPLEX) && SUMAC_T_BITS == 64))
+  (!SUMAC_ELEMENT_IS(SUMAC_UNSIGNED) &&                                                            \
+   !(SUMAC_ELEMENT_IS(SUMAC_COMPLEX) && SUMAC_ELEMENT_BITS == 64))
 
 #if HAS_TRUTH
 #include "cpu/simd/truth.h"
 #endif
 
-#if !SUMAC_T_IS(SUMAC_INTEGER)
+#if !SUMAC_ELEMENT_IS(SUMAC_INTEGER)
 VECTOR_INLINE void T_(fold_mean)(const struct sumac_run *run, OP_(mean, parts) * parts,
                                  sumac_fold_kernel *sum) {
   parts->count += run->count;
@@ -21,7 +23,7 @@ VECTOR_INLINE void T_(fold_mean)(const struct sumac_run *run, OP_(mean, parts) *
 #include "cpu/simd/lanes.h"
 
 #include "cpu/simd/extremes.h"
-#if SUMAC_T_IS(SUMAC_FLOAT)
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
 #include "cpu/simd/float_sums.h"
 #include "cpu/simd/moments.h"
 #include "cpu/simd/products.h"
@@ -41,7 +43,7 @@ VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
     T_(minmax)(&block, &parts->bounds);
   }
 }
-#elif SUMAC_T_IS(SUMAC_FLOAT)
+#elif SUMAC_ELEMENT_IS(SUMAC_FLOAT)
 #include "cpu/simd/halves.h"
 #else
 #include "cpu/simd/complex.h"
@@ -64,28 +66,28 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     FOLD(ABSMAX, absmax),
     FOLD(ARGABSMAX, argabsmax),
     FOLD(DISTANCE_MAX, distance_max),
-#if !SUMAC_T_IS(SUMAC_INTEGER) || SUMAC_T_BITS <= 16
+#if !SUMAC_ELEMENT_IS(SUMAC_INTEGER) || SUMAC_ELEMENT_BITS <= 16
     FOLD(SUM, sum),
     FOLD(ASUM, asum),
     FOLD(DISTANCE_L1, distance_l1),
 #endif
-#if !SUMAC_T_IS(SUMAC_INTEGER) || SUMAC_T_BITS == 8
+#if !SUMAC_ELEMENT_IS(SUMAC_INTEGER) || SUMAC_ELEMENT_BITS == 8
     FOLD(SUMSQ, sumsq),
     FOLD(DOT, dot),
     FOLD(DISTANCE_SQ, distance_sq),
 #endif
-#if !SUMAC_T_IS(SUMAC_INTEGER)
+#if !SUMAC_ELEMENT_IS(SUMAC_INTEGER)
     FOLD(NRM2, nrm2),
     FOLD(PROD, prod),
 #endif
-#if !SUMAC_T_IS(SUMAC_INTEGER) && SUMAC_T_BITS < 64
+#if !SUMAC_ELEMENT_IS(SUMAC_INTEGER) && SUMAC_ELEMENT_BITS < 64
     IN_DOUBLE(SUM, sum),
     IN_DOUBLE(MEAN, mean),
     IN_DOUBLE(SUMSQ, sumsq),
     IN_DOUBLE(NRM2, sumsq),
     IN_DOUBLE(DOT, dot),
     IN_DOUBLE(DISTANCE_SQ, distance_sq),
-#if SUMAC_T_IS(SUMAC_COMPLEX)
+#if SUMAC_ELEMENT_IS(SUMAC_COMPLEX)
     IN_DOUBLE(DOTC, dotc),
 #else
     IN_DOUBLE(ASUM, asum),
@@ -93,7 +95,7 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     IN_DOUBLE(DISTANCE_MAX, distance_max),
 #endif
 #endif
-#if SUMAC_T_IS(SUMAC_COMPLEX)
+#if SUMAC_ELEMENT_IS(SUMAC_COMPLEX)
     FOLD(DOTC, dotc),
 #else
     FOLD(MIN, min),
@@ -108,7 +110,7 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     FOLD(ANY, any),
     FOLD(ALL, all),
 #endif
-#if HAS_WIDE_LANES && SUMAC_T_IS(SUMAC_FLOAT)
+#if HAS_WIDE_LANES && SUMAC_ELEMENT_IS(SUMAC_FLOAT)
     [SUMAC_BUILTIN_SUM].fold_rows = T_(sum_rows),
     [SUMAC_BUILTIN_SUM].finish = T_(finish_sums),
     COLUMNS(PROD, prod),
@@ -122,7 +124,7 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     SCAN(MIN, min),
     SCAN(MAX, max),
 #endif
-#if SUMAC_T_IS(SUMAC_SIGNED) && SUMAC_T_BITS == 32
+#if SUMAC_ELEMENT_IS(SUMAC_SIGNED) && SUMAC_ELEMENT_BITS == 32
     SCAN(ADD, add),
 #endif
 };

@@ -93,29 +93,29 @@ VECTOR_INLINE void ask_below(enum sumac_fetch fetch, const void *address, int64_
 }
 
 /* How a loop reads a run: in `steps` steps of `advance` elements, each taking two vectors from each
- * stream. The streams start `apart` elements apart, and cover the first `covered`. */
-struct streams {
+ * of the sweeps that go through it side by side. These start `apart` elements apart, and cover the
+ * first `covered`. */
+struct sweeps {
   int64_t steps, advance, apart, covered;
   bool look_ahead;
 };
 
-/* This many streams, over all inputs, cost nothing in cache; twice as many do. */
-enum { MOST_STREAMS = 4 };
+/* This many sweeps, over all inputs, cost nothing in cache; twice as many do. */
+enum { MOST_SWEEPS = 4 };
 
-/* Streams that would share a page are read as one. With AVX-512, look_ahead() gains a tenth on
- * streams from memory; in cache it loses. */
-SUMAC_INLINE struct streams streams_of(int64_t count, int size, int streams,
-                                       enum sumac_fetch fetch) {
+/* Sweeps that would share a page are read as one. With AVX-512, look_ahead() gains a tenth on
+ * sweeps from memory; in cache it loses. */
+SUMAC_INLINE struct sweeps sweeps_of(int64_t count, int size, int sweeps, enum sumac_fetch fetch) {
   const int stretch = 2 * VECTOR_BYTES / size;
-  const int64_t steps = count / (streams * stretch);
+  const int64_t steps = count / (sweeps * stretch);
   if (count * size < 16 << 10)
-    return (struct streams){steps, streams * stretch, stretch, steps * streams * stretch, false};
-  return (struct streams){steps, stretch, steps * stretch, steps * streams * stretch,
-                          VECTOR_BYTES == 64 && fetch == SUMAC_FROM_MEMORY_IN_STREAMS};
+    return (struct sweeps){steps, sweeps * stretch, stretch, steps * sweeps * stretch, false};
+  return (struct sweeps){steps, stretch, steps * stretch, steps * sweeps * stretch,
+                         VECTOR_BYTES == 64 && fetch == SUMAC_FROM_MEMORY_IN_SWEEPS};
 }
 
-/* Whether each stream has a stretch of the run to itself. */
-SUMAC_INLINE bool are_separate(struct streams streams) { return streams.apart > streams.advance; }
+/* Whether each sweep has a stretch of the run to itself. */
+SUMAC_INLINE bool are_separate(struct sweeps sweeps) { return sweeps.apart > sweeps.advance; }
 
 SUMAC_INLINE int64_t at_most(int64_t limit, int64_t count) { return count < limit ? count : limit; }
 

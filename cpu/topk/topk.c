@@ -10,7 +10,7 @@
 
 enum {
   LONGEST_BLOCK = 1024,
-  BRIEF_LENGTH = 12,
+  TINY_LENGTH = 12,
   PANEL_BYTES = 384 << 10, /* of one worker's heaps of blocks */
   SCRATCH_BYTES = 2 << 20, /* of all workers, unless the input is large */
   WORKER_ALIGNMENT = 4096  /* so that no core prefetches what another one writes */
@@ -24,7 +24,7 @@ struct schedule {
   int block_length;
   int64_t blocks_per_row, blocks; /* of one line */
   bool ranks_blocks;              /* or else a line is so short that all of it is sifted */
-  bool is_brief;                  /* shorter still */
+  bool is_tiny;                   /* shorter still */
   bool blocks_are_intervals;      /* of the index, with no element left out by a mask */
   int columns;
   int64_t panels_per_row, panels;
@@ -189,15 +189,15 @@ static void finish_line(const struct schedule *s, const struct panel *panel, int
   write_line(s->task, &line, elements);
 }
 
-/* Each element of a brief line finds its slot by counting those that beat it, without a branch. */
-static void run_brief_lines(const struct schedule *s, const struct panel *panel) {
+/* Each element of a tiny line finds its slot by counting those that beat it, without a branch. */
+static void run_tiny_lines(const struct schedule *s, const struct panel *panel) {
   const struct sumac_topk_task *task = s->task;
   const int64_t *step = s->reduced->axes[0].step.at;
   const int length = (int)s->reduced->count;
   struct sumac_cursor line = panel->first;
   for (int c = 0; c < panel->columns; c++) {
-    uint64_t keys[BRIEF_LENGTH];
-    struct entry entries[BRIEF_LENGTH];
+    uint64_t keys[TINY_LENGTH];
+    struct entry entries[TINY_LENGTH];
     struct heap sorted = {entries, length, (int)task->k};
     for (int i = 0; i < length; i++)
       keys[i] = sumac_key_at(&task->order, task->x.data, line.at[SUMAC_X] + i * step[SUMAC_X]);
@@ -228,8 +228,8 @@ static void run_own_panels(const void *schedule, int64_t worker, void *room) {
   const int64_t end = share(s, s->panels, worker + 1);
   for (int64_t number = share(s, s->panels, worker); number < end; number++) {
     const struct panel panel = find_panel(s, number);
-    if (s->is_brief) {
-      run_brief_lines(s, &panel);
+    if (s->is_tiny) {
+      run_tiny_lines(s, &panel);
       continue;
     }
     empty_heaps(s, worker);
@@ -284,16 +284,16 @@ static void choose_blocks(struct schedule *s) {
          s->block_length * s->block_length / (is_strided ? 1 : 32) < squared)
     s->block_length *= 2;
   s->ranks_blocks =
-      s->reduced->count > BRIEF_LENGTH && s->reduced->count / s->block_length >= task->k;
+      s->reduced->count > TINY_LENGTH && s->reduced->count / s->block_length >= task->k;
   if (!s->ranks_blocks)
     s->block_length = LONGEST_BLOCK;
   s->blocks_per_row = sumac_pieces(along->extent, s->block_length);
   s->blocks = s->reduced->count / along->extent * s->blocks_per_row;
   s->blocks_are_intervals = !task->mask.data && runs_in_index_order(s->reduced);
 
-  s->is_brief = s->reduced->count <= BRIEF_LENGTH && s->reduced->rank == 1 && !task->mask.data;
+  s->is_tiny = s->reduced->count <= TINY_LENGTH && s->reduced->rank == 1 && !task->mask.data;
   s->columns = 1;
-  if (s->is_brief ||
+  if (s->is_tiny ||
       (s->ranks_blocks && s->blocks_are_intervals && is_strided && across->step.at[SUMAC_X] == 1))
     s->columns = (int)sumac_lesser(sumac_lesser(across->extent, SUMAC_MAX_SEARCH_COLUMNS),
                                    PANEL_BYTES / (task->k * (int64_t)sizeof(struct entry)));

@@ -45,36 +45,36 @@
 /* Only minmax can tell a float's minimum or maximum of no elements from an infinite one. */
 #define SUMAC_EXPRESSION_END_BITS SUMAC_PASTE(SUMAC_BITS_OF_END, SUMAC_EXPRESSION_OP)
 #if SUMAC_EXPRESSION_END_BITS
-#define SUMAC_OP_(suffix) SUMAC_PASTE(SUMAC_JOIN(sumac_minmax_f, SUMAC_EXPRESSION_END_BITS), suffix)
-#define SUMAC_SELF_(suffix) SUMAC_PASTE(SUMAC_PASTE(SUMAC_EXPRESSION_NAME, bounds), suffix)
+#define SUMAC_OP_NAME SUMAC_JOIN(sumac_minmax_f, SUMAC_EXPRESSION_END_BITS)
+#define SUMAC_INSTANCE_NAME SUMAC_PASTE(SUMAC_EXPRESSION_NAME, bounds)
 #include <sumac/detail/expression.h>
-#undef SUMAC_OP_
-#undef SUMAC_SELF_
-#define SUMAC_SELF_WITH_BOUNDS &SUMAC_SELF_(bounds_descriptor)
+#undef SUMAC_OP_NAME
+#undef SUMAC_INSTANCE_NAME
+#define SUMAC_INSTANCE_WITH_BOUNDS &SUMAC_INSTANCE(bounds_descriptor)
 #endif
 #undef SUMAC_EXPRESSION_END_BITS
 
-#define SUMAC_OP_(suffix) SUMAC_PASTE(SUMAC_EXPRESSION_OP, suffix)
-#define SUMAC_SELF_(suffix) SUMAC_PASTE(SUMAC_EXPRESSION_NAME, suffix)
+#define SUMAC_OP_NAME SUMAC_EXPRESSION_OP
+#define SUMAC_INSTANCE_NAME SUMAC_EXPRESSION_NAME
 #include <sumac/detail/expression.h>
-#undef SUMAC_SELF_WITH_BOUNDS
+#undef SUMAC_INSTANCE_WITH_BOUNDS
 
 #if SUMAC_EXPRESSION_RANK == 1
-SUMAC_INLINE sumac_status SUMAC_SELF_(reduce)(sumac_queue *q, int64_t n,
-                                              const SUMAC_SELF_(parameters) * arguments,
-                                              SUMAC_OP_(result) * result) {
+SUMAC_INLINE sumac_status SUMAC_INSTANCE(reduce)(sumac_queue *q, int64_t n,
+                                                 const SUMAC_INSTANCE(parameters) * arguments,
+                                                 SUMAC_OPERATOR(result) * result) {
   const int64_t *starts = NULL;
   const int64_t *extents = &n;
 #else
-SUMAC_INLINE sumac_status SUMAC_SELF_(reduce)(sumac_queue *q, const int64_t *starts,
-                                              const int64_t *extents,
-                                              const SUMAC_SELF_(parameters) * arguments,
-                                              SUMAC_OP_(result) * result) {
+SUMAC_INLINE sumac_status SUMAC_INSTANCE(reduce)(sumac_queue *q, const int64_t *starts,
+                                                 const int64_t *extents,
+                                                 const SUMAC_INSTANCE(parameters) * arguments,
+                                                 SUMAC_OPERATOR(result) * result) {
 #endif
   sumac_options options = {.size = sizeof options, .arguments = arguments};
   for (int axis = 0; starts && axis < SUMAC_EXPRESSION_RANK; axis++)
     options.origin[axis] = starts[axis];
-  const sumac_op *op = SUMAC_SELF_(op)();
+  const sumac_op *op = SUMAC_INSTANCE(op)();
   const sumac_view out = {
       .data = result, .type = sumac_result_type(op, SUMAC_INDICES), .memory = SUMAC_MEMORY_HOST};
   return sumac_reduce(q, op, sumac_indices(SUMAC_EXPRESSION_RANK, extents), out, &options);
@@ -89,5 +89,5 @@ SUMAC_INLINE sumac_status SUMAC_SELF_(reduce)(sumac_queue *q, const int64_t *sta
 #undef SUMAC_EXPRESSION_POINTERS
 #undef SUMAC_EXPRESSION_OP_ARGUMENTS
 #undef SUMAC_EXPRESSION_SHAPES
-#undef SUMAC_OP_
-#undef SUMAC_SELF_
+#undef SUMAC_OP_NAME
+#undef SUMAC_INSTANCE_NAME

@@ -65,13 +65,10 @@
  *   SUMAC_OP_EXACT    it has NAME_absorb() and NAME_flush() in place of lift and finish */
 #ifndef SUMAC_OP_BUILTIN
 #define SUMAC_OP_BUILTIN 0
-#define SUMAC_OP_TYPE SUMAC_TYPE_OF((SUMAC_OP_(input) *)0)
+#define SUMAC_OP_TYPE SUMAC_TYPE_OF((SUMAC_OPERATOR(input) *)0)
 #endif
 
-/* SUMAC_OP_ names the operator's functions and SUMAC_SELF_ the kernels around them. The two differ
- * in a fused expression, whose kernels are built around another operator. */
-#define SUMAC_OP_(suffix) SUMAC_PASTE(SUMAC_OP_NAME, suffix)
-#define SUMAC_SELF_(suffix) SUMAC_OP_(suffix)
+#define SUMAC_INSTANCE_NAME SUMAC_OP_NAME
 
 #include <sumac/detail/algebra.h>
 #include <sumac/offload/collectives.h>
@@ -80,45 +77,46 @@ _Static_assert((SUMAC_OP_SHAPES) >= 0 && (SUMAC_OP_SHAPES) < 2 * SUMAC_SHAPE_COM
                "SUMAC_OP_SHAPES must be made of SUMAC_SHAPE_ bits");
 
 #if SUMAC_OP_SHAPES
-#define SUMAC_SELF_SHAPES (SUMAC_OP_SHAPES)
-#define SUMAC_SELF_RANK 0
+#define SUMAC_INSTANCE_SHAPES (SUMAC_OP_SHAPES)
+#define SUMAC_INSTANCE_RANK 0
 #ifdef SUMAC_OP_EXACT
-#define SUMAC_SELF_EXACT 1
+#define SUMAC_INSTANCE_EXACT 1
 #else
-#define SUMAC_SELF_EXACT 0
+#define SUMAC_INSTANCE_EXACT 0
 #endif
 #include <sumac/detail/kernels.h>
 
-SUMAC_INLINE sumac_status SUMAC_OP_(reduce)(sumac_queue *q, const SUMAC_OP_(input) * x,
+SUMAC_INLINE sumac_status SUMAC_OPERATOR(reduce)(sumac_queue *q, const SUMAC_OPERATOR(input) * x,
 #if SUMAC_OP_INPUTS > 1
-                                            const SUMAC_OP_(input) * y,
+                                                 const SUMAC_OPERATOR(input) * y,
 #endif
 #if SUMAC_OP_INPUTS > 2
-                                            const SUMAC_OP_(input) * z,
+                                                 const SUMAC_OPERATOR(input) * z,
 #endif
-                                            int64_t n,
+                                                 int64_t n,
 #ifdef SUMAC_OP_ARGUMENTS
-                                            const SUMAC_OP_(arguments) * arguments,
+                                                 const SUMAC_OPERATOR(arguments) * arguments,
 #endif
-                                            SUMAC_OP_(result) * result) {
+                                                 SUMAC_OPERATOR(result) * result) {
   /* Given to a helper's const pointer, the result would draw a warning that it is uninitialised. */
   const sumac_view out = {
       .data = result, .type = SUMAC_TYPE_OF(result), .memory = SUMAC_MEMORY_HOST};
 #if SUMAC_OP_INPUTS == 1 && !defined(SUMAC_OP_ARGUMENTS)
   /* Clearing and checking empty options would be a quarter of a short call. */
-  return sumac_reduce(q, SUMAC_OP_(op)(), sumac_vector(x, SUMAC_OP_(type), n), out, NULL);
+  return sumac_reduce(q, SUMAC_OPERATOR(op)(), sumac_vector(x, SUMAC_OPERATOR(type), n), out, NULL);
 #else
   sumac_options options = {.size = sizeof options};
 #if SUMAC_OP_INPUTS > 1
-  options.y = sumac_vector(y, SUMAC_OP_(type), n);
+  options.y = sumac_vector(y, SUMAC_OPERATOR(type), n);
 #endif
 #if SUMAC_OP_INPUTS > 2
-  options.weights = sumac_vector(z, SUMAC_OP_(type), n);
+  options.weights = sumac_vector(z, SUMAC_OPERATOR(type), n);
 #endif
 #ifdef SUMAC_OP_ARGUMENTS
   options.arguments = arguments;
 #endif
-  return sumac_reduce(q, SUMAC_OP_(op)(), sumac_vector(x, SUMAC_OP_(type), n), out, &options);
+  return sumac_reduce(q, SUMAC_OPERATOR(op)(), sumac_vector(x, SUMAC_OPERATOR(type), n), out,
+                      &options);
 #endif
 }
 #endif
@@ -139,5 +137,4 @@ SUMAC_INLINE sumac_status SUMAC_OP_(reduce)(sumac_queue *q, const SUMAC_OP_(inpu
 #undef SUMAC_OP_BATCH
 #undef SUMAC_OP_RESUME
 #undef SUMAC_OP_EXACT
-#undef SUMAC_OP_
-#undef SUMAC_SELF_
+#undef SUMAC_INSTANCE_NAME

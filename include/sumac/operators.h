@@ -21,28 +21,28 @@
 #define SUMAC_BITS_OF_END_sumac_min_f64 64
 #define SUMAC_BITS_OF_END_sumac_max_f64 64
 
-#define SUMAC_T f32
+#define SUMAC_SUFFIX f32
 #include <sumac/detail/ops/type.h>
 
-#define SUMAC_T f64
+#define SUMAC_SUFFIX f64
 #include <sumac/detail/ops/type.h>
 
-#define SUMAC_T u32
+#define SUMAC_SUFFIX u32
 #include <sumac/detail/ops/type.h>
 
-#define SUMAC_T u64
+#define SUMAC_SUFFIX u64
 #include <sumac/detail/ops/type.h>
 
-#define SUMAC_T i32
+#define SUMAC_SUFFIX i32
 #include <sumac/detail/ops/type.h>
 
-#define SUMAC_T i64
+#define SUMAC_SUFFIX i64
 #include <sumac/detail/ops/type.h>
 
-#define SUMAC_T cf32
+#define SUMAC_SUFFIX cf32
 #include <sumac/detail/ops/type.h>
 
-#define SUMAC_T cf64
+#define SUMAC_SUFFIX cf64
 #include <sumac/detail/ops/type.h>
 
 #endif

@@ -11,9 +11,9 @@ typedef struct sumac_queue sumac_queue;
 typedef enum sumac_executor {
   /* Where the main input lives, unless SUMAC_EXECUTOR says otherwise. */
   SUMAC_EXECUTOR_AUTO = 0,
-  /* The CPU. Operands on a device, mapped ones too, are streamed from and to it. */
+  /* The CPU. Operands on a device, mapped ones too, are staged from and to it. */
   SUMAC_EXECUTOR_CPU = 1,
-  /* One device. Host operands are streamed to it, and it never falls back to the CPU. */
+  /* One device. Host operands are staged to it, and it never falls back to the CPU. */
   SUMAC_EXECUTOR_DEVICE = 2
 } sumac_executor;
 

@@ -33,7 +33,7 @@ SUMAC_INLINE void copy_kernel(const struct sumac_launch *launch) {
 
 sumac_status sumac_offload_copy(struct sumac_device *device, const struct sumac_copy *copy) {
   struct sumac_launch launch = {.input = {copy->from}, .out = copy->to};
-  /* Without its addresses, one constant serves every piece of a stream. */
+  /* Without its addresses, one constant serves every staged piece. */
   struct sumac_copy constant;
   __builtin_memset(&constant, 0, sizeof constant);
   constant.conversion = copy->conversion;

@@ -7,7 +7,7 @@
 #include "src/run/select.h"
 #include <sumac/detail/offload/grid.h>
 
-#define SUMAC_T f64
+#define SUMAC_SUFFIX f64
 #include <sumac/detail/ops/type.h>
 
 enum { ITEMS = 8 }; /* that a lane takes of each operand in a chunk */
@@ -21,11 +21,12 @@ struct form {
 };
 
 /* A chunk is a patch of the first two axes: its lanes stand in rows of 1 << lanes_log, and their
- * items follow along axis `item_axis`. The launch's count is that of the chunks. */
+ * items follow along axis `item_axis`. */
 struct many_layout {
   uint8_t rank, operands, terms;
   uint8_t mask_type;
   uint8_t lanes_log, item_axis;
+  int64_t chunks;
   int64_t extents[2];
   struct form forms[SUMAC_PASS_TERMS];
   const char *data[SUMAC_PASS_OPERANDS];

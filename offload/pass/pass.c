@@ -67,8 +67,8 @@ SUMAC_INLINE double fold_share(const struct sumac_launch *launch, struct form ow
   const bool plain = layout->mask_type == SUMAC_NO_TYPE && !(launch->flags & SUMAC_LAUNCH_SKIP_NAN);
   double all = identity_of(own);
   SUMAC_ROLLED
-  for (int64_t number = sumac_team_id() * warps + sumac_thread_id() / lanes; number < launch->count;
-       number += sumac_team_count() * warps) {
+  for (int64_t number = sumac_team_id() * warps + sumac_thread_id() / lanes;
+       number < layout->chunks; number += sumac_team_count() * warps) {
     int left[2] = {0, 0};
     struct chunk chunk = {
         .start = find_chunk(layout, number, lane < SUMAC_PASS_OPERANDS ? lane : 0, left)};
@@ -213,8 +213,7 @@ static void shape_chunks(const struct sumac_pass *pass, int lanes, struct many_l
   layout->lanes_log = whole_warp;
 }
 
-/* Gives the number of chunks. */
-static int64_t describe(const struct sumac_pass *pass, int lanes, struct many_layout *layout) {
+static void describe(const struct sumac_pass *pass, int lanes, struct many_layout *layout) {
   const bool masked = pass->mask_type != SUMAC_NO_TYPE;
   layout->rank = (uint8_t)pass->rank;
   layout->operands = (uint8_t)pass->operand_count;
@@ -229,10 +228,10 @@ static int64_t describe(const struct sumac_pass *pass, int lanes, struct many_la
     for (int axis = 0; axis < pass->rank; axis++)
       layout->steps[axis][i] = pass->steps[axis][i] * (int64_t)size;
   }
-  int64_t count = 1;
+  layout->chunks = 1;
   for (int axis = 0; axis < pass->rank; axis++) {
     const int64_t chunks = chunks_along(pass, layout, lanes, axis);
-    count *= chunks;
+    layout->chunks *= chunks;
     if (axis < 2)
       layout->extents[axis] = pass->extents[axis];
     if (axis + 1 < pass->rank) {
@@ -240,7 +239,6 @@ static int64_t describe(const struct sumac_pass *pass, int lanes, struct many_la
       layout->axes[axis].divisor = sumac_make_divisor(chunks);
     }
   }
-  return count;
 }
 
 sumac_status sumac_offload_many(struct sumac_device *device, const struct sumac_pass *pass,
@@ -248,10 +246,11 @@ sumac_status sumac_offload_many(struct sumac_device *device, const struct sumac_
   const int lanes = device->tuning.warp_size;
   struct many_layout layout;
   __builtin_memset(&layout, 0, sizeof layout);
+  describe(pass, lanes, &layout);
   struct sumac_launch launch = {.out = device->reply,
                                 .tickets = device->tickets,
                                 .partials = device->partials,
-                                .count = describe(pass, lanes, &layout),
+
                                 .flags = pass->skip_nan ? SUMAC_LAUNCH_SKIP_NAN : 0};
   const size_t bytes = offsetof(struct many_layout, steps) +
                        (size_t)sumac_greater(pass->rank, 2) * sizeof *layout.steps;
@@ -259,7 +258,7 @@ sumac_status sumac_offload_many(struct sumac_device *device, const struct sumac_
   if (status)
     return status;
   const int64_t teams =
-      sumac_lesser(sumac_pieces(sumac_greater(launch.count, 1), SUMAC_TEAM_THREADS / lanes),
+      sumac_lesser(sumac_pieces(sumac_greater(layout.chunks, 1), SUMAC_TEAM_THREADS / lanes),
                    (int64_t)device->multiprocessors * sumac_pieces(device->tuning.fold_teams, 2));
   const struct sumac_grid grid = {device->number, (int32_t)teams,
                                   SUMAC_TEAM_HEADER_BYTES + SUMAC_TEAM_THREADS * sizeof(double)};

@@ -76,7 +76,7 @@ static sumac_status run_directive(struct sumac_device *device, const struct suma
   out.data = launch->out;
   sumac_any_value all;
   sumac_any_value part;
-  launch->out = &part;
+  launch->reply = &part;
   sumac_status status = op->device->directive(&grid, launch);
   if (status)
     return status;
@@ -92,11 +92,11 @@ static sumac_status run_directive(struct sumac_device *device, const struct suma
                               (size_t)task->store.to_size);
 }
 
-static bool is_brief(const struct sumac_task *task) {
+static bool suits_short_fold(const struct sumac_task *task) {
   const struct sumac_plan *plan = &task->plan;
-  return task->bound->op.device->brief && !task->arrays[SUMAC_MASK].data && !task->skip_nan &&
+  return task->bound->op.device->short_fold && !task->arrays[SUMAC_MASK].data && !task->skip_nan &&
          plan->kept.rank == 1 && plan->kept.count <= INT32_MAX && plan->reduced.rank == 1 &&
-         plan->reduced.count > 0 && plan->reduced.count <= SUMAC_BRIEF_LENGTH;
+         plan->reduced.count > 0 && plan->reduced.count <= SUMAC_SHORT_FOLD_LENGTH;
 }
 
 sumac_status sumac_offload_reduce(struct sumac_device *device, const struct sumac_task *task,
@@ -119,12 +119,12 @@ sumac_status sumac_offload_reduce(struct sumac_device *device, const struct suma
                   : run_collecting(device, op->device->box, collecting_grid(device, op, teams),
                                    &launch);
   }
-  if (!is_brief(task))
+  if (!suits_short_fold(task))
     return sumac_launch_fold(device, task, &launch);
   const int64_t outputs = task->plan.kept.count;
   const struct sumac_grid grid = {
       device->number,
-      (int32_t)sumac_pieces(outputs, (int64_t)SUMAC_BRIEF_OUTPUTS * SUMAC_TEAM_THREADS), 0};
+      (int32_t)sumac_pieces(outputs, (int64_t)SUMAC_SHORT_FOLD_OUTPUTS * SUMAC_TEAM_THREADS), 0};
   status = sumac_send_layout(device, task, &(struct sumac_geometry){.outputs = outputs}, &launch);
-  return status ? status : op->device->brief(&grid, &launch);
+  return status ? status : op->device->short_fold(&grid, &launch);
 }

@@ -37,7 +37,7 @@ static sumac_status begin_with_layout(struct sumac_device *device, const struct 
   const struct sumac_geometry geometry = {
       .outputs = task->plan.kept.count, .by_length = sumac_make_divisor(task->plan.reduced.count)};
   sumac_status status = sumac_begin_launch(device, task, launch);
-  launch->starts = task->heads.data;
+  launch->heads = task->heads.data;
   return status ? status : sumac_send_layout(device, task, &geometry, launch);
 }
 
@@ -58,7 +58,7 @@ static sumac_status run_passes(struct sumac_device *device, const struct sumac_t
     struct sumac_launch launch;
     status = (flat ? sumac_begin_launch : begin_with_layout)(device, task, &launch);
     launch.partials = device->nodes;
-    launch.carry_out = device->reply;
+    launch.reply = device->reply;
     launch.first = position;
     launch.count = sumac_lesser(most, end - position);
     if (flat)

@@ -3,7 +3,8 @@
 #include "offload/reduce/geometry.h"
 #include <sumac/detail/offload/grid.h>
 
-enum { SHORTEST_STRETCH_LOG = 12, MOST_WARPS = SUMAC_TICKETS, START_BYTES = (MOST_WARPS + 2) * 8 };
+enum { SHORTEST_STRETCH_LOG = 12 };
+_Static_assert((int)SUMAC_MOST_SEGMENT_WARPS <= SUMAC_TICKETS, "each warp has a ticket");
 
 #if SUMAC_KERNEL_BODIES
 /* The segment at a position of the weighted line. A guess from even lengths saves most of the
@@ -18,20 +19,19 @@ SUMAC_INLINE int64_t find_start(struct sumac_offsets offsets, int64_t segments, 
                             SUMAC_SEGMENT_WEIGHT);
 }
 
-/* `first` is the number of segments, `count` that of elements, and `total` the table of starts. The
- * flags carry the warps and their stretch. A bad offset sets *out. */
+/* Writes the table of the warps' first segments. The reply becomes 1 if an offset is bad. */
 SUMAC_INLINE void deal_kernel(const struct sumac_launch *launch) {
   enum { AT_ONCE = 4 };
   const struct sumac_offsets offsets = sumac_launch_offsets(launch);
-  const int64_t segments = launch->first;
-  const int stretch_log = (int)(launch->flags >> SUMAC_LAUNCH_EPOCH_SHIFT & 63);
-  const int64_t warps = launch->flags >> (SUMAC_LAUNCH_EPOCH_SHIFT + 6);
+  const int64_t segments = launch->layout->plan.kept.count;
+  const int stretch_log = launch->layout->geometry.stretch_log;
+  const int64_t warps = launch->layout->geometry.warps;
   const int64_t thread = (int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id();
   const int64_t threads = (int64_t)sumac_team_count() * SUMAC_TEAM_THREADS;
 
   /* A search stays within the offsets whether or not they are good. */
   for (int64_t warp = thread; warps > 0 && warp <= warps; warp += threads)
-    ((int64_t *)launch->total)[warp] =
+    ((int64_t *)launch->partials)[warp] =
         find_start(offsets, segments, warp << stretch_log, launch->count);
 
   bool bad = false;
@@ -41,21 +41,22 @@ SUMAC_INLINE void deal_kernel(const struct sumac_launch *launch) {
       bad |= sumac_is_bad_offset(offsets, sumac_lesser(i + k * threads, segments), launch->count);
   }
   if (bad)
-    *(int64_t *)launch->out = 1;
+    *(int64_t *)launch->reply = 1;
 }
 
-/* One team leaves the number of the first bad offset in *out. */
+/* One team replies with the number of the first bad offset. */
 SUMAC_INLINE void blame_kernel(const struct sumac_launch *launch) {
   int64_t *found = sumac_team_scratch();
   int64_t i = sumac_thread_id();
-  while (i <= launch->first && !sumac_is_bad_offset(sumac_launch_offsets(launch), i, launch->count))
+  while (i <= launch->layout->plan.kept.count &&
+         !sumac_is_bad_offset(sumac_launch_offsets(launch), i, launch->count))
     i += SUMAC_TEAM_THREADS;
   found[sumac_thread_id()] = i;
   sumac_team_barrier();
   for (int thread = 1; sumac_thread_id() == 0 && thread < SUMAC_TEAM_THREADS; thread++)
     i = sumac_lesser(i, found[thread]);
   if (sumac_thread_id() == 0)
-    *(int64_t *)launch->out = i;
+    *(int64_t *)launch->reply = i;
 }
 #endif
 
@@ -68,27 +69,18 @@ SUMAC_INLINE void blame_kernel(const struct sumac_launch *launch) {
 #include <sumac/detail/offload/launcher.h>
 
 static sumac_status deal(struct sumac_device *device, const struct sumac_task *task, int64_t warps,
-                         int stretch_log, int64_t *bad_offset) {
+                         const struct sumac_launch *launch, int64_t *bad_offset) {
   int64_t *reply = device->reply;
-  const int64_t segments = task->plan.kept.count;
-  const struct sumac_launch launch = {.offsets = task->offsets.data,
-                                      .out = reply,
-                                      .total = device->partials,
-                                      .first = segments,
-                                      .count = task->plan.reduced.count,
-                                      .flags = task->offsets.type << SUMAC_LAUNCH_OFFSETS_SHIFT |
-                                               (warps << 6 | stretch_log)
-                                                   << SUMAC_LAUNCH_EPOCH_SHIFT};
-  const int64_t teams =
-      sumac_lesser(sumac_pieces(sumac_greater(segments, warps) + 1, SUMAC_TEAM_THREADS),
-                   (int64_t)device->multiprocessors * device->tuning.fold_teams);
+  const int64_t teams = sumac_lesser(
+      sumac_pieces(sumac_greater(task->plan.kept.count, warps) + 1, SUMAC_TEAM_THREADS),
+      (int64_t)device->multiprocessors * device->tuning.fold_teams);
   *reply = 0;
   sumac_status status =
-      launch_deal(&(struct sumac_grid){device->number, (int32_t)teams, 0}, &launch);
+      launch_deal(&(struct sumac_grid){device->number, (int32_t)teams, 0}, launch);
   if (status || !*reply)
     return status;
   const int team_bytes = SUMAC_TEAM_HEADER_BYTES + SUMAC_TEAM_THREADS * sizeof *reply;
-  status = launch_blame(&(struct sumac_grid){device->number, 1, team_bytes}, &launch);
+  status = launch_blame(&(struct sumac_grid){device->number, 1, team_bytes}, launch);
   *bad_offset = *reply;
   return status;
 }
@@ -99,27 +91,26 @@ sumac_status sumac_offload_segments(struct sumac_device *device, const struct su
   const bool folds = task->arrays[SUMAC_OUT].data != NULL;
   const int64_t weight = task->plan.reduced.count + task->plan.kept.count * SUMAC_SEGMENT_WEIGHT;
   const int64_t most_warps =
-      sumac_lesser(MOST_WARPS, (SUMAC_PARTIAL_BYTES - START_BYTES) / 2 / op->accumulator_size);
-  int stretch_log = SHORTEST_STRETCH_LOG;
-  while ((weight - 1) >> stretch_log >= most_warps)
-    stretch_log++;
-  const int64_t warps = folds && !op->exact ? ((weight - 1) >> stretch_log) + 1 : 0;
+      sumac_lesser(SUMAC_MOST_SEGMENT_WARPS,
+                   (SUMAC_PARTIAL_BYTES - SUMAC_SEGMENT_TABLE_BYTES) / 2 / op->accumulator_size);
+  struct sumac_geometry geometry = {.stretch_log = SHORTEST_STRETCH_LOG};
+  while ((weight - 1) >> geometry.stretch_log >= most_warps)
+    geometry.stretch_log++;
+  geometry.warps = folds && !op->exact ? (int32_t)((weight - 1) >> geometry.stretch_log) + 1 : 0;
 
   *bad_offset = -1;
-  sumac_status status = deal(device, task, warps, stretch_log, bad_offset);
+  struct sumac_launch launch;
+  sumac_status status = sumac_begin_launch(device, task, &launch);
+  launch.count = task->plan.reduced.count;
+  launch.reply = device->reply;
+  if (!status)
+    status = sumac_send_layout(device, task, &geometry, &launch);
+  if (!status)
+    status = deal(device, task, geometry.warps, &launch, bad_offset);
   if (status || *bad_offset >= 0 || !folds)
     return status;
-  struct sumac_launch launch;
-  status = sumac_begin_launch(device, task, &launch);
-  if (status || op->exact)
-    return status ? status : sumac_launch_fold(device, task, &launch);
-  launch.starts = device->partials;
-  launch.partials = (char *)device->partials + START_BYTES;
-  launch.first = warps;
-  launch.count = stretch_log;
-  const struct sumac_grid grid = {
-      device->number, (int32_t)sumac_pieces(warps * device->tuning.warp_size, SUMAC_TEAM_THREADS),
-      0};
-  status = sumac_send_layout(device, task, &(struct sumac_geometry){0}, &launch);
-  return status ? status : op->device->segments(&grid, &launch);
+  if (op->exact)
+    return sumac_launch_fold(device, task, &launch);
+  const int64_t teams = sumac_pieces(geometry.warps * device->tuning.warp_size, SUMAC_TEAM_THREADS);
+  return op->device->segments(&(struct sumac_grid){device->number, (int32_t)teams, 0}, &launch);
 }

@@ -33,8 +33,7 @@ _Static_assert((SUMAC_OFFLOAD_SELECT_LIMIT / TILE + 1) * sizeof(uint64_t) * 2 <=
  * are adjacent and of one unit. */
 enum variant { DENSE, GENERAL };
 
-/* The launch has the values in `out`, the positions in `total`, the first element's position in
- * `first`, and room for the count in `carry_out`. */
+/* At launch.arguments. The reply is the count. */
 struct select_layout {
   int32_t capacity;
   int32_t mask_size, position_size;
@@ -195,7 +194,7 @@ SUMAC_INLINE void write_positions(const struct sumac_launch *launch, struct chos
   const int64_t step = layout->steps[SUMAC_POSITIONS] * size;
   SUMAC_ROLLED
   for (int i = sumac_hardware_lane(); i < chosen.count; i += sumac_warp_size())
-    sumac_write_integer((char *)launch->total + (chosen.rank + i) * step, size == 4 ? 4 : 8,
+    sumac_write_integer((char *)launch->indices + (chosen.rank + i) * step, size == 4 ? 4 : 8,
                         (uint64_t)(launch->first + chosen.begin + chosen.list[i]));
 }
 
@@ -210,7 +209,7 @@ SUMAC_INLINE void select_tile(const struct sumac_launch *launch, enum variant va
   const tally_scans counts = tally_warp_scan((uint32_t)__builtin_popcount(marks), 0, lanes, lanes);
   const int rank = (int)tally_look_back(launch, tile, (tally_stretch){counts.total, false}, false);
   if (tile == sumac_team_count() - 1 && sumac_thread_id() == SUMAC_TEAM_THREADS - 1)
-    *(uint32_t *)launch->carry_out = (uint32_t)rank + counts.total;
+    *(int64_t *)launch->reply = (uint32_t)rank + counts.total;
 
   uint16_t *list = (uint16_t *)((char *)sumac_team_scratch() + LOOK_BACK_BYTES) + warp_first;
   const struct chosen chosen = {list, begin, rank,
@@ -223,7 +222,7 @@ SUMAC_INLINE void select_tile(const struct sumac_launch *launch, enum variant va
   sumac_warp_barrier(sumac_all_lanes());
   if (launch->out)
     write_values(launch, chosen, variant);
-  if (launch->total)
+  if (launch->indices)
     write_positions(launch, chosen);
 }
 
@@ -271,12 +270,12 @@ sumac_status sumac_offload_select(struct sumac_device *device,
                 [SUMAC_Y] = sumac_element_at(selection->other, origin.at[SUMAC_Y])},
       .mask = sumac_element_at(selection->mask, origin.at[SUMAC_MASK]),
       .out = selection->sinks[SUMAC_VALUES].array.data,
-      .total = selection->sinks[SUMAC_POSITIONS].array.data,
+      .indices = selection->sinks[SUMAC_POSITIONS].array.data,
       .tickets = device->tickets,
       .partials = device->nodes,
       .first = selection->first_index,
       .count = selection->plan.reduced.count,
-      .carry_out = device->reply};
+      .reply = device->reply};
   struct select_layout layout;
   __builtin_memset(&layout, 0, sizeof layout);
   describe(selection, &launch, &layout);
@@ -291,6 +290,6 @@ sumac_status sumac_offload_select(struct sumac_device *device,
   const bool dense = layout.dense_mask && (!launch.out || adjacent);
   status = (dense ? launch_dense_select : launch_select)(
       &(struct sumac_grid){device->number, tiles, TEAM_BYTES}, &launch);
-  *count = *(const uint32_t *)device->reply;
+  *count = *(const int64_t *)device->reply;
   return status;
 }

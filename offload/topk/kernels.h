@@ -11,44 +11,44 @@
 
 #include "offload/topk/line_threads.h"
 
-/* Ranks the crew's threads by their best elements. If k of them have one, it gives those as the
+/* Ranks the line's threads by their best elements. If k of them have one, it gives those as the
  * source, and their threshold in the window. */
-SUMAC_INLINE void choose_threads(const struct crew *crew, const struct line *line,
+SUMAC_INLINE void choose_threads(const struct line_threads *threads, const struct line *line,
                                  struct source *source, struct window *window) {
   const uint32_t k = line->layout->k;
-  const rank best = best_of_worker(line, crew->member, crew->size);
-  rank *sorted = crew->list + crew->size;
-  crew->list[crew->member] = best;
-  sorted[crew->member] = 0;
-  meet(crew);
+  const rank best = best_of_worker(line, threads->member, threads->size);
+  rank *sorted = threads->list + threads->size;
+  threads->list[threads->member] = best;
+  sorted[threads->member] = 0;
+  meet(threads);
   if (best) {
-    const uint32_t place = place_in_list(crew, crew->size, best);
+    const uint32_t place = place_in_list(threads, threads->size, best);
     sorted[place] = best;
-    crew->winners[place] = crew->member;
+    threads->winners[place] = threads->member;
   }
-  meet(crew);
-  const rank threshold = k <= crew->size ? sorted[k - 1] : 0;
-  *window = make_window(crew, higher(threshold, 1), sorted[0]);
-  const struct source winners = winning_groups(line, crew->winners, k, crew->size, 0);
+  meet(threads);
+  const rank threshold = k <= threads->size ? sorted[k - 1] : 0;
+  *window = make_window(threads, higher(threshold, 1), sorted[0]);
+  const struct source winners = winning_groups(line, threads->winners, k, threads->size, 0);
   *source = winners;
   source->is_grouped = threshold != 0;
   source->count = threshold ? winners.count : line->length;
 }
 
-SUMAC_INLINE void rank_own_line(const struct sumac_launch *launch, int crew_log) {
+SUMAC_INLINE void rank_own_line(const struct sumac_launch *launch, int threads_log) {
   const struct sumac_topk_layout *layout = launch->arguments;
-  const struct crew crew = join_crew(crew_log);
+  const struct line_threads threads = join_line(threads_log);
   const int64_t number =
-      ((int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id()) >> crew.log;
+      ((int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id()) >> threads.log;
   if (number >= launch->count)
     return;
   const struct line line = open_line(launch, number);
-  struct source source = {.count = line.length, .line = line, .winners = crew.winners};
+  struct source source = {.count = line.length, .line = line, .winners = threads.winners};
   struct window window = {1, 0};
   if (!layout->sifts_all)
-    choose_threads(&crew, &line, &source, &window);
-  const uint32_t count = gather(&crew, &source, window, layout->k, line.length > crew.room);
-  write_results(launch, &crew, &line, number, count);
+    choose_threads(&threads, &line, &source, &window);
+  const uint32_t count = gather(&threads, &source, window, layout->k, line.length > threads.room);
+  write_results(launch, &threads, &line, number, count);
 }
 
 SUMAC_INLINE void team_lines_kernel(const struct sumac_launch *launch) {
@@ -58,7 +58,7 @@ SUMAC_INLINE void team_lines_kernel(const struct sumac_launch *launch) {
 /* The remainder lets the compiler drop all that serves whole teams. */
 SUMAC_INLINE void warp_lines_kernel(const struct sumac_launch *launch) {
   const struct sumac_topk_layout *layout = launch->arguments;
-  rank_own_line(launch, (int)((uint32_t)layout->crew_log % SUMAC_TOPK_TEAM_LOG));
+  rank_own_line(launch, (int)((uint32_t)layout->threads_log % SUMAC_TOPK_TEAM_LOG));
 }
 
 /* A team's part in a shared line. Neighbouring teams take neighbouring lines, which may share
@@ -104,12 +104,12 @@ SUMAC_INLINE rank highest_in_team(rank own) {
 /* One team a line. It narrows a window on the groups' bests until few enough of them pass. */
 SUMAC_INLINE void choose_groups_kernel(const struct sumac_launch *launch) {
   const struct sumac_topk_layout *layout = launch->arguments;
-  const struct crew crew = join_crew(SUMAC_TOPK_TEAM_LOG);
+  const struct line_threads threads = join_line(SUMAC_TOPK_TEAM_LOG);
   const struct share share = take_share(launch);
   const struct source bests = stored_ranks(share.bests, share.groups);
   rank ranks[BATCH], high = 0, negated_low = 0;
-  for (uint32_t first = crew.member; first < bests.count; first += BATCH * crew.size) {
-    read_source(ranks, &bests, first, crew.size);
+  for (uint32_t first = threads.member; first < bests.count; first += BATCH * threads.size) {
+    read_source(ranks, &bests, first, threads.size);
     SUMAC_UNROLL
     for (int i = 0; i < BATCH; i++) {
       high = higher(high, ranks[i]);
@@ -117,72 +117,73 @@ SUMAC_INLINE void choose_groups_kernel(const struct sumac_launch *launch) {
     }
   }
   high = highest_in_team(high);
-  struct window window = make_window(&crew, higher(-highest_in_team(negated_low), 1), high);
+  struct window window = make_window(&threads, higher(-highest_in_team(negated_low), 1), high);
 
   uint32_t passing;
   do {
-    clear_bins(&crew);
-    meet(&crew);
-    sift(&crew, &bests, crew.member, crew.size, window, (struct basket){0}, true);
-    meet(&crew);
-    passing = narrow(&crew, &window, layout->k);
+    clear_bins(&threads);
+    meet(&threads);
+    sift(&threads, &bests, threads.member, threads.size, window, (struct basket){0}, true);
+    meet(&threads);
+    passing = narrow(&threads, &window, layout->k);
   } while (passing > layout->winner_room);
-  window = make_window(&crew, passing < layout->k ? 1 : window.low, high);
+  window = make_window(&threads, passing < layout->k ? 1 : window.low, high);
 
-  if (crew.member == 0) {
-    *crew.count = 0;
+  if (threads.member == 0) {
+    *threads.count = 0;
     share.meeting->low = window.low;
     share.meeting->shift = window.shift;
     share.meeting->winners = passing;
     share.meeting->candidates = share.meeting->is_done = 0;
   }
-  for (uint32_t bin = crew.member; bin < crew.room; bin += crew.size)
+  for (uint32_t bin = threads.member; bin < threads.room; bin += threads.size)
     share.meeting->bins[bin] = 0;
-  meet(&crew);
-  for (uint32_t first = crew.member; first < bests.count; first += BATCH * crew.size) {
-    read_source(ranks, &bests, first, crew.size);
+  meet(&threads);
+  for (uint32_t first = threads.member; first < bests.count; first += BATCH * threads.size) {
+    read_source(ranks, &bests, first, threads.size);
     SUMAC_UNROLL
     for (int i = 0; i < BATCH; i++)
       if (ranks[i] >= window.low)
-        share.winners[sumac_atomic_add_u32(crew.count, 1)] = first + i * crew.size;
+        share.winners[sumac_atomic_add_u32(threads.count, 1)] = first + i * threads.size;
   }
 }
 
 /* The line's last team writes the results or, if the candidates overflowed, a narrower window. */
-SUMAC_INLINE void conclude(const struct sumac_launch *launch, const struct crew *crew,
+SUMAC_INLINE void conclude(const struct sumac_launch *launch, const struct line_threads *threads,
                            const struct share *share, const struct line *line,
                            struct window window) {
   const struct sumac_topk_layout *layout = launch->arguments;
   struct sumac_topk_meeting *meeting = share->meeting;
   const uint32_t candidates = meeting->candidates;
-  if (candidates > crew->size) {
+  if (candidates > threads->size) {
     SUMAC_UNROLL
     for (int i = 0; i < SUMAC_TOPK_ROOM; i++)
-      crew->bins[i * crew->size + crew->member] = meeting->bins[i * crew->size + crew->member];
-    meet(crew);
-    narrow(crew, &window, layout->k);
+      threads->bins[i * threads->size + threads->member] =
+          meeting->bins[i * threads->size + threads->member];
+    meet(threads);
+    narrow(threads, &window, layout->k);
   }
   if (candidates > layout->candidate_room) {
-    for (uint32_t bin = crew->member; bin < crew->room; bin += crew->size)
+    for (uint32_t bin = threads->member; bin < threads->room; bin += threads->size)
       meeting->bins[bin] = 0;
-    if (crew->member == 0) {
+    if (threads->member == 0) {
       meeting->low = window.low;
       meeting->shift = window.shift;
       meeting->candidates = 0;
-      *(uint32_t *)launch->carry_out = 1;
+      *(uint32_t *)launch->reply = 1;
     }
     return;
   }
-  if (crew->member == 0)
+  if (threads->member == 0)
     meeting->is_done = 1;
   const struct source stored = stored_ranks(share->candidates, candidates);
-  write_results(launch, crew, line, share->number,
-                gather(crew, &stored, window, layout->k, candidates > crew->room));
+  write_results(launch, threads, line, share->number,
+                gather(threads, &stored, window, layout->k, candidates > threads->room));
 }
 
 SUMAC_INLINE void sift_kernel(const struct sumac_launch *launch) {
   const struct sumac_topk_layout *layout = launch->arguments;
-  const struct crew crew = join_crew(SUMAC_TOPK_TEAM_LOG);
+  const struct line_threads threads = join_line(SUMAC_TOPK_TEAM_LOG);
   const struct share share = take_share(launch);
   struct sumac_topk_meeting *meeting = share.meeting;
   if (meeting->is_done)
@@ -191,17 +192,18 @@ SUMAC_INLINE void sift_kernel(const struct sumac_launch *launch) {
   const struct window window = {(rank)meeting->low, meeting->shift};
   const struct source winners =
       winning_groups(&line, share.winners, meeting->winners, layout->workers, layout->group_log);
-  clear_bins(&crew);
-  meet(&crew);
-  sift(&crew, &winners, share.part * crew.size + crew.member, share.parts * crew.size, window,
-       (struct basket){share.candidates, &meeting->candidates, layout->candidate_room}, true);
-  meet(&crew);
-  for (uint32_t bin = crew.member; bin < crew.room; bin += crew.size)
-    if (crew.bins[bin])
-      sumac_atomic_add_u32(&meeting->bins[bin], crew.bins[bin]);
-  meet(&crew);
+  clear_bins(&threads);
+  meet(&threads);
+  sift(&threads, &winners, share.part * threads.size + threads.member, share.parts * threads.size,
+       window, (struct basket){share.candidates, &meeting->candidates, layout->candidate_room},
+       true);
+  meet(&threads);
+  for (uint32_t bin = threads.member; bin < threads.room; bin += threads.size)
+    if (threads.bins[bin])
+      sumac_atomic_add_u32(&meeting->bins[bin], threads.bins[bin]);
+  meet(&threads);
   if (sumac_team_arrives_last(&launch->tickets[share.number], share.parts))
-    conclude(launch, &crew, &share, &line, window);
+    conclude(launch, &threads, &share, &line, window);
 }
 #endif
 

@@ -6,7 +6,7 @@
  * So one pass at memory speed, whatever the order of the data, leaves a few groups to be sifted.
  * Where too many elements pass, a histogram of their ranks raises the threshold.
  *
- * A crew (part of a warp, or a team) does all that for one line, with a thread to a group. A line
+ * Part of a warp, or a team, does all that for one line, with a thread to a group. A line
  * that many teams share takes three kernels, which meet in a sumac_topk_meeting. */
 #ifndef SUMAC_OFFLOAD_TOPK_LAYOUT_H
 #define SUMAC_OFFLOAD_TOPK_LAYOUT_H
@@ -14,25 +14,25 @@
 #include "src/core/topk.h"
 
 enum {
-  /* For each of its threads, a crew has room for this many ranks, and as many bins. */
+  /* For each of its threads, a line has room for this many ranks, and as many bins. */
   SUMAC_TOPK_ROOM_LOG = 3,
   SUMAC_TOPK_ROOM = 1 << SUMAC_TOPK_ROOM_LOG,
   SUMAC_TOPK_TEAM_LOG = 8,
   SUMAC_TOPK_TEAM_ROOM = SUMAC_TOPK_ROOM << SUMAC_TOPK_TEAM_LOG
 };
-_Static_assert(1 << SUMAC_TOPK_TEAM_LOG == SUMAC_TEAM_THREADS, "a crew may be a whole team");
+_Static_assert(1 << SUMAC_TOPK_TEAM_LOG == SUMAC_TEAM_THREADS, "a line may have a whole team");
 _Static_assert(SUMAC_TOPK_TEAM_ROOM >= SUMAC_MAX_K, "a team sorts its results in team memory");
 
-/* At launch.arguments. The launch has the arrays at their origins (`total` is the indices), the
- * first index in `first`, and `count` lines from number `flags` on. */
+/* At launch.arguments. The launch has the arrays at their origins. */
 struct sumac_topk_layout {
   struct sumac_key_order order;
   uint64_t identity;
+  int64_t first_index;
   int64_t value_step, index_step;
   uint32_t k;
   int32_t mask_size;
   int32_t items_log; /* elements in a vector; 0 unless the line is plain and contiguous */
-  int32_t crew_log;
+  int32_t threads_log;
   int32_t sifts_all; /* lines are too short for a threshold to pay */
 
   /* Lines that teams share. */
@@ -55,23 +55,23 @@ struct sumac_topk_meeting {
   uint32_t bins[SUMAC_TOPK_TEAM_ROOM];
 };
 
-/* Team memory is this, then each crew's ranks, then each crew's bins. */
+/* Team memory is this, then each line's ranks, then each line's bins. */
 struct sumac_topk_commons {
   __uint128_t scratch[SUMAC_MAX_TEAM_WARPS];
   uint32_t counts[SUMAC_TEAM_THREADS];
   uint32_t winners[SUMAC_TEAM_THREADS];
 };
 
-/* One rank of padding for each crew keeps narrow ones out of each other's banks. */
-SUMAC_INLINE int sumac_topk_team_ranks(int crew_log) {
-  return SUMAC_TOPK_TEAM_ROOM + (SUMAC_TEAM_THREADS >> crew_log);
+/* One rank of padding for each line keeps those with few threads out of each other's banks. */
+SUMAC_INLINE int sumac_topk_team_ranks(int threads_log) {
+  return SUMAC_TOPK_TEAM_ROOM + (SUMAC_TEAM_THREADS >> threads_log);
 }
 
 struct sumac_topk_kernels {
   int rank_size;
   int resident_teams;                      /* on one multiprocessor, as far as registers allow */
-  sumac_launcher *warp_lines, *team_lines; /* a crew for each line */
-  /* `sift` sets the word at launch.carry_out if it has to run again. */
+  sumac_launcher *warp_lines, *team_lines; /* part of a warp, or a team, for each line */
+  /* `sift` sets the word at launch.reply if it has to run again. */
   sumac_launcher *rank_groups, *choose_groups, *sift;
 };
 

@@ -25,7 +25,7 @@ struct line {
 
 SUMAC_INLINE struct sumac_cursor seek_line(const struct sumac_launch *launch, int64_t number) {
   const struct sumac_topk_layout *layout = launch->arguments;
-  return sumac_seek((struct sumac_cursor){{0}}, &layout->kept, 0, launch->flags + number);
+  return sumac_seek((struct sumac_cursor){{0}}, &layout->kept, 0, launch->first + number);
 }
 
 SUMAC_INLINE struct line open_line(const struct sumac_launch *launch, int64_t number) {
@@ -221,7 +221,7 @@ SUMAC_INLINE void write_slot(const struct sumac_launch *launch, const struct lin
     sumac_write_integer((char *)launch->out +
                             (first->at[SUMAC_OUT] + slot * layout->value_step) * size,
                         size, result ? value_at_index(line, index) : layout->identity);
-  if (launch->total)
-    ((int64_t *)launch->total)[first->at[SUMAC_TOPK_INDICES] + slot * layout->index_step] =
-        result ? launch->first + index : -1;
+  if (launch->indices)
+    ((int64_t *)launch->indices)[first->at[SUMAC_TOPK_INDICES] + slot * layout->index_step] =
+        result ? layout->first_index + index : -1;
 }

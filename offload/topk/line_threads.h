@@ -1,4 +1,4 @@
-/* Top-k kernels: what the threads of a crew do together. */
+/* Top-k kernels: what the threads of one line do together. */
 
 SUMAC_INLINE uint32_t tally_identity(void) { return 0; }
 SUMAC_INLINE uint32_t tally_lift(uint32_t x, int64_t index) { return (void)index, x; }
@@ -25,7 +25,7 @@ SUMAC_INLINE rank highest_finish(rank all) { return all; }
 #include <sumac/define_op.h>
 
 /* A logical warp or the whole team, and its share of team memory. */
-struct crew {
+struct line_threads {
   int log;
   uint32_t size, member;
   uint32_t room; /* of `list` and of `bins` */
@@ -35,26 +35,26 @@ struct crew {
 
 SUMAC_INLINE struct sumac_topk_commons *commons(void) { return sumac_team_scratch(); }
 
-SUMAC_INLINE struct crew join_crew(int log) {
+SUMAC_INLINE struct line_threads join_line(int log) {
   const uint32_t thread = (uint32_t)sumac_thread_id(), size = 1U << log, number = thread >> log;
   const uint32_t room = size * SUMAC_TOPK_ROOM;
   rank *lists = (rank *)(commons() + 1);
   uint32_t *bins = (uint32_t *)(lists + sumac_topk_team_ranks(log));
-  return (struct crew){.log = log,
-                       .size = size,
-                       .member = thread & (size - 1),
-                       .room = room,
-                       .list = lists + number * (room + 1),
-                       .bins = bins + number * room,
-                       .count = &commons()->counts[number],
-                       .winners = &commons()->winners[number * size]};
+  return (struct line_threads){.log = log,
+                               .size = size,
+                               .member = thread & (size - 1),
+                               .room = room,
+                               .list = lists + number * (room + 1),
+                               .bins = bins + number * room,
+                               .count = &commons()->counts[number],
+                               .winners = &commons()->winners[number * size]};
 }
 
-SUMAC_INLINE void meet(const struct crew *crew) {
-  if (crew->size == SUMAC_TEAM_THREADS)
+SUMAC_INLINE void meet(const struct line_threads *threads) {
+  if (threads->size == SUMAC_TEAM_THREADS)
     sumac_team_barrier();
   else
-    sumac_warp_barrier(sumac_warp_lanes((int)crew->size));
+    sumac_warp_barrier(sumac_warp_lanes((int)threads->size));
 }
 
 /* Ranks from `low` on pass, and fall into bins of 2^shift. The k-th best lies within the bins, so
@@ -64,11 +64,11 @@ struct window {
   int shift;
 };
 
-SUMAC_INLINE struct window make_window(const struct crew *crew, rank low, rank high) {
+SUMAC_INLINE struct window make_window(const struct line_threads *threads, rank low, rank high) {
   const rank span = high > low ? high - low : 1;
   const uint64_t upper = (uint64_t)(span >> 32 >> 32);
   const int bits = upper ? 128 - __builtin_clzll(upper) : 64 - __builtin_clzll((uint64_t)span);
-  return (struct window){low, (int)sumac_greater(bits - crew->log - SUMAC_TOPK_ROOM_LOG, 0)};
+  return (struct window){low, (int)sumac_greater(bits - threads->log - SUMAC_TOPK_ROOM_LOG, 0)};
 }
 
 /* What to sift: stored ranks, or the slots of a line. Of those it may be only the groups in
@@ -134,15 +134,16 @@ struct basket {
   uint32_t room;
 };
 
-SUMAC_INLINE void clear_bins(const struct crew *crew) {
+SUMAC_INLINE void clear_bins(const struct line_threads *threads) {
   SUMAC_ROLLED
-  for (uint32_t bin = crew->member; bin < crew->room; bin += crew->size)
-    crew->bins[bin] = 0;
+  for (uint32_t bin = threads->member; bin < threads->room; bin += threads->size)
+    threads->bins[bin] = 0;
 }
 
-/* One thread's part of a pass. The crew's bins count what passes, unless it is sure to fit. */
-SUMAC_INLINE void sift(const struct crew *crew, const struct source *source, uint32_t first,
-                       uint32_t step, struct window window, struct basket basket, bool may_spill) {
+/* One thread's part of a pass. The bins count what passes, unless it is sure to fit. */
+SUMAC_INLINE void sift(const struct line_threads *threads, const struct source *source,
+                       uint32_t first, uint32_t step, struct window window, struct basket basket,
+                       bool may_spill) {
   bool is_full = basket.room == 0;
   SUMAC_ROLLED
   for (; first < source->count; first += BATCH * step) {
@@ -154,7 +155,8 @@ SUMAC_INLINE void sift(const struct crew *crew, const struct source *source, uin
         continue;
       const rank bin = (ranks[i] - window.low) >> window.shift;
       if (may_spill)
-        sumac_atomic_add_u32(&crew->bins[bin < crew->room ? (uint32_t)bin : crew->room - 1], 1);
+        sumac_atomic_add_u32(
+            &threads->bins[bin < threads->room ? (uint32_t)bin : threads->room - 1], 1);
       if (is_full)
         continue;
       const uint32_t slot = sumac_atomic_add_u32(basket.count, 1);
@@ -166,96 +168,98 @@ SUMAC_INLINE void sift(const struct crew *crew, const struct source *source, uin
 }
 
 /* Shrinks the window to the bin of the k-th best, and gives how many ranks pass it now. If the bins
- * hold fewer than k, it gives their number and leaves the window. The crew must meet before. */
-SUMAC_INLINE uint32_t narrow(const struct crew *crew, struct window *window, uint32_t k) {
-  const uint32_t top = crew->room - 1 - crew->member * SUMAC_TOPK_ROOM;
+ * hold fewer than k, it gives their number and leaves the window. The threads must meet before. */
+SUMAC_INLINE uint32_t narrow(const struct line_threads *threads, struct window *window,
+                             uint32_t k) {
+  const uint32_t top = threads->room - 1 - threads->member * SUMAC_TOPK_ROOM;
   uint32_t sum = 0;
   SUMAC_ROLLED
   for (int i = 0; i < SUMAC_TOPK_ROOM; i++)
-    sum += crew->bins[top - i];
-  const tally_scans above = crew->size == SUMAC_TEAM_THREADS
+    sum += threads->bins[top - i];
+  const tally_scans above = threads->size == SUMAC_TEAM_THREADS
                                 ? tally_team_scan(sum, 0, (uint32_t *)commons()->scratch)
-                                : tally_warp_scan(sum, 0, (int)crew->size, (int)crew->size);
+                                : tally_warp_scan(sum, 0, (int)threads->size, (int)threads->size);
   if (above.total < k)
     return above.total;
   const bool has_kth = above.exclusive < k && above.inclusive >= k;
   uint32_t passing = above.exclusive, bin = top + 1;
   while (has_kth && passing < k)
-    passing += crew->bins[--bin];
-  meet(crew);
+    passing += threads->bins[--bin];
+  meet(threads);
   if (has_kth) {
-    crew->bins[0] = bin;
-    crew->bins[1] = passing;
+    threads->bins[0] = bin;
+    threads->bins[1] = passing;
   }
-  meet(crew);
-  window->low += (rank)crew->bins[0] << window->shift;
-  window->shift = (int)sumac_greater(window->shift - crew->log - SUMAC_TOPK_ROOM_LOG, 0);
-  passing = crew->bins[1];
-  meet(crew);
+  meet(threads);
+  window->low += (rank)threads->bins[0] << window->shift;
+  window->shift = (int)sumac_greater(window->shift - threads->log - SUMAC_TOPK_ROOM_LOG, 0);
+  passing = threads->bins[1];
+  meet(threads);
   return passing;
 }
 
-/* Fills the crew's list with ranks that include the source's best k, and gives their number. */
-SUMAC_INLINE uint32_t gather(const struct crew *crew, const struct source *source,
+/* Fills the threads' list with ranks that include the source's best k, and gives their number. */
+SUMAC_INLINE uint32_t gather(const struct line_threads *threads, const struct source *source,
                              struct window window, uint32_t k, bool may_spill) {
   for (;;) {
     if (may_spill)
-      clear_bins(crew);
-    if (crew->member == 0)
-      *crew->count = 0;
-    meet(crew);
-    sift(crew, source, crew->member, crew->size, window,
-         (struct basket){crew->list, crew->count, crew->room}, may_spill);
-    meet(crew);
-    const uint32_t count = *crew->count;
-    if (count <= crew->room)
+      clear_bins(threads);
+    if (threads->member == 0)
+      *threads->count = 0;
+    meet(threads);
+    sift(threads, source, threads->member, threads->size, window,
+         (struct basket){threads->list, threads->count, threads->room}, may_spill);
+    meet(threads);
+    const uint32_t count = *threads->count;
+    if (count <= threads->room)
       return count;
-    narrow(crew, &window, k);
+    narrow(threads, &window, k);
   }
 }
 
 /* How many of the list's first `count` ranks are above this one. */
-SUMAC_INLINE uint32_t place_in_list(const struct crew *crew, uint32_t count, rank own) {
+SUMAC_INLINE uint32_t place_in_list(const struct line_threads *threads, uint32_t count, rank own) {
   uint32_t place = 0;
 #pragma GCC unroll 4
   for (uint32_t i = 0; i < count; i++)
-    place += crew->list[i] > own;
+    place += threads->list[i] > own;
   return place;
 }
 
 /* A bitonic network whose every exchange puts the better rank first, so it needs no padding. */
-SUMAC_INLINE void sort_list(const struct crew *crew, uint32_t count) {
+SUMAC_INLINE void sort_list(const struct line_threads *threads, uint32_t count) {
   for (uint32_t half = 1; half < count; half *= 2)
     for (uint32_t gap = half; gap > 0; gap /= 2) {
       SUMAC_ROLLED
-      for (uint32_t pair = crew->member; pair + (pair & -gap) < count; pair += crew->size) {
+      for (uint32_t pair = threads->member; pair + (pair & -gap) < count; pair += threads->size) {
         const uint32_t left = pair + (pair & -gap);
         const uint32_t right = left ^ (gap == half ? 2 * gap - 1 : gap);
         if (right >= count)
           continue;
-        const rank a = crew->list[left], b = crew->list[right];
+        const rank a = threads->list[left], b = threads->list[right];
         if (a < b) {
-          crew->list[left] = b;
-          crew->list[right] = a;
+          threads->list[left] = b;
+          threads->list[right] = a;
         }
       }
-      meet(crew);
+      meet(threads);
     }
 }
 
 /* Writes a line's k slots from the list. A short list needs no sort: each rank counts its betters.
  */
-SUMAC_INLINE void write_results(const struct sumac_launch *launch, const struct crew *crew,
-                                const struct line *line, int64_t number, uint32_t count) {
+SUMAC_INLINE void write_results(const struct sumac_launch *launch,
+                                const struct line_threads *threads, const struct line *line,
+                                int64_t number, uint32_t count) {
   const uint32_t k = line->layout->k;
-  const bool sorts = count > crew->size && count > 4 * SUMAC_TOPK_ROOM;
+  const bool sorts = count > threads->size && count > 4 * SUMAC_TOPK_ROOM;
   if (sorts)
-    sort_list(crew, count);
+    sort_list(threads, count);
   const struct sumac_cursor first = seek_line(launch, number);
   SUMAC_ROLLED
-  for (uint32_t i = crew->member; i < k || (!sorts && i < count); i += crew->size) {
-    const rank result = i < count ? crew->list[i] : 0;
-    const uint32_t slot = sorts || i >= count ? i : place_in_list(crew, count, result);
+  for (uint32_t i = threads->member; i < k || (!sorts && i < count); i += threads->size) {
+    const rank result = i < count ? threads->list[i] : 0;
+    const uint32_t slot = sorts || i >= count ? i : place_in_list(threads, count, result);
     if (slot < k)
       write_slot(launch, line, &first, slot, result);
   }

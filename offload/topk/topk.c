@@ -36,9 +36,9 @@ static int log_above(int64_t n) {
   return log;
 }
 
-static void *at_origin(const struct sumac_topk_task *task, struct sumac_array array, int stream) {
+static void *at_origin(const struct sumac_topk_task *task, struct sumac_array array, int port) {
   const int64_t size = (int64_t)sumac_type_size(array.type);
-  return array.data ? (char *)array.data + task->plan.origin.at[stream] * size : NULL;
+  return array.data ? (char *)array.data + task->plan.origin.at[port] * size : NULL;
 }
 
 /* Sets the periods of the reduced axes, and gives the highest index less the lowest. */
@@ -61,6 +61,7 @@ static void describe(struct call *call, const struct sumac_topk_task *task) {
   memset(layout, 0, sizeof *layout);
   layout->order = task->order;
   layout->identity = task->identity;
+  layout->first_index = task->plan.origin.at[SUMAC_INDEX];
   layout->value_step = task->value_step;
   layout->index_step = task->index_step;
   layout->k = (uint32_t)task->k;
@@ -79,14 +80,14 @@ static void describe(struct call *call, const struct sumac_topk_task *task) {
   if (is_plain && step[SUMAC_X] == 1)
     layout->items_log = log_above(SUMAC_VECTOR_BYTES / size);
 
-  call->launch = (struct sumac_launch){.input = {at_origin(task, task->x, SUMAC_X)},
-                                       .mask = at_origin(task, task->mask, SUMAC_MASK),
-                                       .out = at_origin(task, task->values, SUMAC_OUT),
-                                       .total = at_origin(task, task->indices, SUMAC_TOPK_INDICES),
-                                       .first = task->plan.origin.at[SUMAC_INDEX],
-                                       .tickets = call->device->tickets,
-                                       .partials = call->device->partials,
-                                       .carry_out = call->device->reply};
+  call->launch =
+      (struct sumac_launch){.input = {at_origin(task, task->x, SUMAC_X)},
+                            .mask = at_origin(task, task->mask, SUMAC_MASK),
+                            .out = at_origin(task, task->values, SUMAC_OUT),
+                            .indices = at_origin(task, task->indices, SUMAC_TOPK_INDICES),
+                            .tickets = call->device->tickets,
+                            .partials = call->device->partials,
+                            .reply = call->device->reply};
 }
 
 static sumac_status send_layout(struct call *call) {
@@ -97,7 +98,7 @@ static sumac_status send_layout(struct call *call) {
 
 static int team_bytes(const struct call *call) {
   return SUMAC_TEAM_HEADER_BYTES + (int)sizeof(struct sumac_topk_commons) +
-         sumac_topk_team_ranks(call->layout.crew_log) * call->kernels->rank_size +
+         sumac_topk_team_ranks(call->layout.threads_log) * call->kernels->rank_size +
          SUMAC_TOPK_TEAM_ROOM * (int)sizeof(uint32_t);
 }
 
@@ -112,9 +113,9 @@ static int64_t resident_teams(const struct call *call) {
          sumac_lesser(device->tuning.flat_teams, call->kernels->resident_teams);
 }
 
-/* A threshold needs a thread for each slot, and is tight with two. Narrow crews cost the least for
- * each line, so wider ones serve only where lines are long. */
-static void choose_crew(struct call *call) {
+/* A threshold needs a thread for each slot, and is tight with two. Few threads cost the least for
+ * each line, so more serve only where lines are long. */
+static void choose_threads(struct call *call) {
   struct sumac_topk_layout *layout = &call->layout;
   const int64_t length = layout->reduced.count, k = layout->k;
   const int warp_log = log_above(call->device->tuning.warp_size);
@@ -127,19 +128,19 @@ static void choose_crew(struct call *call) {
     if (log > warp_log && k <= call->device->tuning.warp_size && length <= LONGEST_FOR_WARP)
       log = warp_log;
   }
-  layout->crew_log = log > warp_log ? SUMAC_TOPK_TEAM_LOG : log;
+  layout->threads_log = log > warp_log ? SUMAC_TOPK_TEAM_LOG : log;
 }
 
 static sumac_status run_whole_lines(struct call *call) {
-  choose_crew(call);
+  choose_threads(call);
   sumac_status status = send_layout(call);
   const int64_t lines = call->layout.kept.count;
-  const int64_t crews = SUMAC_TEAM_THREADS >> call->layout.crew_log;
+  const int64_t team_lines = SUMAC_TEAM_THREADS >> call->layout.threads_log;
   struct sumac_launch *launch = &call->launch;
-  for (; !status && launch->flags < lines; launch->flags += launch->count) {
-    launch->count = sumac_lesser(lines - launch->flags, MOST_TEAMS * crews);
-    status = run(call, crews == 1 ? call->kernels->team_lines : call->kernels->warp_lines,
-                 sumac_pieces(launch->count, crews), team_bytes(call));
+  for (; !status && launch->first < lines; launch->first += launch->count) {
+    launch->count = sumac_lesser(lines - launch->first, MOST_TEAMS * team_lines);
+    status = run(call, team_lines == 1 ? call->kernels->team_lines : call->kernels->warp_lines,
+                 sumac_pieces(launch->count, team_lines), team_bytes(call));
   }
   return status;
 }
@@ -175,7 +176,7 @@ static sumac_status run_shared_batch(const struct call *call) {
   const int64_t to_sift =
       layout->reduced.count * layout->k / (layout->workers >> layout->group_log);
   const int64_t sifters = sumac_lesser(parts, sumac_pieces(to_sift, SUMAC_TOPK_TEAM_ROOM));
-  uint32_t *again = call->launch.carry_out;
+  uint32_t *again = call->launch.reply;
   for (*again = 1; !status && *again;) {
     *again = 0;
     status = run(call, call->kernels->sift, lines * sifters, team_bytes(call));
@@ -188,11 +189,11 @@ static sumac_status run_shared_lines(struct call *call) {
   int64_t at_once = lines;
   for (int64_t batches = 2; !share_lines(call, at_once) && at_once > 1; batches++)
     at_once = sumac_pieces(lines, batches);
-  call->layout.crew_log = SUMAC_TOPK_TEAM_LOG;
+  call->layout.threads_log = SUMAC_TOPK_TEAM_LOG;
   sumac_status status = send_layout(call);
   struct sumac_launch *launch = &call->launch;
-  for (; !status && launch->flags < lines; launch->flags += launch->count) {
-    launch->count = sumac_lesser(lines - launch->flags, at_once);
+  for (; !status && launch->first < lines; launch->first += launch->count) {
+    launch->count = sumac_lesser(lines - launch->first, at_once);
     status = run_shared_batch(call);
   }
   return status;

@@ -173,9 +173,9 @@ static sumac_status run_job(void *data, struct sumac_workspace *workspace) {
   if (!status)
     status = reserve_offsets(job, most_runs, &at);
   /* Ahead of the first key that is written, so that a lack of memory leaves the outputs alone. */
-  const struct sumac_appetite appetite =
-      sumac_appetite_of(job->reduction.site, sumac_task_of(&job->reduction));
-  if (!status && (appetite.element || appetite.output || appetite.initial))
+  const struct sumac_footprint footprint =
+      sumac_footprint_of(job->reduction.site, sumac_task_of(&job->reduction));
+  if (!status && (footprint.element || footprint.output || footprint.initial))
     status = sumac_reserve_stage(workspace, job->reduction.site);
   if (!status)
     status = write_offset(at.offsets, 0, 0);

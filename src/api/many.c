@@ -237,7 +237,7 @@ static sumac_status reduce_alone(struct request *request, int i) {
   return status ? status : place(request, views, SUMAC_MAX_INPUTS, arrays, &job.site);
 }
 
-/* Runs the group's terms, each alone if an operand has to be streamed, and empties it. */
+/* Runs the group's terms, each alone if an operand has to be staged, and empties it. */
 static sumac_status reduce_group(struct request *request, struct group *group) {
   struct pass_job *job = &group->job;
   struct sumac_pass *pass = &job->pass;

@@ -1,4 +1,4 @@
-/* The axes of a pass. A sumac_plan has too few streams for its operands. */
+/* The axes of a pass. A sumac_plan has too few ports for its operands. */
 #include "src/api/many.h"
 
 #include <math.h>

@@ -33,12 +33,12 @@ static int64_t piece_limit(const struct sumac_selection *selection, struct sumac
 static sumac_status stage_piece(struct sumac_stage *stage, struct sumac_selection *piece) {
   const struct {
     struct sumac_array *array;
-    int stream;
+    int port;
   } inputs[] = {{&piece->x, SUMAC_X}, {&piece->mask, SUMAC_MASK}, {&piece->other, SUMAC_Y}};
   sumac_status status = SUMAC_OK;
   for (size_t i = 0; i < sizeof inputs / sizeof *inputs && !status; i++)
     if (is_away(*inputs[i].array, stage->site))
-      status = sumac_stage_input(stage, &piece->plan, inputs[i].stream, inputs[i].array,
+      status = sumac_stage_input(stage, &piece->plan, inputs[i].port, inputs[i].array,
                                  inputs[i].array->type, false);
   if (stage->used)
     sumac_merge_axes(&piece->plan.reduced);

@@ -26,7 +26,7 @@ static struct known_line {
     _Alignas(16) char bytes[48];
   } identity;
   atomic_bool claimed;
-} known_lines[SUMAC_PUBLIC_BUILTINS][SUMAC_CF64 + 1];
+} known_lines[SUMAC_FIRST_PRIVATE_BUILTIN][SUMAC_CF64 + 1];
 
 static void note_line(sumac_builtin builtin, sumac_type type) {
   struct known_line *known = &known_lines[builtin][type];
@@ -212,56 +212,56 @@ static sumac_status top_k(sumac_queue *q, sumac_view x, int64_t k, void *values,
                            indices ? sumac_vector(indices, SUMAC_I64, k) : (sumac_view){0}, NULL);
 }
 
-#define SUMAC_T f32
+#define SUMAC_SUFFIX f32
 #define ELEMENT float
 #define WIDE float
 #define NORM float
 #define REAL float
 #include "src/api/typed_calls.h"
 
-#define SUMAC_T f64
+#define SUMAC_SUFFIX f64
 #define ELEMENT double
 #define WIDE double
 #define NORM double
 #define REAL double
 #include "src/api/typed_calls.h"
 
-#define SUMAC_T i32
+#define SUMAC_SUFFIX i32
 #define ELEMENT int32_t
 #define WIDE int64_t
 #define NORM uint64_t
 #define REAL double
 #include "src/api/typed_calls.h"
 
-#define SUMAC_T i64
+#define SUMAC_SUFFIX i64
 #define ELEMENT int64_t
 #define WIDE int64_t
 #define NORM uint64_t
 #define REAL double
 #include "src/api/typed_calls.h"
 
-#define SUMAC_T u32
+#define SUMAC_SUFFIX u32
 #define ELEMENT uint32_t
 #define WIDE uint64_t
 #define NORM uint64_t
 #define REAL double
 #include "src/api/typed_calls.h"
 
-#define SUMAC_T u64
+#define SUMAC_SUFFIX u64
 #define ELEMENT uint64_t
 #define WIDE uint64_t
 #define NORM uint64_t
 #define REAL double
 #include "src/api/typed_calls.h"
 
-#define SUMAC_T cf32
+#define SUMAC_SUFFIX cf32
 #define ELEMENT sumac_cf32
 #define WIDE sumac_cf32
 #define NORM float
 #define REAL float
 #include "src/api/typed_calls.h"
 
-#define SUMAC_T cf64
+#define SUMAC_SUFFIX cf64
 #define ELEMENT sumac_cf64
 #define WIDE sumac_cf64
 #define NORM double

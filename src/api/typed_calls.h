@@ -1,5 +1,5 @@
-/* Template: the one-liners of the type whose suffix is SUMAC_T. ELEMENT, WIDE, NORM and REAL are
- * the C types of its elements and results. All five are undefined at the end. */
+/* Template: the one-liners of the type whose suffix is SUMAC_SUFFIX. ELEMENT, WIDE, NORM and REAL
+ * are the C types of its elements and results. All five are undefined at the end. */
 #include <sumac/detail/ops/common.h>
 
 #define TYPE SUMAC_TYPED(SUMAC_NUMBER)
@@ -97,7 +97,7 @@ sumac_status SUMAC_TYPED(sumac_topk)(sumac_queue *q, const ELEMENT *x, int64_t n
 }
 #endif
 
-#undef SUMAC_T
+#undef SUMAC_SUFFIX
 #undef ELEMENT
 #undef WIDE
 #undef NORM

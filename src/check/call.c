@@ -8,7 +8,7 @@
 #include "src/core/planner.h"
 #include <string.h>
 
-enum { MAX_POINTERS = 16, MAX_OPERANDS = MAX_POINTERS + SUMAC_STREAMS + 8 };
+enum { MAX_POINTERS = 16, MAX_OPERANDS = MAX_POINTERS + SUMAC_PORTS + 8 };
 
 static const sumac_view absent;
 
@@ -187,7 +187,7 @@ static sumac_status check_shape(struct draft *draft) {
   return SUMAC_OK;
 }
 
-/* An expression's arrays have no known extent, so they cannot be streamed. */
+/* An expression's arrays have no known extent, so they cannot be staged. */
 static sumac_status check_executor(const struct draft *draft, struct sumac_site site) {
   const sumac_op *op = draft->choice.kernels;
   for (int i = 0; i < op->pointer_count; i++)
@@ -264,9 +264,9 @@ static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
   for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
     if (draft->inputs[input] != &absent)
       shape.strides[input] = draft->inputs[input]->strides;
-  /* Stream X is the last coordinate, Y the one before, and Z the first of three. */
-  for (int stream = 0; stream < op->expression_rank; stream++)
-    shape.strides[stream] = unit_steps + 3 - op->expression_rank + stream;
+  /* Port X is the last coordinate, Y the one before, and Z the first of three. */
+  for (int port = 0; port < op->expression_rank; port++)
+    shape.strides[port] = unit_steps + 3 - op->expression_rank + port;
   if (!sumac_is_absent(&options->mask))
     shape.strides[SUMAC_MASK] = options->mask.strides;
   if (call->shape != SUMAC_SHAPE_SEGMENTS)
@@ -280,8 +280,8 @@ static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
   sumac_make_plan(&shape, plan);
 
   plan->origin.at[SUMAC_INDEX] = options->first_index;
-  for (int stream = 0; stream < op->expression_rank; stream++)
-    plan->origin.at[stream] = options->origin[op->expression_rank - 1 - stream];
+  for (int port = 0; port < op->expression_rank; port++)
+    plan->origin.at[port] = options->origin[op->expression_rank - 1 - port];
   if (segmented) {
     struct sumac_axis *axis = &plan->kept.axes[0];
     plan->kept.count = axis->extent = draft->segments;

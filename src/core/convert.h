@@ -43,7 +43,7 @@ struct sumac_conversion {
   } empty;
 };
 
-/* A copy between two layouts: the X stream of the space is the source, and OUT the destination. */
+/* A copy between two layouts: the X port of the space is the source, and OUT the destination. */
 struct sumac_copy {
   const void *from;
   void *to;

@@ -9,8 +9,8 @@ static uint64_t distance(const struct sumac_axis *axis) {
 }
 
 static bool continues(const struct sumac_axis *inner, const struct sumac_axis *outer) {
-  for (int stream = 0; stream < SUMAC_STREAMS; stream++)
-    if (inner->step.at[stream] * inner->extent != outer->step.at[stream])
+  for (int port = 0; port < SUMAC_PORTS; port++)
+    if (inner->step.at[port] * inner->extent != outer->step.at[port])
       return false;
   return true;
 }
@@ -51,8 +51,8 @@ static void make_space(const struct sumac_shape *shape, bool reduced, struct sum
     if ((shape->reduced >> i & 1) != reduced || shape->extents[i] == 1)
       continue;
     struct sumac_axis axis = {.extent = shape->extents[i]};
-    for (int stream = 0; stream < SUMAC_STREAMS; stream++)
-      axis.step.at[stream] = shape->strides[stream] ? shape->strides[stream][i] : 0;
+    for (int port = 0; port < SUMAC_PORTS; port++)
+      axis.step.at[port] = shape->strides[port] ? shape->strides[port][i] : 0;
     axis.step.at[SUMAC_INDEX] = indexed ? space->count : 0;
     if (any_order && !indexed && axis.step.at[SUMAC_X] < 0) {
       *origin = sumac_advance(*origin, axis.step, axis.extent - 1);
@@ -76,9 +76,9 @@ void sumac_make_plan(const struct sumac_shape *shape, struct sumac_plan *plan) {
     no_input |= shape->extents[i] == 0;
     no_output |= shape->extents[i] == 0 && !(shape->reduced >> i & 1);
   }
-  for (int stream = 0; stream < SUMAC_STREAMS; stream++)
-    if (stream < SUMAC_INDEX ? no_input : no_output)
-      own.strides[stream] = NULL;
+  for (int port = 0; port < SUMAC_PORTS; port++)
+    if (port < SUMAC_INDEX ? no_input : no_output)
+      own.strides[port] = NULL;
   plan->origin = (struct sumac_cursor){{0}};
   make_space(&own, false, &plan->kept, &plan->origin);
   make_space(&own, true, &plan->reduced, &plan->origin);

@@ -9,19 +9,19 @@ struct sumac_shape {
   int rank;
   const int64_t *extents;
   unsigned reduced; /* a bit for each axis that is reduced, or scanned along */
-  /* One stride for each axis; NULL for a stream that the call lacks. The planner makes the index's.
+  /* One stride for each axis; NULL for a port that the call lacks. The planner makes the index's.
    */
-  const int64_t *strides[SUMAC_STREAMS];
+  const int64_t *strides[SUMAC_PORTS];
   bool commutes;   /* the reduced axes may be visited in any order */
   bool uses_index; /* the plan must carry the logical index */
 };
 
 /* Drops axes of extent 1, orders the rest by the stride of X as far as the operator allows, and
- * merges those that every stream runs through evenly. The index never steps backwards. An empty
+ * merges those that every port runs through evenly. The index never steps backwards. An empty
  * space is one axis of extent 0. */
 void sumac_make_plan(const struct sumac_shape *shape, struct sumac_plan *plan);
 
-/* Merges axes again, after a stream's steps have changed. */
+/* Merges axes again, after a port's steps have changed. */
 void sumac_merge_axes(struct sumac_space *space);
 
 /* Makes `piece` the largest box of at most `limit` points that begins at point number `position` of
@@ -34,7 +34,7 @@ void sumac_cut(const struct sumac_space *whole, int64_t position, int64_t limit,
 bool sumac_runs_across(const struct sumac_plan *plan);
 
 /* Whether the plan has one output, whose elements are adjacent in each of the first `inputs`
- * streams. */
+ * ports. */
 bool sumac_is_flat(const struct sumac_plan *plan, int inputs);
 
 #endif

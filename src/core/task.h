@@ -41,13 +41,13 @@ static inline const void *sumac_op_arguments(const struct sumac_operator *bound)
  * outputs, and the reduced one through all the elements. */
 struct sumac_task {
   const struct sumac_operator *bound;
-  /* By stream; the index has none. The CPU converts inputs, masks and results as it goes. A device
+  /* By port; the index has none. The CPU converts inputs, masks and results as it goes. A device
    * gets them in the kernel's own types. */
-  struct sumac_array arrays[SUMAC_STREAMS];
+  struct sumac_array arrays[SUMAC_PORTS];
   struct sumac_conversion store; /* from the kernel's results to the outputs */
   struct sumac_conversion load;  /* from the initial values to its results, or its accumulators */
   struct sumac_array offsets;    /* checked before the task runs */
-  struct sumac_array heads;      /* in the stream SUMAC_HEADS */
+  struct sumac_array heads;      /* in the port SUMAC_HEADS */
   bool skip_nan, exclusive;
   bool raw;                 /* the outputs are accumulators */
   bool resumes;             /* the initial values are results, not accumulators */

@@ -45,7 +45,7 @@ SUMAC_INLINE uint64_t sumac_read_bits(const void *array, int64_t at, int size) {
                      : ((const any64 *)array)[at];
 }
 
-/* Each kept point of the plan is a line of at least k >= 1 elements. Its values go along the stream
+/* Each kept point of the plan is a line of at least k >= 1 elements. Its values go along the port
  * SUMAC_OUT and its indices along SUMAC_TOPK_INDICES. Masks keep their own type. */
 enum { SUMAC_TOPK_INDICES = SUMAC_TOTAL };
 

@@ -6,7 +6,7 @@
   [SUMAC_BUILTIN_##NUMBER] = {                                                                     \
       .version = SUMAC_DESCRIPTOR_VERSION, .builtin = SUMAC_BUILTIN_##NUMBER, .name = #text}
 
-static const struct sumac_op handles[SUMAC_PUBLIC_BUILTINS] = {
+static const struct sumac_op handles[SUMAC_FIRST_PRIVATE_BUILTIN] = {
     HANDLE(SUM, sum),
     HANDLE(PROD, prod),
     HANDLE(MIN, min),
@@ -40,7 +40,9 @@ static const struct sumac_op handles[SUMAC_PUBLIC_BUILTINS] = {
 };
 
 const sumac_op *sumac_builtin_op(sumac_builtin number) {
-  return number > 0 && (int)number < SUMAC_PUBLIC_BUILTINS ? &handles[number] : NULL;
+  return number > 0 && (int)number < SUMAC_FIRST_PRIVATE_BUILTIN && handles[number].name
+             ? &handles[number]
+             : NULL;
 }
 
 const char *sumac_op_name(const sumac_op *op) { return op ? op->name : NULL; }

@@ -50,12 +50,12 @@ static bool must_stage_heads(struct sumac_site site, const struct sumac_task *ta
 }
 
 /* A scan's outputs and totals share one conversion, so staging one takes the other along. */
-static bool must_stage_output(struct sumac_site site, const struct sumac_task *task, int stream) {
+static bool must_stage_output(struct sumac_site site, const struct sumac_task *task, int port) {
   const struct sumac_array *arrays = task->arrays;
   if (task->store.count == 0)
-    return must_stage(site, &arrays[stream], false);
-  return arrays[stream].data && (must_stage(site, &arrays[SUMAC_OUT], true) ||
-                                 must_stage(site, &arrays[SUMAC_TOTAL], true));
+    return must_stage(site, &arrays[port], false);
+  return arrays[port].data && (must_stage(site, &arrays[SUMAC_OUT], true) ||
+                               must_stage(site, &arrays[SUMAC_TOTAL], true));
 }
 
 /* A scan may write a total before another of its threads has read the initial value there. */
@@ -72,16 +72,16 @@ static sumac_status stage_initial(struct sumac_stage *stage, struct sumac_task *
                                load, true);
 }
 
-struct sumac_appetite sumac_appetite_of(struct sumac_site site, const struct sumac_task *task) {
-  struct sumac_appetite appetite = {0};
+struct sumac_footprint sumac_footprint_of(struct sumac_site site, const struct sumac_task *task) {
+  struct sumac_footprint footprint = {0};
   for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
-    appetite.element += must_stage_input(site, task, input) ? task->bound->op.input_size : 0;
-  appetite.element += must_stage_mask(site, task);
-  appetite.element += must_stage_heads(site, task);
-  appetite.output = must_stage_output(site, task, SUMAC_OUT) ? task->store.from_size : 0;
-  appetite.total = must_stage_output(site, task, SUMAC_TOTAL) ? task->store.from_size : 0;
-  appetite.initial = must_stage_initial(site, task) ? task->load.to_size : 0;
-  return appetite;
+    footprint.element += must_stage_input(site, task, input) ? task->bound->op.input_size : 0;
+  footprint.element += must_stage_mask(site, task);
+  footprint.element += must_stage_heads(site, task);
+  footprint.output = must_stage_output(site, task, SUMAC_OUT) ? task->store.from_size : 0;
+  footprint.total = must_stage_output(site, task, SUMAC_TOTAL) ? task->store.from_size : 0;
+  footprint.initial = must_stage_initial(site, task) ? task->load.to_size : 0;
+  return footprint;
 }
 
 sumac_status sumac_reserve_stage(struct sumac_workspace *workspace, struct sumac_site site) {
@@ -128,12 +128,12 @@ sumac_status sumac_run_piece(struct sumac_stage *stage, struct sumac_task *piece
   struct sumac_copy back[2];
   int homes[2];
   int copies = 0;
-  for (int stream = SUMAC_OUT; !status && stream <= SUMAC_TOTAL; stream++) {
-    struct sumac_array *array = &piece->arrays[stream];
-    if (!staged[stream - SUMAC_OUT])
+  for (int port = SUMAC_OUT; !status && port <= SUMAC_TOTAL; port++) {
+    struct sumac_array *array = &piece->arrays[port];
+    if (!staged[port - SUMAC_OUT])
       continue;
     homes[copies] = array->device;
-    status = sumac_stage_output(stage, plan, stream, array, piece->store, across, &back[copies++]);
+    status = sumac_stage_output(stage, plan, port, array, piece->store, across, &back[copies++]);
   }
   if (copies > 0)
     piece->store = sumac_copy_of(piece->store.from_size);

@@ -12,11 +12,11 @@ sumac_execute sumac_execute_reduction, sumac_execute_segments, sumac_execute_sca
 
 /* The room that staging takes: for each element read, each output, each total and each initial
  * value. */
-struct sumac_appetite {
+struct sumac_footprint {
   int64_t element, output, total, initial;
 };
 
-struct sumac_appetite sumac_appetite_of(struct sumac_site site, const struct sumac_task *task);
+struct sumac_footprint sumac_footprint_of(struct sumac_site site, const struct sumac_task *task);
 
 /* The piece that starts at an output and an element, and has at most so many of each. */
 void sumac_cut_plan(const struct sumac_plan *whole, int64_t output, int64_t outputs,

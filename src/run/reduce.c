@@ -51,19 +51,19 @@ sumac_status sumac_run_reduction(struct sumac_workspace *workspace, struct sumac
   const struct sumac_plan *plan = &task->plan;
   if (plan->kept.count == 0)
     return SUMAC_OK;
-  const struct sumac_appetite appetite = sumac_appetite_of(site, task);
+  const struct sumac_footprint footprint = sumac_footprint_of(site, task);
   const bool host_finishes = task->bound->finishes_on_host && site.executor != SUMAC_HOST;
   const int64_t per_output = host_finishes ? 2 * (int64_t)task->bound->op.accumulator_size
-                                           : appetite.output + appetite.initial;
-  if (appetite.element == 0 && per_output == 0)
+                                           : footprint.output + footprint.initial;
+  if (footprint.element == 0 && per_output == 0)
     return sumac_execute_reduction(workspace, site, task);
 
   /* A third of the stage for outputs, and the rest for elements. */
   const int64_t length = sumac_greater(plan->reduced.count, 1);
   int64_t outputs = SUMAC_STAGE_BYTES / 3 / sumac_greater(per_output, 1);
   int64_t elements = length;
-  if (appetite.element > 0) {
-    int64_t points = SUMAC_STAGE_BYTES / 3 * 2 / appetite.element;
+  if (footprint.element > 0) {
+    int64_t points = SUMAC_STAGE_BYTES / 3 * 2 / footprint.element;
     int64_t together = sumac_runs_across(plan) ? sumac_lesser(plan->kept.count, SIDE_BY_SIDE) : 1;
     elements = sumac_lesser(length, points / together);
     outputs = sumac_lesser(outputs, elements < length ? together : points / length);

@@ -9,8 +9,8 @@ static sumac_status fill_totals(struct sumac_workspace *workspace, struct sumac_
     return SUMAC_OK;
   struct sumac_task fill = *task;
   struct sumac_plan *plan = &fill.plan;
-  for (int stream = 0; stream < SUMAC_INITIAL; stream++)
-    fill.arrays[stream].data = NULL;
+  for (int port = 0; port < SUMAC_INITIAL; port++)
+    fill.arrays[port].data = NULL;
   fill.offsets.data = NULL;
   fill.arrays[SUMAC_OUT] = task->arrays[SUMAC_TOTAL];
   plan->origin.at[SUMAC_OUT] = plan->origin.at[SUMAC_TOTAL];
@@ -36,9 +36,9 @@ static sumac_status run_lines(struct sumac_workspace *workspace, struct sumac_si
   const int64_t length = plan->reduced.count;
   if (length == 0 || plan->kept.count == 0)
     return fill_totals(workspace, site, task, sumac_run_reduction);
-  const struct sumac_appetite appetite = sumac_appetite_of(site, task);
-  const int64_t per_element = appetite.element + appetite.output;
-  const int64_t per_line = appetite.total + appetite.initial;
+  const struct sumac_footprint footprint = sumac_footprint_of(site, task);
+  const int64_t per_element = footprint.element + footprint.output;
+  const int64_t per_line = footprint.total + footprint.initial;
   if (per_element == 0 && per_line == 0)
     return sumac_execute_scan(workspace, site, task);
 
@@ -71,9 +71,9 @@ sumac_status sumac_run_scan(struct sumac_workspace *workspace, struct sumac_site
   sumac_status status = sumac_check_offsets(workspace, site, task);
   if (status || task->plan.kept.count == 0)
     return status;
-  const struct sumac_appetite appetite = sumac_appetite_of(site, task);
-  const bool staged = appetite.element || appetite.output || appetite.total || appetite.initial ||
-                      task->offsets.device != site.executor;
+  const struct sumac_footprint footprint = sumac_footprint_of(site, task);
+  const bool staged = footprint.element || footprint.output || footprint.total ||
+                      footprint.initial || task->offsets.device != site.executor;
   return staged ? sumac_run_by_segments(workspace, site, task, execute_segments, run_lines)
                 : execute_segments(workspace, site, task);
 }

@@ -70,10 +70,10 @@ sumac_status sumac_run_by_segments(struct sumac_workspace *workspace, struct sum
                                    const struct sumac_task *task, sumac_execute *execute,
                                    sumac_execute *run_alone) {
   const bool scan = execute != sumac_execute_segments;
-  const struct sumac_appetite appetite = sumac_appetite_of(site, task);
-  const int64_t per_element = appetite.element + (scan ? appetite.output : 0);
+  const struct sumac_footprint footprint = sumac_footprint_of(site, task);
+  const int64_t per_element = footprint.element + (scan ? footprint.output : 0);
   const int64_t per_segment =
-      (int64_t)sizeof(int64_t) + appetite.initial + (scan ? appetite.total : appetite.output);
+      (int64_t)sizeof(int64_t) + footprint.initial + (scan ? footprint.total : footprint.output);
   const int64_t most_elements = per_element ? SUMAC_STAGE_BYTES / 3 * 2 / per_element : INT64_MAX;
   const int64_t most_segments = sumac_lesser(WINDOW, SUMAC_STAGE_BYTES / 3 / per_segment - 1);
   const int64_t segments = task->plan.kept.count;
@@ -110,8 +110,8 @@ sumac_status sumac_run_by_segments(struct sumac_workspace *workspace, struct sum
 
 sumac_status sumac_run_segments(struct sumac_workspace *workspace, struct sumac_site site,
                                 const struct sumac_task *task) {
-  const struct sumac_appetite appetite = sumac_appetite_of(site, task);
-  const bool direct = appetite.element == 0 && appetite.output == 0 && appetite.initial == 0 &&
+  const struct sumac_footprint footprint = sumac_footprint_of(site, task);
+  const bool direct = footprint.element == 0 && footprint.output == 0 && footprint.initial == 0 &&
                       task->offsets.device == site.executor;
   /* A device checks the offsets as it deals them to its warps. */
   sumac_status status =

@@ -15,7 +15,7 @@ struct sumac_sink {
 
 struct sumac_selection {
   /* An element is selected where `mask` differs from `other`, which has the same type, or from zero
-   * if that is absent. Their streams are X, MASK and Y. `x` is needed only for the values. */
+   * if that is absent. Their ports are X, MASK and Y. `x` is needed only for the values. */
   struct sumac_array x, mask, other;
   struct sumac_sink sinks[SUMAC_SINKS];
   int64_t capacity;    /* selected elements after this many are counted, but not written */

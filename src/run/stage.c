@@ -34,9 +34,9 @@ sumac_status sumac_stage_room(struct sumac_stage *stage, int home, size_t bytes,
   return status;
 }
 
-/* Gives the stream dense steps in the piece, and makes `copy` lead from the old layout (in the
- * copy's stream `old`) to the new, or back. */
-static int64_t make_dense(struct sumac_plan *piece, int stream, bool across, int old,
+/* Gives the port dense steps in the piece, and makes `copy` lead from the old layout (in the
+ * copy's port `old`) to the new, or back. */
+static int64_t make_dense(struct sumac_plan *piece, int port, bool across, int old,
                           struct sumac_space *copy) {
   struct sumac_space *spaces[] = {across ? &piece->kept : &piece->reduced,
                                   across ? &piece->reduced : &piece->kept};
@@ -46,17 +46,17 @@ static int64_t make_dense(struct sumac_plan *piece, int stream, bool across, int
   for (int s = 0; s < 2; s++)
     for (int i = 0; i < spaces[s]->rank; i++) {
       struct sumac_axis *axis = &spaces[s]->axes[i];
-      if (axis->extent <= 1 || axis->step.at[stream] == 0)
+      if (axis->extent <= 1 || axis->step.at[port] == 0)
         continue;
       struct sumac_axis *added = &copy->axes[copy->rank++];
       *added = (struct sumac_axis){.extent = axis->extent};
-      added->step.at[old] = axis->step.at[stream];
-      added->step.at[SUMAC_X + SUMAC_OUT - old] = axis->step.at[stream] = copy->count;
+      added->step.at[old] = axis->step.at[port];
+      added->step.at[SUMAC_X + SUMAC_OUT - old] = axis->step.at[port] = copy->count;
       copy->count *= axis->extent;
     }
   sumac_merge_axes(copy);
-  int64_t origin = piece->origin.at[stream];
-  piece->origin.at[stream] = 0;
+  int64_t origin = piece->origin.at[port];
+  piece->origin.at[port] = 0;
   return origin;
 }
 
@@ -65,19 +65,19 @@ static int owner_of_room(const struct sumac_stage *stage, int home) {
   return home == stage->site.executor ? home : SUMAC_HOST;
 }
 
-sumac_status sumac_stage_input(struct sumac_stage *stage, struct sumac_plan *piece, int stream,
+sumac_status sumac_stage_input(struct sumac_stage *stage, struct sumac_plan *piece, int port,
                                struct sumac_array *array, sumac_type type, bool across) {
   const struct sumac_conversion conversion = sumac_make_conversion(array->type, type);
   array->type = type == SUMAC_TRUTH ? SUMAC_U8 : type;
-  return sumac_stage_converted(stage, piece, stream, array, conversion, across);
+  return sumac_stage_converted(stage, piece, port, array, conversion, across);
 }
 
-sumac_status sumac_stage_converted(struct sumac_stage *stage, struct sumac_plan *piece, int stream,
+sumac_status sumac_stage_converted(struct sumac_stage *stage, struct sumac_plan *piece, int port,
                                    struct sumac_array *array, struct sumac_conversion conversion,
                                    bool across) {
   struct sumac_copy copy;
   copy.conversion = conversion;
-  int64_t origin = make_dense(piece, stream, across, SUMAC_X, &copy.space);
+  int64_t origin = make_dense(piece, port, across, SUMAC_X, &copy.space);
   copy.from = (const char *)array->data + origin * copy.conversion.from_size;
   const int home = array->device;
   sumac_status status =
@@ -87,16 +87,16 @@ sumac_status sumac_stage_converted(struct sumac_stage *stage, struct sumac_plan 
   array->data = copy.to;
   array->device = owner_of_room(stage, home);
   /* A piece of empty segments may start past the array's end. */
-  return piece->reduced.count == 0 && stream != SUMAC_INITIAL
+  return piece->reduced.count == 0 && port != SUMAC_INITIAL
              ? SUMAC_OK
              : sumac_run_copy(stage->workspace, home, &copy);
 }
 
-sumac_status sumac_stage_output(struct sumac_stage *stage, struct sumac_plan *piece, int stream,
+sumac_status sumac_stage_output(struct sumac_stage *stage, struct sumac_plan *piece, int port,
                                 struct sumac_array *array, struct sumac_conversion conversion,
                                 bool across, struct sumac_copy *back) {
   back->conversion = conversion;
-  int64_t origin = make_dense(piece, stream, across, SUMAC_OUT, &back->space);
+  int64_t origin = make_dense(piece, port, across, SUMAC_OUT, &back->space);
   back->to = (char *)array->data + origin * conversion.to_size;
   sumac_status status = sumac_stage_room(
       stage, array->device, (size_t)(back->space.count * conversion.from_size), &array->data);

@@ -19,18 +19,18 @@ struct sumac_stage {
 sumac_status sumac_stage_room(struct sumac_stage *stage, int home, size_t bytes, void **room);
 
 /* Copies what `piece` covers of an input to dense elements of `type`, then points the array and its
- * stream of the piece at those. The dense layout has the reduced axes fastest, unless `across`. */
-sumac_status sumac_stage_input(struct sumac_stage *stage, struct sumac_plan *piece, int stream,
+ * port of the piece at those. The dense layout has the reduced axes fastest, unless `across`. */
+sumac_status sumac_stage_input(struct sumac_stage *stage, struct sumac_plan *piece, int port,
                                struct sumac_array *array, sumac_type type, bool across);
 
 /* The same through any conversion. It leaves array->type alone. */
-sumac_status sumac_stage_converted(struct sumac_stage *stage, struct sumac_plan *piece, int stream,
+sumac_status sumac_stage_converted(struct sumac_stage *stage, struct sumac_plan *piece, int port,
                                    struct sumac_array *array, struct sumac_conversion conversion,
                                    bool across);
 
 /* Likewise for an output, whose dense elements have conversion.from_size bytes. Axes along which
- * the stream does not move take no room. `back` is for sumac_run_copy(), once they are written. */
-sumac_status sumac_stage_output(struct sumac_stage *stage, struct sumac_plan *piece, int stream,
+ * the port does not move take no room. `back` is for sumac_run_copy(), once they are written. */
+sumac_status sumac_stage_output(struct sumac_stage *stage, struct sumac_plan *piece, int port,
                                 struct sumac_array *array, struct sumac_conversion conversion,
                                 bool across, struct sumac_copy *back);
 

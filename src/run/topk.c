@@ -16,19 +16,19 @@ static int64_t staged_size(struct sumac_site site, struct sumac_array array) {
 }
 
 /* Gives the task room for one output at the stage's executor, if it lives elsewhere. */
-static sumac_status stage_slots(struct sumac_stage *stage, struct sumac_topk_task *task, int stream,
+static sumac_status stage_slots(struct sumac_stage *stage, struct sumac_topk_task *task, int port,
                                 struct sumac_array *array, int64_t *slot_step,
                                 struct sumac_copy *back) {
   if (!staged_size(stage->site, *array))
     return SUMAC_OK;
   struct sumac_plan slots = {task->plan.origin, task->plan.kept, {.count = task->k, .rank = 1}};
   slots.reduced.axes[0].extent = task->k;
-  slots.reduced.axes[0].step.at[stream] = *slot_step;
+  slots.reduced.axes[0].step.at[port] = *slot_step;
   const sumac_status status = sumac_stage_output(
-      stage, &slots, stream, array, sumac_make_conversion(array->type, array->type), false, back);
+      stage, &slots, port, array, sumac_make_conversion(array->type, array->type), false, back);
   task->plan.origin = slots.origin;
   task->plan.kept = slots.kept;
-  *slot_step = slots.reduced.axes[0].step.at[stream];
+  *slot_step = slots.reduced.axes[0].step.at[port];
   return status;
 }
 

@@ -10,7 +10,7 @@ enum { CPU, GPU, EMULATED };
 
 typedef struct tier {
   const char *name;
-  int64_t least, most; /* elements; for the streamed tier, bytes */
+  int64_t least, most; /* elements; for the staged tier, bytes */
   /* On the CPU, a GPU and emulated lanes: cases for each pair, or else in all, mostly of the pairs
    * that have tuned kernels. */
   double cases[3];
@@ -18,15 +18,12 @@ typedef struct tier {
 } tier;
 
 /* The sizes cross a vector, a warp, a team and a chunk, then the threads and a GPU's whole grid. */
-static const tier TIERS[] = {{"small", 0, 300, {24, 4, 6}, true},
-                             {"medium", 300, 40000, {1.5, 2, 1}, true},
-                             {"large", 100000, 2500000, {8, 16, 5}, false},
-                             {"streamed", 20 << 20, 36 << 20, {1, 2, 1}, false},
-                             {"huge", 6000000, 40000000, {6, 6, 6}, false},
-                             {"repeated", 100, 1000000, {8, 16, 6}, false},
-                             {"sweep", 0, 0, {SWEEP_ROUNDS, 16, 48}, true},
-                             {"wide", 70000, 300000, {1, 1, 0.5}, true},
-                             {"resumed", 70000, 600000, {3, 6, 3}, false}};
+static const tier TIERS[] = {
+    {"small", 0, 300, {24, 4, 6}, true},           {"medium", 300, 40000, {1.5, 2, 1}, true},
+    {"large", 100000, 2500000, {8, 16, 5}, false}, {"staged", 20 << 20, 36 << 20, {1, 2, 1}, false},
+    {"huge", 6000000, 40000000, {6, 6, 6}, false}, {"repeated", 100, 1000000, {8, 16, 6}, false},
+    {"sweep", 0, 0, {SWEEP_ROUNDS, 16, 48}, true}, {"wide", 70000, 300000, {1, 1, 0.5}, true},
+    {"resumed", 70000, 600000, {3, 6, 3}, false}};
 
 typedef struct pair {
   const op_info *op;
@@ -72,7 +69,7 @@ static int list_pairs(const campaign *c, pair *pairs) {
 }
 
 static bool suits(unsigned tier_bit, pair p, bool is_choosy) {
-  if (tier_bit == TIER_STREAMED)
+  if (tier_bit == TIER_STAGED)
     return size_of(p.type) >= 8;
   /* In these an initial value that enters once for each thread or team cannot hide. */
   if (tier_bit == TIER_RESUMED)
@@ -151,7 +148,7 @@ static bool run_case(const run *test, const pair *pairs, int pair_count, int64_t
   fresh.policy = draw_policy(&r, usable_devices() > 0);
   fresh.needs_initial = tier_bit == TIER_RESUMED;
   fresh.seed = random_bits(&r);
-  if (tier_bit == TIER_STREAMED) {
+  if (tier_bit == TIER_STAGED) {
     fresh.size /= (int64_t)size_of(p.type);
     fresh.policy = MAIN_INPUT_ELSEWHERE;
   }
@@ -165,7 +162,7 @@ static void run_tier(void **state) {
   const tier *level = &TIERS[test->tier];
   if (1U << test->tier == TIER_HUGE)
     require_large();
-  if (1U << test->tier == TIER_STREAMED)
+  if (1U << test->tier == TIER_STAGED)
     require_devices(1);
   if (1U << test->tier == TIER_REPEATED && backend_is_directive())
     skip_because("the directive engine does not promise the same bits");

@@ -12,13 +12,13 @@ enum {
   TIER_SMALL = 1 << 0,
   TIER_MEDIUM = 1 << 1,
   TIER_LARGE = 1 << 2,
-  TIER_STREAMED = 1 << 3,
+  TIER_STAGED = 1 << 3,
   TIER_HUGE = 1 << 4,
   TIER_REPEATED = 1 << 5,
   TIER_SWEEP = 1 << 6,
   TIER_WIDE = 1 << 7,
   TIER_RESUMED = 1 << 8,
-  TIERS_USUAL = TIER_SMALL | TIER_MEDIUM | TIER_LARGE | TIER_STREAMED | TIER_HUGE | TIER_REPEATED
+  TIERS_USUAL = TIER_SMALL | TIER_MEDIUM | TIER_LARGE | TIER_STAGED | TIER_HUGE | TIER_REPEATED
 };
 
 /* TIER_SWEEP gives each pair this many rounds: enough for every tail of the widest unrolled loop.

@@ -124,8 +124,7 @@ static void reduce_matrix(trial *t, int axis) {
 }
 
 static void rows(trial *t) { reduce_matrix(t, 1); }
-CAMPAIGN(rows, rows, NULL, TIER_MEDIUM | TIER_LARGE | TIER_HUGE | TIER_STREAMED | TIER_RESUMED)
+CAMPAIGN(rows, rows, NULL, TIER_MEDIUM | TIER_LARGE | TIER_HUGE | TIER_STAGED | TIER_RESUMED)
 
 static void columns(trial *t) { reduce_matrix(t, 0); }
-CAMPAIGN(columns, columns, NULL,
-         TIER_MEDIUM | TIER_LARGE | TIER_HUGE | TIER_STREAMED | TIER_RESUMED)
+CAMPAIGN(columns, columns, NULL, TIER_MEDIUM | TIER_LARGE | TIER_HUGE | TIER_STAGED | TIER_RESUMED)

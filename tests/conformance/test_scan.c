@@ -149,7 +149,7 @@ CAMPAIGN(scan_sums, scan_sums, is_plain_sum, TIERS_USUAL)
 static void scan_views(trial *t) {
   scan_whole(t, draw_shape(&t->random, draw_rank(&t->random), t->size), LAYOUT_ANY);
 }
-CAMPAIGN(scan_views, scan_views, scans, TIER_SMALL | TIER_LARGE | TIER_STREAMED)
+CAMPAIGN(scan_views, scan_views, scans, TIER_SMALL | TIER_LARGE | TIER_STAGED)
 
 static void scan_axis(trial *t) {
   const sumac_view shape = draw_shape(&t->random, draw_rank(&t->random), t->size);

@@ -15,7 +15,7 @@ typedef enum policy {
   ALL_ON_HOST,
   ALL_ON_DEVICE,
   MIXED,
-  MAIN_INPUT_ELSEWHERE /* the first array is not on the executor, so it is streamed */
+  MAIN_INPUT_ELSEWHERE /* the first array is not on the executor, so it is staged */
 } policy;
 
 typedef struct trial {

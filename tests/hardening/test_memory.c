@@ -8,10 +8,10 @@
 /* Enough for several threads and teams. */
 enum { N = 200000 };
 
-/* With host data, a device needs its streaming buffers too. */
-static request placed_request(entry e, workload *w, bool is_streamed) {
+/* With host data, a device needs its staging buffers too. */
+static request placed_request(entry e, workload *w, bool is_staged) {
   request r = valid_request(e, w);
-  if (is_streamed && r.x.data)
+  if (is_staged && r.x.data)
     r.x = sumac_on_host(r.x);
   return r;
 }

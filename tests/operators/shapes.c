@@ -24,7 +24,7 @@ static void try_shape(struct subject subject, struct trial trial, rng *r) {
     trial.initial = one_in(r, 2);
     trial.total = one_in(r, 2);
     trial.queued = one_in(r, 3);
-    trial.streamed = !subject.expression_rank && one_in(r, 4);
+    trial.staged = !subject.expression_rank && one_in(r, 4);
     trial.first_index = one_in(r, 2) ? 0 : random_below(r, (int64_t)1 << 40);
     run_trial(subject, trial, r);
   }
@@ -72,7 +72,7 @@ void try_reductions(struct subject subject) { try_all(subject, false); }
 
 void try_scans(struct subject subject) { try_all(subject, true); }
 
-void try_streaming(struct subject subject) {
+void try_staging(struct subject subject) {
   enum { BYTES = 13 << 20 };
   rng r = {2};
   const int64_t n = BYTES / (int64_t)sumac_type_size(subject.serial->input) + 1;
@@ -83,7 +83,7 @@ void try_streaming(struct subject subject) {
       {EXCLUSIVE, 1, {n}, .initial = true, .total = true}};
   for (int i = 0; i < COUNT_OF(trials); i++) {
     struct trial trial = trials[i];
-    trial.streamed = true;
+    trial.staged = true;
     run_trial(subject, trial, &r);
   }
 }

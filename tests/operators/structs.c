@@ -30,7 +30,7 @@ static inline struct matrix matrices_finish(struct matrix all, const struct cont
 #define SUMAC_OP_USES_INDEX 0
 #include "serial.h"
 TEST_EVERY_SHAPE(matrices, matrices_serial, 0)
-TEST(matrices_keep_their_order_when_streamed) { try_streaming(matrices_subject()); }
+TEST(matrices_keep_their_order_when_staged) { try_staging(matrices_subject()); }
 
 static inline struct matrix plane_at(int64_t j, int64_t i, const struct reader *reader) {
   return (

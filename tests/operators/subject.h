@@ -60,6 +60,6 @@ void try_reductions(struct subject subject);
 void try_scans(struct subject subject);
 
 /* Host data that is larger than the buffers through which it reaches a device. */
-void try_streaming(struct subject subject);
+void try_staging(struct subject subject);
 
 #endif

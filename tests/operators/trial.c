@@ -248,10 +248,9 @@ static void compare(const struct trial *t, const char *what, const void *actual,
     if (((const char *)actual)[i] != ((const char *)expected)[i])
       fail_msg("%s: byte %zu of %zu is wrong. call %d, extents %" PRId64 " %" PRId64 " %" PRId64
                ", axes %#x, restart %d every %" PRId64
-               ", layout %d, masked %d, initial %d, queued %d, streamed %d",
+               ", layout %d, masked %d, initial %d, queued %d, staged %d",
                what, i, bytes, t->call, t->extents[0], t->extents[1], t->extents[2], t->axes,
-               t->restart, t->mean_segment, t->layout, t->masked, t->initial, t->queued,
-               t->streamed);
+               t->restart, t->mean_segment, t->layout, t->masked, t->initial, t->queued, t->staged);
 }
 
 static void *copy_of(const void *bytes, size_t count) {
@@ -283,7 +282,7 @@ void run_trial(struct subject subject, struct trial trial, rng *r) {
   uint32_t *visits = copy_of(s.visits, visit_bytes);
   const uint32_t kept = (uint32_t)expect(&s, out, total, visits);
 
-  for (int i = 0; !trial.streamed && i < s.array_count; i++)
+  for (int i = 0; !trial.staged && i < s.array_count; i++)
     s.arrays[i] = mirror_begin(s.arrays[i].host, s.arrays[i].bytes);
   uint32_t lifts = 0;
   const mirror counter = mirror_begin(&lifts, sizeof lifts);

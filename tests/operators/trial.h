@@ -19,7 +19,7 @@ struct trial {
   int64_t mean_segment;
   enum layout layout;
   bool masked, initial, total, queued;
-  bool streamed; /* the arrays stay on the host, whatever the executor */
+  bool staged; /* the arrays stay on the host, whatever the executor */
   int64_t first_index;
 };
 

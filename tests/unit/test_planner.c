@@ -10,7 +10,7 @@ enum { MOST_POINTS = 1500 };
 struct layout {
   struct sumac_shape shape;
   int64_t extents[SUMAC_MAX_RANK];
-  int64_t strides[SUMAC_STREAMS][SUMAC_MAX_RANK];
+  int64_t strides[SUMAC_PORTS][SUMAC_MAX_RANK];
 };
 
 static bool is_reduced(const struct sumac_shape *shape, int axis) {
@@ -60,12 +60,12 @@ static void draw_layout(rng *r, struct layout *layout) {
   shape->commutes = one_in(r, 2);
   shape->uses_index = one_in(r, 2);
   const bool alike = one_in(r, 2);
-  for (int stream = 0; stream < SUMAC_STREAMS; stream++) {
-    int64_t *strides = layout->strides[stream];
-    if (stream == SUMAC_INDEX || (stream != SUMAC_X && one_in(r, 2)))
+  for (int port = 0; port < SUMAC_PORTS; port++) {
+    int64_t *strides = layout->strides[port];
+    if (port == SUMAC_INDEX || (port != SUMAC_X && one_in(r, 2)))
       continue;
-    shape->strides[stream] = strides;
-    if (stream != SUMAC_X && alike)
+    shape->strides[port] = strides;
+    if (port != SUMAC_X && alike)
       memcpy(strides, layout->strides[SUMAC_X], sizeof layout->strides[SUMAC_X]);
     else if (one_in(r, 4))
       for (int axis = 0; axis < shape->rank; axis++)
@@ -83,9 +83,9 @@ static struct sumac_cursor by_coordinates(struct sumac_cursor cursor,
   for (int axis = shape->rank - 1; axis >= 0; axis--) {
     if (is_reduced(shape, axis) != reduced)
       continue;
-    for (int stream = 0; stream < SUMAC_STREAMS; stream++)
-      if (shape->strides[stream])
-        cursor.at[stream] += position % shape->extents[axis] * shape->strides[stream][axis];
+    for (int port = 0; port < SUMAC_PORTS; port++)
+      if (shape->strides[port])
+        cursor.at[port] += position % shape->extents[axis] * shape->strides[port][axis];
     position /= shape->extents[axis];
   }
   return cursor;

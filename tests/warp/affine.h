@@ -41,17 +41,17 @@ static inline struct map affine_finish(struct map all) { return all; }
 #include <sumac/define_op.h>
 
 /* The scale is odd, so no map forgets those before it. */
-SUMAC_INLINE struct map map_of(int stream, int thread) {
-  const uint64_t bits = bits_of(stream, thread);
+SUMAC_INLINE struct map map_of(int sequence, int thread) {
+  const uint64_t bits = bits_of(sequence, thread);
   return (struct map){(uint32_t)bits | 1, (uint32_t)(bits >> 32), 0};
 }
 
 /* The reference: the maps of `count` threads, `step` apart, in order. */
-static inline struct map composed(int stream, int first, int count, int step) {
+static inline struct map composed(int sequence, int first, int count, int step) {
   struct map all = {1, 0, 0};
   SUMAC_ROLLED
   for (int i = 0; i < count; i++)
-    all = compose(all, map_of(stream, first + i * step));
+    all = compose(all, map_of(sequence, first + i * step));
   return all;
 }
 

@@ -47,8 +47,8 @@ SUMAC_INLINE void check_broadcast(int width, struct verdict *verdict) {
         (flags & UINT64_MAX >> (64 - width)));
 }
 
-SUMAC_INLINE struct map own_map(int stream, int width, int valid) {
-  struct map value = map_of(stream, sumac_thread_id());
+SUMAC_INLINE struct map own_map(int sequence, int width, int valid) {
+  struct map value = map_of(sequence, sumac_thread_id());
   value.invalid = sumac_lane_id(width) >= valid;
   return value;
 }

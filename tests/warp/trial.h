@@ -39,8 +39,8 @@ SUMAC_INLINE void record(struct verdict *verdict, bool holds, int line) {
 }
 
 /* Random bits that any thread of the team can work out for itself. */
-SUMAC_INLINE uint64_t bits_of(int stream, int index) {
-  rng r = {(uint64_t)sumac_team_id() << 44 ^ (uint64_t)stream << 24 ^ (uint64_t)index};
+SUMAC_INLINE uint64_t bits_of(int sequence, int index) {
+  rng r = {(uint64_t)sumac_team_id() << 44 ^ (uint64_t)sequence << 24 ^ (uint64_t)index};
   return random_bits(&r);
 }
 

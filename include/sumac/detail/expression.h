@@ -1,57 +1,61 @@
 /* Template: the kernels of a fused expression under one operator. Included by
- * <sumac/define_expression.h>, which defines SUMAC_OP_ and SUMAC_SELF_. */
-#define SUMAC_SELF_SHAPES (SUMAC_EXPRESSION_SHAPES)
-#define SUMAC_SELF_RANK (SUMAC_EXPRESSION_RANK)
+ * <sumac/define_expression.h>, which defines SUMAC_OP_NAME and SUMAC_INSTANCE_NAME. */
+#define SUMAC_INSTANCE_SHAPES (SUMAC_EXPRESSION_SHAPES)
+#define SUMAC_INSTANCE_RANK (SUMAC_EXPRESSION_RANK)
 #if SUMAC_PASTE(SUMAC_IS_EXACT, SUMAC_EXPRESSION_OP)
-#define SUMAC_SELF_EXACT 1
+#define SUMAC_INSTANCE_EXACT 1
 #else
-#define SUMAC_SELF_EXACT 0
+#define SUMAC_INSTANCE_EXACT 0
 #endif
 
-typedef SUMAC_EXPRESSION_ARGUMENTS SUMAC_SELF_(parameters);
+typedef SUMAC_EXPRESSION_ARGUMENTS SUMAC_INSTANCE(parameters);
 
-_Static_assert(sizeof(SUMAC_SELF_(parameters)) <= SUMAC_MAX_ARGUMENT_BYTES &&
-                   _Alignof(SUMAC_SELF_(parameters)) <= 16,
+_Static_assert(sizeof(SUMAC_INSTANCE(parameters)) <= SUMAC_MAX_ARGUMENT_BYTES &&
+                   _Alignof(SUMAC_INSTANCE(parameters)) <= 16,
                "SUMAC_EXPRESSION_ARGUMENTS may have 1024 bytes at most, aligned to 16 at most");
-_Static_assert(SUMAC_SELF_SHAPES > 0 && SUMAC_SELF_SHAPES <= SUMAC_SHAPE_ALL,
+_Static_assert(SUMAC_INSTANCE_SHAPES > 0 && SUMAC_INSTANCE_SHAPES <= SUMAC_SHAPE_ALL,
                "SUMAC_EXPRESSION_SHAPES must be made of SUMAC_SHAPE_ bits");
-_Static_assert(!SUMAC_SELF_EXACT || !(SUMAC_SELF_SHAPES & SUMAC_SHAPE_SCAN),
+_Static_assert(!SUMAC_INSTANCE_EXACT || !(SUMAC_INSTANCE_SHAPES & SUMAC_SHAPE_SCAN),
                "SUMAC_EXPRESSION_SHAPES: an exact operator cannot scan");
 
 #ifdef SUMAC_EXPRESSION_OP_ARGUMENTS
-_Static_assert(_Generic(((SUMAC_SELF_(parameters) *)0)->SUMAC_EXPRESSION_OP_ARGUMENTS,
-                   SUMAC_OP_(arguments): 1,
+_Static_assert(_Generic(((SUMAC_INSTANCE(parameters) *)0)->SUMAC_EXPRESSION_OP_ARGUMENTS,
+                   SUMAC_OPERATOR(arguments): 1,
                    default: 0),
                "SUMAC_EXPRESSION_OP_ARGUMENTS must name a member of the operator's argument type");
 enum {
-  SUMAC_SELF_(op_arguments_offset) =
-      offsetof(SUMAC_SELF_(parameters), SUMAC_EXPRESSION_OP_ARGUMENTS)
+  SUMAC_INSTANCE(op_arguments_offset) =
+      offsetof(SUMAC_INSTANCE(parameters), SUMAC_EXPRESSION_OP_ARGUMENTS)
 };
 #else
-_Static_assert(SUMAC_OP_(builtin) != 0 || SUMAC_OP_(arguments_size) == 0,
+_Static_assert(SUMAC_OPERATOR(builtin) != 0 || SUMAC_OPERATOR(arguments_size) == 0,
                "the operator has arguments: name their member in SUMAC_EXPRESSION_OP_ARGUMENTS");
-enum { SUMAC_SELF_(op_arguments_offset) = (sizeof(SUMAC_SELF_(parameters)) + 15) / 16 * 16 };
+enum { SUMAC_INSTANCE(op_arguments_offset) = (sizeof(SUMAC_INSTANCE(parameters)) + 15) / 16 * 16 };
 #endif
 
 #ifdef SUMAC_EXPRESSION_POINTERS
-static const size_t SUMAC_SELF_(pointer_offsets)[] = {
-    SUMAC_POINTER_OFFSETS(SUMAC_SELF_(parameters), SUMAC_EXPRESSION_POINTERS)};
+static const size_t SUMAC_INSTANCE(pointer_offsets)[] = {
+    SUMAC_POINTER_OFFSETS(SUMAC_INSTANCE(parameters), SUMAC_EXPRESSION_POINTERS)};
 #endif
 
-SUMAC_INLINE SUMAC_OP_(point)
-    SUMAC_SELF_(value)(struct sumac_cursor cursor, const SUMAC_SELF_(parameters) * parameters) {
+SUMAC_INLINE SUMAC_OPERATOR(point)
+    SUMAC_INSTANCE(value)(struct sumac_cursor cursor,
+                          const SUMAC_INSTANCE(parameters) * parameters) {
   __auto_type value = SUMAC_PASTE(SUMAC_EXPRESSION_NAME, at)(
-#if SUMAC_SELF_RANK > 2
+#if SUMAC_INSTANCE_RANK > 2
       cursor.at[SUMAC_Z],
 #endif
-#if SUMAC_SELF_RANK > 1
+#if SUMAC_INSTANCE_RANK > 1
       cursor.at[SUMAC_Y],
 #endif
       cursor.at[SUMAC_X], parameters);
   _Static_assert(
-      _Generic(value, SUMAC_OP_(input): SUMAC_OP_(inputs) == 1, SUMAC_OP_(point): 1, default: 0),
+      _Generic(value,
+          SUMAC_OPERATOR(input): SUMAC_OPERATOR(inputs) == 1,
+          SUMAC_OPERATOR(point): 1,
+          default: 0),
       "NAME_at must return the input type of SUMAC_EXPRESSION_OP, or its _point for several");
-  SUMAC_OP_(point) point;
+  SUMAC_OPERATOR(point) point;
   __builtin_memcpy(&point, &value, sizeof point);
   return point;
 }

@@ -9,15 +9,18 @@ enum {
   SUMAC_MAX_TEAM_WARPS = SUMAC_TEAM_THREADS / 32,
   SUMAC_VECTOR_BYTES = 16,
   SUMAC_TEAM_HEADER_BYTES = 16,
-  /* The brief kernel folds this many elements at most, for this many outputs a thread. */
-  SUMAC_BRIEF_LENGTH = 4,
-  SUMAC_BRIEF_OUTPUTS = 4,
+  /* The short fold takes this many elements at most, for this many outputs a thread. */
+  SUMAC_SHORT_FOLD_LENGTH = 4,
+  SUMAC_SHORT_FOLD_OUTPUTS = 4,
   SUMAC_BOX_BANDS = 2,
   /* Long accumulators in the team memory of an exact kernel. */
   SUMAC_EXACT_SLOTS = 8,
   SUMAC_MAX_EXPANSION_BYTES = 72,
   /* Splitting segments among warps, one segment weighs as much as this many elements. */
   SUMAC_SEGMENT_WEIGHT = 8,
+  /* The partials of segments begin with a table of the first segment of each warp. */
+  SUMAC_MOST_SEGMENT_WARPS = 1 << 16,
+  SUMAC_SEGMENT_TABLE_BYTES = (SUMAC_MOST_SEGMENT_WARPS + 2) * 8,
   /* A scan's tiles publish their sums in a tree of this radix and depth. */
   SUMAC_SCAN_RADIX_BITS = 5,
   SUMAC_SCAN_LEVELS = 4,
@@ -62,6 +65,8 @@ struct sumac_geometry {
   int64_t wide_mask;              /* its flags have four bytes, not one */
   struct sumac_divisor by_length; /* scans: by the length of a line */
   struct sumac_box box;
+  /* Segments are dealt to this many warps, whose stretch has 2^stretch_log places. */
+  int32_t warps, stretch_log;
 };
 
 /* The part of a launch that is read from device memory. The driver keeps recent ones there, so a
@@ -77,27 +82,28 @@ struct sumac_grid {
   int32_t team_bytes;
 };
 
-/* A kernel's parameters. Every pointer is a device address. Each field travels as an argument of
- * its own, because libomptarget would allocate and copy to pass a struct. */
+/* A kernel's parameters. Every pointer is one that the device can follow, and NULL where a kernel
+ * has no such thing. Each field travels as an argument of its own, because libomptarget would
+ * allocate and copy to pass a struct. */
 struct sumac_launch {
   const void *input[SUMAC_MAX_INPUTS];
   void *out;
-  const void *arguments;
-  const void *initial; /* may be NULL */
-  uint32_t *tickets;   /* zero before and after every kernel */
-  void *partials;
-  int64_t first; /* flat kernels: the first element's index; scans: the first position */
-  int64_t count; /* of elements; segments: the weight that one warp takes */
+  const void *arguments; /* the operator's, or those of a kernel that has none */
+  const void *initial;
+  uint32_t *tickets; /* zero before and after every kernel */
+  void *partials;    /* scratch, through which teams meet */
+  /* The part of the work that this launch does: `count` elements from number `first` on, or so many
+   * lines where those are dealt whole. */
+  int64_t first, count;
   int64_t flags;
 
   const uint8_t *mask;
   const struct sumac_layout *layout;
   const void *offsets;
-  /* Segments: the first segment of each warp. Scans: the head flags, or NULL. */
-  const void *starts;
-  /* Scans. `carry` stands in for `initial` ahead of the first element. */
-  const void *carry;
-  void *carry_out, *total;
+  const uint8_t *heads;
+  const void *carry; /* stands in for `initial` ahead of a scan's first element */
+  void *total, *indices;
+  void *reply; /* host memory, for what a kernel has to tell the host */
 };
 
 typedef sumac_status sumac_launcher(const struct sumac_grid *grid,
@@ -108,8 +114,8 @@ struct sumac_device_kernels {
   const char *architectures;                                   /* separated by commas */
   int32_t flat_batch, fold_batch, flat_scan_items, scan_items; /* elements a thread takes at once */
   int32_t box_rows, box_planes;
-  sumac_launcher *flat, *fold, *brief, *box, *segments, *flat_scan, *scan, *line_scan;
-  /* As `flat`, through the reduction clause. `out` is the host address of an accumulator. */
+  sumac_launcher *flat, *fold, *short_fold, *box, *segments, *flat_scan, *scan, *line_scan;
+  /* As `flat`, through the reduction clause. Its reply is an accumulator. */
   sumac_launcher *directive;
 };
 

@@ -9,6 +9,11 @@
 #define SUMAC_STRING_(...) #__VA_ARGS__
 #define SUMAC_STRING(...) SUMAC_STRING_(__VA_ARGS__)
 
+/* A function or type of the operator in hand, and one of the kernels that are being built around
+ * it. The two names differ in a fused expression, which is a further instance of its operator. */
+#define SUMAC_OPERATOR(member) SUMAC_PASTE(SUMAC_OP_NAME, member)
+#define SUMAC_INSTANCE(member) SUMAC_PASTE(SUMAC_INSTANCE_NAME, member)
+
 #if !defined(__clang__) &&                                                                         \
     (__FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||      \
      defined(__NO_SIGNED_ZEROS__) || __GCC_IEC_559 == 0)

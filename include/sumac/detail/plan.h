@@ -6,8 +6,8 @@
 #include <sumac/detail/names.h>
 #include <sumac/view.h>
 
-/* Everything that advances along an axis. For a fused expression X, Y and Z are not offsets into
- * arrays but its coordinates, the last one first. */
+/* The ports of a task: everything that advances along an axis. For a fused expression X, Y and Z
+ * are not offsets into arrays but its coordinates, the last one first. */
 enum {
   SUMAC_X,
   SUMAC_Y,
@@ -17,14 +17,14 @@ enum {
   SUMAC_OUT,
   SUMAC_TOTAL,   /* of a scan's line */
   SUMAC_INITIAL, /* of an output, or of a scan's line */
-  SUMAC_STREAMS,
+  SUMAC_PORTS,
   SUMAC_MAX_INPUTS = SUMAC_MASK,
   SUMAC_HEADS = SUMAC_TOTAL /* a scan has one or the other */
 };
 
-/* A position, or a step, in every stream at once. In elements. */
+/* A position, or a step, in every port at once. In elements. */
 struct sumac_cursor {
-  int64_t at[SUMAC_STREAMS];
+  int64_t at[SUMAC_PORTS];
 };
 
 /* Division by a constant as a multiplication: a GPU has no 64-bit divider. */
@@ -78,8 +78,8 @@ SUMAC_INLINE int64_t sumac_divide(int64_t dividend, struct sumac_divisor by) {
 SUMAC_INLINE struct sumac_cursor sumac_advance(struct sumac_cursor cursor, struct sumac_cursor step,
                                                int64_t times) {
   SUMAC_UNROLL
-  for (int stream = 0; stream < SUMAC_STREAMS; stream++)
-    cursor.at[stream] += step.at[stream] * times;
+  for (int port = 0; port < SUMAC_PORTS; port++)
+    cursor.at[port] += step.at[port] * times;
   return cursor;
 }
 

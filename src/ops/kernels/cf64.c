@@ -1,10 +1,10 @@
 /* Complex variance is built on the real one. */
-#define SUMAC_T f64
+#define SUMAC_SUFFIX f64
 #include <sumac/detail/ops/type.h>
 
-#define SUMAC_T cf64
-#define SUMAC_T_COMMON_SHAPES (SUMAC_SHAPE_ALL | SUMAC_SHAPE_COMPACT)
-#define SUMAC_T_TRUTH_SHAPES (SUMAC_SHAPE_ALL | SUMAC_SHAPE_COMPACT)
-#define SUMAC_T_OTHER_SHAPES (SUMAC_SHAPE_ALL | SUMAC_SHAPE_COMPACT)
-#define SUMAC_T_THEN "src/ops/kernels/table.h"
+#define SUMAC_SUFFIX cf64
+#define SUMAC_COMMON_SHAPES (SUMAC_SHAPE_ALL | SUMAC_SHAPE_COMPACT)
+#define SUMAC_TRUTH_SHAPES (SUMAC_SHAPE_ALL | SUMAC_SHAPE_COMPACT)
+#define SUMAC_OTHER_SHAPES (SUMAC_SHAPE_ALL | SUMAC_SHAPE_COMPACT)
+#define SUMAC_THEN_INCLUDE "src/ops/kernels/table.h"
 #include <sumac/detail/ops/type.h>

@@ -3,11 +3,11 @@
 #include "src/ops/builtins.h"
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): an initialiser, not an expression. */
-#define ENTRY(NAME, name) [SUMAC_BUILTIN_##NAME] = &SUMAC_OF_(sumac_##name, descriptor)
-#define OWN_BITS (!SUMAC_T_IS(SUMAC_UNSIGNED))
-#define OWN_TOTALS (!SUMAC_T_IS(SUMAC_UNSIGNED) || SUMAC_T_BITS < 64)
+#define ENTRY(NAME, name) [SUMAC_BUILTIN_##NAME] = &SUMAC_SIBLING(sumac_##name, descriptor)
+#define OWN_BITS (!SUMAC_ELEMENT_IS(SUMAC_UNSIGNED))
+#define OWN_TOTALS (!SUMAC_ELEMENT_IS(SUMAC_UNSIGNED) || SUMAC_ELEMENT_BITS < 64)
 /* Operators with no kernel for a contiguous array alone: a wider type's stand in. */
-#define HAS_OTHER_SHAPES (SUMAC_T_OTHER_SHAPES & SUMAC_SHAPE_ALL)
+#define HAS_OTHER_SHAPES (SUMAC_OTHER_SHAPES & SUMAC_SHAPE_ALL)
 
 const sumac_op *const SUMAC_TYPED(sumac_builtins)[SUMAC_BUILTINS] = {
     ENTRY(ABSMAX, absmax),
@@ -32,7 +32,7 @@ const sumac_op *const SUMAC_TYPED(sumac_builtins)[SUMAC_BUILTINS] = {
     ENTRY(ALL, all),
     ENTRY(COUNT, count),
 #endif
-#if SUMAC_T_IS(SUMAC_COMPLEX)
+#if SUMAC_ELEMENT_IS(SUMAC_COMPLEX)
     ENTRY(DOTC, dotc),
 #else
     ENTRY(MIN, min),
@@ -45,18 +45,18 @@ const sumac_op *const SUMAC_TYPED(sumac_builtins)[SUMAC_BUILTINS] = {
     ENTRY(WEIGHTED_ASUM, weighted_asum),
 #endif
 #endif
-#if !SUMAC_T_IS(SUMAC_INTEGER)
+#if !SUMAC_ELEMENT_IS(SUMAC_INTEGER)
     ENTRY(NRM2, nrm2),
 #endif
-#if SUMAC_T_IS(SUMAC_SIGNED)
+#if SUMAC_ELEMENT_IS(SUMAC_SIGNED)
     ENTRY(AND, and),
     ENTRY(OR, or),
     ENTRY(XOR, xor),
 #endif
-#if SUMAC_T_IS(SUMAC_SIGNED) && SUMAC_T_BITS == 32
+#if SUMAC_ELEMENT_IS(SUMAC_SIGNED) && SUMAC_ELEMENT_BITS == 32
     ENTRY(ADD, add),
 #endif
-#if SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS >= 32
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS >= 32
     ENTRY(EXACT_SUM, exact_sum),
     ENTRY(EXACT_ASUM, exact_asum),
     ENTRY(EXACT_SUMSQ, exact_sumsq),

@@ -1,6 +1,6 @@
 /* Template: an operator's CPU kernels. Included by <sumac/detail/kernels.h>. */
 
-#if !SUMAC_SELF_EXACT
+#if !SUMAC_INSTANCE_EXACT
 #include <sumac/detail/cpu/scalar.h>
 #endif
 

@@ -1,141 +1,143 @@
 /* Template: the CPU functions that are the same for every ISA. */
 
-SUMAC_INLINE SUMAC_OP_(point) SUMAC_SELF_(point_at)(const struct sumac_run *run, int64_t i) {
-  SUMAC_OP_(point) point;
-  for (int input = 0; input < SUMAC_OP_(inputs); input++)
-    point.operand[input] = ((const SUMAC_OP_(input) *)run->input[input])[i];
+SUMAC_INLINE SUMAC_OPERATOR(point)
+    SUMAC_INSTANCE(point_at)(const struct sumac_run *run, int64_t i) {
+  SUMAC_OPERATOR(point) point;
+  for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
+    point.operand[input] = ((const SUMAC_OPERATOR(input) *)run->input[input])[i];
   return point;
 }
 
-SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(lift_at)(const struct sumac_run *run, int64_t i) {
-  return SUMAC_OP_(lift_point)(SUMAC_SELF_(point_at)(run, i), run->index + i * run->index_step,
-                               run->arguments);
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(lift_at)(const struct sumac_run *run, int64_t i) {
+  return SUMAC_OPERATOR(lift_point)(SUMAC_INSTANCE(point_at)(run, i),
+                                    run->index + i * run->index_step, run->arguments);
 }
 
-SUMAC_INLINE struct sumac_run SUMAC_SELF_(row)(struct sumac_run run, const struct sumac_rows *rows,
-                                               int64_t row) {
-  for (int input = 0; input < SUMAC_OP_(inputs); input++)
-    run.input[input] = (const SUMAC_OP_(input) *)run.input[input] + row * rows->step.at[input];
+SUMAC_INLINE struct sumac_run SUMAC_INSTANCE(row)(struct sumac_run run,
+                                                  const struct sumac_rows *rows, int64_t row) {
+  for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
+    run.input[input] = (const SUMAC_OPERATOR(input) *)run.input[input] + row * rows->step.at[input];
   run.index += row * rows->step.at[SUMAC_INDEX];
   return run;
 }
 
-SUMAC_INLINE struct sumac_run SUMAC_SELF_(skip)(struct sumac_run run, int64_t count) {
-  for (int input = 0; input < SUMAC_OP_(inputs); input++)
-    run.input[input] = (const SUMAC_OP_(input) *)run.input[input] + count;
+SUMAC_INLINE struct sumac_run SUMAC_INSTANCE(skip)(struct sumac_run run, int64_t count) {
+  for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
+    run.input[input] = (const SUMAC_OPERATOR(input) *)run.input[input] + count;
   run.index += count * run.index_step;
   return run;
 }
 
 /* Starts elements begin .. end - 1 on their way to the second-level cache. */
-SUMAC_INLINE void SUMAC_SELF_(ask_for)(struct sumac_run run, int64_t begin, int64_t end) {
-  const int64_t size = sizeof(SUMAC_OP_(input));
+SUMAC_INLINE void SUMAC_INSTANCE(ask_for)(struct sumac_run run, int64_t begin, int64_t end) {
+  const int64_t size = sizeof(SUMAC_OPERATOR(input));
   SUMAC_ROLLED
   for (int64_t byte = begin * size; byte < end * size; byte += 64)
-    for (int input = 0; input < SUMAC_OP_(inputs); input++)
+    for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
       __builtin_prefetch((const char *)run.input[input] + byte, 0, 2);
 }
 
 /* Elements begin .. end - 1 in order. Batches are independent of each other, so several are in the
  * pipeline at once. */
-static inline SUMAC_OP_(accumulator)
-    SUMAC_SELF_(fold_in_order)(const struct sumac_run *run, int64_t begin, int64_t end) {
-  enum { COUNT = sizeof(SUMAC_OP_(point)) <= 16 ? 8 : 1 };
-  SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
+static inline SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(fold_in_order)(const struct sumac_run *run, int64_t begin, int64_t end) {
+  enum { COUNT = sizeof(SUMAC_OPERATOR(point)) <= 16 ? 8 : 1 };
+  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
   int64_t i = begin;
   SUMAC_ROLLED
   for (; i + COUNT <= end; i += COUNT) {
-    SUMAC_OP_(point) points[COUNT];
+    SUMAC_OPERATOR(point) points[COUNT];
     for (int k = 0; k < COUNT; k++)
-      points[k] = SUMAC_SELF_(point_at)(run, i + k);
+      points[k] = SUMAC_INSTANCE(point_at)(run, i + k);
     struct sumac_batch batch = {COUNT, sumac_first_bits(COUNT), 1, run->index + i * run->index_step,
                                 run->index_step};
-    all = SUMAC_OP_(append)(all, points, batch, run->arguments);
+    all = SUMAC_OPERATOR(append)(all, points, batch, run->arguments);
   }
   SUMAC_ROLLED
   for (; i < end; i++)
-    all = SUMAC_OP_(combine)(all, SUMAC_SELF_(lift_at)(run, i));
+    all = SUMAC_OPERATOR(combine)(all, SUMAC_INSTANCE(lift_at)(run, i));
   return all;
 }
 
 /* As fold_columns, for accumulators that are costly to combine. Returns how many rows it took. */
-static inline int64_t SUMAC_SELF_(fold_column_batches)(const struct sumac_run *run,
-                                                       const struct sumac_rows *rows,
-                                                       const int64_t *column_index,
-                                                       SUMAC_OP_(accumulator) *restrict all) {
+static inline int64_t
+SUMAC_INSTANCE(fold_column_batches)(const struct sumac_run *run, const struct sumac_rows *rows,
+                                    const int64_t *column_index,
+                                    SUMAC_OPERATOR(accumulator) *restrict all) {
   enum { COUNT = 8 };
   const struct sumac_rows shape = *rows;
   int64_t row = 0;
   for (; row + COUNT <= shape.count; row += COUNT) {
-    const struct sumac_run top = SUMAC_SELF_(row)(*run, &shape, row);
+    const struct sumac_run top = SUMAC_INSTANCE(row)(*run, &shape, row);
     SUMAC_ROLLED
     for (int64_t column = 0; column < top.count; column++) {
-      SUMAC_OP_(point) points[COUNT];
+      SUMAC_OPERATOR(point) points[COUNT];
       for (int k = 0; k < COUNT; k++) {
-        const struct sumac_run one = SUMAC_SELF_(row)(top, &shape, k);
-        points[k] = SUMAC_SELF_(point_at)(&one, column);
+        const struct sumac_run one = SUMAC_INSTANCE(row)(top, &shape, k);
+        points[k] = SUMAC_INSTANCE(point_at)(&one, column);
       }
       struct sumac_batch batch = {COUNT, sumac_first_bits(COUNT), 1,
                                   top.index + column_index[column], shape.step.at[SUMAC_INDEX]};
-      all[column] = SUMAC_OP_(append)(all[column], points, batch, top.arguments);
+      all[column] = SUMAC_OPERATOR(append)(all[column], points, batch, top.arguments);
     }
   }
   return row;
 }
 
-static inline void SUMAC_SELF_(set_identity)(void *accumulators, int64_t count) {
+static inline void SUMAC_INSTANCE(set_identity)(void *accumulators, int64_t count) {
   for (int64_t i = 0; i < count; i++)
-    ((SUMAC_OP_(accumulator) *)accumulators)[i] = SUMAC_OP_(identity)();
+    ((SUMAC_OPERATOR(accumulator) *)accumulators)[i] = SUMAC_OPERATOR(identity)();
 }
 
-static inline void SUMAC_SELF_(merge)(void *left, const void *right, int64_t count) {
-  SUMAC_OP_(accumulator) *all = left;
+static inline void SUMAC_INSTANCE(merge)(void *left, const void *right, int64_t count) {
+  SUMAC_OPERATOR(accumulator) *all = left;
   SUMAC_ROLLED
   for (int64_t i = 0; i < count; i++)
-    all[i] = SUMAC_OP_(combine)(all[i], ((const SUMAC_OP_(accumulator) *)right)[i]);
+    all[i] = SUMAC_OPERATOR(combine)(all[i], ((const SUMAC_OPERATOR(accumulator) *)right)[i]);
 }
 
-static inline void SUMAC_SELF_(finish_all)(const void *restrict accumulators,
-                                           void *restrict results, int64_t count,
-                                           const void *arguments) {
-  const SUMAC_OP_(accumulator) *all = accumulators;
+static inline void SUMAC_INSTANCE(finish_all)(const void *restrict accumulators,
+                                              void *restrict results, int64_t count,
+                                              const void *arguments) {
+  const SUMAC_OPERATOR(accumulator) *all = accumulators;
   for (int64_t i = 0; i < count; i++)
-    ((SUMAC_OP_(result) *)results)[i] = SUMAC_OP_(conclude)(all[i], arguments);
+    ((SUMAC_OPERATOR(result) *)results)[i] = SUMAC_OPERATOR(conclude)(all[i], arguments);
 }
 
-static inline void SUMAC_SELF_(resume_all)(const void *restrict results,
-                                           void *restrict accumulators, int64_t count) {
+static inline void SUMAC_INSTANCE(resume_all)(const void *restrict results,
+                                              void *restrict accumulators, int64_t count) {
   SUMAC_ROLLED
   for (int64_t i = 0; i < count; i++)
-    ((SUMAC_OP_(accumulator) *)accumulators)[i] = SUMAC_OP_(resume_at)(results, i);
+    ((SUMAC_OPERATOR(accumulator) *)accumulators)[i] = SUMAC_OPERATOR(resume_at)(results, i);
 }
 
-static inline void SUMAC_SELF_(fold_segments)(const struct sumac_run *run, const int64_t *bounds,
-                                              int64_t count, void *restrict accumulators) {
-  SUMAC_OP_(accumulator) *all = accumulators;
+static inline void SUMAC_INSTANCE(fold_segments)(const struct sumac_run *run, const int64_t *bounds,
+                                                 int64_t count, void *restrict accumulators) {
+  SUMAC_OPERATOR(accumulator) *all = accumulators;
   for (int64_t s = 0; s < count; s++)
-    all[s] = SUMAC_SELF_(fold_in_order)(run, bounds[s], bounds[s + 1]);
+    all[s] = SUMAC_INSTANCE(fold_in_order)(run, bounds[s], bounds[s + 1]);
 }
 
-static inline void SUMAC_SELF_(prefixes)(const struct sumac_run *run, const uint8_t *mask,
-                                         void *restrict prefixes) {
-  SUMAC_OP_(accumulator) *all = prefixes;
-  SUMAC_OP_(accumulator) so_far = SUMAC_OP_(identity)();
+static inline void SUMAC_INSTANCE(prefixes)(const struct sumac_run *run, const uint8_t *mask,
+                                            void *restrict prefixes) {
+  SUMAC_OPERATOR(accumulator) *all = prefixes;
+  SUMAC_OPERATOR(accumulator) so_far = SUMAC_OPERATOR(identity)();
   all[0] = so_far;
   SUMAC_ROLLED
   for (int64_t i = 0; i < run->count; i++) {
     if (!mask || mask[i])
-      so_far = SUMAC_OP_(combine)(so_far, SUMAC_SELF_(lift_at)(run, i));
+      so_far = SUMAC_OPERATOR(combine)(so_far, SUMAC_INSTANCE(lift_at)(run, i));
     all[i + 1] = so_far;
   }
 }
 
-static inline void SUMAC_SELF_(finish_after)(const void *before, const void *restrict prefixes,
-                                             void *restrict results, int64_t count,
-                                             const void *arguments) {
-  const SUMAC_OP_(accumulator) first = *(const SUMAC_OP_(accumulator) *)before;
-  const SUMAC_OP_(accumulator) *all = prefixes;
+static inline void SUMAC_INSTANCE(finish_after)(const void *before, const void *restrict prefixes,
+                                                void *restrict results, int64_t count,
+                                                const void *arguments) {
+  const SUMAC_OPERATOR(accumulator) first = *(const SUMAC_OPERATOR(accumulator) *)before;
+  const SUMAC_OPERATOR(accumulator) *all = prefixes;
   for (int64_t i = 0; i < count; i++)
-    ((SUMAC_OP_(result) *)results)[i] =
-        SUMAC_OP_(conclude)(SUMAC_OP_(combine)(first, all[i]), arguments);
+    ((SUMAC_OPERATOR(result) *)results)[i] =
+        SUMAC_OPERATOR(conclude)(SUMAC_OPERATOR(combine)(first, all[i]), arguments);
 }

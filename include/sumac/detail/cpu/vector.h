@@ -5,75 +5,76 @@
  *   SUMAC_ISA_NAME        the suffix of the names
  *   SUMAC_ISA_TARGET      the target attribute
  *   SUMAC_ISA_LANE_BYTES  enough vectors of accumulators to hide the latency of combine */
-#define SUMAC_ISA_(name) SUMAC_SELF_(SUMAC_PASTE(name, SUMAC_ISA_NAME))
+#define SUMAC_ISA_(name) SUMAC_INSTANCE(SUMAC_PASTE(name, SUMAC_ISA_NAME))
 
-#if !SUMAC_SELF_EXACT
-/* Element i of each of `streams` runs, one or two, that start `apart` elements apart. */
-SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_OP_(accumulator)
-    SUMAC_ISA_(lift_streams)(const struct sumac_run *first, int streams, int64_t apart, int i) {
-  const SUMAC_OP_(accumulator) part = SUMAC_SELF_(lift_at)(first, i);
-  if (streams == 1)
+#if !SUMAC_INSTANCE_EXACT
+/* Element i of each of `sweeps` runs, one or two, that start `apart` elements apart. */
+SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_ISA_(lift_sweeps)(const struct sumac_run *first, int sweeps, int64_t apart, int i) {
+  const SUMAC_OPERATOR(accumulator) part = SUMAC_INSTANCE(lift_at)(first, i);
+  if (sweeps == 1)
     return part;
-  const struct sumac_run second = SUMAC_SELF_(skip)(*first, apart);
-  return SUMAC_OP_(combine)(part, SUMAC_SELF_(lift_at)(&second, i));
+  const struct sumac_run second = SUMAC_INSTANCE(skip)(*first, apart);
+  return SUMAC_OPERATOR(combine)(part, SUMAC_INSTANCE(lift_at)(&second, i));
 }
 
 SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold)(const struct sumac_run *run,
                                                      void *accumulator) {
-  typedef SUMAC_OP_(accumulator) partial;
+  typedef SUMAC_OPERATOR(accumulator) partial;
   enum {
-    WIDEST =
-        sizeof(partial) > sizeof(SUMAC_OP_(input)) ? sizeof(partial) : sizeof(SUMAC_OP_(input)),
-    IN_LANES = SUMAC_OP_(commutes) != 0 && (sizeof(partial) & (sizeof(partial) - 1)) == 0 &&
+    WIDEST = sizeof(partial) > sizeof(SUMAC_OPERATOR(input)) ? sizeof(partial)
+                                                             : sizeof(SUMAC_OPERATOR(input)),
+    IN_LANES = SUMAC_OPERATOR(commutes) != 0 && (sizeof(partial) & (sizeof(partial) - 1)) == 0 &&
                sizeof(partial) <= 8 && (WIDEST & (WIDEST - 1)) == 0 && WIDEST <= 16,
-    STREAMS = SUMAC_OP_(inputs) == 1 ? 2 : 1, /* in each half of the run */
-    LANE_BYTES = WIDEST * STREAMS < 4 ? 4 : WIDEST * STREAMS,
+    SWEEPS = SUMAC_OPERATOR(inputs) == 1 ? 2 : 1, /* in each half of the run */
+    LANE_BYTES = WIDEST * SWEEPS < 4 ? 4 : WIDEST * SWEEPS,
     LANES = IN_LANES ? SUMAC_ISA_LANE_BYTES / 2 / LANE_BYTES : 1
   };
   partial all = *(partial *)accumulator;
-  const int64_t length = IN_LANES ? run->count / (2 * STREAMS * LANES) * LANES : 0;
-  const int64_t half = STREAMS * length;
+  const int64_t length = IN_LANES ? run->count / (2 * SWEEPS * LANES) * LANES : 0;
+  const int64_t half = SWEEPS * length;
   if (half > 0) {
-    /* A Xeon reads memory faster as several streams than as one. The runs move, since Clang does
+    /* A Xeon reads memory faster in several sweeps than in one. The runs move, since Clang does
      * not see that lanes are adjacent if their offset is added to a loop counter. A lane takes two
-     * streams at most: with four, GCC 12's vectoriser crashes on AArch64. */
+     * sweeps at most: with four, GCC 12's vectoriser crashes on AArch64. */
     struct sumac_run front = *run;
-    struct sumac_run back = SUMAC_SELF_(skip)(front, half);
+    struct sumac_run back = SUMAC_INSTANCE(skip)(front, half);
     partial fronts[LANES];
     partial backs[LANES];
     for (int lane = 0; lane < LANES; lane++)
-      fronts[lane] = backs[lane] = SUMAC_OP_(identity)();
+      fronts[lane] = backs[lane] = SUMAC_OPERATOR(identity)();
     SUMAC_ROLLED
     for (int64_t i = 0; i < length; i += LANES) {
       SUMAC_LANE_LOOP
       for (int lane = 0; lane < LANES; lane++) {
-        fronts[lane] = SUMAC_OP_(combine)(fronts[lane],
-                                          SUMAC_ISA_(lift_streams)(&front, STREAMS, length, lane));
-        backs[lane] =
-            SUMAC_OP_(combine)(backs[lane], SUMAC_ISA_(lift_streams)(&back, STREAMS, length, lane));
+        fronts[lane] = SUMAC_OPERATOR(combine)(
+            fronts[lane], SUMAC_ISA_(lift_sweeps)(&front, SWEEPS, length, lane));
+        backs[lane] = SUMAC_OPERATOR(combine)(backs[lane],
+                                              SUMAC_ISA_(lift_sweeps)(&back, SWEEPS, length, lane));
       }
-      front = SUMAC_SELF_(skip)(front, LANES);
-      back = SUMAC_SELF_(skip)(back, LANES);
+      front = SUMAC_INSTANCE(skip)(front, LANES);
+      back = SUMAC_INSTANCE(skip)(back, LANES);
     }
     for (int lane = 0; lane < LANES / 2; lane++)
-      fronts[lane] = SUMAC_OP_(combine)(SUMAC_OP_(combine)(fronts[lane], fronts[lane + LANES / 2]),
-                                        SUMAC_OP_(combine)(backs[lane], backs[lane + LANES / 2]));
+      fronts[lane] =
+          SUMAC_OPERATOR(combine)(SUMAC_OPERATOR(combine)(fronts[lane], fronts[lane + LANES / 2]),
+                                  SUMAC_OPERATOR(combine)(backs[lane], backs[lane + LANES / 2]));
     SUMAC_ROLLED
     for (int lane = 0; lane < LANES / 2; lane++)
-      all = SUMAC_OP_(combine)(all, fronts[lane]);
+      all = SUMAC_OPERATOR(combine)(all, fronts[lane]);
   }
   *(partial *)accumulator =
-      SUMAC_OP_(combine)(all, SUMAC_SELF_(fold_in_order)(run, 2 * half, run->count));
+      SUMAC_OPERATOR(combine)(all, SUMAC_INSTANCE(fold_in_order)(run, 2 * half, run->count));
 }
 
 /* Rows of a constant `width` that follow each other, which the compiler vectorises across. */
 SUMAC_ISA_TARGET SUMAC_INLINE void
 SUMAC_ISA_(fold_dense_rows)(struct sumac_run run, int64_t rows, int width,
-                            SUMAC_OP_(accumulator) *restrict all) {
+                            SUMAC_OPERATOR(accumulator) *restrict all) {
   for (int64_t row = 0; row < rows; row++) {
-    SUMAC_OP_(accumulator) part = SUMAC_SELF_(lift_at)(&run, row * width);
+    SUMAC_OPERATOR(accumulator) part = SUMAC_INSTANCE(lift_at)(&run, row * width);
     for (int i = 1; i < width; i++)
-      part = SUMAC_OP_(combine)(part, SUMAC_SELF_(lift_at)(&run, row * width + i));
+      part = SUMAC_OPERATOR(combine)(part, SUMAC_INSTANCE(lift_at)(&run, row * width + i));
     all[row] = part;
   }
 }
@@ -81,9 +82,10 @@ SUMAC_ISA_(fold_dense_rows)(struct sumac_run run, int64_t rows, int width,
 SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_rows)(const struct sumac_run *run,
                                                           const struct sumac_rows *rows,
                                                           void *restrict accumulators) {
-  SUMAC_OP_(accumulator) *all = accumulators;
-  bool dense = !SUMAC_SELF_HAS(SUMAC_SHAPE_COMPACT) && !SUMAC_OP_(uses_index) && sizeof *all <= 8 &&
-               SUMAC_OP_(inputs) == 1 && rows->step.at[SUMAC_X] == run->count;
+  SUMAC_OPERATOR(accumulator) *all = accumulators;
+  bool dense = !SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) && !SUMAC_OPERATOR(uses_index) &&
+               sizeof *all <= 8 && SUMAC_OPERATOR(inputs) == 1 &&
+               rows->step.at[SUMAC_X] == run->count;
   if (dense && run->count == 2) {
     SUMAC_ISA_(fold_dense_rows)(*run, rows->count, 2, all);
   } else if (dense && run->count == 3) {
@@ -92,44 +94,43 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_rows)(const struct sumac_run
     SUMAC_ISA_(fold_dense_rows)(*run, rows->count, 4, all);
   } else {
     for (int64_t row = 0; row < rows->count; row++) {
-      struct sumac_run one = SUMAC_SELF_(row)(*run, rows, row);
-      all[row] = SUMAC_SELF_(fold_in_order)(&one, 0, one.count);
+      struct sumac_run one = SUMAC_INSTANCE(row)(*run, rows, row);
+      all[row] = SUMAC_INSTANCE(fold_in_order)(&one, 0, one.count);
     }
   }
 }
 
-SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_OP_(accumulator)
+SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_OPERATOR(accumulator)
     SUMAC_ISA_(lift_cell)(const struct sumac_run *row, const int64_t *column_index,
                           int64_t column) {
-  return SUMAC_OP_(lift_point)(SUMAC_SELF_(point_at)(row, column),
-                               row->index + column_index[column], row->arguments);
+  return SUMAC_OPERATOR(lift_point)(SUMAC_INSTANCE(point_at)(row, column),
+                                    row->index + column_index[column], row->arguments);
 }
 
 /* Columns begin .. end - 1 of `depth` rows. */
 SUMAC_ISA_TARGET SUMAC_INLINE void SUMAC_ISA_(fold_band)(const struct sumac_run *rows, int depth,
                                                          int64_t begin, int64_t end,
                                                          const int64_t *column_index,
-                                                         SUMAC_OP_(accumulator) * all) {
+                                                         SUMAC_OPERATOR(accumulator) * all) {
   SUMAC_COLUMN_LOOP
   for (int64_t column = begin; column < end; column++) {
-    SUMAC_OP_(accumulator) part = SUMAC_ISA_(lift_cell)(&rows[0], column_index, column);
+    SUMAC_OPERATOR(accumulator) part = SUMAC_ISA_(lift_cell)(&rows[0], column_index, column);
     for (int k = 1; k < depth; k++)
-      part = SUMAC_OP_(combine)(part, SUMAC_ISA_(lift_cell)(&rows[k], column_index, column));
-    all[column] = SUMAC_OP_(combine)(all[column], part);
+      part = SUMAC_OPERATOR(combine)(part, SUMAC_ISA_(lift_cell)(&rows[k], column_index, column));
+    all[column] = SUMAC_OPERATOR(combine)(all[column], part);
   }
 }
 
 /* As fold_columns, for small accumulators. Returns how many rows it took. Several rows at once
  * spare loads and stores of the accumulators. Far apart, where the order allows it, they are also
- * several streams from memory. */
-SUMAC_ISA_TARGET SUMAC_INLINE int64_t SUMAC_ISA_(fold_column_bands)(struct sumac_run first,
-                                                                    struct sumac_rows shape,
-                                                                    const int64_t *column_index,
-                                                                    SUMAC_OP_(accumulator) * all) {
-  enum { DEPTH = 4, PIECE = (256 - 1) / sizeof(SUMAC_OP_(input)) + 1 };
+ * several sweeps from memory. */
+SUMAC_ISA_TARGET SUMAC_INLINE int64_t
+SUMAC_ISA_(fold_column_bands)(struct sumac_run first, struct sumac_rows shape,
+                              const int64_t *column_index, SUMAC_OPERATOR(accumulator) * all) {
+  enum { DEPTH = 4, PIECE = (256 - 1) / sizeof(SUMAC_OPERATOR(input)) + 1 };
   const int64_t bands = shape.count / DEPTH;
-  const int64_t apart = SUMAC_OP_(commutes) != 0 ? bands : 1;
-  const int64_t advance = SUMAC_OP_(commutes) != 0 ? 1 : DEPTH;
+  const int64_t apart = SUMAC_OPERATOR(commutes) != 0 ? bands : 1;
+  const int64_t advance = SUMAC_OPERATOR(commutes) != 0 ? 1 : DEPTH;
   const int64_t gap = shape.step.at[SUMAC_X] - first.count;
   struct sumac_run rows[DEPTH];
   int64_t band = 0;
@@ -137,17 +138,17 @@ SUMAC_ISA_TARGET SUMAC_INLINE int64_t SUMAC_ISA_(fold_column_bands)(struct sumac
   if (first.fetch != SUMAC_FROM_CACHE && (gap < 0 || gap >= PIECE))
     for (; band < bands - 1; band++) {
       for (int k = 0; k < DEPTH; k++)
-        rows[k] = SUMAC_SELF_(row)(first, &shape, band * advance + k * apart);
+        rows[k] = SUMAC_INSTANCE(row)(first, &shape, band * advance + k * apart);
       for (int64_t begin = 0; begin < first.count; begin += PIECE) {
         const int64_t end = begin + PIECE < first.count ? begin + PIECE : first.count;
         for (int k = 0; k < DEPTH; k++)
-          SUMAC_SELF_(ask_for)(SUMAC_SELF_(row)(rows[k], &shape, advance), begin, end);
+          SUMAC_INSTANCE(ask_for)(SUMAC_INSTANCE(row)(rows[k], &shape, advance), begin, end);
         SUMAC_ISA_(fold_band)(rows, DEPTH, begin, end, column_index, all);
       }
     }
   for (; band < bands; band++) {
     for (int k = 0; k < DEPTH; k++)
-      rows[k] = SUMAC_SELF_(row)(first, &shape, band * advance + k * apart);
+      rows[k] = SUMAC_INSTANCE(row)(first, &shape, band * advance + k * apart);
     SUMAC_ISA_(fold_band)(rows, DEPTH, 0, first.count, column_index, all);
   }
   return bands * DEPTH;
@@ -158,37 +159,38 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_columns)(const struct sumac_
                                                              const uint8_t *mask,
                                                              const int64_t *column_index,
                                                              void *restrict accumulators) {
-  SUMAC_OP_(accumulator) *all = accumulators;
+  SUMAC_OPERATOR(accumulator) *all = accumulators;
   const struct sumac_run first = *run;
   const struct sumac_rows shape = *rows;
   int64_t row = 0;
-  if (sizeof *all > 8 && sizeof(SUMAC_OP_(point)) <= 16 && !mask)
-    row = SUMAC_SELF_(fold_column_batches)(run, rows, column_index, all);
-  else if (!SUMAC_SELF_HAS(SUMAC_SHAPE_COMPACT) && sizeof *all <= 8 && !mask)
+  if (sizeof *all > 8 && sizeof(SUMAC_OPERATOR(point)) <= 16 && !mask)
+    row = SUMAC_INSTANCE(fold_column_batches)(run, rows, column_index, all);
+  else if (!SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) && sizeof *all <= 8 && !mask)
     row = SUMAC_ISA_(fold_column_bands)(first, shape, column_index, all);
   for (; row < shape.count; row++) {
-    struct sumac_run one = SUMAC_SELF_(row)(first, &shape, row);
+    struct sumac_run one = SUMAC_INSTANCE(row)(first, &shape, row);
     const uint8_t *keep = mask ? mask + row * shape.step.at[SUMAC_MASK] : NULL;
     SUMAC_COLUMN_LOOP
     for (int64_t column = 0; column < first.count; column++) {
       /* The load and the store are unconditional, so that the test can become a blend. */
-      SUMAC_OP_(point) point = SUMAC_SELF_(point_at)(&one, column);
-      SUMAC_OP_(accumulator) part = all[column];
+      SUMAC_OPERATOR(point) point = SUMAC_INSTANCE(point_at)(&one, column);
+      SUMAC_OPERATOR(accumulator) part = all[column];
       if (!keep || keep[column])
-        part = SUMAC_OP_(combine)(
-            part, SUMAC_OP_(lift_point)(point, one.index + column_index[column], one.arguments));
+        part = SUMAC_OPERATOR(combine)(
+            part,
+            SUMAC_OPERATOR(lift_point)(point, one.index + column_index[column], one.arguments));
       all[column] = part;
     }
   }
 }
 #endif
 
-#if SUMAC_SELF_RANK
+#if SUMAC_INSTANCE_RANK
 SUMAC_ISA_TARGET SUMAC_INLINE void
-SUMAC_ISA_(evaluate_one)(struct sumac_cursor cursor, const SUMAC_SELF_(parameters) * parameters,
-                         SUMAC_OP_(input) *const *values, int64_t i) {
-  SUMAC_OP_(point) point = SUMAC_SELF_(value)(cursor, parameters);
-  for (int input = 0; input < SUMAC_OP_(inputs); input++)
+SUMAC_ISA_(evaluate_one)(struct sumac_cursor cursor, const SUMAC_INSTANCE(parameters) * parameters,
+                         SUMAC_OPERATOR(input) *const *values, int64_t i) {
+  SUMAC_OPERATOR(point) point = SUMAC_INSTANCE(value)(cursor, parameters);
+  for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
     values[input][i] = point.operand[input];
 }
 
@@ -198,10 +200,10 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(evaluate)(const struct sumac_curs
                                                          const void *arguments,
                                                          void *const *values) {
   /* Copies, which the expression's own stores cannot alias. */
-  const SUMAC_SELF_(parameters) parameters = *(const SUMAC_SELF_(parameters) *)arguments;
+  const SUMAC_INSTANCE(parameters) parameters = *(const SUMAC_INSTANCE(parameters) *)arguments;
   const struct sumac_cursor start = *first;
-  SUMAC_OP_(input) * typed[SUMAC_OP_(inputs)];
-  for (int input = 0; input < SUMAC_OP_(inputs); input++)
+  SUMAC_OPERATOR(input) * typed[SUMAC_OPERATOR(inputs)];
+  for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
     typed[input] = values[input];
 
   if (!mask && step->at[SUMAC_X] == 1) {
@@ -217,13 +219,13 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(evaluate)(const struct sumac_curs
 }
 #endif
 
-static const struct sumac_cpu_kernels SUMAC_SELF_(SUMAC_ISA_NAME) __attribute__((unused)) = {
-#if !SUMAC_SELF_EXACT
+static const struct sumac_cpu_kernels SUMAC_INSTANCE(SUMAC_ISA_NAME) __attribute__((unused)) = {
+#if !SUMAC_INSTANCE_EXACT
     .fold = SUMAC_ISA_(fold),
-    .fold_rows = SUMAC_SELF_HAS(SUMAC_SHAPE_AXES) ? SUMAC_ISA_(fold_rows) : NULL,
-    .fold_columns = SUMAC_SELF_HAS(SUMAC_SHAPE_ALL) ? SUMAC_ISA_(fold_columns) : NULL,
+    .fold_rows = SUMAC_INSTANCE_HAS(SUMAC_SHAPE_AXES) ? SUMAC_ISA_(fold_rows) : NULL,
+    .fold_columns = SUMAC_INSTANCE_HAS(SUMAC_SHAPE_ALL) ? SUMAC_ISA_(fold_columns) : NULL,
 #endif
-#if SUMAC_SELF_RANK
+#if SUMAC_INSTANCE_RANK
     .evaluate = SUMAC_ISA_(evaluate),
 #else
     .evaluate = NULL,

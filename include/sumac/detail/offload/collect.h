@@ -2,11 +2,12 @@
 
 /* Thread 0 gets the result. A short call waits for two of these, so a small accumulator's last
  * steps are an unrolled tree, whose loads overlap. */
-SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_team)(SUMAC_OP_(accumulator) all) {
-  SUMAC_OP_(accumulator) *const slots = sumac_team_scratch();
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(fold_team)(SUMAC_OPERATOR(accumulator) all) {
+  SUMAC_OPERATOR(accumulator) *const slots = sumac_team_scratch();
   if (sizeof all > 8)
-    return SUMAC_OP_(team_reduce_groups)(all, 1, SUMAC_TEAM_THREADS, slots);
-  all = SUMAC_OP_(team_reduce_groups)(all, 1, sumac_warp_size(), slots);
+    return SUMAC_OPERATOR(team_reduce_groups)(all, 1, SUMAC_TEAM_THREADS, slots);
+  all = SUMAC_OPERATOR(team_reduce_groups)(all, 1, sumac_warp_size(), slots);
   if (sumac_hardware_lane() == 0)
     slots[sumac_thread_id() / sumac_warp_size()] = all;
   sumac_team_barrier();
@@ -17,7 +18,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_team)(SUMAC_OP_(accumulator
       for (int warp = 0; warp < SUMAC_MAX_TEAM_WARPS / 2; warp++)
         if (warp < half && half * sumac_warp_size() < SUMAC_TEAM_THREADS)
           slots[warp] =
-              SUMAC_OP_(combine)(SUMAC_VALUE(slots[warp]), SUMAC_VALUE(slots[warp + half]));
+              SUMAC_OPERATOR(combine)(SUMAC_VALUE(slots[warp]), SUMAC_VALUE(slots[warp + half]));
     }
     all = slots[0];
   }
@@ -29,33 +30,34 @@ SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_team)(SUMAC_OP_(accumulator
  * They come as the tagged words of lookback.h, which spares the fences and the counter: a
  * microsecond of a short call. No other team waits, so the order in which they start does not
  * matter. */
-SUMAC_INLINE void SUMAC_SELF_(collect)(const struct sumac_launch *launch,
-                                       const SUMAC_SELF_(source) * source,
-                                       struct sumac_cursor output, SUMAC_OP_(accumulator) all) {
+SUMAC_INLINE void SUMAC_INSTANCE(collect)(const struct sumac_launch *launch,
+                                          const SUMAC_INSTANCE(source) * source,
+                                          struct sumac_cursor output,
+                                          SUMAC_OPERATOR(accumulator) all) {
   const int teams = sumac_team_count();
   const int team = sumac_team_id();
   const int thread = sumac_thread_id();
   SUMAC_ROLLED
   for (bool whole = teams == 1;; whole = true) {
-    all = SUMAC_SELF_(fold_team)(all);
+    all = SUMAC_INSTANCE(fold_team)(all);
     if (whole)
       break;
     if (team != 0) {
-      const SUMAC_OP_(accumulator) own = all;
+      const SUMAC_OPERATOR(accumulator) own = all;
       if (thread == 0)
         sumac_publish(launch, 0, team, &own, sizeof own, false);
       return;
     }
     if (thread != 0)
-      all = SUMAC_OP_(identity)();
+      all = SUMAC_OPERATOR(identity)();
     SUMAC_ROLLED
     for (int first = 1; first < teams; first += SUMAC_TEAM_THREADS) {
-      SUMAC_OP_(accumulator) theirs = SUMAC_OP_(identity)();
+      SUMAC_OPERATOR(accumulator) theirs = SUMAC_OPERATOR(identity)();
       sumac_await(launch, sumac_all_lanes(), first + thread < teams, 0, first + thread, &theirs,
                   sizeof theirs);
-      all = SUMAC_OP_(combine)(all, SUMAC_VALUE(theirs));
+      all = SUMAC_OPERATOR(combine)(all, SUMAC_VALUE(theirs));
     }
   }
   if (thread == 0)
-    SUMAC_SELF_(deliver)(launch, source, output, all);
+    SUMAC_INSTANCE(deliver)(launch, source, output, all);
 }

@@ -3,9 +3,9 @@
  * order cannot show in the result. */
 #include <sumac/detail/offload/exact_slots.h>
 
-SUMAC_INLINE void SUMAC_SELF_(fold_tile)(const struct sumac_launch *launch,
-                                         const SUMAC_SELF_(source) * source, int64_t tile,
-                                         int part) {
+SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
+                                            const SUMAC_INSTANCE(source) * source, int64_t tile,
+                                            int part) {
   const struct sumac_layout *layout = launch->layout;
   const struct sumac_geometry *geometry = &layout->geometry;
   const struct sumac_seat seat = sumac_take_seat(geometry);
@@ -14,7 +14,7 @@ SUMAC_INLINE void SUMAC_SELF_(fold_tile)(const struct sumac_launch *launch,
   sumac_clear_slots(slots);
 
   /* The members of an output spread over the spare slots, so that fewer spills collide. */
-  SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
+  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
   all.words = slots[(seat.place + (seat.member << geometry->across_log)) % SUMAC_EXACT_SLOTS].words;
   if (output < geometry->outputs) {
     struct sumac_cursor start = sumac_seek_output(launch, output);
@@ -23,15 +23,16 @@ SUMAC_INLINE void SUMAC_SELF_(fold_tile)(const struct sumac_launch *launch,
     if (launch->offsets) {
       int64_t begin = sumac_offset(sumac_launch_offsets(launch), output);
       width = sumac_offset(sumac_launch_offsets(launch), output + 1) - begin;
-      chunks = (width / SUMAC_SELF_(fold_batch) >> geometry->lanes_log) + 1;
+      chunks = (width / SUMAC_INSTANCE(fold_batch) >> geometry->lanes_log) + 1;
       start = sumac_advance(start, SUMAC_VALUE(layout->plan.reduced.axes[0].step), begin);
     }
-    all = SUMAC_SELF_(walk)(all, source, layout, start, width, chunks, part, seat.member);
+    all = SUMAC_INSTANCE(walk)(all, source, layout, start, width, chunks, part, seat.member);
   }
-  all = SUMAC_OP_(team_reduce_groups)(all, 1 << geometry->spacing_log, 1 << geometry->members_log,
-                                      (void *)(slots + SUMAC_EXACT_SLOTS));
+  all = SUMAC_OPERATOR(team_reduce_groups)(all, 1 << geometry->spacing_log,
+                                           1 << geometry->members_log,
+                                           (void *)(slots + SUMAC_EXACT_SLOTS));
   if (seat.member == 0)
-    SUMAC_OP_(flush)(all, all.words);
+    SUMAC_OPERATOR(flush)(all, all.words);
 
   if (!sumac_gather_slots(launch, slots, tile) || seat.member != 0 || output >= geometry->outputs)
     return;

@@ -3,65 +3,69 @@
  * A warp loads its rounds of one vector a lane, and scans the vectors' sums in team memory. After
  * the look-back each lane has only its own vectors left to scan. */
 
-enum { SUMAC_SELF_(scan_vector) = SUMAC_SELF_(vector_items) != 0 ? SUMAC_SELF_(vector_items) : 1 };
+enum {
+  SUMAC_INSTANCE(scan_vector) = SUMAC_INSTANCE(vector_items) != 0 ? SUMAC_INSTANCE(vector_items) : 1
+};
 
 /* One lane's elements of one round. A built-in's lift has no side effects, so it keeps the elements
  * and lifts them twice: they take fewer registers than a wider accumulator. */
 typedef struct {
   union {
     sumac_words words;
-    SUMAC_OP_(input) items[SUMAC_SELF_(scan_vector)];
+    SUMAC_OPERATOR(input) items[SUMAC_INSTANCE(scan_vector)];
   };
-  SUMAC_OP_(accumulator) lifted[SUMAC_SELF_(scan_vector)];
-} SUMAC_SELF_(round);
+  SUMAC_OPERATOR(accumulator) lifted[SUMAC_INSTANCE(scan_vector)];
+} SUMAC_INSTANCE(round);
 
 /* Elements from number `valid` of the round on are beyond the end. */
-SUMAC_INLINE void SUMAC_SELF_(lift_round)(const struct sumac_launch *launch,
-                                          SUMAC_SELF_(round) * round, int64_t index, int valid) {
+SUMAC_INLINE void SUMAC_INSTANCE(lift_round)(const struct sumac_launch *launch,
+                                             SUMAC_INSTANCE(round) * round, int64_t index,
+                                             int valid) {
   SUMAC_UNROLL
-  for (int item = 0; item < SUMAC_SELF_(scan_vector); item++) {
-    SUMAC_OP_(point) point = {{round->items[item]}};
+  for (int item = 0; item < SUMAC_INSTANCE(scan_vector); item++) {
+    SUMAC_OPERATOR(point) point = {{round->items[item]}};
     round->lifted[item] = item < valid
-                              ? SUMAC_OP_(lift_point)(point, index + item, launch->arguments)
-                              : SUMAC_OP_(identity)();
+                              ? SUMAC_OPERATOR(lift_point)(point, index + item, launch->arguments)
+                              : SUMAC_OPERATOR(identity)();
   }
 }
 
 /* Turns the sums of a warp's vectors into what precedes each within the warp, and gives their
  * total. Each lane takes consecutive sums, so one scan across the lanes serves all the rounds. */
-SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(scan_sums)(SUMAC_OP_(accumulator) * sums) {
-  enum { ROUNDS = SUMAC_SELF_(flat_scan_loads) };
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(scan_sums)(SUMAC_OPERATOR(accumulator) * sums) {
+  enum { ROUNDS = SUMAC_INSTANCE(flat_scan_loads) };
   sums += sumac_padded(sumac_hardware_lane() * ROUNDS, ROUNDS);
   sumac_warp_barrier(sumac_all_lanes());
-  SUMAC_OP_(accumulator) all = sums[0];
+  SUMAC_OPERATOR(accumulator) all = sums[0];
   SUMAC_UNROLL
   for (int i = 1; i < ROUNDS; i++)
-    all = SUMAC_OP_(combine)(all, SUMAC_VALUE(sums[i]));
-  const SUMAC_OP_(scans) scans =
-      SUMAC_OP_(warp_scan)(all, SUMAC_OP_(identity)(), sumac_warp_size(), sumac_warp_size());
+    all = SUMAC_OPERATOR(combine)(all, SUMAC_VALUE(sums[i]));
+  const SUMAC_OPERATOR(scans) scans = SUMAC_OPERATOR(warp_scan)(
+      all, SUMAC_OPERATOR(identity)(), sumac_warp_size(), sumac_warp_size());
   all = scans.exclusive;
   SUMAC_UNROLL
   for (int i = 0; i < ROUNDS; i++) {
-    const SUMAC_OP_(accumulator) sum = sums[i];
+    const SUMAC_OPERATOR(accumulator) sum = sums[i];
     sums[i] = all;
-    all = SUMAC_OP_(combine)(all, sum);
+    all = SUMAC_OPERATOR(combine)(all, sum);
   }
   return scans.total;
 }
 
 /* The thread's first element is number `begin`, and `left` elements lie from there to the end of
  * the tile. `whole` is a constant: the tile is full and its vectors are aligned. */
-SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int tile, int64_t begin,
-                                         int left, bool whole) {
+SUMAC_INLINE void SUMAC_INSTANCE(scan_tile)(const struct sumac_launch *launch, int tile,
+                                            int64_t begin, int left, bool whole) {
   SUMAC_IN_REGISTERS(launch)
-  enum { ITEMS = SUMAC_SELF_(scan_vector), ROUNDS = SUMAC_SELF_(flat_scan_loads) };
-  typedef SUMAC_OP_(accumulator) partial;
-  const SUMAC_OP_(input) *x = (const SUMAC_OP_(input) *)launch->input[SUMAC_X] + begin;
-  SUMAC_OP_(result) *out = (SUMAC_OP_(result) *)launch->out + begin;
+  enum { ITEMS = SUMAC_INSTANCE(scan_vector), ROUNDS = SUMAC_INSTANCE(flat_scan_loads) };
+  typedef SUMAC_OPERATOR(accumulator) partial;
+  const SUMAC_OPERATOR(input) *x = (const SUMAC_OPERATOR(input) *)launch->input[SUMAC_X] + begin;
+  SUMAC_OPERATOR(result) *out = (SUMAC_OPERATOR(result) *)launch->out + begin;
   const int size = sumac_warp_size();
   const int stride = size * ITEMS;
 
-  SUMAC_SELF_(round) rounds[ROUNDS];
+  SUMAC_INSTANCE(round) rounds[ROUNDS];
   SUMAC_UNROLL
   for (int r = 0; r < ROUNDS; r++) {
     rounds[r].words = whole ? *(const sumac_words *)&x[r * stride] : (sumac_words){0};
@@ -73,23 +77,23 @@ SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int 
   partial *sums = sumac_round_sums(sizeof(partial), ROUNDS);
   /* Tiles wait for each other, so speed follows how many are resident. Most of the vectors sit the
    * wait out in team memory, which frees the registers for another team. */
-  enum { PARKED = SUMAC_OP_(builtin) != 0 ? SUMAC_PARKED_ROUNDS : 0 };
+  enum { PARKED = SUMAC_OPERATOR(builtin) != 0 ? SUMAC_PARKED_ROUNDS : 0 };
   sumac_words *parked = sumac_parked_vectors(sizeof(partial));
   const int lane = sumac_hardware_lane();
   SUMAC_UNROLL
   for (int r = 0; r < ROUNDS; r++) {
-    SUMAC_SELF_(lift_round)(launch, &rounds[r], launch->first + begin + r * stride,
-                            whole ? ITEMS : left - r * stride);
+    SUMAC_INSTANCE(lift_round)(launch, &rounds[r], launch->first + begin + r * stride,
+                               whole ? ITEMS : left - r * stride);
     partial sum = rounds[r].lifted[0];
     SUMAC_UNROLL
     for (int item = 1; item < ITEMS; item++)
-      sum = SUMAC_OP_(combine)(sum, rounds[r].lifted[item]);
+      sum = SUMAC_OPERATOR(combine)(sum, rounds[r].lifted[item]);
     sums[sumac_padded(r * size + lane, ROUNDS)] = sum;
     if (r < PARKED)
       parked[r * SUMAC_TEAM_THREADS] = rounds[r].words;
   }
-  const SUMAC_SELF_(stretch) own = {SUMAC_SELF_(scan_sums)(sums), false};
-  const partial before = SUMAC_SELF_(look_back)(launch, tile, own, false);
+  const SUMAC_INSTANCE(stretch) own = {SUMAC_INSTANCE(scan_sums)(sums), false};
+  const partial before = SUMAC_INSTANCE(look_back)(launch, tile, own, false);
 
   partial last = before;
   const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
@@ -97,20 +101,21 @@ SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int 
   for (int r = 0; r < ROUNDS; r++) {
     /* Each round starts afresh, or the compiler would overlap them all and halve the occupancy. */
     const int valid = whole ? ITEMS : sumac_opaque_word(left) - r * stride;
-    if (SUMAC_OP_(builtin) != 0) {
+    if (SUMAC_OPERATOR(builtin) != 0) {
       rounds[r].words = r < PARKED ? parked[r * SUMAC_TEAM_THREADS] : sumac_opaque(rounds[r].words);
-      SUMAC_SELF_(lift_round)(launch, &rounds[r], launch->first + begin + r * stride, valid);
+      SUMAC_INSTANCE(lift_round)(launch, &rounds[r], launch->first + begin + r * stride, valid);
     }
     union {
       sumac_words words[(ITEMS * sizeof *out + SUMAC_VECTOR_BYTES - 1) / SUMAC_VECTOR_BYTES];
-      SUMAC_OP_(result) items[ITEMS];
+      SUMAC_OPERATOR(result) items[ITEMS];
     } results;
     partial previous =
-        SUMAC_OP_(combine)(before, SUMAC_VALUE(sums[sumac_padded(r * size + lane, ROUNDS)]));
+        SUMAC_OPERATOR(combine)(before, SUMAC_VALUE(sums[sumac_padded(r * size + lane, ROUNDS)]));
     SUMAC_UNROLL
     for (int item = 0; item < ITEMS; item++) {
-      partial through = SUMAC_OP_(combine)(previous, rounds[r].lifted[item]);
-      results.items[item] = SUMAC_OP_(conclude)(exclusive ? previous : through, launch->arguments);
+      partial through = SUMAC_OPERATOR(combine)(previous, rounds[r].lifted[item]);
+      results.items[item] =
+          SUMAC_OPERATOR(conclude)(exclusive ? previous : through, launch->arguments);
       previous = through;
       if (!whole && item < valid)
         out[r * stride + item] = results.items[item];
@@ -124,16 +129,16 @@ SUMAC_INLINE void SUMAC_SELF_(scan_tile)(const struct sumac_launch *launch, int 
 
   const bool holds_end = left > 0 && left <= ROUNDS * stride && ((left - 1) & (stride - 1)) < ITEMS;
   if (holds_end && tile == sumac_team_count() - 1) {
-    *(partial *)launch->carry_out = last;
+    *(partial *)launch->reply = last;
     if (launch->total)
-      *(SUMAC_OP_(result) *)launch->total = SUMAC_OP_(conclude)(last, launch->arguments);
+      *(SUMAC_OPERATOR(result) *)launch->total = SUMAC_OPERATOR(conclude)(last, launch->arguments);
   }
 }
 
-SUMAC_INLINE void SUMAC_SELF_(flat_scan_kernel)(const struct sumac_launch *launch) {
+SUMAC_INLINE void SUMAC_INSTANCE(flat_scan_kernel)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
   enum {
-    PER_THREAD = SUMAC_SELF_(scan_vector) * SUMAC_SELF_(flat_scan_loads),
+    PER_THREAD = SUMAC_INSTANCE(scan_vector) * SUMAC_INSTANCE(flat_scan_loads),
     TILE = PER_THREAD * SUMAC_TEAM_THREADS
   };
   /* Teams start nearly in order, so this is nearly the tile that some team is about to draw. With
@@ -142,17 +147,17 @@ SUMAC_INLINE void SUMAC_SELF_(flat_scan_kernel)(const struct sumac_launch *launc
       ((sumac_team_id() + (int64_t)SUMAC_SCAN_PREFETCH) * SUMAC_TEAM_THREADS + sumac_thread_id()) *
       PER_THREAD;
   if (ahead < launch->count)
-    sumac_prefetch((const SUMAC_OP_(input) *)launch->input[SUMAC_X] + ahead);
+    sumac_prefetch((const SUMAC_OPERATOR(input) *)launch->input[SUMAC_X] + ahead);
 
   const int tile = sumac_draw_tile(launch);
   const int lane = sumac_hardware_lane();
-  const int within = (sumac_thread_id() - lane) * PER_THREAD + lane * SUMAC_SELF_(scan_vector);
+  const int within = (sumac_thread_id() - lane) * PER_THREAD + lane * SUMAC_INSTANCE(scan_vector);
   const int length = (int)sumac_lesser(TILE, launch->count - (int64_t)tile * TILE);
   const int64_t begin = (int64_t)tile * TILE + within;
   const bool aligned =
       ((uintptr_t)launch->input[SUMAC_X] | (uintptr_t)launch->out) % SUMAC_VECTOR_BYTES == 0;
   if (aligned && length == TILE)
-    SUMAC_SELF_(scan_tile)(launch, tile, begin, TILE - within, true);
+    SUMAC_INSTANCE(scan_tile)(launch, tile, begin, TILE - within, true);
   else
-    SUMAC_SELF_(scan_tile)(launch, tile, begin, length - within, false);
+    SUMAC_INSTANCE(scan_tile)(launch, tile, begin, length - within, false);
 }

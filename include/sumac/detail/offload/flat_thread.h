@@ -3,24 +3,24 @@
 
 /* Appends `count` vectors of each input, one for each of the team's threads apart, from element
  * number `first` on. */
-SUMAC_INLINE SUMAC_OP_(accumulator)
-    SUMAC_SELF_(fold_vectors)(SUMAC_OP_(accumulator) all, const struct sumac_launch *launch,
-                              int64_t first, int count) {
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(fold_vectors)(SUMAC_OPERATOR(accumulator) all, const struct sumac_launch *launch,
+                                 int64_t first, int count) {
   SUMAC_IN_REGISTERS(launch)
   enum {
-    ITEMS = SUMAC_SELF_(vector_items) != 0 ? SUMAC_SELF_(vector_items) : 1,
+    ITEMS = SUMAC_INSTANCE(vector_items) != 0 ? SUMAC_INSTANCE(vector_items) : 1,
     STRIDE = ITEMS * SUMAC_TEAM_THREADS
   };
-  SUMAC_OP_(point) points[ITEMS * SUMAC_SELF_(flat_loads)];
+  SUMAC_OPERATOR(point) points[ITEMS * SUMAC_INSTANCE(flat_loads)];
   SUMAC_UNROLL
   for (int k = 0; k < count; k++) {
     SUMAC_UNROLL
-    for (int input = 0; input < SUMAC_OP_(inputs); input++) {
+    for (int input = 0; input < SUMAC_OPERATOR(inputs); input++) {
       union {
         sumac_words room;
-        SUMAC_OP_(input) items[ITEMS];
+        SUMAC_OPERATOR(input) items[ITEMS];
       } vector;
-      sumac_load_vector(&vector, (const SUMAC_OP_(input) *)launch->input[input] + first +
+      sumac_load_vector(&vector, (const SUMAC_OPERATOR(input) *)launch->input[input] + first +
                                      (int64_t)k * STRIDE);
       SUMAC_UNROLL
       for (int item = 0; item < ITEMS; item++)
@@ -32,44 +32,46 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
   for (int done = 0; done < count * ITEMS; done += size) {
     struct sumac_batch batch = {size, sumac_first_bits(size), ITEMS,
                                 launch->first + first + (int64_t)(done / ITEMS) * STRIDE, STRIDE};
-    all = SUMAC_OP_(append)(all, points + done, batch, launch->arguments);
+    all = SUMAC_OPERATOR(append)(all, points + done, batch, launch->arguments);
   }
   return all;
 }
 
-SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(fold_flat_share)(const struct sumac_launch *launch,
-                                                                 int team, int teams, int thread) {
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(fold_flat_share)(const struct sumac_launch *launch, int team, int teams,
+                                    int thread) {
   SUMAC_IN_REGISTERS(launch)
   enum {
-    ITEMS = SUMAC_SELF_(vector_items) != 0 ? SUMAC_SELF_(vector_items) : 1,
-    LOADS = SUMAC_SELF_(flat_loads),
+    ITEMS = SUMAC_INSTANCE(vector_items) != 0 ? SUMAC_INSTANCE(vector_items) : 1,
+    LOADS = SUMAC_INSTANCE(flat_loads),
     STRIDE = ITEMS * SUMAC_TEAM_THREADS,
     TILE = STRIDE * LOADS
   };
   const int64_t count = launch->count;
   const int64_t head =
       sumac_lesser(count, (int64_t)(-(uintptr_t)launch->input[0] % SUMAC_VECTOR_BYTES /
-                                    sizeof(SUMAC_OP_(input))));
+                                    sizeof(SUMAC_OPERATOR(input))));
   const int64_t tail = head + ((count - head) & -(int64_t)ITEMS);
 
-  SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
+  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
   int64_t i = head + (int64_t)team * TILE + (int64_t)thread * ITEMS;
   SUMAC_ROLLED
   for (; i + (TILE - STRIDE) < tail; i += (int64_t)teams * TILE)
-    all = SUMAC_SELF_(fold_vectors)(SUMAC_VALUE(all), launch, i, LOADS);
+    all = SUMAC_INSTANCE(fold_vectors)(SUMAC_VALUE(all), launch, i, LOADS);
   SUMAC_ROLLED
   for (; i < tail; i += STRIDE)
-    all = SUMAC_SELF_(fold_vectors)(SUMAC_VALUE(all), launch, i, 1);
+    all = SUMAC_INSTANCE(fold_vectors)(SUMAC_VALUE(all), launch, i, 1);
 
   /* The elements on either side of the aligned vectors. */
   const int64_t odd = thread < head ? thread : tail + (thread - head);
   if (odd < count && ITEMS > 1 && team == 0) {
-    SUMAC_OP_(point) point;
+    SUMAC_OPERATOR(point) point;
     SUMAC_UNROLL
-    for (int input = 0; input < SUMAC_OP_(inputs); input++)
-      point.operand[input] = ((const SUMAC_OP_(input) *)launch->input[input])[odd];
-    all = SUMAC_OP_(combine)(SUMAC_VALUE(all),
-                             SUMAC_OP_(lift_point)(point, launch->first + odd, launch->arguments));
+    for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
+      point.operand[input] = ((const SUMAC_OPERATOR(input) *)launch->input[input])[odd];
+    all = SUMAC_OPERATOR(combine)(
+        SUMAC_VALUE(all),
+        SUMAC_OPERATOR(lift_point)(point, launch->first + odd, launch->arguments));
   }
   return all;
 }

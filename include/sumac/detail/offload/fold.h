@@ -1,14 +1,15 @@
 /* Template: the kernels that fold any plan; see struct sumac_geometry. */
 
-#if SUMAC_SELF_RANK > 1
+#if SUMAC_INSTANCE_RANK > 1
 /* An expression cannot be run twice to fill a batch, and a batch that is not full loads one point
  * after another. Along a row, most chunks would end in one. So here a thread takes one column of
  * several rows, which also lets a stencil reuse what it has loaded. */
-SUMAC_INLINE SUMAC_OP_(accumulator)
-    SUMAC_SELF_(walk_bands)(SUMAC_OP_(accumulator) all, const SUMAC_SELF_(source) * source,
-                            const struct sumac_layout *layout, struct sumac_cursor start,
-                            int64_t chunk, int stride, int lane) {
-  enum { BATCH = SUMAC_SELF_(fold_batch) };
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(walk_bands)(SUMAC_OPERATOR(accumulator) all,
+                               const SUMAC_INSTANCE(source) * source,
+                               const struct sumac_layout *layout, struct sumac_cursor start,
+                               int64_t chunk, int stride, int lane) {
+  enum { BATCH = SUMAC_INSTANCE(fold_batch) };
   const struct sumac_geometry *geometry = &layout->geometry;
   const struct sumac_space *space = &layout->plan.reduced;
   struct sumac_cursor along = space->axes[0].step;
@@ -27,7 +28,7 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
       continue;
     const struct sumac_cursor first =
         sumac_advance(sumac_advance(start, SUMAC_VALUE(along), column), SUMAC_VALUE(down), row);
-    all = SUMAC_SELF_(fold_strided)(
+    all = SUMAC_INSTANCE(fold_strided)(
         all, source, sumac_advance(first, SUMAC_VALUE(space->axes[2].step), plane),
         SUMAC_VALUE(down), BATCH, (int)sumac_lesser(BATCH, space->axes[1].extent - row));
   }
@@ -38,25 +39,25 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
 /* Appends one member's share of one output, whose rows have `width` elements and come to `chunks`
  * chunks. Workers take turns if the operator commutes, so that the teams read memory in order, and
  * else each takes a stretch of its own. */
-SUMAC_INLINE SUMAC_OP_(accumulator)
-    SUMAC_SELF_(walk)(SUMAC_OP_(accumulator) all, const SUMAC_SELF_(source) * source,
-                      const struct sumac_layout *layout, struct sumac_cursor start, int64_t width,
-                      int64_t chunks, int part, int member) {
-  enum { BATCH = SUMAC_SELF_(fold_batch) };
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(walk)(SUMAC_OPERATOR(accumulator) all, const SUMAC_INSTANCE(source) * source,
+                         const struct sumac_layout *layout, struct sumac_cursor start,
+                         int64_t width, int64_t chunks, int part, int member) {
+  enum { BATCH = SUMAC_INSTANCE(fold_batch) };
   const struct sumac_geometry *geometry = &layout->geometry;
   const struct sumac_space *space = &layout->plan.reduced;
   const int lanes_log = geometry->lanes_log;
   const int workers_log = geometry->members_log - lanes_log;
   const int lane = member & ((1 << lanes_log) - 1);
   int64_t chunk = (part << workers_log) + (member >> lanes_log);
-  const int stride = SUMAC_OP_(commutes) ? (int)geometry->parts << workers_log : 1;
-  if (!SUMAC_OP_(commutes)) {
+  const int stride = SUMAC_OPERATOR(commutes) ? (int)geometry->parts << workers_log : 1;
+  if (!SUMAC_OPERATOR(commutes)) {
     chunk *= geometry->chunks_per_worker;
     chunks = sumac_lesser(chunks, chunk + geometry->chunks_per_worker);
   }
-#if SUMAC_SELF_RANK > 1
+#if SUMAC_INSTANCE_RANK > 1
   if (geometry->bands)
-    return SUMAC_SELF_(walk_bands)(all, source, layout, start, chunk, stride, lane);
+    return SUMAC_INSTANCE(walk_bands)(all, source, layout, start, chunk, stride, lane);
 #endif
   SUMAC_ROLLED
   for (; chunk < chunks; chunk += stride) {
@@ -72,71 +73,72 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
       continue;
     int valid = (int)sumac_lesser(BATCH, ((width - column - 1) >> lanes_log) + 1);
     const struct sumac_cursor step = space->axes[0].step;
-    all = SUMAC_SELF_(fold_strided)(all, source, sumac_advance(row_start, step, column),
-                                    sumac_scale(step, 1 << lanes_log), BATCH, valid);
+    all = SUMAC_INSTANCE(fold_strided)(all, source, sumac_advance(row_start, step, column),
+                                       sumac_scale(step, 1 << lanes_log), BATCH, valid);
   }
   return all;
 }
 
-#if SUMAC_SELF_EXACT
+#if SUMAC_INSTANCE_EXACT
 #include <sumac/detail/offload/exact_fold.h>
 #else
-SUMAC_INLINE void SUMAC_SELF_(fold_tile)(const struct sumac_launch *launch,
-                                         const SUMAC_SELF_(source) * source, int64_t tile,
-                                         int part) {
+SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
+                                            const SUMAC_INSTANCE(source) * source, int64_t tile,
+                                            int part) {
   const struct sumac_layout *layout = launch->layout;
   const struct sumac_geometry *geometry = &layout->geometry;
   const struct sumac_seat seat = sumac_take_seat(geometry);
   const int64_t output = (tile << geometry->across_log) + seat.place;
 
-  SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
+  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
   if (output < geometry->outputs)
-    all =
-        SUMAC_SELF_(walk)(all, source, layout, sumac_seek_output(launch, output),
-                          layout->plan.reduced.axes[0].extent, geometry->chunks, part, seat.member);
+    all = SUMAC_INSTANCE(walk)(all, source, layout, sumac_seek_output(launch, output),
+                               layout->plan.reduced.axes[0].extent, geometry->chunks, part,
+                               seat.member);
 
   const int parts = (int)geometry->parts;
   const int across = 1 << geometry->across_log;
   SUMAC_ROLLED
   for (bool whole = parts == 1;; whole = true) {
-    all = SUMAC_OP_(team_reduce_groups)(all, 1 << geometry->spacing_log, 1 << geometry->members_log,
-                                        sumac_team_scratch());
+    all = SUMAC_OPERATOR(team_reduce_groups)(all, 1 << geometry->spacing_log,
+                                             1 << geometry->members_log, sumac_team_scratch());
     if (whole)
       break;
-    SUMAC_OP_(accumulator) *partials =
-        (SUMAC_OP_(accumulator) *)launch->partials + tile * parts * across + seat.place;
+    SUMAC_OPERATOR(accumulator) *partials =
+        (SUMAC_OPERATOR(accumulator) *)launch->partials + tile * parts * across + seat.place;
     if (seat.member == 0)
       partials[(int64_t)part * across] = all;
     sumac_team_barrier();
     if (!sumac_team_arrives_last(launch->tickets + tile, parts))
       return;
-    all = SUMAC_SELF_(fold_partials)(partials, across, parts, seat.member, geometry->members_log);
+    all =
+        SUMAC_INSTANCE(fold_partials)(partials, across, parts, seat.member, geometry->members_log);
   }
   if (seat.member == 0 && output < geometry->outputs)
-    SUMAC_SELF_(deliver)(launch, source, sumac_seek_output(launch, output), all);
+    SUMAC_INSTANCE(deliver)(launch, source, sumac_seek_output(launch, output), all);
 }
 #endif
 
 /* Neighbouring teams take neighbouring tiles, which in a fold down columns are neighbours in
  * memory. */
-SUMAC_INLINE void SUMAC_SELF_(fold_kernel)(const struct sumac_launch *launch) {
+SUMAC_INLINE void SUMAC_INSTANCE(fold_kernel)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
-  const SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
+  const SUMAC_INSTANCE(source) source = SUMAC_INSTANCE(open)(launch);
   const struct sumac_geometry *geometry = &launch->layout->geometry;
   SUMAC_ROLLED
   for (int64_t job = sumac_team_id(); job < geometry->tiles * geometry->parts;
        job += sumac_team_count()) {
     int64_t part = sumac_divide(job, SUMAC_VALUE(geometry->by_tiles));
-    SUMAC_SELF_(fold_tile)(launch, &source, job - part * geometry->tiles, (int)part);
+    SUMAC_INSTANCE(fold_tile)(launch, &source, job - part * geometry->tiles, (int)part);
   }
 }
 
-#if !SUMAC_SELF_EXACT
+#if !SUMAC_INSTANCE_EXACT
 /* For one kept axis and one very short reduced one. A thread gets its bytes in flight from several
  * outputs. Each team makes one pass. */
-SUMAC_INLINE void SUMAC_SELF_(brief_kernel)(const struct sumac_launch *launch) {
+SUMAC_INLINE void SUMAC_INSTANCE(short_fold_kernel)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
-  SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
+  SUMAC_INSTANCE(source) source = SUMAC_INSTANCE(open)(launch);
   source.mask = NULL;
   source.skip_nan = false;
   const struct sumac_geometry *geometry = &launch->layout->geometry;
@@ -147,24 +149,25 @@ SUMAC_INLINE void SUMAC_SELF_(brief_kernel)(const struct sumac_launch *launch) {
   const int length = (int)plan->reduced.count;
   const int64_t outputs = geometry->outputs;
   const int64_t first =
-      (int64_t)sumac_team_id() * SUMAC_BRIEF_OUTPUTS * SUMAC_TEAM_THREADS + sumac_thread_id();
+      (int64_t)sumac_team_id() * SUMAC_SHORT_FOLD_OUTPUTS * SUMAC_TEAM_THREADS + sumac_thread_id();
 
-  SUMAC_OP_(point) points[SUMAC_BRIEF_OUTPUTS][SUMAC_BRIEF_LENGTH];
+  SUMAC_OPERATOR(point) points[SUMAC_SHORT_FOLD_OUTPUTS][SUMAC_SHORT_FOLD_LENGTH];
   SUMAC_UNROLL
-  for (int k = 0; k < SUMAC_BRIEF_OUTPUTS; k++) {
+  for (int k = 0; k < SUMAC_SHORT_FOLD_OUTPUTS; k++) {
     int64_t output = sumac_lesser(first + (int64_t)k * SUMAC_TEAM_THREADS, outputs - 1);
-    SUMAC_SELF_(gather)(&source, sumac_advance(origin, across, output), SUMAC_VALUE(along),
-                        SUMAC_BRIEF_LENGTH, length, points[k]);
+    SUMAC_INSTANCE(gather)(&source, sumac_advance(origin, across, output), SUMAC_VALUE(along),
+                           SUMAC_SHORT_FOLD_LENGTH, length, points[k]);
   }
   SUMAC_UNROLL
-  for (int k = 0; k < SUMAC_BRIEF_OUTPUTS; k++) {
+  for (int k = 0; k < SUMAC_SHORT_FOLD_OUTPUTS; k++) {
     int64_t output = first + (int64_t)k * SUMAC_TEAM_THREADS;
-    struct sumac_batch batch = {SUMAC_BRIEF_LENGTH, output < outputs ? sumac_first_bits(length) : 0,
-                                1, origin.at[SUMAC_INDEX], along.at[SUMAC_INDEX]};
-    SUMAC_OP_(accumulator)
-    all = SUMAC_OP_(append)(SUMAC_OP_(identity)(), points[k], batch, source.arguments);
+    struct sumac_batch batch = {SUMAC_SHORT_FOLD_LENGTH,
+                                output < outputs ? sumac_first_bits(length) : 0, 1,
+                                origin.at[SUMAC_INDEX], along.at[SUMAC_INDEX]};
+    SUMAC_OPERATOR(accumulator)
+    all = SUMAC_OPERATOR(append)(SUMAC_OPERATOR(identity)(), points[k], batch, source.arguments);
     if (output < outputs)
-      SUMAC_SELF_(deliver)(launch, &source, sumac_advance(origin, across, output), all);
+      SUMAC_INSTANCE(deliver)(launch, &source, sumac_advance(origin, across, output), all);
   }
 }
 #endif

@@ -162,7 +162,7 @@ SUMAC_INLINE struct sumac_piece sumac_piece_of(const struct sumac_launch *launch
                                                int64_t last_segment, int warp) {
   if (segment > last_segment)
     return (struct sumac_piece){0, -1, false};
-  const int64_t stretch = (int64_t)1 << launch->count;
+  const int64_t stretch = (int64_t)1 << launch->layout->geometry.stretch_log;
   const int64_t low = warp * stretch - segment * SUMAC_SEGMENT_WEIGHT;
   int64_t begin = sumac_offset(sumac_launch_offsets(launch), segment);
   int64_t end = sumac_offset(sumac_launch_offsets(launch), segment + 1);

@@ -39,12 +39,12 @@ static inline sumac_status SUMAC_LAUNCHER(const struct sumac_grid *grid,
 #define SUMAC_MORE_POINTERS
 #define SUMAC_MORE_FIELDS .mask = NULL
 #else
-#define SUMAC_MORE_POINTERS , mask, layout, offsets, starts, carry, carry_out, total
-#define SUMAC_MORE_FIELDS mask, layout, offsets, starts, carry, carry_out, total
-  const uint8_t *mask = launch->mask;
+#define SUMAC_MORE_POINTERS , mask, layout, offsets, heads, carry, total, indices, reply
+#define SUMAC_MORE_FIELDS mask, layout, offsets, heads, carry, total, indices, reply
+  const uint8_t *mask = launch->mask, *heads = launch->heads;
   const struct sumac_layout *layout = launch->layout;
-  const void *offsets = launch->offsets, *starts = launch->starts, *carry = launch->carry;
-  void *carry_out = launch->carry_out, *total = launch->total;
+  const void *offsets = launch->offsets, *carry = launch->carry;
+  void *total = launch->total, *indices = launch->indices, *reply = launch->reply;
 #endif
 #pragma omp target teams ompx_bare device(device) num_teams(teams)                                 \
     thread_limit(SUMAC_TEAM_THREADS) ompx_dyn_cgroup_mem(team_bytes)                               \

@@ -126,8 +126,7 @@ SUMAC_INLINE struct sumac_spot sumac_locate(const struct sumac_launch *launch, i
   SUMAC_IN_REGISTERS(launch)
   if (!launch->offsets) {
     struct sumac_spot spot = sumac_locate_in_lines(launch, position);
-    spot.head |=
-        launch->starts && ((const uint8_t *)launch->starts)[spot.cursor.at[SUMAC_HEADS]] != 0;
+    spot.head |= launch->heads && launch->heads[spot.cursor.at[SUMAC_HEADS]] != 0;
     return spot;
   }
   const struct sumac_plan *plan = &launch->layout->plan;

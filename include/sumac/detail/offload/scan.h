@@ -2,80 +2,82 @@
 
 /* Consecutive elements: those since the last head among them, and whether there was one. */
 typedef struct {
-  SUMAC_OP_(accumulator) value;
+  SUMAC_OPERATOR(accumulator) value;
   bool head;
-} SUMAC_SELF_(stretch);
+} SUMAC_INSTANCE(stretch);
 
-SUMAC_INLINE SUMAC_SELF_(stretch)
-    SUMAC_SELF_(follow)(SUMAC_SELF_(stretch) left, SUMAC_SELF_(stretch) right) {
+SUMAC_INLINE SUMAC_INSTANCE(stretch)
+    SUMAC_INSTANCE(follow)(SUMAC_INSTANCE(stretch) left, SUMAC_INSTANCE(stretch) right) {
   if (!right.head)
-    right = (SUMAC_SELF_(stretch)){SUMAC_OP_(combine)(left.value, right.value), left.head};
+    right = (SUMAC_INSTANCE(stretch)){SUMAC_OPERATOR(combine)(left.value, right.value), left.head};
   return right;
 }
 
-SUMAC_INLINE SUMAC_SELF_(stretch)
-    SUMAC_SELF_(follow_all)(SUMAC_SELF_(stretch) first, const SUMAC_SELF_(stretch) * more,
-                            int count, bool segmented) {
+SUMAC_INLINE SUMAC_INSTANCE(stretch)
+    SUMAC_INSTANCE(follow_all)(SUMAC_INSTANCE(stretch) first, const SUMAC_INSTANCE(stretch) * more,
+                               int count, bool segmented) {
   if (!segmented) {
     /* A lane for each: every tile behind this one waits while it adds them up. */
     const int lane = sumac_hardware_lane();
-    const SUMAC_OP_(accumulator) own = lane < count ? more[lane].value : SUMAC_OP_(identity)();
-    first.value = SUMAC_OP_(combine)(
-        first.value, SUMAC_OP_(warp_reduce)(own, sumac_warp_size(), sumac_warp_size()));
+    const SUMAC_OPERATOR(accumulator) own =
+        lane < count ? more[lane].value : SUMAC_OPERATOR(identity)();
+    first.value = SUMAC_OPERATOR(combine)(
+        first.value, SUMAC_OPERATOR(warp_reduce)(own, sumac_warp_size(), sumac_warp_size()));
     return first;
   }
   SUMAC_ROLLED
   for (int i = 0; i < count; i++)
-    first = SUMAC_SELF_(follow)(first, SUMAC_VALUE(more[i]));
+    first = SUMAC_INSTANCE(follow)(first, SUMAC_VALUE(more[i]));
   return first;
 }
 
 /* The `count` nodes of a level from `first` on, by a logical warp as wide as the radix. */
-SUMAC_INLINE SUMAC_SELF_(stretch)
-    SUMAC_SELF_(read_nodes)(const struct sumac_launch *launch, int level, int first, int count,
-                            bool segmented) {
+SUMAC_INLINE SUMAC_INSTANCE(stretch)
+    SUMAC_INSTANCE(read_nodes)(const struct sumac_launch *launch, int level, int first, int count,
+                               bool segmented) {
   const int lane = sumac_hardware_lane();
-  SUMAC_OP_(accumulator) value = SUMAC_OP_(identity)();
+  SUMAC_OPERATOR(accumulator) value = SUMAC_OPERATOR(identity)();
   const bool head = sumac_await(launch, sumac_warp_lanes(SUMAC_SCAN_RADIX), lane < count, level,
                                 first + lane, &value, sizeof value);
   sumac_lanes heads = segmented ? sumac_ballot(sumac_warp_lanes(SUMAC_SCAN_RADIX), head) : 0;
   if (heads >> lane >> 1)
-    value = SUMAC_OP_(identity)();
-  return (SUMAC_SELF_(stretch)){
-      SUMAC_OP_(warp_reduce)(SUMAC_VALUE(value), SUMAC_SCAN_RADIX, SUMAC_SCAN_RADIX), heads != 0};
+    value = SUMAC_OPERATOR(identity)();
+  return (SUMAC_INSTANCE(stretch)){
+      SUMAC_OPERATOR(warp_reduce)(SUMAC_VALUE(value), SUMAC_SCAN_RADIX, SUMAC_SCAN_RADIX),
+      heads != 0};
 }
 
 /* From each warp's stretch (in its lane 0), everything that precedes the caller's warp. */
-SUMAC_INLINE SUMAC_OP_(accumulator)
-    SUMAC_SELF_(look_back)(const struct sumac_launch *launch, int tile, SUMAC_SELF_(stretch) own,
-                           bool segmented) {
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(look_back)(const struct sumac_launch *launch, int tile,
+                              SUMAC_INSTANCE(stretch) own, bool segmented) {
   enum { LEVELS = SUMAC_SCAN_LEVELS, LAST_DIGIT = SUMAC_SCAN_RADIX - 1 };
   const int warp = sumac_thread_id() / sumac_warp_size();
   const int lane = sumac_hardware_lane();
   /* In the order of their elements: the levels from the top down, then the warps. */
-  SUMAC_SELF_(stretch) *levels = sumac_team_scratch();
-  SUMAC_SELF_(stretch) *warps = levels + LEVELS;
+  SUMAC_INSTANCE(stretch) *levels = sumac_team_scratch();
+  SUMAC_INSTANCE(stretch) *warps = levels + LEVELS;
   if (lane == 0)
     warps[warp] = own;
   sumac_team_barrier();
 
-  SUMAC_SELF_(stretch) sum = own;
+  SUMAC_INSTANCE(stretch) sum = own;
   if (warp == 0) {
-    sum = SUMAC_SELF_(follow_all)(SUMAC_VALUE(warps[0]), warps + 1,
-                                  SUMAC_TEAM_THREADS / sumac_warp_size() - 1, segmented);
+    sum = SUMAC_INSTANCE(follow_all)(SUMAC_VALUE(warps[0]), warps + 1,
+                                     SUMAC_TEAM_THREADS / sumac_warp_size() - 1, segmented);
     if (lane == 0)
       sumac_publish(launch, 0, tile, &sum.value, sizeof sum.value, sum.head);
   }
   if (warp < LEVELS && lane < SUMAC_SCAN_RADIX) {
     int node = tile >> warp * SUMAC_SCAN_RADIX_BITS;
-    SUMAC_SELF_(stretch)
+    SUMAC_INSTANCE(stretch)
     before =
-        SUMAC_SELF_(read_nodes)(launch, warp, node & ~LAST_DIGIT, node & LAST_DIGIT, segmented);
+        SUMAC_INSTANCE(read_nodes)(launch, warp, node & ~LAST_DIGIT, node & LAST_DIGIT, segmented);
     if (lane == 0)
       levels[LEVELS - 1 - warp] = before;
     /* Ahead of the barrier: waiting for the level above would chain these nodes one to another. */
     if (sumac_thread_id() == 0 && (node & LAST_DIGIT) == LAST_DIGIT) {
-      sum = SUMAC_SELF_(follow)(before, SUMAC_VALUE(sum));
+      sum = SUMAC_INSTANCE(follow)(before, SUMAC_VALUE(sum));
       sumac_publish(launch, 1, node >> SUMAC_SCAN_RADIX_BITS, &sum.value, sizeof sum.value,
                     sum.head);
     }
@@ -86,34 +88,34 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
     int bits = level * SUMAC_SCAN_RADIX_BITS;
     if ((tile + 1) & ((1 << bits) - 1))
       break;
-    sum = SUMAC_SELF_(follow)(SUMAC_VALUE(levels[LEVELS - level]), SUMAC_VALUE(sum));
+    sum = SUMAC_INSTANCE(follow)(SUMAC_VALUE(levels[LEVELS - level]), SUMAC_VALUE(sum));
     sumac_publish(launch, level, tile >> bits, &sum.value, sizeof sum.value, sum.head);
   }
 
   /* A segmented scan with no carry starts at a head, where its initial value enters. */
-  SUMAC_SELF_(stretch) seed = {SUMAC_OP_(identity)(), false};
+  SUMAC_INSTANCE(stretch) seed = {SUMAC_OPERATOR(identity)(), false};
   if (launch->carry)
-    seed.value = *(const SUMAC_OP_(accumulator) *)launch->carry;
+    seed.value = *(const SUMAC_OPERATOR(accumulator) *)launch->carry;
   else if (!segmented)
-    seed.value = SUMAC_SELF_(initial_at)(launch, 0);
-  return SUMAC_SELF_(follow_all)(seed, levels, LEVELS + warp, segmented).value;
+    seed.value = SUMAC_INSTANCE(initial_at)(launch, 0);
+  return SUMAC_INSTANCE(follow_all)(seed, levels, LEVELS + warp, segmented).value;
 }
 
 /* One element, lifted; the identity if it does not count. */
-SUMAC_INLINE SUMAC_OP_(accumulator)
-    SUMAC_SELF_(lift_one)(const SUMAC_SELF_(source) * source, struct sumac_cursor cursor) {
-  SUMAC_OP_(point) point;
-  if (!SUMAC_SELF_(gather)(source, cursor, cursor, 1, 1, &point))
-    return SUMAC_OP_(identity)();
-  return SUMAC_OP_(lift_point)(SUMAC_VALUE(point), cursor.at[SUMAC_INDEX], source->arguments);
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(lift_one)(const SUMAC_INSTANCE(source) * source, struct sumac_cursor cursor) {
+  SUMAC_OPERATOR(point) point;
+  if (!SUMAC_INSTANCE(gather)(source, cursor, cursor, 1, 1, &point))
+    return SUMAC_OPERATOR(identity)();
+  return SUMAC_OPERATOR(lift_point)(SUMAC_VALUE(point), cursor.at[SUMAC_INDEX], source->arguments);
 }
 
 /* Positions launch->first onwards of any plan, restarting at each
  * line, offset or head. A warp takes several rounds of one element a lane. */
-SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
-  enum { ROUNDS = SUMAC_SELF_(scan_items) };
-  typedef SUMAC_OP_(accumulator) partial;
-  const SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
+SUMAC_INLINE void SUMAC_INSTANCE(scan_kernel)(const struct sumac_launch *launch) {
+  enum { ROUNDS = SUMAC_INSTANCE(scan_items) };
+  typedef SUMAC_OPERATOR(accumulator) partial;
+  const SUMAC_INSTANCE(source) source = SUMAC_INSTANCE(open)(launch);
   const int size = sumac_warp_size();
   const int lane = sumac_hardware_lane();
   const int tile = sumac_draw_tile(launch);
@@ -129,7 +131,7 @@ SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
     sumac_shuffle(sumac_all_lanes(), &low, &segment, sizeof low, 0);
     sumac_shuffle(sumac_all_lanes(), &high, &segment, sizeof high, 1);
   }
-#if !SUMAC_SELF_RANK
+#if !SUMAC_INSTANCE_RANK
   /* The rounds load one after another, so start them all on their way. */
   if (begin + (int64_t)lane * ROUNDS < end)
     sumac_prefetch(
@@ -139,28 +141,28 @@ SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
 
   partial held[ROUNDS];
   uint32_t after_head = 0;
-  SUMAC_SELF_(stretch) so_far = {SUMAC_OP_(identity)(), false};
+  SUMAC_INSTANCE(stretch) so_far = {SUMAC_OPERATOR(identity)(), false};
   SUMAC_ROLLED
   for (int round = 0; round < ROUNDS; round++) {
     int64_t position = begin + (int64_t)round * size + lane;
-    SUMAC_SELF_(stretch) own = {SUMAC_OP_(identity)(), false};
+    SUMAC_INSTANCE(stretch) own = {SUMAC_OPERATOR(identity)(), false};
     partial ahead = so_far.value;
     if (position < end) {
       struct sumac_spot spot = sumac_locate(launch, position, low, high);
-      own = (SUMAC_SELF_(stretch)){SUMAC_SELF_(lift_one)(&source, spot.cursor), spot.head};
+      own = (SUMAC_INSTANCE(stretch)){SUMAC_INSTANCE(lift_one)(&source, spot.cursor), spot.head};
       if (spot.head)
-        ahead = SUMAC_SELF_(initial_at)(launch, spot.cursor.at[SUMAC_INITIAL]);
+        ahead = SUMAC_INSTANCE(initial_at)(launch, spot.cursor.at[SUMAC_INITIAL]);
     }
     sumac_lanes heads = sumac_ballot(sumac_all_lanes(), own.head);
     if (own.head || lane == 0)
-      own.value = SUMAC_OP_(combine)(ahead, own.value);
-    held[round] = SUMAC_OP_(warp_segmented_scan)(own.value, own.head, size);
+      own.value = SUMAC_OPERATOR(combine)(ahead, own.value);
+    held[round] = SUMAC_OPERATOR(warp_segmented_scan)(own.value, own.head, size);
     after_head |= (uint32_t)(so_far.head || heads << (63 - lane)) << round;
     sumac_shuffle(sumac_all_lanes(), &so_far.value, &held[round], sizeof(partial), size - 1);
     so_far.head |= heads != 0;
   }
 
-  const partial before = SUMAC_SELF_(look_back)(launch, tile, SUMAC_VALUE(so_far), true);
+  const partial before = SUMAC_INSTANCE(look_back)(launch, tile, SUMAC_VALUE(so_far), true);
   const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
   partial wrapped = before;
   SUMAC_ROLLED
@@ -168,7 +170,7 @@ SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
     int64_t position = begin + (int64_t)round * size + lane;
     partial through = after_head >> round & 1
                           ? held[round]
-                          : SUMAC_OP_(combine)(before, SUMAC_VALUE(held[round]));
+                          : SUMAC_OPERATOR(combine)(before, SUMAC_VALUE(held[round]));
     partial previous = through;
     if (exclusive) {
       /* Lane 0 receives the end of this round, which precedes its element of the next. */
@@ -182,22 +184,22 @@ SUMAC_INLINE void SUMAC_SELF_(scan_kernel)(const struct sumac_launch *launch) {
       continue;
     struct sumac_spot spot = sumac_locate(launch, position, low, high);
     if (exclusive && spot.head)
-      previous = SUMAC_SELF_(initial_at)(launch, spot.cursor.at[SUMAC_INITIAL]);
-    ((SUMAC_OP_(result) *)launch->out)[spot.cursor.at[SUMAC_OUT]] =
-        SUMAC_OP_(conclude)(previous, source.arguments);
+      previous = SUMAC_INSTANCE(initial_at)(launch, spot.cursor.at[SUMAC_INITIAL]);
+    ((SUMAC_OPERATOR(result) *)launch->out)[spot.cursor.at[SUMAC_OUT]] =
+        SUMAC_OPERATOR(conclude)(previous, source.arguments);
     if (launch->total && spot.tail)
-      ((SUMAC_OP_(result) *)launch->total)[spot.cursor.at[SUMAC_TOTAL]] =
-          SUMAC_OP_(conclude)(SUMAC_VALUE(through), source.arguments);
+      ((SUMAC_OPERATOR(result) *)launch->total)[spot.cursor.at[SUMAC_TOTAL]] =
+          SUMAC_OPERATOR(conclude)(SUMAC_VALUE(through), source.arguments);
     if (position == end - 1)
-      *(partial *)launch->carry_out = through;
+      *(partial *)launch->reply = through;
   }
 }
 
 /* A thread for each line, for many lines that lie side by side. */
-SUMAC_INLINE void SUMAC_SELF_(line_scan_kernel)(const struct sumac_launch *launch) {
+SUMAC_INLINE void SUMAC_INSTANCE(line_scan_kernel)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
-  enum { BATCH = SUMAC_SELF_(fold_batch) };
-  const SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
+  enum { BATCH = SUMAC_INSTANCE(fold_batch) };
+  const SUMAC_INSTANCE(source) source = SUMAC_INSTANCE(open)(launch);
   const int64_t line = (int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id();
   if (line >= launch->layout->geometry.outputs)
     return;
@@ -206,26 +208,26 @@ SUMAC_INLINE void SUMAC_SELF_(line_scan_kernel)(const struct sumac_launch *launc
   const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
   struct sumac_cursor cursor = sumac_seek_output(launch, line);
 
-  SUMAC_OP_(accumulator) all = SUMAC_SELF_(initial_at)(launch, cursor.at[SUMAC_INITIAL]);
+  SUMAC_OPERATOR(accumulator) all = SUMAC_INSTANCE(initial_at)(launch, cursor.at[SUMAC_INITIAL]);
   SUMAC_ROLLED
   for (int64_t left = plan->reduced.count; left > 0; left -= BATCH) {
     const int valid = (int)sumac_lesser(BATCH, left);
-    SUMAC_OP_(point) points[BATCH];
-    uint32_t kept = SUMAC_SELF_(gather)(&source, cursor, step, BATCH, valid, points);
+    SUMAC_OPERATOR(point) points[BATCH];
+    uint32_t kept = SUMAC_INSTANCE(gather)(&source, cursor, step, BATCH, valid, points);
     SUMAC_UNROLL
     for (int k = 0; k < BATCH; k++) {
-      SUMAC_OP_(accumulator) previous = all;
+      SUMAC_OPERATOR(accumulator) previous = all;
       if (kept >> k & 1)
-        all = SUMAC_OP_(combine)(all,
-                                 SUMAC_OP_(lift_point)(SUMAC_VALUE(points[k]),
-                                                       cursor.at[SUMAC_INDEX], source.arguments));
+        all = SUMAC_OPERATOR(combine)(all, SUMAC_OPERATOR(lift_point)(SUMAC_VALUE(points[k]),
+                                                                      cursor.at[SUMAC_INDEX],
+                                                                      source.arguments));
       if (k < valid)
-        ((SUMAC_OP_(result) *)launch->out)[cursor.at[SUMAC_OUT]] =
-            SUMAC_OP_(conclude)(exclusive ? previous : all, source.arguments);
+        ((SUMAC_OPERATOR(result) *)launch->out)[cursor.at[SUMAC_OUT]] =
+            SUMAC_OPERATOR(conclude)(exclusive ? previous : all, source.arguments);
       cursor = sumac_advance(cursor, step, 1);
     }
   }
   if (launch->total)
-    ((SUMAC_OP_(result) *)launch->total)[cursor.at[SUMAC_TOTAL]] =
-        SUMAC_OP_(conclude)(all, source.arguments);
+    ((SUMAC_OPERATOR(result) *)launch->total)[cursor.at[SUMAC_TOTAL]] =
+        SUMAC_OPERATOR(conclude)(all, source.arguments);
 }

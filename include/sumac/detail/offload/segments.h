@@ -5,17 +5,18 @@
  * whose stretch it starts, unless it is longer than a stretch. Then each warp folds its own piece,
  * and the last to finish folds the pieces in order. */
 
-SUMAC_INLINE SUMAC_OP_(accumulator) SUMAC_SELF_(join_lanes)(SUMAC_OP_(accumulator) own, int width) {
-  return width == 1 ? own : SUMAC_OP_(warp_reduce)(own, width, width);
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(join_lanes)(SUMAC_OPERATOR(accumulator) own, int width) {
+  return width == 1 ? own : SUMAC_OPERATOR(warp_reduce)(own, width, width);
 }
 
 /* A warp waits for its offsets and then for their elements. Few warps fit a multiprocessor, so each
  * asks for what it needs next. */
-SUMAC_INLINE void SUMAC_SELF_(prefetch)(const SUMAC_SELF_(source) * source,
-                                        const struct sumac_plan *plan, int64_t element,
-                                        int64_t end) {
+SUMAC_INLINE void SUMAC_INSTANCE(prefetch)(const SUMAC_INSTANCE(source) * source,
+                                           const struct sumac_plan *plan, int64_t element,
+                                           int64_t end) {
   SUMAC_IN_REGISTERS(source)
-#if SUMAC_SELF_RANK
+#if SUMAC_INSTANCE_RANK
   (void)source, (void)plan, (void)element, (void)end;
 #else
   if (element < end)
@@ -25,14 +26,14 @@ SUMAC_INLINE void SUMAC_SELF_(prefetch)(const SUMAC_SELF_(source) * source,
 }
 
 /* Elements begin .. end - 1, by a logical warp of 1 << lanes_log lanes, in its lane 0. */
-SUMAC_INLINE SUMAC_OP_(accumulator)
-    SUMAC_SELF_(fold_range)(const SUMAC_SELF_(source) * source, const struct sumac_plan *plan,
-                            int64_t begin, int64_t end, int lanes_log, int batch) {
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(fold_range)(const SUMAC_INSTANCE(source) * source, const struct sumac_plan *plan,
+                               int64_t begin, int64_t end, int lanes_log, int batch) {
   const int width = 1 << lanes_log;
   const int lane = sumac_hardware_lane() & (width - 1);
   const struct sumac_cursor step = plan->reduced.axes[0].step;
   int spread_log = lanes_log;
-  if (SUMAC_OP_(commutes)) {
+  if (SUMAC_OPERATOR(commutes)) {
     begin += lane;
   } else {
     int64_t share = (end - begin + width - 1) >> lanes_log;
@@ -40,28 +41,31 @@ SUMAC_INLINE SUMAC_OP_(accumulator)
     end = sumac_lesser(end, begin + share);
     spread_log = 0;
   }
-  SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
+  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
   SUMAC_ROLLED
   for (; begin < end; begin += batch << spread_log) {
     int valid = (int)sumac_lesser(batch, ((end - begin - 1) >> spread_log) + 1);
-    all = SUMAC_SELF_(fold_strided)(all, source,
-                                    sumac_advance(SUMAC_VALUE(plan->origin), step, begin),
-                                    sumac_scale(step, 1 << spread_log), batch, valid);
+    all = SUMAC_INSTANCE(fold_strided)(all, source,
+                                       sumac_advance(SUMAC_VALUE(plan->origin), step, begin),
+                                       sumac_scale(step, 1 << spread_log), batch, valid);
   }
-  return SUMAC_SELF_(join_lanes)(all, width);
+  return SUMAC_INSTANCE(join_lanes)(all, width);
 }
 
 /* Leaves one piece of a long segment. True, with the whole segment in lane 0's *all, in the warp
  * that is last to. Warp w keeps the end of a segment in slot w, and the start of one in a slot of
  * the second half, so that a segment's later pieces are adjacent. */
-SUMAC_INLINE bool SUMAC_SELF_(join_pieces)(const struct sumac_launch *launch, int64_t segment,
-                                           int warp, SUMAC_OP_(accumulator) * all) {
+SUMAC_INLINE bool SUMAC_INSTANCE(join_pieces)(const struct sumac_launch *launch, int64_t segment,
+                                              int warp, SUMAC_OPERATOR(accumulator) * all) {
   const struct sumac_offsets offsets = sumac_launch_offsets(launch);
+  const struct sumac_geometry *geometry = &launch->layout->geometry;
   const int64_t weight = segment * SUMAC_SEGMENT_WEIGHT;
-  const int first = (int)((sumac_offset(offsets, segment) + weight) >> launch->count);
-  const int last = (int)((sumac_offset(offsets, segment + 1) - 1 + weight) >> launch->count);
-  SUMAC_OP_(accumulator) *later = launch->partials;
-  SUMAC_OP_(accumulator) *opening = later + launch->first + first;
+  const int first = (int)((sumac_offset(offsets, segment) + weight) >> geometry->stretch_log);
+  const int last =
+      (int)((sumac_offset(offsets, segment + 1) - 1 + weight) >> geometry->stretch_log);
+  SUMAC_OPERATOR(accumulator) *later =
+      (void *)((char *)launch->partials + SUMAC_SEGMENT_TABLE_BYTES);
+  SUMAC_OPERATOR(accumulator) *opening = later + geometry->warps + first;
   bool complete = false;
   if (sumac_hardware_lane() == 0) {
     *(warp == first ? opening : later + warp) = *all;
@@ -70,19 +74,19 @@ SUMAC_INLINE bool SUMAC_SELF_(join_pieces)(const struct sumac_launch *launch, in
   if (!sumac_ballot(sumac_all_lanes(), complete))
     return false;
   sumac_warp_barrier(sumac_all_lanes());
-  *all = SUMAC_SELF_(fold_partials)(later + first + 1, 1, last - first, sumac_hardware_lane(),
-                                    __builtin_ctz(sumac_warp_size()));
-  *all = SUMAC_OP_(combine)(SUMAC_VALUE(*opening),
-                            SUMAC_SELF_(join_lanes)(SUMAC_VALUE(*all), sumac_warp_size()));
+  *all = SUMAC_INSTANCE(fold_partials)(later + first + 1, 1, last - first, sumac_hardware_lane(),
+                                       __builtin_ctz(sumac_warp_size()));
+  *all = SUMAC_OPERATOR(combine)(SUMAC_VALUE(*opening),
+                                 SUMAC_INSTANCE(join_lanes)(SUMAC_VALUE(*all), sumac_warp_size()));
   return true;
 }
 
 /* Each lane holds one segment, or a piece of one. Logical warps fold those of their own lanes that
  * are `chosen`, one after another. */
-SUMAC_INLINE void SUMAC_SELF_(fold_chosen)(const struct sumac_launch *launch,
-                                           const SUMAC_SELF_(source) * source,
-                                           struct sumac_piece own, int64_t first_segment, int warp,
-                                           bool chosen, int lanes_log, int batch) {
+SUMAC_INLINE void SUMAC_INSTANCE(fold_chosen)(const struct sumac_launch *launch,
+                                              const SUMAC_INSTANCE(source) * source,
+                                              struct sumac_piece own, int64_t first_segment,
+                                              int warp, bool chosen, int lanes_log, int batch) {
   SUMAC_IN_REGISTERS(launch)
   const int width = 1 << lanes_log;
   const sumac_lanes group = sumac_warp_lanes(width);
@@ -93,57 +97,58 @@ SUMAC_INLINE void SUMAC_SELF_(fold_chosen)(const struct sumac_launch *launch,
     struct sumac_piece piece = own;
     if (width > 1)
       sumac_shuffle(group, &piece, &own, sizeof piece, owner);
-    SUMAC_OP_(accumulator)
-    all = SUMAC_SELF_(fold_range)(source, &launch->layout->plan, piece.begin,
-                                  piece.begin + piece.length, lanes_log, batch);
+    SUMAC_OPERATOR(accumulator)
+    all = SUMAC_INSTANCE(fold_range)(source, &launch->layout->plan, piece.begin,
+                                     piece.begin + piece.length, lanes_log, batch);
     int64_t segment = first_segment + owner;
-    if (width > 1 && piece.partial && !SUMAC_SELF_(join_pieces)(launch, segment, warp, &all))
+    if (width > 1 && piece.partial && !SUMAC_INSTANCE(join_pieces)(launch, segment, warp, &all))
       continue;
     if ((sumac_hardware_lane() & (width - 1)) == 0)
-      SUMAC_SELF_(deliver)(launch, source,
-                           sumac_advance(SUMAC_VALUE(launch->layout->plan.origin),
-                                         SUMAC_VALUE(launch->layout->plan.kept.axes[0].step),
-                                         segment),
-                           SUMAC_VALUE(all));
+      SUMAC_INSTANCE(deliver)(launch, source,
+                              sumac_advance(SUMAC_VALUE(launch->layout->plan.origin),
+                                            SUMAC_VALUE(launch->layout->plan.kept.axes[0].step),
+                                            segment),
+                              SUMAC_VALUE(all));
   }
 }
 
-/* Here launch->first is the number of warps, and launch->count the logarithm of a stretch. */
-SUMAC_INLINE void SUMAC_SELF_(segments_kernel)(const struct sumac_launch *launch) {
+SUMAC_INLINE void SUMAC_INSTANCE(segments_kernel)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
   enum {
-    BATCH = SUMAC_SELF_TUNED || SUMAC_SELF_(fold_batch) < 4 ? SUMAC_SELF_(fold_batch) : 4,
+    BATCH = SUMAC_INSTANCE_TUNED || SUMAC_INSTANCE(fold_batch) < 4 ? SUMAC_INSTANCE(fold_batch) : 4,
     ALONE = 16,     /* up to this length, a segment takes one lane */
     IN_FOURS = 256, /* and up to this one, four */
     SHORT_BATCH = BATCH < 8 ? BATCH : 8,
-    LINE = (128 + sizeof(SUMAC_OP_(input)) - 1) / sizeof(SUMAC_OP_(input)) /* of the cache */
+    LINE =
+        (128 + sizeof(SUMAC_OPERATOR(input)) - 1) / sizeof(SUMAC_OPERATOR(input)) /* of the cache */
   };
-  const SUMAC_SELF_(source) source = SUMAC_SELF_(open)(launch);
+  const SUMAC_INSTANCE(source) source = SUMAC_INSTANCE(open)(launch);
   const int warp = (sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id()) / sumac_warp_size();
-  if (warp >= launch->first)
+  const struct sumac_geometry *geometry = &launch->layout->geometry;
+  if (warp >= geometry->warps)
     return;
-  const int64_t *starts = launch->starts;
+  const int64_t *starts = launch->partials;
   const int64_t last = starts[warp + 1];
-  const bool apart = SUMAC_SELF_TUNED && sizeof(SUMAC_OP_(accumulator)) <= 16;
+  const bool apart = SUMAC_INSTANCE_TUNED && sizeof(SUMAC_OPERATOR(accumulator)) <= 16;
   SUMAC_ROLLED
   for (int64_t first = starts[warp]; first <= last; first += sumac_warp_size()) {
     struct sumac_piece own = sumac_piece_of(launch, first + sumac_hardware_lane(), last, warp);
     const int64_t segment = sumac_lesser(first + sumac_hardware_lane(), last);
     const int64_t reach =
         sumac_lesser(launch->layout->plan.reduced.count,
-                     ((int64_t)(warp + 1) << launch->count) - first * SUMAC_SEGMENT_WEIGHT);
+                     ((int64_t)(warp + 1) << geometry->stretch_log) - first * SUMAC_SEGMENT_WEIGHT);
     int64_t ahead = own.begin;
     sumac_shuffle(sumac_all_lanes(), &ahead, &ahead, sizeof ahead, 0);
-    SUMAC_SELF_(prefetch)(&source, &launch->layout->plan,
-                          ahead + (int64_t)sumac_hardware_lane() * LINE, reach);
+    SUMAC_INSTANCE(prefetch)(&source, &launch->layout->plan,
+                             ahead + (int64_t)sumac_hardware_lane() * LINE, reach);
     sumac_prefetch_offset(sumac_launch_offsets(launch),
                           sumac_lesser(segment + 2 * (int64_t)sumac_warp_size(), last));
     int tier = own.length < 0 ? -1 : own.partial || own.length > IN_FOURS ? 2 : own.length > ALONE;
     if (apart)
-      SUMAC_SELF_(fold_chosen)(launch, &source, own, first, warp, tier == 0, 0, SHORT_BATCH);
+      SUMAC_INSTANCE(fold_chosen)(launch, &source, own, first, warp, tier == 0, 0, SHORT_BATCH);
     SUMAC_ROLLED
     for (int turn = apart; turn <= 2; turn++)
-      SUMAC_SELF_(fold_chosen)(launch, &source, own, first, warp, tier == turn,
-                               turn == 2 ? __builtin_ctz(sumac_warp_size()) : 2 * turn, BATCH);
+      SUMAC_INSTANCE(fold_chosen)(launch, &source, own, first, warp, tier == turn,
+                                  turn == 2 ? __builtin_ctz(sumac_warp_size()) : 2 * turn, BATCH);
   }
 }

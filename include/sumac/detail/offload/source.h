@@ -1,70 +1,71 @@
 /* Template: how a kernel reads elements, from arrays or an expression, and writes results. */
 
 typedef struct {
-#if SUMAC_SELF_RANK
+#if SUMAC_INSTANCE_RANK
   /* Not a local copy: the expression could hold its address in memory. See SUMAC_IN_REGISTERS. */
-  const SUMAC_SELF_(parameters) * parameters;
+  const SUMAC_INSTANCE(parameters) * parameters;
 #else
-  const SUMAC_OP_(input) * input[SUMAC_OP_(inputs)];
+  const SUMAC_OPERATOR(input) * input[SUMAC_OPERATOR(inputs)];
 #endif
   const uint8_t *mask;
   const struct sumac_layout *layout;
   bool skip_nan;
   const void *arguments; /* the operator's */
-} SUMAC_SELF_(source);
+} SUMAC_INSTANCE(source);
 
-SUMAC_INLINE SUMAC_SELF_(source) SUMAC_SELF_(open)(const struct sumac_launch *launch) {
+SUMAC_INLINE SUMAC_INSTANCE(source) SUMAC_INSTANCE(open)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
-  SUMAC_SELF_(source) source;
-#if SUMAC_SELF_RANK
+  SUMAC_INSTANCE(source) source;
+#if SUMAC_INSTANCE_RANK
   source.parameters = launch->arguments;
-  source.arguments = (const char *)launch->arguments + SUMAC_SELF_(op_arguments_offset);
+  source.arguments = (const char *)launch->arguments + SUMAC_INSTANCE(op_arguments_offset);
 #else
   SUMAC_UNROLL
-  for (int input = 0; input < SUMAC_OP_(inputs); input++)
+  for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
     source.input[input] = launch->input[input];
   source.arguments = launch->arguments;
 #endif
   source.mask = launch->mask;
   source.layout = launch->layout;
-  source.skip_nan = sumac_has_nan(SUMAC_OP_(type)) && (launch->flags & SUMAC_LAUNCH_SKIP_NAN);
+  source.skip_nan = sumac_has_nan(SUMAC_OPERATOR(type)) && (launch->flags & SUMAC_LAUNCH_SKIP_NAN);
   return source;
 }
 
 /* Reads the first `valid` of `count` elements, `step` apart, and gives a bit for each that counts.
  * All the loads are under way before any is needed. `valid` is at least 1. */
-SUMAC_INLINE uint32_t SUMAC_SELF_(gather)(const SUMAC_SELF_(source) * source,
-                                          struct sumac_cursor first, struct sumac_cursor step,
-                                          int count, int valid, SUMAC_OP_(point) * points) {
+SUMAC_INLINE uint32_t SUMAC_INSTANCE(gather)(const SUMAC_INSTANCE(source) * source,
+                                             struct sumac_cursor first, struct sumac_cursor step,
+                                             int count, int valid, SUMAC_OPERATOR(point) * points) {
   SUMAC_IN_REGISTERS(source, points)
   uint32_t kept = sumac_first_bits(valid);
-#if !SUMAC_SELF_RANK
+#if !SUMAC_INSTANCE_RANK
   /* Reading the last element again is cheaper than a branch around each load. */
   SUMAC_UNROLL
-  for (int input = 0; input < SUMAC_OP_(inputs); input++) {
+  for (int input = 0; input < SUMAC_OPERATOR(inputs); input++) {
     const char *start = (const char *)(source->input[input] + first.at[input]);
-    const int64_t bytes = sumac_opaque_step(step.at[input] * (int64_t)sizeof(SUMAC_OP_(input)));
+    const int64_t bytes =
+        sumac_opaque_step(step.at[input] * (int64_t)sizeof(SUMAC_OPERATOR(input)));
     SUMAC_UNROLL
     for (int k = 0; k < count; k++)
       points[k].operand[input] =
-          *(const SUMAC_OP_(input) *)(start + sumac_clamp(k, valid - 1) * bytes);
+          *(const SUMAC_OPERATOR(input) *)(start + sumac_clamp(k, valid - 1) * bytes);
   }
 #endif
   if (source->mask)
     kept = sumac_read_mask(source->mask, source->layout->geometry.wide_mask, first.at[SUMAC_MASK],
                            step.at[SUMAC_MASK], count, valid);
-#if SUMAC_SELF_RANK
+#if SUMAC_INSTANCE_RANK
   /* An expression may write, so it runs for no point twice and for none that is masked out. */
   if (kept == sumac_first_bits(count)) {
     SUMAC_UNROLL
     for (int k = 0; k < count; k++)
-      points[k] = SUMAC_SELF_(value)(sumac_advance(first, step, k), source->parameters);
+      points[k] = SUMAC_INSTANCE(value)(sumac_advance(first, step, k), source->parameters);
   } else {
     SUMAC_UNROLL
     for (int k = 0; k < count; k++) {
       __builtin_memset(&points[k], 0, sizeof *points);
       if (kept >> k & 1)
-        points[k] = SUMAC_SELF_(value)(sumac_advance(first, step, k), source->parameters);
+        points[k] = SUMAC_INSTANCE(value)(sumac_advance(first, step, k), source->parameters);
     }
   }
 #endif
@@ -72,66 +73,69 @@ SUMAC_INLINE uint32_t SUMAC_SELF_(gather)(const SUMAC_SELF_(source) * source,
     SUMAC_UNROLL
     for (int k = 0; k < count; k++) {
       SUMAC_UNROLL
-      for (int input = 0; input < SUMAC_OP_(inputs); input++)
-        kept &= ~((uint32_t)sumac_is_nan(&points[k].operand[input], SUMAC_OP_(type)) << k);
+      for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
+        kept &= ~((uint32_t)sumac_is_nan(&points[k].operand[input], SUMAC_OPERATOR(type)) << k);
     }
   }
   return kept;
 }
 
 /* Appends the first `valid` of `count` elements, `step` apart. */
-SUMAC_INLINE SUMAC_OP_(accumulator)
-    SUMAC_SELF_(fold_strided)(SUMAC_OP_(accumulator) before, const SUMAC_SELF_(source) * source,
-                              struct sumac_cursor first, struct sumac_cursor step, int count,
-                              int valid) {
-  SUMAC_OP_(point) points[SUMAC_SELF_(fold_batch)];
-  uint32_t kept = SUMAC_SELF_(gather)(source, first, step, count, valid, points);
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(fold_strided)(SUMAC_OPERATOR(accumulator) before,
+                                 const SUMAC_INSTANCE(source) * source, struct sumac_cursor first,
+                                 struct sumac_cursor step, int count, int valid) {
+  SUMAC_OPERATOR(point) points[SUMAC_INSTANCE(fold_batch)];
+  uint32_t kept = SUMAC_INSTANCE(gather)(source, first, step, count, valid, points);
   struct sumac_batch batch = {count, kept, 1, first.at[SUMAC_INDEX], step.at[SUMAC_INDEX]};
-  return SUMAC_OP_(append)(before, points, batch, source->arguments);
+  return SUMAC_OPERATOR(append)(before, points, batch, source->arguments);
 }
 
-#if !SUMAC_SELF_EXACT
+#if !SUMAC_INSTANCE_EXACT
 /* The initial value at `offset`, or the identity if the call has none. */
-SUMAC_INLINE SUMAC_OP_(accumulator)
-    SUMAC_SELF_(initial_at)(const struct sumac_launch *launch, int64_t offset) {
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(initial_at)(const struct sumac_launch *launch, int64_t offset) {
   if (!launch->initial)
-    return SUMAC_OP_(identity)();
-  if (SUMAC_OP_(resumes) != 0 && (launch->flags & SUMAC_LAUNCH_RESUME))
-    return SUMAC_OP_(resume_at)(launch->initial, offset);
-  return ((const SUMAC_OP_(accumulator) *)launch->initial)[offset];
+    return SUMAC_OPERATOR(identity)();
+  if (SUMAC_OPERATOR(resumes) != 0 && (launch->flags & SUMAC_LAUNCH_RESUME))
+    return SUMAC_OPERATOR(resume_at)(launch->initial, offset);
+  return ((const SUMAC_OPERATOR(accumulator) *)launch->initial)[offset];
 }
 
-SUMAC_INLINE void SUMAC_SELF_(deliver)(const struct sumac_launch *launch,
-                                       const SUMAC_SELF_(source) * source,
-                                       struct sumac_cursor output, SUMAC_OP_(accumulator) all) {
+SUMAC_INLINE void SUMAC_INSTANCE(deliver)(const struct sumac_launch *launch,
+                                          const SUMAC_INSTANCE(source) * source,
+                                          struct sumac_cursor output,
+                                          SUMAC_OPERATOR(accumulator) all) {
   const int64_t offset = output.at[SUMAC_OUT];
   if (launch->initial)
-    all = SUMAC_OP_(combine)(SUMAC_SELF_(initial_at)(launch, output.at[SUMAC_INITIAL]), all);
+    all =
+        SUMAC_OPERATOR(combine)(SUMAC_INSTANCE(initial_at)(launch, output.at[SUMAC_INITIAL]), all);
   if (launch->flags & SUMAC_LAUNCH_RAW)
-    ((SUMAC_OP_(accumulator) *)launch->out)[offset] = all;
+    ((SUMAC_OPERATOR(accumulator) *)launch->out)[offset] = all;
   else
-    ((SUMAC_OP_(result) *)launch->out)[offset] = SUMAC_OP_(conclude)(all, source->arguments);
+    ((SUMAC_OPERATOR(result) *)launch->out)[offset] =
+        SUMAC_OPERATOR(conclude)(all, source->arguments);
 }
 
 /* One thread's share of `count` partial results that lie `stride` apart, such that the shares of
  * 1 << sharers_log threads combine in thread order. */
-SUMAC_INLINE SUMAC_OP_(accumulator)
-    SUMAC_SELF_(fold_partials)(const SUMAC_OP_(accumulator) * partials, int stride, int count,
-                               int sharer, int sharers_log) {
+SUMAC_INLINE SUMAC_OPERATOR(accumulator)
+    SUMAC_INSTANCE(fold_partials)(const SUMAC_OPERATOR(accumulator) * partials, int stride,
+                                  int count, int sharer, int sharers_log) {
   enum { AT_ONCE = sizeof *partials <= 16 ? 4 : 1 };
   int share = ((count - 1) >> sharers_log) + 1;
   int end = (sharer + 1) * share < count ? (sharer + 1) * share : count;
-  SUMAC_OP_(accumulator) all = SUMAC_OP_(identity)();
+  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
   SUMAC_ROLLED
   for (int i = sharer * share; i < end; i += AT_ONCE) {
-    SUMAC_OP_(accumulator) parts[AT_ONCE];
+    SUMAC_OPERATOR(accumulator) parts[AT_ONCE];
     SUMAC_UNROLL
     for (int k = 0; k < AT_ONCE; k++)
       parts[k] = partials[(int64_t)(i + k < end ? i + k : i) * stride];
     SUMAC_UNROLL
     for (int k = 0; k < AT_ONCE; k++)
       if (i + k < end)
-        all = SUMAC_OP_(combine)(SUMAC_VALUE(all), SUMAC_VALUE(parts[k]));
+        all = SUMAC_OPERATOR(combine)(SUMAC_VALUE(all), SUMAC_VALUE(parts[k]));
   }
   return all;
 }

@@ -9,11 +9,11 @@
 #include <sumac/sumac.h>
 #include <sumac/warp.h>
 
-/* Names for the element type in hand, whose suffix is SUMAC_T. */
-#define SUMAC_TYPED(name) SUMAC_PASTE(name, SUMAC_T)
-#define SUMAC_T_(trait) SUMAC_PASTE(SUMAC_TYPED(sumac_element), trait)
-#define SUMAC_OF_(op, suffix) SUMAC_PASTE(SUMAC_TYPED(op), suffix)
-#define SUMAC_THIS_(suffix) SUMAC_PASTE(SUMAC_OP_NAME, suffix)
+/* For the element type in hand: a name with its suffix, one of its traits, and a member of another
+ * of its operators. */
+#define SUMAC_TYPED(name) SUMAC_PASTE(name, SUMAC_SUFFIX)
+#define SUMAC_ELEMENT(trait) SUMAC_PASTE(SUMAC_TYPED(sumac_element), trait)
+#define SUMAC_SIBLING(op, suffix) SUMAC_PASTE(SUMAC_TYPED(op), suffix)
 
 /* Parameters that a lift has no use for. */
 #define SUMAC_NO_INDEX int64_t index __attribute__((unused))

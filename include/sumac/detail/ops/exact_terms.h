@@ -5,53 +5,56 @@
  *   SUMAC_EXACT_ABSOLUTE  1 to take the absolute value of the first factor */
 
 /* A product of two floats is exact in a double, which leaves one factor fewer. */
-#define SUMAC_EXACT_DOUBLES (SUMAC_EXACT_FACTORS - (SUMAC_T_BITS == 32 && SUMAC_EXACT_FACTORS > 1))
+#define SUMAC_EXACT_DOUBLES                                                                        \
+  (SUMAC_EXACT_FACTORS - (SUMAC_ELEMENT_BITS == 32 && SUMAC_EXACT_FACTORS > 1))
 
 /* Each term of the expansion holds about 48 bits. These are enough that data spanning 15 decades
  * never spills. The low part of a product starts one term down. */
 enum {
-  SUMAC_THIS_(depth) = SUMAC_EXACT_FACTORS == 3   ? 6
-                       : SUMAC_EXACT_FACTORS == 2 ? 4
-                       : SUMAC_T_BITS == 64       ? 3
-                                                  : 2,
-  SUMAC_THIS_(length) = SUMAC_THIS_(depth) + SUMAC_EXACT_DOUBLES - 1
+  SUMAC_OPERATOR(depth) = SUMAC_EXACT_FACTORS == 3   ? 6
+                          : SUMAC_EXACT_FACTORS == 2 ? 4
+                          : SUMAC_ELEMENT_BITS == 64 ? 3
+                                                     : 2,
+  SUMAC_OPERATOR(length) = SUMAC_OPERATOR(depth) + SUMAC_EXACT_DOUBLES - 1
 };
 
 typedef struct {
-  double terms[SUMAC_THIS_(length)];
+  double terms[SUMAC_OPERATOR(length)];
   int64_t *words;
-} SUMAC_THIS_(expansion);
+} SUMAC_OPERATOR(expansion);
 
-_Static_assert(sizeof(SUMAC_THIS_(expansion)) <= SUMAC_MAX_EXPANSION_BYTES, "team memory is short");
+_Static_assert(sizeof(SUMAC_OPERATOR(expansion)) <= SUMAC_MAX_EXPANSION_BYTES,
+               "team memory is short");
 
-SUMAC_INLINE SUMAC_THIS_(expansion) SUMAC_THIS_(identity)(void) {
-  return (SUMAC_THIS_(expansion)){{0}, NULL};
+SUMAC_INLINE SUMAC_OPERATOR(expansion) SUMAC_OPERATOR(identity)(void) {
+  return (SUMAC_OPERATOR(expansion)){{0}, NULL};
 }
 
 /* Moves the terms to the long accumulator at `words`. */
-SUMAC_INLINE SUMAC_THIS_(expansion) SUMAC_THIS_(flush)(SUMAC_THIS_(expansion) sum, int64_t *words) {
+SUMAC_INLINE SUMAC_OPERATOR(expansion)
+    SUMAC_OPERATOR(flush)(SUMAC_OPERATOR(expansion) sum, int64_t *words) {
   SUMAC_UNROLL
-  for (int i = 0; i < SUMAC_THIS_(length); i++)
+  for (int i = 0; i < SUMAC_OPERATOR(length); i++)
     sumac_spill(words, sum.terms[i]);
-  return (SUMAC_THIS_(expansion)){{0}, words};
+  return (SUMAC_OPERATOR(expansion)){{0}, words};
 }
 
-SUMAC_INLINE SUMAC_THIS_(expansion)
-    SUMAC_THIS_(combine)(SUMAC_THIS_(expansion) a, SUMAC_THIS_(expansion) b) {
-  SUMAC_THIS_(expansion) tried = a;
+SUMAC_INLINE SUMAC_OPERATOR(expansion)
+    SUMAC_OPERATOR(combine)(SUMAC_OPERATOR(expansion) a, SUMAC_OPERATOR(expansion) b) {
+  SUMAC_OPERATOR(expansion) tried = a;
   bool failed = false;
   SUMAC_UNROLL
-  for (int i = 0; i < SUMAC_THIS_(length); i++)
-    failed |= sumac_feed(tried.terms + i, SUMAC_THIS_(length) - i, b.terms[i]);
+  for (int i = 0; i < SUMAC_OPERATOR(length); i++)
+    failed |= sumac_feed(tried.terms + i, SUMAC_OPERATOR(length) - i, b.terms[i]);
   if (!failed)
     return tried;
-  SUMAC_THIS_(flush)(b, a.words);
+  SUMAC_OPERATOR(flush)(b, a.words);
   return a;
 }
 
 /* The factors of element k as doubles; zeros if it does not count. */
-SUMAC_INLINE void SUMAC_THIS_(factors)(const SUMAC_T_(type) * x, struct sumac_batch batch, int k,
-                                       double *factors) {
+SUMAC_INLINE void SUMAC_OPERATOR(factors)(const SUMAC_ELEMENT(type) * x, struct sumac_batch batch,
+                                          int k, double *factors) {
   SUMAC_UNROLL
   for (int i = 0; i < SUMAC_EXACT_FACTORS; i++) {
     int input = i < SUMAC_OP_INPUTS ? i : SUMAC_OP_INPUTS - 1;
@@ -65,8 +68,8 @@ SUMAC_INLINE void SUMAC_THIS_(factors)(const SUMAC_T_(type) * x, struct sumac_ba
 #endif
 }
 
-SUMAC_INLINE bool SUMAC_THIS_(feed)(double *terms, const double *factors) {
-  const int depth = SUMAC_THIS_(depth);
+SUMAC_INLINE bool SUMAC_OPERATOR(feed)(double *terms, const double *factors) {
+  const int depth = SUMAC_OPERATOR(depth);
 #if SUMAC_EXACT_DOUBLES == 1
   return sumac_feed(terms, depth, factors[0]);
 #else
@@ -86,31 +89,31 @@ SUMAC_INLINE bool SUMAC_THIS_(feed)(double *terms, const double *factors) {
 
 /* The batch goes through a copy of the expansion without a branch. If any of it was left over, the
  * copy is dropped and everything spills, so that an outlier does not stay to crowd the terms. */
-SUMAC_INLINE SUMAC_THIS_(expansion)
-    SUMAC_THIS_(absorb)(SUMAC_THIS_(expansion) before, const SUMAC_T_(type) * x,
-                        struct sumac_batch batch) {
-  SUMAC_THIS_(expansion) tried = before;
+SUMAC_INLINE SUMAC_OPERATOR(expansion)
+    SUMAC_OPERATOR(absorb)(SUMAC_OPERATOR(expansion) before, const SUMAC_ELEMENT(type) * x,
+                           struct sumac_batch batch) {
+  SUMAC_OPERATOR(expansion) tried = before;
   bool failed = false;
   double factors[SUMAC_EXACT_FACTORS];
   SUMAC_UNROLL
   for (int k = 0; k < batch.count; k++) {
-    SUMAC_THIS_(factors)(x, batch, k, factors);
-    failed |= SUMAC_THIS_(feed)(tried.terms, factors);
+    SUMAC_OPERATOR(factors)(x, batch, k, factors);
+    failed |= SUMAC_OPERATOR(feed)(tried.terms, factors);
   }
   if (__builtin_expect(!failed, 1))
     return tried;
 
   /* Through memory, so that the fast path holds the elements and not their wider factors. */
-  volatile SUMAC_T_(type) held[SUMAC_MAX_BATCH * SUMAC_OP_INPUTS];
+  volatile SUMAC_ELEMENT(type) held[SUMAC_MAX_BATCH * SUMAC_OP_INPUTS];
   SUMAC_UNROLL
   for (int i = 0; i < batch.count * SUMAC_OP_INPUTS; i++)
     held[i] = x[i];
   SUMAC_ROLLED
   for (int k = 0; k < batch.count; k++) {
-    SUMAC_T_(type) element[SUMAC_OP_INPUTS];
+    SUMAC_ELEMENT(type) element[SUMAC_OP_INPUTS];
     for (int i = 0; i < SUMAC_OP_INPUTS; i++)
       element[i] = held[k * SUMAC_OP_INPUTS + i];
-    SUMAC_THIS_(factors)(element, (struct sumac_batch){.kept = batch.kept >> k}, 0, factors);
+    SUMAC_OPERATOR(factors)(element, (struct sumac_batch){.kept = batch.kept >> k}, 0, factors);
 #if SUMAC_EXACT_DOUBLES == 1
     sumac_spill(before.words, factors[0]);
 #elif SUMAC_EXACT_DOUBLES == 2
@@ -119,13 +122,13 @@ SUMAC_INLINE SUMAC_THIS_(expansion)
     sumac_spill_triple(before.words, factors[0], factors[1], factors[2]);
 #endif
   }
-  return SUMAC_THIS_(flush)(before, before.words);
+  return SUMAC_OPERATOR(flush)(before, before.words);
 }
 
 #define SUMAC_OP_EXACT
-#define SUMAC_OP_SHAPES (SUMAC_T_COMMON_SHAPES & ~SUMAC_SHAPE_SCAN)
-#define SUMAC_OP_ACCUMULATOR SUMAC_THIS_(expansion)
-#define SUMAC_OP_RESULT SUMAC_T_(type)
+#define SUMAC_OP_SHAPES (SUMAC_COMMON_SHAPES & ~SUMAC_SHAPE_SCAN)
+#define SUMAC_OP_ACCUMULATOR SUMAC_OPERATOR(expansion)
+#define SUMAC_OP_RESULT SUMAC_ELEMENT(type)
 #include <sumac/detail/ops/builtin.h>
 
 #undef SUMAC_EXACT_FACTORS

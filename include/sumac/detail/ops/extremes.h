@@ -1,53 +1,54 @@
 /* Template: the minima and maxima of one element type, and their locations. */
 
-#if !SUMAC_T_IS(SUMAC_COMPLEX)
+#if !SUMAC_ELEMENT_IS(SUMAC_COMPLEX)
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_min)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_MIN
-#define SUMAC_EXTREME_WORST SUMAC_T_(highest)
-#define SUMAC_EXTREME_BETTER SUMAC_T_(lesser)
+#define SUMAC_EXTREME_WORST SUMAC_ELEMENT(highest)
+#define SUMAC_EXTREME_BETTER SUMAC_ELEMENT(lesser)
 #include <sumac/detail/ops/extreme.h>
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_max)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_MAX
-#define SUMAC_EXTREME_WORST SUMAC_T_(lowest)
-#define SUMAC_EXTREME_BETTER SUMAC_T_(greater)
+#define SUMAC_EXTREME_WORST SUMAC_ELEMENT(lowest)
+#define SUMAC_EXTREME_BETTER SUMAC_ELEMENT(greater)
 #include <sumac/detail/ops/extreme.h>
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_minmax)
 typedef struct {
-  SUMAC_T_(value) min, max;
-} SUMAC_THIS_(bounds);
+  SUMAC_ELEMENT(value) min, max;
+} SUMAC_OPERATOR(bounds);
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_MINMAX
-#define SUMAC_OP_ACCUMULATOR SUMAC_THIS_(bounds)
+#define SUMAC_OP_ACCUMULATOR SUMAC_OPERATOR(bounds)
 #define SUMAC_OP_RESULT SUMAC_TYPED(sumac_range)
-#define SUMAC_OP_RESUME SUMAC_THIS_(resume)
-SUMAC_INLINE SUMAC_THIS_(bounds) SUMAC_THIS_(identity)(void) {
-  return (SUMAC_THIS_(bounds)){SUMAC_T_(highest)(), SUMAC_T_(lowest)()};
+#define SUMAC_OP_RESUME SUMAC_OPERATOR(resume)
+SUMAC_INLINE SUMAC_OPERATOR(bounds) SUMAC_OPERATOR(identity)(void) {
+  return (SUMAC_OPERATOR(bounds)){SUMAC_ELEMENT(highest)(), SUMAC_ELEMENT(lowest)()};
 }
-SUMAC_INLINE SUMAC_THIS_(bounds) SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_NO_INDEX) {
-  return (SUMAC_THIS_(bounds)){SUMAC_T_(load)(x), SUMAC_T_(load)(x)};
+SUMAC_INLINE SUMAC_OPERATOR(bounds) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+  return (SUMAC_OPERATOR(bounds)){SUMAC_ELEMENT(load)(x), SUMAC_ELEMENT(load)(x)};
 }
-SUMAC_INLINE SUMAC_THIS_(bounds)
-    SUMAC_THIS_(combine)(SUMAC_THIS_(bounds) a, SUMAC_THIS_(bounds) b) {
-  return (SUMAC_THIS_(bounds)){SUMAC_T_(lesser)(a.min, b.min), SUMAC_T_(greater)(a.max, b.max)};
+SUMAC_INLINE SUMAC_OPERATOR(bounds)
+    SUMAC_OPERATOR(combine)(SUMAC_OPERATOR(bounds) a, SUMAC_OPERATOR(bounds) b) {
+  return (SUMAC_OPERATOR(bounds)){SUMAC_ELEMENT(lesser)(a.min, b.min),
+                                  SUMAC_ELEMENT(greater)(a.max, b.max)};
 }
-SUMAC_INLINE SUMAC_OP_RESULT SUMAC_THIS_(finish)(SUMAC_THIS_(bounds) all) {
-  return (SUMAC_OP_RESULT){SUMAC_T_(store)(all.min), SUMAC_T_(store)(all.max)};
+SUMAC_INLINE SUMAC_OP_RESULT SUMAC_OPERATOR(finish)(SUMAC_OPERATOR(bounds) all) {
+  return (SUMAC_OP_RESULT){SUMAC_ELEMENT(store)(all.min), SUMAC_ELEMENT(store)(all.max)};
 }
-SUMAC_INLINE SUMAC_THIS_(bounds) SUMAC_THIS_(resume)(SUMAC_OP_RESULT range) {
-  return (SUMAC_THIS_(bounds)){SUMAC_T_(load)(range.min), SUMAC_T_(load)(range.max)};
+SUMAC_INLINE SUMAC_OPERATOR(bounds) SUMAC_OPERATOR(resume)(SUMAC_OP_RESULT range) {
+  return (SUMAC_OPERATOR(bounds)){SUMAC_ELEMENT(load)(range.min), SUMAC_ELEMENT(load)(range.max)};
 }
 #include <sumac/detail/ops/builtin.h>
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_argmin)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_ARGMIN
-#define SUMAC_LOCATION_WORST SUMAC_T_(highest)()
+#define SUMAC_LOCATION_WORST SUMAC_ELEMENT(highest)()
 #define SUMAC_LOCATION_AS_GOOD <=
 #include <sumac/detail/ops/location.h>
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_argmax)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_ARGMAX
-#define SUMAC_LOCATION_WORST SUMAC_T_(lowest)()
+#define SUMAC_LOCATION_WORST SUMAC_ELEMENT(lowest)()
 #define SUMAC_LOCATION_AS_GOOD >=
 #include <sumac/detail/ops/location.h>
 #endif
@@ -61,30 +62,31 @@ SUMAC_INLINE SUMAC_THIS_(bounds) SUMAC_THIS_(resume)(SUMAC_OP_RESULT range) {
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_absmax)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_ABSMAX
-#define SUMAC_OP_ACCUMULATOR SUMAC_T_(size)
-#define SUMAC_OP_RESULT SUMAC_T_(magnitude)
-#define SUMAC_OP_RESUME SUMAC_T_(load_size)
-SUMAC_INLINE SUMAC_T_(size) SUMAC_THIS_(identity)(void) { return 0; }
-SUMAC_INLINE SUMAC_T_(size) SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_NO_INDEX) {
-  return SUMAC_T_(size_of)(x);
+#define SUMAC_OP_ACCUMULATOR SUMAC_ELEMENT(size)
+#define SUMAC_OP_RESULT SUMAC_ELEMENT(magnitude)
+#define SUMAC_OP_RESUME SUMAC_ELEMENT(load_size)
+SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_OPERATOR(identity)(void) { return 0; }
+SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+  return SUMAC_ELEMENT(size_of)(x);
 }
-SUMAC_INLINE SUMAC_T_(size) SUMAC_THIS_(combine)(SUMAC_T_(size) a, SUMAC_T_(size) b) {
+SUMAC_INLINE SUMAC_ELEMENT(size)
+    SUMAC_OPERATOR(combine)(SUMAC_ELEMENT(size) a, SUMAC_ELEMENT(size) b) {
   return SUMAC_IEEE(b > a || SUMAC_IS_NAN(b) ? b : a);
 }
-SUMAC_INLINE SUMAC_T_(magnitude) SUMAC_THIS_(finish)(SUMAC_T_(size) all) {
-  return SUMAC_T_(store_size)(all);
+SUMAC_INLINE SUMAC_ELEMENT(magnitude) SUMAC_OPERATOR(finish)(SUMAC_ELEMENT(size) all) {
+  return SUMAC_ELEMENT(store_size)(all);
 }
 #include <sumac/detail/ops/builtin.h>
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_distance_max)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_DISTANCE_MAX
 #define SUMAC_OP_INPUTS 2
-#define SUMAC_OP_ACCUMULATOR SUMAC_T_(measure)
-#define SUMAC_OP_RESULT SUMAC_T_(norm)
+#define SUMAC_OP_ACCUMULATOR SUMAC_ELEMENT(measure)
+#define SUMAC_OP_RESULT SUMAC_ELEMENT(norm)
 #define SUMAC_SCALAR_IDENTITY 0
 #define SUMAC_SCALAR_COMBINE SUMAC_IEEE(b > a || SUMAC_IS_NAN(b) ? b : a)
-SUMAC_INLINE SUMAC_T_(measure)
-    SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_T_(type) y, SUMAC_NO_INDEX) {
-  return SUMAC_T_(distance)(x, y);
+SUMAC_INLINE SUMAC_ELEMENT(measure)
+    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y, SUMAC_NO_INDEX) {
+  return SUMAC_ELEMENT(distance)(x, y);
 }
 #include <sumac/detail/ops/scalar.h>

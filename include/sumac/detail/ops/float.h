@@ -5,71 +5,82 @@
  *   size       an absolute value as it is compared; `magnitude` is the result
  *   measure    a sum of sizes on the way; `norm` is the result
  *   real       the result of a variance */
-#if SUMAC_T_BITS == 64
-typedef double SUMAC_T_(value);
-typedef uint64_t SUMAC_T_(bits);
+#if SUMAC_ELEMENT_BITS == 64
+typedef double SUMAC_ELEMENT(value);
+typedef uint64_t SUMAC_ELEMENT(bits);
 #else
-typedef float SUMAC_T_(value);
-typedef uint32_t SUMAC_T_(bits);
+typedef float SUMAC_ELEMENT(value);
+typedef uint32_t SUMAC_ELEMENT(bits);
 #endif
-typedef SUMAC_T_(value) SUMAC_T_(wide), SUMAC_T_(size), SUMAC_T_(norm), SUMAC_T_(real);
-typedef double SUMAC_T_(total), SUMAC_T_(measure), SUMAC_T_(origin);
-typedef SUMAC_T_(type) SUMAC_T_(magnitude);
-typedef SUMAC_TYPED(sumac_location) SUMAC_T_(magnitude_location);
+typedef SUMAC_ELEMENT(value) SUMAC_ELEMENT(wide), SUMAC_ELEMENT(size), SUMAC_ELEMENT(norm),
+    SUMAC_ELEMENT(real);
+typedef double SUMAC_ELEMENT(total), SUMAC_ELEMENT(measure), SUMAC_ELEMENT(origin);
+typedef SUMAC_ELEMENT(type) SUMAC_ELEMENT(magnitude);
+typedef SUMAC_TYPED(sumac_location) SUMAC_ELEMENT(magnitude_location);
 
-#if SUMAC_T_BITS == 16
-SUMAC_INLINE float SUMAC_T_(load)(SUMAC_T_(type) x) { return SUMAC_TYPED(sumac_float_of)(x); }
-SUMAC_INLINE SUMAC_T_(type) SUMAC_T_(store)(float x) {
+#if SUMAC_ELEMENT_BITS == 16
+SUMAC_INLINE float SUMAC_ELEMENT(load)(SUMAC_ELEMENT(type) x) {
+  return SUMAC_TYPED(sumac_float_of)(x);
+}
+SUMAC_INLINE SUMAC_ELEMENT(type) SUMAC_ELEMENT(store)(float x) {
   return SUMAC_PASTE(SUMAC_TYPED(sumac), of_float)(x);
 }
 #else
-SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(load)(SUMAC_T_(type) x) { return x; }
-SUMAC_INLINE SUMAC_T_(type) SUMAC_T_(store)(SUMAC_T_(value) x) { return x; }
+SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(load)(SUMAC_ELEMENT(type) x) { return x; }
+SUMAC_INLINE SUMAC_ELEMENT(type) SUMAC_ELEMENT(store)(SUMAC_ELEMENT(value) x) { return x; }
 #endif
 
-SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(highest)(void) { return sumac_infinity(); }
-SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(lowest)(void) { return SUMAC_IEEE(-sumac_infinity()); }
+SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(highest)(void) { return sumac_infinity(); }
+SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(lowest)(void) {
+  return SUMAC_IEEE(-sumac_infinity());
+}
 
 /* NaN wins, and -0 is below +0. */
-SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(lesser)(SUMAC_T_(value) a, SUMAC_T_(value) b) {
-#if SUMAC_T_BITS < 64 && defined(__NVPTX__) && __CUDA_ARCH__ >= 800 && !SUMAC_FINITE_MATH
+SUMAC_INLINE SUMAC_ELEMENT(value)
+    SUMAC_ELEMENT(lesser)(SUMAC_ELEMENT(value) a, SUMAC_ELEMENT(value) b) {
+#if SUMAC_ELEMENT_BITS < 64 && defined(__NVPTX__) && __CUDA_ARCH__ >= 800 && !SUMAC_FINITE_MATH
   float least;
   __asm__("min.NaN.f32 %0, %1, %2;" : "=f"(least) : "f"(a), "f"(b));
   return least;
 #else
   /* The two orders disagree only for zeros and NaN. Their OR is then -0, or still a NaN. */
   union {
-    SUMAC_T_(value) value;
-    SUMAC_T_(bits) bits;
+    SUMAC_ELEMENT(value) value;
+    SUMAC_ELEMENT(bits) bits;
   } one = {SUMAC_IEEE(a < b ? a : b)}, other = {SUMAC_IEEE(b < a ? b : a)};
   one.bits |= other.bits;
   return one.value;
 #endif
 }
 
-SUMAC_INLINE SUMAC_T_(value) SUMAC_T_(greater)(SUMAC_T_(value) a, SUMAC_T_(value) b) {
-  return SUMAC_IEEE(-SUMAC_T_(lesser)(-a, -b));
+SUMAC_INLINE SUMAC_ELEMENT(value)
+    SUMAC_ELEMENT(greater)(SUMAC_ELEMENT(value) a, SUMAC_ELEMENT(value) b) {
+  return SUMAC_IEEE(-SUMAC_ELEMENT(lesser)(-a, -b));
 }
 
-SUMAC_INLINE SUMAC_T_(size) SUMAC_T_(size_of)(SUMAC_T_(type) x) {
-  return _Generic(SUMAC_T_(load)(x),
-      float: SUMAC_IEEE(__builtin_fabsf((float)SUMAC_T_(load)(x))),
-      default: sumac_fabs(SUMAC_T_(load)(x)));
+SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_ELEMENT(size_of)(SUMAC_ELEMENT(type) x) {
+  return _Generic(SUMAC_ELEMENT(load)(x),
+      float: SUMAC_IEEE(__builtin_fabsf((float)SUMAC_ELEMENT(load)(x))),
+      default: sumac_fabs(SUMAC_ELEMENT(load)(x)));
 }
-SUMAC_INLINE SUMAC_T_(magnitude) SUMAC_T_(store_size)(SUMAC_T_(size) x) {
-  return SUMAC_T_(store)(x);
+SUMAC_INLINE SUMAC_ELEMENT(magnitude) SUMAC_ELEMENT(store_size)(SUMAC_ELEMENT(size) x) {
+  return SUMAC_ELEMENT(store)(x);
 }
-SUMAC_INLINE SUMAC_T_(size) SUMAC_T_(load_size)(SUMAC_T_(magnitude) x) { return SUMAC_T_(load)(x); }
+SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_ELEMENT(load_size)(SUMAC_ELEMENT(magnitude) x) {
+  return SUMAC_ELEMENT(load)(x);
+}
 
-SUMAC_INLINE bool SUMAC_T_(is_nonzero)(SUMAC_T_(type) x) { return SUMAC_T_(load)(x) != 0; }
+SUMAC_INLINE bool SUMAC_ELEMENT(is_nonzero)(SUMAC_ELEMENT(type) x) {
+  return SUMAC_ELEMENT(load)(x) != 0;
+}
 
-SUMAC_INLINE double SUMAC_T_(widen)(SUMAC_T_(type) x) { return SUMAC_T_(load)(x); }
-SUMAC_INLINE double SUMAC_T_(square)(SUMAC_T_(type) x) {
-  return SUMAC_T_(widen)(x) * SUMAC_T_(widen)(x);
+SUMAC_INLINE double SUMAC_ELEMENT(widen)(SUMAC_ELEMENT(type) x) { return SUMAC_ELEMENT(load)(x); }
+SUMAC_INLINE double SUMAC_ELEMENT(square)(SUMAC_ELEMENT(type) x) {
+  return SUMAC_ELEMENT(widen)(x) * SUMAC_ELEMENT(widen)(x);
 }
-SUMAC_INLINE double SUMAC_T_(distance)(SUMAC_T_(type) x, SUMAC_T_(type) y) {
-  return sumac_fabs(SUMAC_T_(widen)(x) - SUMAC_T_(widen)(y));
+SUMAC_INLINE double SUMAC_ELEMENT(distance)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y) {
+  return sumac_fabs(SUMAC_ELEMENT(widen)(x) - SUMAC_ELEMENT(widen)(y));
 }
-SUMAC_INLINE double SUMAC_T_(difference)(double to, double from) { return to - from; }
+SUMAC_INLINE double SUMAC_ELEMENT(difference)(double to, double from) { return to - from; }
 
 #include <sumac/detail/ops/real.h>

@@ -1,19 +1,19 @@
 /* Template: the product of one element type. */
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_prod)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_PROD
-#define SUMAC_OP_RESULT SUMAC_T_(wide)
+#define SUMAC_OP_RESULT SUMAC_ELEMENT(wide)
 
-#if SUMAC_T_IS(SUMAC_INTEGER)
-#define SUMAC_OP_ACCUMULATOR SUMAC_T_(total)
+#if SUMAC_ELEMENT_IS(SUMAC_INTEGER)
+#define SUMAC_OP_ACCUMULATOR SUMAC_ELEMENT(total)
 #define SUMAC_SCALAR_IDENTITY 1
 #define SUMAC_SCALAR_COMBINE (a * b)
-SUMAC_INLINE SUMAC_T_(total) SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_NO_INDEX) {
-  return SUMAC_T_(widen)(x);
+SUMAC_INLINE SUMAC_ELEMENT(total) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+  return SUMAC_ELEMENT(widen)(x);
 }
 #include <sumac/detail/ops/scalar.h>
 #else
 
-#if SUMAC_T_IS(SUMAC_COMPLEX)
+#if SUMAC_ELEMENT_IS(SUMAC_COMPLEX)
 #define SUMAC_OP_ACCUMULATOR sumac_scaled_complex
 #define SUMAC_PRODUCT_MULTIPLY sumac_multiply_scaled_complex
 #define SUMAC_PRODUCT_UNSCALE sumac_unscale_complex
@@ -22,35 +22,35 @@ SUMAC_INLINE SUMAC_T_(total) SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_NO_INDEX)
 #define SUMAC_PRODUCT_MULTIPLY sumac_multiply_scaled
 #define SUMAC_PRODUCT_UNSCALE sumac_unscale
 #endif
-#define SUMAC_OP_RESUME SUMAC_THIS_(resume)
+#define SUMAC_OP_RESUME SUMAC_OPERATOR(resume)
 
-SUMAC_INLINE SUMAC_OP_ACCUMULATOR SUMAC_THIS_(identity)(void) {
-  return (SUMAC_OP_ACCUMULATOR){SUMAC_T_(number)(1), 0};
+SUMAC_INLINE SUMAC_OP_ACCUMULATOR SUMAC_OPERATOR(identity)(void) {
+  return (SUMAC_OP_ACCUMULATOR){SUMAC_ELEMENT(number)(1), 0};
 }
-SUMAC_INLINE SUMAC_OP_ACCUMULATOR SUMAC_THIS_(lift)(SUMAC_T_(type) x, SUMAC_NO_INDEX) {
-  return (SUMAC_OP_ACCUMULATOR){SUMAC_T_(widen)(x), 0};
+SUMAC_INLINE SUMAC_OP_ACCUMULATOR SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+  return (SUMAC_OP_ACCUMULATOR){SUMAC_ELEMENT(widen)(x), 0};
 }
-SUMAC_INLINE SUMAC_OP_ACCUMULATOR SUMAC_THIS_(combine)(SUMAC_OP_ACCUMULATOR a,
-                                                       SUMAC_OP_ACCUMULATOR b) {
+SUMAC_INLINE SUMAC_OP_ACCUMULATOR SUMAC_OPERATOR(combine)(SUMAC_OP_ACCUMULATOR a,
+                                                          SUMAC_OP_ACCUMULATOR b) {
   return SUMAC_PRODUCT_MULTIPLY(a, b);
 }
-SUMAC_INLINE SUMAC_T_(wide) SUMAC_THIS_(finish)(SUMAC_OP_ACCUMULATOR all) {
-  return SUMAC_T_(store_total)(SUMAC_PRODUCT_UNSCALE(all));
+SUMAC_INLINE SUMAC_ELEMENT(wide) SUMAC_OPERATOR(finish)(SUMAC_OP_ACCUMULATOR all) {
+  return SUMAC_ELEMENT(store_total)(SUMAC_PRODUCT_UNSCALE(all));
 }
-SUMAC_INLINE SUMAC_OP_ACCUMULATOR SUMAC_THIS_(resume)(SUMAC_T_(wide) result) {
-  return (SUMAC_OP_ACCUMULATOR){SUMAC_T_(load_total)(result), 0};
+SUMAC_INLINE SUMAC_OP_ACCUMULATOR SUMAC_OPERATOR(resume)(SUMAC_ELEMENT(wide) result) {
+  return (SUMAC_OP_ACCUMULATOR){SUMAC_ELEMENT(load_total)(result), 0};
 }
 
-#if SUMAC_T_IS(SUMAC_FLOAT) && SUMAC_T_BITS < 64
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS < 64
 /* One test of the range for several factors. */
 #define SUMAC_OP_BATCH
-SUMAC_INLINE sumac_scaled SUMAC_THIS_(absorb)(sumac_scaled all, const SUMAC_T_(type) * x,
-                                              struct sumac_batch batch) {
+SUMAC_INLINE sumac_scaled SUMAC_OPERATOR(absorb)(sumac_scaled all, const SUMAC_ELEMENT(type) * x,
+                                                 struct sumac_batch batch) {
   double group = 1;
   SUMAC_UNROLL
   for (int k = 0; k < batch.count; k++) {
     if (sumac_batch_keeps(batch, k))
-      group *= SUMAC_T_(widen)(x[k]);
+      group *= SUMAC_ELEMENT(widen)(x[k]);
     if ((k + 1) % SUMAC_FLOAT_FACTORS == 0 || k + 1 == batch.count) {
       all = sumac_multiply_scaled(all, (sumac_scaled){group, 0});
       group = 1;

@@ -1,11 +1,20 @@
 /* Template: the traits that floats and integers share. */
-SUMAC_INLINE SUMAC_T_(total) SUMAC_T_(number)(int x) { return (SUMAC_T_(total))x; }
-SUMAC_INLINE SUMAC_T_(total) SUMAC_T_(add)(SUMAC_T_(total) a, SUMAC_T_(total) b) { return a + b; }
-SUMAC_INLINE SUMAC_T_(total) SUMAC_T_(multiply)(SUMAC_T_(total) a, SUMAC_T_(total) b) {
+SUMAC_INLINE SUMAC_ELEMENT(total) SUMAC_ELEMENT(number)(int x) { return (SUMAC_ELEMENT(total))x; }
+SUMAC_INLINE SUMAC_ELEMENT(total)
+    SUMAC_ELEMENT(add)(SUMAC_ELEMENT(total) a, SUMAC_ELEMENT(total) b) {
+  return a + b;
+}
+SUMAC_INLINE SUMAC_ELEMENT(total)
+    SUMAC_ELEMENT(multiply)(SUMAC_ELEMENT(total) a, SUMAC_ELEMENT(total) b) {
   return a * b;
 }
-SUMAC_INLINE SUMAC_T_(wide) SUMAC_T_(store_total)(SUMAC_T_(total) x) { return (SUMAC_T_(wide))x; }
-SUMAC_INLINE SUMAC_T_(total) SUMAC_T_(load_total)(SUMAC_T_(wide) x) { return (SUMAC_T_(total))x; }
-SUMAC_INLINE SUMAC_T_(measure) SUMAC_T_(squared_distance)(SUMAC_T_(type) x, SUMAC_T_(type) y) {
-  return SUMAC_T_(distance)(x, y) * SUMAC_T_(distance)(x, y);
+SUMAC_INLINE SUMAC_ELEMENT(wide) SUMAC_ELEMENT(store_total)(SUMAC_ELEMENT(total) x) {
+  return (SUMAC_ELEMENT(wide))x;
+}
+SUMAC_INLINE SUMAC_ELEMENT(total) SUMAC_ELEMENT(load_total)(SUMAC_ELEMENT(wide) x) {
+  return (SUMAC_ELEMENT(total))x;
+}
+SUMAC_INLINE SUMAC_ELEMENT(measure)
+    SUMAC_ELEMENT(squared_distance)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y) {
+  return SUMAC_ELEMENT(distance)(x, y) * SUMAC_ELEMENT(distance)(x, y);
 }
