@@ -1,8 +1,10 @@
 """Every comparison that the benchmark makes, with its target."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 CPU_PEERS = ("simd", "simd-avx512", "openblas", "numpy")
@@ -10,14 +12,22 @@ CPU_PEERS = ("simd", "simd-avx512", "openblas", "numpy")
 FLOATS = ("f16", "bf16", "f32", "f64")
 INTEGERS = tuple(f"{sign}{bits}" for sign in "iu" for bits in (8, 16, 32, 64))
 COMPLEXES = ("cf32", "cf64")
-TYPES_OF_OPERATORS = {
-    "sum prod absmax argabsmax asum sumsq mean variance dot dotc any all count "
-    "distance_l1 distance_sq distance_max": FLOATS + INTEGERS + COMPLEXES,
-    "min max minmax argmin argmax statistics": FLOATS + INTEGERS,
-    "nrm2": FLOATS + COMPLEXES,
-    "and or xor": INTEGERS,
-    "exact_sum exact_asum exact_sumsq exact_dot": ("f32", "f64"),
+TYPES = {
+    "NUMBERS": FLOATS + INTEGERS + COMPLEXES,
+    "REALS": FLOATS + INTEGERS,
+    "INEXACT": FLOATS + COMPLEXES,
+    "INTEGERS": INTEGERS,
+    "COMPLEX": COMPLEXES,
+    "F32_F64": ("f32", "f64"),
 }
+OPERATOR_LIST = Path(__file__).resolve().parent.parent / "src/ops/list.h"
+# The columns of each operator's row, by its name.
+ROWS = {
+    columns[0]: columns
+    for line in re.findall(r"^ROW\((.*)", OPERATOR_LIST.read_text(), re.MULTILINE)
+    if (columns := re.findall(r"\w+", line))
+}
+INPUTS_COLUMN, TYPES_COLUMN = 2, 5
 
 
 class Run(NamedTuple):
@@ -52,7 +62,7 @@ def element_bytes(type_name: str) -> int:
 
 def flat(job: str, type_name: str, log2_bytes: int) -> str:
     """The case whose operands take 2^log2_bytes together."""
-    operands = 2 if "dot" in job or "distance" in job else 1
+    operands = int(ROWS[job][INPUTS_COLUMN]) if job in ROWS else 1
     per_element = (operands * element_bytes(type_name)).bit_length() - 1
     return f"{job}/{type_name}/2^{log2_bytes - per_element}"
 
@@ -117,8 +127,8 @@ def gpu_flat(big: int) -> Iterator[Comparison]:
 
 
 def gpu_sweep(big: int) -> Iterator[Comparison]:
-    for jobs, types in TYPES_OF_OPERATORS.items():
-        for job, type_name in product(jobs.split(), types):
+    for job, row in ROWS.items():
+        for type_name in TYPES[row[TYPES_COLUMN]]:
             tuned = element_bytes(type_name) >= 4 or job in ("sum", "min", "max")
             # The exact operators have targets of their own.
             limit = 1 / 0.85 if tuned and not job.startswith("exact") else None

@@ -45,16 +45,19 @@ typedef enum bench_via {
   BENCH_FUSED   /* with a fused expression */
 } bench_via;
 
-/* How an operator's result type follows from its input's; the names are <sumac/reduce.h>'s. */
+/* How an operator's result type follows from its input's, as in src/ops/list.h. */
 typedef enum bench_result_rule {
-  BENCH_SAME,
-  BENCH_WIDE,
-  BENCH_REAL,
-  BENCH_MAGNITUDE,
-  BENCH_NORM,
-  BENCH_MEAN,
-  BENCH_FLAG,
-  BENCH_TALLY
+  BENCH_RESULT_SAME,
+  BENCH_RESULT_WIDE,
+  BENCH_RESULT_REAL,
+  BENCH_RESULT_MAGNITUDE,
+  BENCH_RESULT_NORM,
+  BENCH_RESULT_MEAN,
+  BENCH_RESULT_FLAG,
+  BENCH_RESULT_TALLY,
+  BENCH_RESULT_RANGE,
+  BENCH_RESULT_LOCATION,
+  BENCH_RESULT_STATISTICS
 } bench_result_rule;
 
 typedef struct bench_job {
@@ -64,7 +67,6 @@ typedef struct bench_job {
   bench_term term;
   bench_combine combine;
   bench_result_rule result;
-  bench_data data;
   bench_kind kind;
 } bench_job;
 

@@ -7,51 +7,27 @@
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define JOB(name, op, operands, term, combine, result, data, kind)                                 \
-  {name,           SUMAC_BUILTIN_##op, operands,    BENCH_##term, BENCH_##combine,                 \
-   BENCH_##result, BENCH_##data,       BENCH_##kind}
+#define JOB(name, op, operands, term, combine, result, kind)                                       \
+  {#name,           SUMAC_BUILTIN_##op,    operands,    BENCH_##term,                              \
+   BENCH_##combine, BENCH_RESULT_##result, BENCH_##kind},
+#define ROW(name, op, operands, term, combine, types, result, ...)                                 \
+  JOB(name, op, operands, term, combine, result, REDUCE)
+#define PRIVATE_ROW(...)
 
+// clang-format off
 static const bench_job jobs[] = {
-    JOB("sum", SUM, 1, PRODUCT, ADD, WIDE, UNIFORM, REDUCE),
-    JOB("prod", PROD, 1, PRODUCT, MULTIPLY, WIDE, UNITS, REDUCE),
-    JOB("min", MIN, 1, PRODUCT, LEAST, SAME, UNIFORM, REDUCE),
-    JOB("max", MAX, 1, PRODUCT, GREATEST, SAME, UNIFORM, REDUCE),
-    JOB("minmax", MINMAX, 1, PRODUCT, LEAST, SAME, UNIFORM, REDUCE),
-    JOB("absmax", ABSMAX, 1, MODULUS, GREATEST, MAGNITUDE, UNIFORM, REDUCE),
-    JOB("argmin", ARGMIN, 1, PRODUCT, LEAST, SAME, UNIFORM, REDUCE),
-    JOB("argmax", ARGMAX, 1, PRODUCT, GREATEST, SAME, UNIFORM, REDUCE),
-    JOB("argabsmax", ARGABSMAX, 1, MODULUS, GREATEST, MAGNITUDE, UNIFORM, REDUCE),
-    JOB("asum", ASUM, 1, MODULUS, ADD, NORM, UNIFORM, REDUCE),
-    JOB("sumsq", SUMSQ, 1, SQUARED_MODULUS, ADD, NORM, UNIFORM, REDUCE),
-    JOB("nrm2", NRM2, 1, SQUARED_MODULUS, ADD, REAL, UNIFORM, REDUCE),
-    JOB("mean", MEAN, 1, PRODUCT, ADD, MEAN, UNIFORM, REDUCE),
-    JOB("variance", VARIANCE, 1, PRODUCT, ADD, REAL, UNIFORM, REDUCE),
-    JOB("statistics", STATISTICS, 1, PRODUCT, ADD, REAL, UNIFORM, REDUCE),
-    JOB("dot", DOT, 2, PRODUCT, ADD, WIDE, UNIFORM, REDUCE),
-    JOB("dotc", DOTC, 2, CONJUGATED_PRODUCT, ADD, WIDE, UNIFORM, REDUCE),
-    JOB("and", AND, 1, PRODUCT, AND, SAME, LAST_CLEAR, REDUCE),
-    JOB("or", OR, 1, PRODUCT, OR, SAME, LAST_SET, REDUCE),
-    JOB("xor", XOR, 1, PRODUCT, XOR, SAME, UNIFORM, REDUCE),
-    JOB("any", ANY, 1, NONZERO, OR, FLAG, LAST_SET, REDUCE),
-    JOB("all", ALL, 1, NONZERO, AND, FLAG, LAST_CLEAR, REDUCE),
-    JOB("count", COUNT, 1, NONZERO, ADD, TALLY, UNIFORM, REDUCE),
-    JOB("distance_l1", DISTANCE_L1, 2, MODULUS, ADD, NORM, UNIFORM, REDUCE),
-    JOB("distance_sq", DISTANCE_SQ, 2, SQUARED_MODULUS, ADD, NORM, UNIFORM, REDUCE),
-    JOB("distance_max", DISTANCE_MAX, 2, MODULUS, GREATEST, NORM, UNIFORM, REDUCE),
-    JOB("exact_sum", EXACT_SUM, 1, PRODUCT, ADD, SAME, UNIFORM, REDUCE),
-    JOB("exact_asum", EXACT_ASUM, 1, MODULUS, ADD, SAME, UNIFORM, REDUCE),
-    JOB("exact_sumsq", EXACT_SUMSQ, 1, SQUARED_MODULUS, ADD, SAME, UNIFORM, REDUCE),
-    JOB("exact_dot", EXACT_DOT, 2, PRODUCT, ADD, SAME, UNIFORM, REDUCE),
-    JOB("top", MAX, 1, OUTRANKS, ADD, SAME, UNIFORM, TOP),
-    JOB("weighted_sums", SUM, BENCH_FIELD_SUMS, PRODUCT, ADD, WIDE, UNIFORM, WEIGHTED_SUMS),
-    JOB("dot_many", DOT, 1, PRODUCT, ADD, WIDE, UNIFORM, DOT_MANY),
-    JOB("scan", SUM, 1, PRODUCT, ADD, SAME, UNIFORM, SCAN),
-    JOB("select", COUNT, 2, NONZERO, ADD, SAME, UNIFORM, SELECT),
-    JOB("copy", SUM, 1, PRODUCT, ADD, SAME, UNIFORM, COPY),
-    JOB("stencil", SUM, 1, SQUARED_LAPLACIAN, ADD, WIDE, UNIFORM, STENCIL),
-    JOB("warp_reduce", SUM, 1, PRODUCT, ADD, SAME, UNIFORM, WARP_REDUCE),
-    JOB("warp_scan", SUM, 1, PRODUCT, ADD, SAME, UNIFORM, WARP_SCAN),
+#include "../../src/ops/list.h"
+    JOB(top, MAX, 1, OUTRANKS, ADD, SAME, TOP)
+    JOB(weighted_sums, SUM, BENCH_FIELD_SUMS, PRODUCT, ADD, WIDE, WEIGHTED_SUMS)
+    JOB(dot_many, DOT, 1, PRODUCT, ADD, WIDE, DOT_MANY)
+    JOB(scan, SUM, 1, PRODUCT, ADD, SAME, SCAN)
+    JOB(select, COUNT, 2, NONZERO, ADD, SAME, SELECT)
+    JOB(copy, SUM, 1, PRODUCT, ADD, SAME, COPY)
+    JOB(stencil, SUM, 1, SQUARED_LAPLACIAN, ADD, WIDE, STENCIL)
+    JOB(warp_reduce, SUM, 1, PRODUCT, ADD, SAME, WARP_REDUCE)
+    JOB(warp_scan, SUM, 1, PRODUCT, ADD, SAME, WARP_SCAN)
 };
+// clang-format on
 
 const bench_factors bench_field_sums[BENCH_FIELD_SUMS] = {
     {1, {0}}, {2, {1, 0}}, {3, {1, 2, 0}}, {3, {1, 3, 0}}, {2, {4, 0}}};
@@ -134,32 +110,41 @@ static const bench_job *find_job(const char *name) {
   return NULL;
 }
 
-static sumac_type result_type(bench_result_rule rule, sumac_type input) {
+/* Of a result that is a struct, the type of the number that the check compares first. */
+static sumac_type result_type(const bench_job *job, sumac_type input) {
   bool integer = bench_is_integer(input);
   sumac_type real = integer || bench_is_double(input) ? SUMAC_F64 : SUMAC_F32;
-  switch (rule) {
-  case BENCH_SAME:
-    return input;
-  case BENCH_WIDE:
+  switch (job->result) {
+  case BENCH_RESULT_WIDE:
     if (integer)
       return bench_is_signed(input) ? SUMAC_I64 : SUMAC_U64;
     return bench_is_complex(input) ? input : real;
-  case BENCH_REAL:
+  case BENCH_RESULT_REAL:
+  case BENCH_RESULT_STATISTICS:
     return real;
-  case BENCH_MAGNITUDE:
+  case BENCH_RESULT_NORM:
+    return integer ? SUMAC_U64 : real;
+  case BENCH_RESULT_MEAN:
+    return bench_is_complex(input) ? input : real;
+  case BENCH_RESULT_FLAG:
+    return SUMAC_U8;
+  case BENCH_RESULT_TALLY:
+    return SUMAC_I64;
+  default:
+    if (job->term != BENCH_MODULUS)
+      return input;
     if (bench_is_signed(input))
       return input - SUMAC_I8 + SUMAC_U8;
     return bench_is_complex(input) ? real : input;
-  case BENCH_NORM:
-    return integer ? SUMAC_U64 : real;
-  case BENCH_MEAN:
-    return bench_is_complex(input) ? input : real;
-  case BENCH_FLAG:
-    return SUMAC_U8;
-  case BENCH_TALLY:
-    return SUMAC_I64;
   }
-  return SUMAC_NO_TYPE;
+}
+
+/* Data that neither overflows a product nor lets a side stop early. */
+static bench_data data_for(const bench_job *job) {
+  return job->combine == BENCH_MULTIPLY ? BENCH_UNITS
+         : job->combine == BENCH_AND    ? BENCH_LAST_CLEAR
+         : job->combine == BENCH_OR     ? BENCH_LAST_SET
+                                        : BENCH_UNIFORM;
 }
 
 /* Works out what follows from the name, and whether its parts go together. */
@@ -167,7 +152,7 @@ static bool complete(bench_case *c) {
   c->kind = c->job->kind;
   if (c->kind == BENCH_REDUCE && (c->axis >= 0 || c->segments != 0))
     c->kind = c->axis >= 0 ? BENCH_AXIS : BENCH_SEGMENTS;
-  c->result_type = result_type(c->job->result, c->type);
+  c->result_type = result_type(c->job, c->type);
   c->threads = c->threads > 0 ? c->threads : omp_get_num_procs();
   if (c->kind == BENCH_DOT_MANY && c->k >= BENCH_MAX_OPERANDS)
     return false;
@@ -189,7 +174,7 @@ bool bench_parse(const char *name, bench_case *c) {
       type > SUMAC_CF64 || !parse_extents(strsep(&rest, "/"), c))
     return false;
   c->type = (sumac_type)type;
-  c->data = c->job->data;
+  c->data = data_for(c->job);
   while (rest)
     if (!parse_key(strsep(&rest, "/"), c))
       return false;

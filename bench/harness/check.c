@@ -119,7 +119,7 @@ static bench_verdict check_moments(const bench_case *c, const void *mean, const 
       mean ? compare(type, decode(type, mean), average, sum.magnitude / count) : BENCH_RIGHT;
   if (!variance)
     return verdict;
-  double square = evaluate_as(whole(c), BENCH_SQUARED_MODULUS, BENCH_ADD).value.re / count;
+  double square = evaluate_as(whole(c), BENCH_SQUARE, BENCH_ADD).value.re / count;
   double want = square - average.re * average.re - average.im * average.im;
   return worse(verdict, compare(type, decode(type, variance), bench_real(want), square));
 }
@@ -140,13 +140,12 @@ static bench_verdict check_whole(const bench_case *c) {
   const char *result = c->result;
   bench_number got = decode(c->result_type, result);
   int64_t size = bench_size(c->result_type);
-  switch (c->job->op) {
-  case SUMAC_BUILTIN_MINMAX:
+  if (c->job->result == BENCH_RESULT_RANGE)
     return check_range(c, result);
-  case SUMAC_BUILTIN_ARGMIN:
-  case SUMAC_BUILTIN_ARGMAX:
-  case SUMAC_BUILTIN_ARGABSMAX:
+  if (c->job->result == BENCH_RESULT_LOCATION)
     return check_location(c);
+  /* These make more of their terms than the row says. */
+  switch (c->job->op) {
   case SUMAC_BUILTIN_NRM2:
     return check_fold(c, whole(c), bench_multiply(got, got));
   case SUMAC_BUILTIN_MEAN:

@@ -8,12 +8,14 @@
 /* What each point contributes. */
 typedef enum bench_term {
   BENCH_PRODUCT, /* of the operands, of which there may be just one */
-  BENCH_CONJUGATED_PRODUCT,
+  BENCH_CONJUGATED,
   BENCH_MODULUS, /* of the one operand, or of the difference of two */
-  BENCH_SQUARED_MODULUS,
+  BENCH_SQUARE,
   BENCH_NONZERO,
   BENCH_OUTRANKS, /* 1 if it comes before the element at `pivot`, largest first */
-  BENCH_SQUARED_LAPLACIAN
+  BENCH_SQUARED_LAPLACIAN,
+  BENCH_DISTANCE = BENCH_MODULUS,
+  BENCH_SQUARED_DISTANCE = BENCH_SQUARE
 } bench_term;
 
 typedef enum bench_combine {
@@ -80,13 +82,13 @@ BENCH_INLINE bench_number bench_term_at(const bench_fold *fold, int64_t index) {
   bench_number x = bench_operand(fold, 0, index);
   switch (fold->term) {
   case BENCH_PRODUCT:
-  case BENCH_CONJUGATED_PRODUCT:
+  case BENCH_CONJUGATED:
     x.im = fold->term == BENCH_PRODUCT ? x.im : -x.im;
     for (int operand = 1; operand < fold->operand_count; operand++)
       x = bench_multiply(x, bench_operand(fold, operand, index));
     return x;
   case BENCH_MODULUS:
-  case BENCH_SQUARED_MODULUS:
+  case BENCH_SQUARE:
     x = bench_distance(x, fold->operand_count > 1 ? bench_operand(fold, 1, index) : bench_real(0));
     return fold->term == BENCH_MODULUS ? x : bench_multiply(x, x);
   case BENCH_NONZERO:

@@ -1,6 +1,7 @@
 #include "cpu/exact/operator.h"
 
 #include "cpu/exact/exact.h"
+#include "src/ops/rows.h"
 #include <string.h>
 
 /* The operator's own arguments, which tell its one fold kernel what to add. */
@@ -49,10 +50,9 @@ static void resume(const void *results, void *accumulators, int64_t count) {
 
 void sumac_cpu_bind_exact(struct sumac_operator *bound, enum sumac_isa isa) {
   struct sumac_op *op = &bound->op;
-  const struct recipe recipe = {
-      (uint8_t)isa, (uint8_t)op->input_type, (uint8_t)op->inputs,
-      (uint8_t)(op->builtin == SUMAC_BUILTIN_EXACT_SUMSQ ? 2 : op->inputs),
-      op->builtin == SUMAC_BUILTIN_EXACT_ASUM || op->builtin == SUMAC_BUILTIN_EXACT_WEIGHTED_ASUM};
+  const struct sumac_row *row = sumac_row_of(op->builtin);
+  const struct recipe recipe = {(uint8_t)isa, (uint8_t)op->input_type, (uint8_t)op->inputs,
+                                (uint8_t)sumac_factors(row), row->term == SUMAC_TERM_MODULUS};
   memcpy(bound->arguments + op->op_arguments_offset, &recipe, sizeof recipe);
   bound->cpu.fold = fold;
   op->identity = identity;

@@ -54,30 +54,8 @@ static struct term term_at(const struct request *request, int i) {
   return (struct term){term->op, &term->x, &term->y, &term->weights, term->options};
 }
 
-/* Adds the term's name to the message: ahead of it, unless the fault is in `out`. */
 static sumac_status blame(const struct request *request, int i, sumac_status status) {
-  const char *name = request->terms ? "terms" : "ys";
-  if (!status)
-    return status;
-  if (strncmp(sumac_last_error(), "out:", strlen("out:")) == 0)
-    return sumac_fail(status, "%s, for %s[%d]", sumac_last_error(), name, i);
-  return sumac_fail(status, "%s[%d]: %s", name, i, sumac_last_error());
-}
-
-static bool shares_passes(int builtin) {
-  switch (builtin) {
-  case SUMAC_BUILTIN_SUM:
-  case SUMAC_BUILTIN_ASUM:
-  case SUMAC_BUILTIN_SUMSQ:
-  case SUMAC_BUILTIN_DOT:
-  case SUMAC_BUILTIN_DOTC:
-  case SUMAC_BUILTIN_MIN:
-  case SUMAC_BUILTIN_MAX:
-  case SUMAC_BUILTIN_ABSMAX:
-    return true;
-  default:
-    return false;
-  }
+  return sumac_blame_item(status, request->terms ? "terms" : "ys", i);
 }
 
 /* The kernels of a term that can share a pass, and their inputs; NULL for any other term. */
@@ -95,10 +73,9 @@ static const sumac_op *shared_kernels(struct term term, sumac_type out, const su
   const sumac_options *own = term.options;
   if (own && (own->arguments || own->ddof || own->origin[0] || own->origin[1] || own->origin[2]))
     return NULL;
-  const int builtin = term.op->builtin;
+  const struct sumac_row *row = sumac_row_of(sumac_builtin_for_type(term.op->builtin, type));
   struct sumac_choice choice;
-  if (!shares_passes(builtin) ||
-      has_y != (builtin == SUMAC_BUILTIN_DOT || builtin == SUMAC_BUILTIN_DOTC) ||
+  if (!row->shares_passes || has_y != (row->inputs > 1) ||
       !sumac_begin_choice(term.op, type, weighted, &choice))
     return NULL;
   const sumac_view *const views[] = {

@@ -3,55 +3,31 @@
 #include "cpu/executor.h"
 #include "src/check/validate.h"
 #include "src/core/error.h"
-#include "src/ops/builtins.h"
 #include "src/run/settings.h"
 #include <string.h>
 
-static bool is_handle(const sumac_op *op) { return op->input_type == SUMAC_NO_TYPE; }
-
-static bool has_ddof(int builtin) {
-  return builtin == SUMAC_BUILTIN_VARIANCE || builtin == SUMAC_BUILTIN_STATISTICS;
-}
-
-/* A weight is one more factor of a dot product. */
+/* A weight is one more factor of a dot product, which a complex modulus is not. */
 static bool add_weights(struct sumac_choice *choice) {
-  static const struct {
-    int plain, weighted;
-    bool of_complex;
-    enum sumac_source second;
-  } all[] = {
-      {SUMAC_BUILTIN_SUM, SUMAC_BUILTIN_DOT, true, SUMAC_FROM_WEIGHTS},
-      {SUMAC_BUILTIN_DOT, SUMAC_BUILTIN_WEIGHTED_DOT, true, SUMAC_FROM_Y},
-      {SUMAC_BUILTIN_SUMSQ, SUMAC_BUILTIN_WEIGHTED_DOT, false, SUMAC_FROM_X},
-      {SUMAC_BUILTIN_ASUM, SUMAC_BUILTIN_WEIGHTED_ASUM, false, SUMAC_FROM_WEIGHTS},
-      {SUMAC_BUILTIN_EXACT_SUM, SUMAC_BUILTIN_EXACT_DOT, false, SUMAC_FROM_WEIGHTS},
-      {SUMAC_BUILTIN_EXACT_DOT, SUMAC_BUILTIN_EXACT_WEIGHTED_DOT, false, SUMAC_FROM_Y},
-      {SUMAC_BUILTIN_EXACT_SUMSQ, SUMAC_BUILTIN_EXACT_WEIGHTED_DOT, false, SUMAC_FROM_X},
-      {SUMAC_BUILTIN_EXACT_ASUM, SUMAC_BUILTIN_EXACT_WEIGHTED_ASUM, false, SUMAC_FROM_WEIGHTS},
-  };
-  for (size_t i = 0; i < sizeof all / sizeof *all; i++)
-    if (all[i].plain == choice->builtin &&
-        (all[i].of_complex || !sumac_is_complex(choice->input))) {
-      choice->builtin = all[i].weighted;
-      choice->sources[1] = all[i].second;
-      return true;
-    }
-  return false;
+  const struct sumac_row *row = sumac_row_of(choice->builtin);
+  if (!row->weighted || (sumac_is_complex(choice->input) && row->term != SUMAC_TERM_PRODUCT))
+    return false;
+  choice->builtin = row->weighted;
+  choice->sources[1] = row->second;
+  return true;
 }
 
 bool sumac_begin_choice(const sumac_op *op, sumac_type input, bool weighted,
                         struct sumac_choice *choice) {
-  input = is_handle(op) ? input : op->input_type;
+  input = sumac_is_handle(op) ? input : op->input_type;
   *choice = (struct sumac_choice){.op = op,
                                   .input = input,
                                   .builtin = op->builtin,
                                   .working = input,
                                   .kernels = op,
                                   .sources = {SUMAC_FROM_X, SUMAC_FROM_Y, SUMAC_FROM_WEIGHTS}};
-  if (!is_handle(op))
+  if (!sumac_is_handle(op))
     return true;
-  if (op->builtin == SUMAC_BUILTIN_DOTC && !sumac_is_complex(input))
-    choice->builtin = SUMAC_BUILTIN_DOT;
+  choice->builtin = sumac_builtin_for_type(op->builtin, input);
   return !weighted || add_weights(choice);
 }
 
@@ -63,7 +39,7 @@ static sumac_status check_operator_options(const struct sumac_choice *choice,
   const char *stray = NULL;
   if (options->arguments && op->arguments_size == 0)
     stray = "arguments";
-  if (options->ddof && !has_ddof(op->builtin))
+  if (options->ddof && !sumac_row_of(op->builtin)->has_ddof)
     stray = "ddof";
   for (int axis = op->expression_rank; axis < 3; axis++)
     if (options->origin[axis])
@@ -87,7 +63,7 @@ sumac_status sumac_choose(const sumac_op *op, sumac_type input, const sumac_opti
   if (!sumac_begin_choice(op, input, !sumac_is_absent(&options->weights), choice))
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "weights: %s of %s takes none", op->name,
                       sumac_type_name(input));
-  if (is_handle(op))
+  if (sumac_is_handle(op))
     choice->kernels = sumac_builtin_for_shapes(choice->builtin, &choice->working);
   return check_operator_options(choice, options);
 }
@@ -111,8 +87,7 @@ sumac_type sumac_finishing_type(const struct sumac_choice *choice) {
 
 /* True of all but the operators that pick a real element. */
 static bool accumulates_doubles(const struct sumac_choice *choice) {
-  return sumac_is_complex(choice->input) ||
-         !(sumac_is_min_or_max(choice->op->builtin) || choice->builtin == SUMAC_BUILTIN_ABSMAX);
+  return sumac_is_complex(choice->input) || !sumac_picks(sumac_row_of(choice->builtin));
 }
 
 /* Whether a narrow type's result would lose bits that `out` holds, or be rounded twice. */
@@ -126,7 +101,7 @@ static bool needs_double(const struct sumac_choice *choice, sumac_type out) {
 static sumac_status check_output(const struct sumac_choice *choice, sumac_type out) {
   const sumac_type result = sumac_result_of(choice);
   /* Sixteen bits would round an exact sum twice. */
-  if (out == result || (sumac_is_location(choice->builtin) && out == SUMAC_I64) ||
+  if (out == result || (sumac_locates(sumac_row_of(choice->builtin)) && out == SUMAC_I64) ||
       (same_kind(result, out) && !(choice->kernels->exact && sumac_type_size(out) < 4)))
     return SUMAC_OK;
   return sumac_fail(
@@ -142,7 +117,7 @@ sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out
   const sumac_status status = check_output(choice, out);
   if (status)
     return status;
-  if (!is_handle(choice->op)) {
+  if (!sumac_is_handle(choice->op)) {
     choice->in_double = needs_double(choice, out) && accumulates_doubles(choice);
     if (choice->in_double && shape != SUMAC_SHAPE_AXES)
       return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
@@ -154,10 +129,10 @@ sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out
   }
   if (needs_double(choice, out)) {
     choice->working = double_of(choice->input);
-  } else if (shape == SUMAC_SHAPE_SCAN && choice->builtin == SUMAC_BUILTIN_SUM &&
+  } else if (shape == SUMAC_SHAPE_SCAN && sumac_row_of(choice->builtin)->wrapping &&
              sumac_is_integer(out) && sumac_type_size(out) <= 4 &&
              sumac_type_size(choice->input) <= 4) {
-    choice->builtin = SUMAC_BUILTIN_ADD;
+    choice->builtin = sumac_row_of(choice->builtin)->wrapping;
     choice->working = choice->input;
   }
   choice->kernels = sumac_builtin_for_shapes(choice->builtin, &choice->working);
@@ -178,7 +153,7 @@ void sumac_resume_in_double(struct sumac_choice *choice) {
 
 void sumac_choose_contiguous(struct sumac_choice *choice, sumac_type out) {
   const sumac_op *own =
-      is_handle(choice->op) ? sumac_builtin_kernels(choice->builtin, choice->input) : NULL;
+      sumac_is_handle(choice->op) ? sumac_builtin_kernels(choice->builtin, choice->input) : NULL;
   const bool in_double = needs_double(choice, out);
   if (own && (!in_double || accumulates_doubles(choice))) {
     choice->kernels = own;
@@ -188,10 +163,11 @@ void sumac_choose_contiguous(struct sumac_choice *choice, sumac_type out) {
 }
 
 void sumac_choose_bounds(struct sumac_choice *choice) {
-  if (!sumac_is_min_or_max(choice->builtin) || !sumac_is_float(choice->input))
+  const int both_ends = sumac_row_of(choice->builtin)->both_ends;
+  if (!both_ends || !sumac_is_float(choice->input))
     return;
-  choice->builtin = SUMAC_BUILTIN_MINMAX;
-  choice->kernels = is_handle(choice->op)
+  choice->builtin = both_ends;
+  choice->kernels = sumac_is_handle(choice->op)
                         ? sumac_builtin_for_shapes(choice->builtin, &choice->working)
                         : choice->op->with_bounds;
 }
@@ -201,24 +177,11 @@ bool sumac_is_accumulator(const struct sumac_choice *choice, sumac_type type) {
          (!choice->builtin && type == choice->kernels->accumulator_type);
 }
 
-/* The norm of a narrow type accumulates in one double, where that of a double has three. */
-static void finish_norms(const void *accumulators, void *results, int64_t count,
-                         const void *arguments) {
-  (void)arguments;
-  for (int64_t i = 0; i < count; i++)
-    ((double *)results)[i] = __builtin_sqrt(((const double *)accumulators)[i]);
-}
-
-static void resume_norms(const void *results, void *accumulators, int64_t count) {
-  for (int64_t i = 0; i < count; i++)
-    ((double *)accumulators)[i] = ((const double *)results)[i] * ((const double *)results)[i];
-}
-
 static void finish_in_double(const struct sumac_choice *choice, struct sumac_operator *bound) {
   const sumac_op *wide = sumac_builtin_kernels(choice->builtin, double_of(choice->input));
-  const bool is_norm = choice->builtin == SUMAC_BUILTIN_NRM2;
-  bound->op.finish = is_norm ? finish_norms : wide->finish;
-  bound->op.resume = is_norm ? resume_norms : wide->resume;
+  const struct sumac_narrow_accumulator *narrow = sumac_row_of(choice->builtin)->narrow;
+  bound->op.finish = narrow ? narrow->finish : wide->finish;
+  bound->op.resume = narrow ? narrow->resume : wide->resume;
   bound->op.result_type = wide->result_type;
   bound->op.result_size = wide->result_size;
 }
@@ -239,7 +202,7 @@ void sumac_bind(const struct sumac_choice *choice, const sumac_options *options,
   bound->arguments_size = op->arguments_size;
   if (op->arguments_size > 0)
     memcpy(bound->arguments, options->arguments, (size_t)op->arguments_size);
-  if (has_ddof(op->builtin)) {
+  if (sumac_row_of(op->builtin)->has_ddof) {
     char *ddof = bound->arguments + op->op_arguments_offset;
     int end = op->op_arguments_offset + (int)sizeof options->ddof;
     if (end > op->arguments_size) {

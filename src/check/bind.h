@@ -3,6 +3,7 @@
 #define SUMAC_CHECK_BIND_H
 
 #include "src/core/task.h"
+#include "src/ops/builtins.h"
 
 struct sumac_choice {
   const sumac_op *op; /* as the caller gave it */
@@ -13,7 +14,7 @@ struct sumac_choice {
   bool
       in_double; /* a narrow type's kernels, whose accumulators become results by way of no float */
   /* The option that supplies each input after x. */
-  enum sumac_source { SUMAC_FROM_X, SUMAC_FROM_Y, SUMAC_FROM_WEIGHTS } sources[SUMAC_MAX_INPUTS];
+  enum sumac_source sources[SUMAC_MAX_INPUTS];
 };
 
 /* The first step of sumac_choose(): which operator runs, and on which inputs, but not yet a

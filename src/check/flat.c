@@ -91,9 +91,9 @@ static const sumac_op *kernels_for(const struct sumac_candidate *call) {
                      op->arguments_size || !(op->shapes & SUMAC_SHAPE_ALL)))
     return NULL;
   /* As sumac_choose_bounds(). */
-  const int builtin = call->raw && sumac_is_min_or_max(op->builtin) && sumac_is_float(input)
-                          ? SUMAC_BUILTIN_MINMAX
-                          : op->builtin;
+  const struct sumac_row *row = sumac_row_of(op->builtin);
+  const int builtin =
+      call->raw && row->both_ends && sumac_is_float(input) ? row->both_ends : op->builtin;
   const sumac_op *kernels = is_handle ? sumac_builtin_kernels(builtin, input) : op;
   if (!kernels)
     return NULL;

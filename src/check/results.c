@@ -1,8 +1,10 @@
 #include "src/check/results.h"
 
 #include "src/core/error.h"
-#include "src/ops/builtins.h"
-#include <sumac/detail/ops/common.h>
+
+static const struct sumac_row *row_of(const struct sumac_choice *choice) {
+  return sumac_row_of(choice->builtin);
+}
 
 static struct sumac_record kernel_result(const struct sumac_choice *choice) {
   return sumac_builtin_result(choice->builtin, sumac_finishing_type(choice));
@@ -14,14 +16,15 @@ static struct sumac_record lone(sumac_type type) {
 
 /* Whether minmax runs in place of min or max. */
 static bool has_spare_end(const struct sumac_choice *choice) {
-  return choice->builtin == SUMAC_BUILTIN_MINMAX && choice->op->builtin != SUMAC_BUILTIN_MINMAX;
+  return choice->builtin == sumac_row_of(choice->op->builtin)->both_ends;
 }
 
 /* The kernels' result, but for any spare end. */
 static struct sumac_record wanted_fields(const struct sumac_choice *choice) {
   struct sumac_record record = kernel_result(choice);
   if (has_spare_end(choice)) {
-    record.fields[0] = record.fields[choice->op->builtin == SUMAC_BUILTIN_MAX];
+    record.fields[0] =
+        record.fields[sumac_row_of(choice->op->builtin)->combine == SUMAC_COMBINE_GREATEST];
     record.count = 1;
   }
   return record;
@@ -52,15 +55,14 @@ static struct sumac_conversion convert_records(const struct sumac_record *from,
 }
 
 /* Whether the result fits the input's type, unless it is the identity. */
-static bool picks_a_value(int builtin) {
-  return (builtin >= SUMAC_BUILTIN_MIN && builtin <= SUMAC_BUILTIN_ARGABSMAX) ||
-         builtin == SUMAC_BUILTIN_STATISTICS || builtin == SUMAC_BUILTIN_AND;
+static bool fits_input(const struct sumac_row *row) {
+  return sumac_picks(row) || row->result == SUMAC_RESULT_STATISTICS ||
+         row->combine == SUMAC_COMBINE_AND;
 }
 
 /* Whether the result ends in a minimum or a maximum, or in both. */
-static bool has_ends(int builtin) {
-  return builtin == SUMAC_BUILTIN_MINMAX || builtin == SUMAC_BUILTIN_STATISTICS ||
-         builtin == SUMAC_BUILTIN_ARGMIN || builtin == SUMAC_BUILTIN_ARGMAX;
+static bool has_ends(const struct sumac_row *row) {
+  return row->result >= SUMAC_RESULT_RANGE && row->term == SUMAC_TERM_PRODUCT;
 }
 
 static void test_emptiness(struct sumac_conversion *conversion, enum sumac_emptiness test,
@@ -74,7 +76,7 @@ static struct sumac_conversion store_empty_as_nan(const struct sumac_choice *cho
                                                   const struct sumac_record *to) {
   const struct sumac_record whole = kernel_result(choice);
   const struct sumac_record from = wanted_fields(choice);
-  const bool locates = sumac_is_location(choice->builtin);
+  const bool locates = sumac_locates(row_of(choice));
   struct sumac_conversion conversion = by_fields(&from, to);
   test_emptiness(&conversion, locates ? SUMAC_EMPTY_IF_NO_INDEX : SUMAC_EMPTY_IF_CROSSED, &whole);
   for (int i = (int)sumac_greater(to->count - 2, locates); i < to->count; i++)
@@ -90,11 +92,11 @@ struct sumac_conversion sumac_choose_store(const struct sumac_choice *choice,
   const struct sumac_record from = wanted_fields(choice);
   const struct sumac_record own = sumac_builtin_result(choice->op->builtin, choice->input);
   const struct sumac_record to = out > SUMAC_STRUCT_BASE ? own : lone(out);
-  if (skip_nan && has_ends(choice->builtin))
+  if (skip_nan && has_ends(row_of(choice)))
     return store_empty_as_nan(choice, &to);
   const sumac_type value = own.fields[own.count - 1].type;
   const bool narrows = sumac_is_integer(value) && value != from.fields[from.count - 1].type;
-  if (!narrows || !picks_a_value(choice->builtin) || to.count != from.count)
+  if (!narrows || !fits_input(row_of(choice)) || to.count != from.count)
     return convert_records(&from, &to);
   struct sumac_conversion conversion = by_fields(&from, &to);
   conversion.saturate = (int16_t)value;
@@ -108,9 +110,11 @@ static struct sumac_conversion load_nan_as_empty(const struct sumac_choice *choi
   struct sumac_conversion conversion = by_fields(from, &to);
   test_emptiness(&conversion, SUMAC_EMPTY_IF_NAN, from);
   conversion.empty.fillers[0] =
-      sumac_is_location(choice->builtin) ? SUMAC_FILL_NO_INDEX : SUMAC_FILL_INF;
+      sumac_locates(row_of(choice)) ? SUMAC_FILL_NO_INDEX : SUMAC_FILL_INF;
   conversion.empty.fillers[1] =
-      choice->builtin == SUMAC_BUILTIN_ARGMIN ? SUMAC_FILL_INF : SUMAC_FILL_MINUS_INF;
+      sumac_locates(row_of(choice)) && row_of(choice)->combine == SUMAC_COMBINE_LEAST
+          ? SUMAC_FILL_INF
+          : SUMAC_FILL_MINUS_INF;
   return conversion;
 }
 
@@ -118,16 +122,15 @@ static struct sumac_conversion load_results(const struct sumac_choice *choice, s
                                             bool skip_nan) {
   if (choice->kernels->exact)
     return sumac_make_conversion(given, SUMAC_F64);
-  if (choice->builtin == SUMAC_BUILTIN_ANY || choice->builtin == SUMAC_BUILTIN_ALL)
+  if (row_of(choice)->result == SUMAC_RESULT_FLAG)
     return sumac_make_conversion(given, SUMAC_TRUTH);
   const struct sumac_record own = sumac_builtin_result(choice->op->builtin, choice->input);
   const struct sumac_record from = own.count > 1 ? own : lone(given);
   const struct sumac_record to = kernel_result(choice);
-  if (skip_nan && has_ends(choice->builtin))
+  if (skip_nan && has_ends(row_of(choice)))
     return load_nan_as_empty(choice, &from);
   const sumac_type value = own.fields[0].type;
-  if (own.count > 1 || given == value || !sumac_is_integer(value) ||
-      !(sumac_is_min_or_max(choice->builtin) || choice->builtin == SUMAC_BUILTIN_ABSMAX))
+  if (own.count > 1 || given == value || !sumac_is_integer(value) || !sumac_picks(row_of(choice)))
     return convert_records(&from, &to);
   /* Wrapping would turn a large bound into a small one. */
   struct sumac_conversion conversion = by_fields(&from, &to);
@@ -138,19 +141,14 @@ static struct sumac_conversion load_results(const struct sumac_choice *choice, s
 /* From the public accumulators to those of the kernels that the output has chosen. */
 static struct sumac_conversion load_accumulators(const struct sumac_choice *usual,
                                                  const struct sumac_choice *choice) {
-  const int from_size = usual->kernels->accumulator_size;
   const int to_size = choice->kernels->accumulator_size;
   if (usual->kernels == choice->kernels)
     return sumac_copy_of(to_size);
-  if (choice->builtin == SUMAC_BUILTIN_ADD)
+  if (choice->builtin == row_of(usual)->wrapping)
     return sumac_make_conversion(SUMAC_U64, SUMAC_U32);
-  if (choice->builtin == SUMAC_BUILTIN_NRM2)
-    return (struct sumac_conversion){
-        from_size, to_size, 3,
-        .fields = {{SUMAC_NO_TYPE, 0, SUMAC_F64, offsetof(sumac_squares, small)},
-                   {SUMAC_F64, 0, SUMAC_F64, offsetof(sumac_squares, medium)},
-                   {SUMAC_NO_TYPE, 0, SUMAC_F64, offsetof(sumac_squares, large)}}};
-  if (!picks_a_value(choice->builtin))
+  if (row_of(choice)->narrow)
+    return row_of(choice)->narrow->widen;
+  if (!fits_input(row_of(choice)))
     return sumac_copy_of(to_size);
   /* These accumulators are results. */
   const struct sumac_record from =

@@ -5,6 +5,9 @@
 #include <string.h>
 
 static _Thread_local char message[SUMAC_MESSAGE_BYTES];
+static _Thread_local struct item {
+  int number, label_length;
+} item = {-1, 0};
 
 void sumac_set_error(const char *format, ...) {
   /* Through a copy, because an argument may be the previous message. */
@@ -14,6 +17,20 @@ void sumac_set_error(const char *format, ...) {
   (void)vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
   memcpy(message, text, strlen(text) + 1);
+  item = (struct item){-1, 0};
+}
+
+sumac_status sumac_blame_item(sumac_status status, const char *list, int number) {
+  if (status) {
+    sumac_set_error("%s[%d]: %s", list, number, message);
+    item = (struct item){number, snprintf(NULL, 0, "%s[%d]: ", list, number)};
+  }
+  return status;
+}
+
+int sumac_failed_item(const char **cause) {
+  *cause = message + item.label_length;
+  return item.number;
 }
 
 const char *sumac_last_error(void) { return message; }

@@ -22,8 +22,9 @@ static sumac_status fetch(sumac_queue *q, const sumac_view *view, int64_t count,
   const sumac_status status = sumac_select(
       q, *view, sumac_on_host(sumac_strided(&yes, SUMAC_U8, view->rank, view->extents, no_strides)),
       sumac_on_host(sumac_vector(values, view->type, count)), &selected);
-  return status ? sumac_fail(status, "initial%s", strchr(sumac_last_error(), ':'))
-                : sumac_mpi_settle(q, status);
+  return status
+             ? sumac_fail(status, "initial: copying it to the host failed (%s)", sumac_last_error())
+             : sumac_mpi_settle(q, status);
 }
 
 static void sign_values(sumac_mpi_request *request, bool is_accumulator, size_t size,

@@ -1,7 +1,7 @@
 /* Several terms in one collective. */
 #include "src/mpi/steps.h"
 
-#include <stdlib.h>
+#include "src/ops/rows.h"
 #include <string.h>
 
 struct call {
@@ -18,12 +18,12 @@ struct call {
 static const sumac_op *merger_of_results(const sumac_term *term) {
   if (!term->op || (term->x.type != SUMAC_F32 && term->x.type != SUMAC_F64))
     return NULL;
-  if (term->op == SUMAC_SUM || term->op == SUMAC_DOT || term->op == SUMAC_ASUM ||
-      term->op == SUMAC_SUMSQ)
-    return SUMAC_SUM;
-  if (term->op == SUMAC_MAX || term->op == SUMAC_ABSMAX)
-    return SUMAC_MAX;
-  return term->op == SUMAC_MIN ? SUMAC_MIN : NULL;
+  const struct sumac_row *row = sumac_row_of(term->op->builtin);
+  if (!row->shares_passes || term->op != sumac_builtin_op(term->op->builtin))
+    return NULL;
+  return row->combine == SUMAC_COMBINE_ADD     ? SUMAC_SUM
+         : row->combine == SUMAC_COMBINE_LEAST ? SUMAC_MIN
+                                               : SUMAC_MAX;
 }
 
 static sumac_status lay_out(struct layout *layout, const struct call *call) {
@@ -97,16 +97,14 @@ static sumac_status check_call(const struct call *call) {
 
 /* sumac_reduce_many() saw only the terms that share the pass, and numbered those. */
 static sumac_status renumber_term(sumac_status status, const struct call *call) {
-  const char *const message = sumac_last_error();
-  const char *const name = strstr(message, "terms[");
-  if (!name)
+  const char *cause;
+  int earlier = sumac_failed_item(&cause);
+  if (earlier < 0)
     return status;
-  char *rest;
-  long earlier = strtol(name + strlen("terms["), &rest, 10);
   int t = 0;
   while (t < call->count && (!merger_of_results(&call->terms[t]) || earlier-- > 0))
     t++;
-  return sumac_fail(status, "%.*sterms[%d%s", (int)(name - message), message, t, rest);
+  return sumac_fail(status, "terms[%d]: %s", t, cause);
 }
 
 /* Also has sumac_reduce_many() check the options, even if no term shares the pass. */

@@ -1,9 +1,9 @@
 #include "src/mpi/message.h"
 
 #include "src/core/error.h"
+#include "src/ops/rows.h"
 
 #include <string.h>
-#include <sumac/detail/descriptor.h>
 
 void sumac_mpi_begin_layout(struct layout *layout, int ranks, enum pace pace) {
   /* Member by member, because the parts are too many to clear at every call. */
@@ -17,19 +17,8 @@ void sumac_mpi_begin_layout(struct layout *layout, int ranks, enum pace pace) {
 }
 
 int sumac_mpi_exact_factors(const sumac_op *op) {
-  switch (op->builtin) {
-  case SUMAC_BUILTIN_EXACT_SUM:
-  case SUMAC_BUILTIN_EXACT_ASUM:
-    return 1;
-  case SUMAC_BUILTIN_EXACT_SUMSQ:
-  case SUMAC_BUILTIN_EXACT_DOT:
-  case SUMAC_BUILTIN_EXACT_WEIGHTED_ASUM:
-    return 2;
-  case SUMAC_BUILTIN_EXACT_WEIGHTED_DOT:
-    return 3;
-  default:
-    return 0;
-  }
+  const struct sumac_row *row = sumac_row_of(op->builtin);
+  return row->exact ? sumac_factors(row) : 0;
 }
 
 static struct packing packing_of(const struct layout *layout, const struct part *part) {
@@ -89,11 +78,8 @@ sumac_status sumac_mpi_add_part(struct layout *layout, struct part part) {
   const sumac_status status = find_accumulator_type(&part);
   if (status != SUMAC_OK)
     return status;
-  const int builtin = part.op->builtin;
   part.exact = sumac_mpi_exact_factors(part.op) != 0;
-  part.locates =
-      !layout->verbatim && (builtin == SUMAC_BUILTIN_ARGMIN || builtin == SUMAC_BUILTIN_ARGMAX ||
-                            builtin == SUMAC_BUILTIN_ARGABSMAX);
+  part.locates = !layout->verbatim && sumac_locates(sumac_row_of(part.op->builtin));
   if (part.exact)
     part.packing = packing_of(layout, &part);
   int64_t bytes;

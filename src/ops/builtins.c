@@ -1,42 +1,12 @@
 #include "src/ops/builtins.h"
 
-#include "src/core/convert.h"
-
-#define HANDLE(NUMBER, text)                                                                       \
+#define ROW(text, NUMBER, ...)                                                                     \
   [SUMAC_BUILTIN_##NUMBER] = {                                                                     \
-      .version = SUMAC_DESCRIPTOR_VERSION, .builtin = SUMAC_BUILTIN_##NUMBER, .name = #text}
+      .version = SUMAC_DESCRIPTOR_VERSION, .builtin = SUMAC_BUILTIN_##NUMBER, .name = #text},
+#define PRIVATE_ROW(...)
 
 static const struct sumac_op handles[SUMAC_FIRST_PRIVATE_BUILTIN] = {
-    HANDLE(SUM, sum),
-    HANDLE(PROD, prod),
-    HANDLE(MIN, min),
-    HANDLE(MAX, max),
-    HANDLE(MINMAX, minmax),
-    HANDLE(ABSMAX, absmax),
-    HANDLE(ARGMIN, argmin),
-    HANDLE(ARGMAX, argmax),
-    HANDLE(ARGABSMAX, argabsmax),
-    HANDLE(ASUM, asum),
-    HANDLE(SUMSQ, sumsq),
-    HANDLE(NRM2, nrm2),
-    HANDLE(MEAN, mean),
-    HANDLE(VARIANCE, variance),
-    HANDLE(STATISTICS, statistics),
-    HANDLE(DOT, dot),
-    HANDLE(DOTC, dotc),
-    HANDLE(AND, and),
-    HANDLE(OR, or),
-    HANDLE(XOR, xor),
-    HANDLE(ANY, any),
-    HANDLE(ALL, all),
-    HANDLE(COUNT, count),
-    HANDLE(DISTANCE_L1, distance_l1),
-    HANDLE(DISTANCE_SQ, distance_sq),
-    HANDLE(DISTANCE_MAX, distance_max),
-    HANDLE(EXACT_SUM, exact_sum),
-    HANDLE(EXACT_ASUM, exact_asum),
-    HANDLE(EXACT_SUMSQ, exact_sumsq),
-    HANDLE(EXACT_DOT, exact_dot),
+#include "src/ops/list.h"
 };
 
 const sumac_op *sumac_builtin_op(sumac_builtin number) {
@@ -48,7 +18,7 @@ const sumac_op *sumac_builtin_op(sumac_builtin number) {
 const char *sumac_op_name(const sumac_op *op) { return op ? op->name : NULL; }
 
 static const struct {
-  sumac_builtin_row *kernels;
+  sumac_kernel_table *kernels;
   sumac_type stand_in; /* the next type that holds all its values, or whether they are zero */
   sumac_type wide, real, magnitude;
 } types[SUMAC_CF64 + 1] = {
@@ -101,81 +71,59 @@ static struct sumac_record record_of(int count, const sumac_type *fields) {
   return record;
 }
 
-static struct sumac_record number(bool exists, sumac_type type) { return record_of(exists, &type); }
-
-struct sumac_record sumac_builtin_result(int builtin, sumac_type input) {
-  if (input < SUMAC_F16 || input > SUMAC_CF64)
-    return number(false, input);
-  const bool integer = sumac_is_integer(input);
-  const bool ordered = !sumac_is_complex(input);
-  const sumac_type real = types[input].real;
-  switch (builtin) {
-  case SUMAC_BUILTIN_SUM:
-  case SUMAC_BUILTIN_PROD:
-  case SUMAC_BUILTIN_DOT:
-  case SUMAC_BUILTIN_DOTC:
-  case SUMAC_BUILTIN_WEIGHTED_DOT:
-    return number(true, types[input].wide);
-  case SUMAC_BUILTIN_MIN:
-  case SUMAC_BUILTIN_MAX:
-  case SUMAC_BUILTIN_ADD:
-    return number(ordered, input);
-  case SUMAC_BUILTIN_MINMAX:
-    return record_of(ordered ? 2 : 0, (sumac_type[]){input, input});
-  case SUMAC_BUILTIN_ABSMAX:
-    return number(true, types[input].magnitude);
-  case SUMAC_BUILTIN_ARGMIN:
-  case SUMAC_BUILTIN_ARGMAX:
-    return record_of(ordered ? 2 : 0, (sumac_type[]){SUMAC_I64, input});
-  case SUMAC_BUILTIN_ARGABSMAX:
-    return record_of(2, (sumac_type[]){SUMAC_I64, types[input].magnitude});
-  case SUMAC_BUILTIN_ASUM:
-  case SUMAC_BUILTIN_WEIGHTED_ASUM:
-  case SUMAC_BUILTIN_SUMSQ:
-  case SUMAC_BUILTIN_DISTANCE_L1:
-  case SUMAC_BUILTIN_DISTANCE_SQ:
-  case SUMAC_BUILTIN_DISTANCE_MAX:
-    return number(true, integer ? SUMAC_U64 : real);
-  case SUMAC_BUILTIN_NRM2:
-    return number(!integer, real);
-  case SUMAC_BUILTIN_MEAN:
-    return number(true, integer ? SUMAC_F64 : types[input].wide);
-  case SUMAC_BUILTIN_VARIANCE:
-    return number(true, real);
-  case SUMAC_BUILTIN_STATISTICS:
-    return record_of(ordered ? 5 : 0, (sumac_type[]){SUMAC_I64, real, real, input, input});
-  case SUMAC_BUILTIN_AND:
-  case SUMAC_BUILTIN_OR:
-  case SUMAC_BUILTIN_XOR:
-    return number(integer, input);
-  case SUMAC_BUILTIN_ANY:
-  case SUMAC_BUILTIN_ALL:
-    return number(true, SUMAC_U8);
-  case SUMAC_BUILTIN_COUNT:
-    return number(true, SUMAC_I64);
-  default: /* the exact ones */
-    return number(input == SUMAC_F32 || input == SUMAC_F64, input);
+/* The result's type, or that of its last field. */
+static sumac_type number_of(const struct sumac_row *row, sumac_type input) {
+  if (input < SUMAC_F16 || input > SUMAC_CF64 || !(row->types >> input & 1))
+    return SUMAC_NO_TYPE;
+  switch (row->result) {
+  case SUMAC_RESULT_WIDE:
+    return types[input].wide;
+  case SUMAC_RESULT_REAL:
+    return types[input].real;
+  case SUMAC_RESULT_NORM:
+    return sumac_is_integer(input) ? SUMAC_U64 : types[input].real;
+  case SUMAC_RESULT_MEAN:
+    return sumac_is_integer(input) ? SUMAC_F64 : types[input].wide;
+  case SUMAC_RESULT_FLAG:
+    return SUMAC_U8;
+  case SUMAC_RESULT_TALLY:
+    return SUMAC_I64;
+  case SUMAC_RESULT_SAME:
+  case SUMAC_RESULT_MAGNITUDE:
+  case SUMAC_RESULT_RANGE:
+  case SUMAC_RESULT_LOCATION:
+  case SUMAC_RESULT_STATISTICS:
+    break;
   }
+  return row->term == SUMAC_TERM_MODULUS ? types[input].magnitude : input;
 }
 
-static sumac_type builtin_result_type(int builtin, sumac_type input) {
-  const struct sumac_record record = sumac_builtin_result(builtin, input);
-  if (record.count <= 1)
-    return record.count ? record.fields[0].type : SUMAC_NO_TYPE;
-  const int kind = builtin == SUMAC_BUILTIN_MINMAX       ? 1
-                   : builtin == SUMAC_BUILTIN_STATISTICS ? 3
-                                                         : 2;
-  return SUMAC_RESULT_TAG_(kind, record.fields[record.count - 1].type) |
-         (SUMAC_STRUCT_BASE + record.size);
+struct sumac_record sumac_builtin_result(int builtin, sumac_type input) {
+  const struct sumac_row *row = sumac_row_of(sumac_builtin_for_type(builtin, input));
+  const sumac_type last = number_of(row, input);
+  if (last == SUMAC_NO_TYPE || row->result < SUMAC_RESULT_RANGE)
+    return record_of(last != SUMAC_NO_TYPE, &last);
+  if (row->result != SUMAC_RESULT_STATISTICS)
+    return record_of(2, (sumac_type[]){sumac_locates(row) ? SUMAC_I64 : last, last});
+  return record_of(5, (sumac_type[]){SUMAC_I64, types[input].real, types[input].real, last, last});
+}
+
+sumac_type sumac_builtin_result_type(int builtin, sumac_type input) {
+  const struct sumac_row *row = sumac_row_of(sumac_builtin_for_type(builtin, input));
+  const sumac_type last = number_of(row, input);
+  if (last == SUMAC_NO_TYPE || row->result < SUMAC_RESULT_RANGE)
+    return last;
+  return SUMAC_RESULT_TAG_((int)row->result - SUMAC_RESULT_RANGE + 1, last) |
+         (SUMAC_STRUCT_BASE + sumac_builtin_result(builtin, input).size);
 }
 
 sumac_type sumac_result_type(const sumac_op *op, sumac_type input) {
   if (!op || op->version != SUMAC_DESCRIPTOR_VERSION)
     return SUMAC_NO_TYPE;
-  if (op->input_type != SUMAC_NO_TYPE) {
+  if (!sumac_is_handle(op)) {
     if (input != (op->expression_rank ? SUMAC_INDICES : op->input_type))
       return SUMAC_NO_TYPE;
     input = op->input_type;
   }
-  return op->builtin ? builtin_result_type(op->builtin, input) : op->result_type;
+  return op->builtin ? sumac_builtin_result_type(op->builtin, input) : op->result_type;
 }

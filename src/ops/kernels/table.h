@@ -1,67 +1,50 @@
-/* Template: one element type's row of the table of built-in operators. Only what it names is
- * compiled. An unsigned type leaves out what its signed twin computes with the same bits. */
+/* Template: one element type's kernels of the built-in operators. Only what it names is compiled.
+ */
 #include "src/ops/builtins.h"
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): an initialiser, not an expression. */
-#define ENTRY(NAME, name) [SUMAC_BUILTIN_##NAME] = &SUMAC_SIBLING(sumac_##name, descriptor)
-#define OWN_BITS (!SUMAC_ELEMENT_IS(SUMAC_UNSIGNED))
-#define OWN_TOTALS (!SUMAC_ELEMENT_IS(SUMAC_UNSIGNED) || SUMAC_ELEMENT_BITS < 64)
-/* Operators with no kernel for a contiguous array alone: a wider type's stand in. */
-#define HAS_OTHER_SHAPES (SUMAC_OTHER_SHAPES & SUMAC_SHAPE_ALL)
-
-const sumac_op *const SUMAC_TYPED(sumac_builtins)[SUMAC_BUILTINS] = {
-    ENTRY(ABSMAX, absmax),
-    ENTRY(ARGABSMAX, argabsmax),
-    ENTRY(ASUM, asum),
-    ENTRY(MEAN, mean),
-    ENTRY(VARIANCE, variance),
-    ENTRY(DISTANCE_L1, distance_l1),
-    ENTRY(DISTANCE_SQ, distance_sq),
-    ENTRY(DISTANCE_MAX, distance_max),
-#if OWN_TOTALS
-    ENTRY(SUM, sum),
-    ENTRY(PROD, prod),
-    ENTRY(SUMSQ, sumsq),
-    ENTRY(DOT, dot),
-#endif
-#if OWN_TOTALS && HAS_OTHER_SHAPES
-    ENTRY(WEIGHTED_DOT, weighted_dot),
-#endif
-#if OWN_BITS
-    ENTRY(ANY, any),
-    ENTRY(ALL, all),
-    ENTRY(COUNT, count),
-#endif
+/* These keep their argument if the type is among a row's, since otherwise it is not defined. */
+#define IF_NUMBERS(...) __VA_ARGS__
 #if SUMAC_ELEMENT_IS(SUMAC_COMPLEX)
-    ENTRY(DOTC, dotc),
+#define IF_COMPLEX(...) __VA_ARGS__
+#define IF_REALS(...)
 #else
-    ENTRY(MIN, min),
-    ENTRY(MAX, max),
-    ENTRY(MINMAX, minmax),
-    ENTRY(ARGMIN, argmin),
-    ENTRY(ARGMAX, argmax),
-    ENTRY(STATISTICS, statistics),
-#if HAS_OTHER_SHAPES
-    ENTRY(WEIGHTED_ASUM, weighted_asum),
+#define IF_COMPLEX(...)
+#define IF_REALS(...) __VA_ARGS__
 #endif
-#endif
-#if !SUMAC_ELEMENT_IS(SUMAC_INTEGER)
-    ENTRY(NRM2, nrm2),
-#endif
-#if SUMAC_ELEMENT_IS(SUMAC_SIGNED)
-    ENTRY(AND, and),
-    ENTRY(OR, or),
-    ENTRY(XOR, xor),
-#endif
-#if SUMAC_ELEMENT_IS(SUMAC_SIGNED) && SUMAC_ELEMENT_BITS == 32
-    ENTRY(ADD, add),
+#if SUMAC_ELEMENT_IS(SUMAC_INTEGER)
+#define IF_INTEGERS(...) __VA_ARGS__
+#define IF_INEXACT(...)
+#else
+#define IF_INTEGERS(...)
+#define IF_INEXACT(...) __VA_ARGS__
 #endif
 #if SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS >= 32
-    ENTRY(EXACT_SUM, exact_sum),
-    ENTRY(EXACT_ASUM, exact_asum),
-    ENTRY(EXACT_SUMSQ, exact_sumsq),
-    ENTRY(EXACT_DOT, exact_dot),
-    ENTRY(EXACT_WEIGHTED_ASUM, exact_weighted_asum),
-    ENTRY(EXACT_WEIGHTED_DOT, exact_weighted_dot),
+#define IF_F32_F64(...) __VA_ARGS__
+#else
+#define IF_F32_F64(...)
 #endif
+#if SUMAC_ELEMENT_IS(SUMAC_INTEGER) && SUMAC_ELEMENT_BITS == 32
+#define IF_I32_U32(...) __VA_ARGS__
+#else
+#define IF_I32_U32(...)
+#endif
+
+enum {
+  KERNELS_IF_OWN = 1,
+  KERNELS_IF_TWIN = !SUMAC_ELEMENT_IS(SUMAC_UNSIGNED),
+  KERNELS_IF_NARROW = !SUMAC_ELEMENT_IS(SUMAC_UNSIGNED) || SUMAC_ELEMENT_BITS < 64,
+  /* Weighted forms have no kernel for a contiguous array alone: a wider type's stand in. */
+  WEIGHTED_KERNELS = SUMAC_OTHER_SHAPES & SUMAC_SHAPE_ALL
+};
+
+#define ENTRY(name, NUMBER, wanted)                                                                \
+  [SUMAC_BUILTIN_##NUMBER] = (wanted) ? &SUMAC_SIBLING(sumac_##name, descriptor) : NULL,
+#define ROW(name, NUMBER, inputs, TERM, COMBINE, TYPES, RESULT, UNSIGNED, ...)                     \
+  IF_##TYPES(ENTRY(name, NUMBER, KERNELS_IF_##UNSIGNED))
+#define PRIVATE_ROW(name, NUMBER, inputs, TERM, COMBINE, TYPES, RESULT, UNSIGNED, ...)             \
+  IF_##TYPES(                                                                                      \
+      ENTRY(name, NUMBER, KERNELS_IF_##UNSIGNED != 0 && ((inputs) == 1 || WEIGHTED_KERNELS != 0)))
+
+sumac_kernel_table SUMAC_TYPED(sumac_builtins) = {
+#include "src/ops/list.h"
 };
