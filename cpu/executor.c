@@ -1,55 +1,91 @@
-/* Choosing an operator's CPU kernels. */
 #include "cpu/executor.h"
-#include "cpu/exact/operator.h"
-#include "cpu/overrides.h"
 
-bool sumac_cpu_has(enum sumac_isa isa) {
-#if defined(__x86_64__)
-  /* Every CPU with these has F16C too. */
-  __builtin_cpu_init();
-  bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-              __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-  if (isa == SUMAC_ISA_AVX2)
-    return avx2;
-  if (isa == SUMAC_ISA_AVX512)
-    return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
-#elif defined(__aarch64__)
-  if (isa == SUMAC_ISA_NEON)
-    return true;
-#endif
-  return isa == SUMAC_ISA_PORTABLE;
+#include "cpu/bind.h"
+#include "cpu/copy/copy.h"
+#include "cpu/flat/flat.h"
+#include "cpu/pass/pass.h"
+#include "cpu/reduce/reduce.h"
+#include "cpu/scan/scan.h"
+#include "cpu/scratch.h"
+#include "cpu/segments/segments.h"
+#include "cpu/select/select.h"
+#include "cpu/topk/topk.h"
+#include <stdlib.h>
+#include <string.h>
+
+static bool configure(struct sumac_settings *settings) {
+  if (settings->isa == SUMAC_ISAS)
+    while (!sumac_cpu_has(--settings->isa)) {
+    }
+  sumac_cpu_isa = settings->isa;
+  return sumac_cpu_has(settings->isa);
 }
 
-static struct sumac_cpu_override override_of(const sumac_op *op, enum sumac_isa isa,
-                                             bool in_double) {
-  const struct sumac_cpu_override override = sumac_cpu_override(isa, op->builtin, op->input_type);
-  return in_double && override.fold_in_double
-             ? (struct sumac_cpu_override){.fold = override.fold_in_double}
-             : override;
+static void *allocate(int device, bool pinned, size_t bytes) {
+  enum { ALIGNMENT = 64 };
+  (void)device, (void)pinned;
+  return aligned_alloc(ALIGNMENT, (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
 }
 
-sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa, bool in_double) {
-  sumac_fold_kernel *fold = override_of(op, isa, in_double).fold;
-  return fold ? fold : op->cpu[isa]->fold;
+static void release(int device, bool pinned, void *data) {
+  (void)device, (void)pinned;
+  free(data);
 }
 
-void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa, bool in_double) {
-  bound->cpu = *bound->op.cpu[isa];
-  bound->cpu_scan = NULL;
-  bound->isa = isa;
-  if (bound->op.exact) {
-    sumac_cpu_bind_exact(bound, isa);
-    return;
-  }
-  const struct sumac_cpu_override override = override_of(&bound->op, isa, in_double);
-  if (override.fold)
-    bound->cpu.fold = override.fold;
-  if (override.fold_rows)
-    bound->cpu.fold_rows = override.fold_rows;
-  if (override.fold_columns)
-    bound->cpu.fold_columns = override.fold_columns;
-  if (override.finish)
-    bound->op.finish = override.finish;
-  bound->cpu_scan = override.scan;
+static sumac_status copy(struct sumac_address to, struct sumac_address from, size_t bytes) {
+  memcpy(to.data, from.data, bytes);
+  return SUMAC_OK;
 }
+
+static sumac_status open_scratch(int device, struct sumac_context **context) {
+  struct sumac_cpu_scratch *scratch = allocate(device, false, sizeof *scratch);
+  if (!scratch)
+    return sumac_lack_of_scratch(device, false, sizeof *scratch);
+  scratch->context = (struct sumac_context){&sumac_cpu_executor, device};
+  scratch->partials = scratch->other_rooms = (struct sumac_buffer){0};
+  *context = &scratch->context;
+  return SUMAC_OK;
+}
+
+static void close_scratch(struct sumac_context *context) {
+  sumac_release(context, &sumac_scratch_of(context)->partials);
+  sumac_release(context, &sumac_scratch_of(context)->other_rooms);
+  free(context);
+}
+
+static void bind(struct sumac_operator *bound, bool in_double) {
+  sumac_cpu_bind(bound, sumac_cpu_isa, in_double);
+}
+
+/* It converts and gathers through small buffers in the first-level cache: see blocks.h. */
+static bool takes(const struct sumac_task *task, int port) {
+  (void)task, (void)port;
+  return true;
+}
+
+static sumac_status wait(struct sumac_context *context) {
+  (void)context;
+  return SUMAC_OK;
+}
+
+const struct sumac_executor_table sumac_cpu_executor = {
+    .configure = configure,
+    .allocate = allocate,
+    .free = release,
+    .copy = copy,
+    .open = open_scratch,
+    .close = close_scratch,
+    .bind = bind,
+    .takes = takes,
+    .start = {[SUMAC_REDUCE] = sumac_cpu_reduce,
+              [SUMAC_SEGMENTS] = sumac_cpu_segments,
+              [SUMAC_CHECK_OFFSETS] = sumac_cpu_check_offsets,
+              [SUMAC_SCAN] = sumac_cpu_scan,
+              [SUMAC_FINISH] = sumac_cpu_finish,
+              [SUMAC_SELECT] = sumac_cpu_select,
+              [SUMAC_TOP_K] = sumac_cpu_top_k,
+              [SUMAC_PASS] = sumac_cpu_pass,
+              [SUMAC_COPY] = sumac_cpu_copy},
+    .takes_flat = sumac_cpu_takes_flat,
+    .flat = sumac_cpu_flat,
+    .wait = wait};

@@ -2,17 +2,22 @@
 #ifndef SUMAC_CPU_SCRATCH_H
 #define SUMAC_CPU_SCRATCH_H
 
-#include "src/core/task.h"
+#include "src/core/buffer.h"
 
 /* A thread's room holds the buffers that it works in. A call may take little stack, since OpenMP's
  * threads and users' fibers have little. */
 enum { SUMAC_ROOM_BYTES = 92 << 10 };
 
 struct sumac_cpu_scratch {
+  struct sumac_context context;
   struct sumac_buffer partials;
   struct sumac_buffer other_rooms;
   _Alignas(64) char first_room[SUMAC_ROOM_BYTES]; /* the calling thread's */
 };
+
+static inline struct sumac_cpu_scratch *sumac_scratch_of(struct sumac_context *context) {
+  return (struct sumac_cpu_scratch *)context;
+}
 
 static inline void *sumac_room_of(struct sumac_cpu_scratch *scratch, int thread) {
   return thread == 0 ? scratch->first_room

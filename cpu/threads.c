@@ -1,18 +1,12 @@
 #include "cpu/threads.h"
 
-#include "cpu/executor.h"
 #include "cpu/forks.h"
-#include "src/core/error.h"
+#include "cpu/tuning.h"
 #include "src/core/float_mode.h"
 #include <omp.h>
-#include <stdlib.h>
 
-enum {
-  /* What a thread must read to repay the cost of starting a parallel region. */
-  BYTES_PER_THREAD = 512 << 10,
-  /* The rooms may take this much, or a 128th of the input. */
-  ALL_ROOMS_BYTES = 11 << 20
-};
+/* The rooms may take this much, or a 128th of the input. */
+enum { ALL_ROOMS_BYTES = 11 << 20 };
 
 int sumac_cpu_threads(struct sumac_cpu_scratch *scratch, int64_t jobs, int64_t bytes) {
   int64_t threads = sumac_lesser(jobs, bytes / BYTES_PER_THREAD);
@@ -23,7 +17,8 @@ int sumac_cpu_threads(struct sumac_cpu_scratch *scratch, int64_t jobs, int64_t b
     return (int)threads;
   threads = sumac_lesser(threads, sumac_greater(ALL_ROOMS_BYTES, bytes / 128) / SUMAC_ROOM_BYTES);
   /* One thread gives the same result, and some outputs may be written already. */
-  return sumac_host_reserve(&scratch->other_rooms, (size_t)(threads - 1) * SUMAC_ROOM_BYTES)
+  return sumac_reserve(&scratch->context, &scratch->other_rooms,
+                       (size_t)(threads - 1) * SUMAC_ROOM_BYTES)
              ? 1
              : (int)threads;
 }
@@ -52,17 +47,4 @@ void sumac_cpu_for(struct sumac_cpu_scratch *scratch, int64_t jobs, int64_t byte
   }
   for (int64_t i = 0; i < jobs; i++)
     body(context, i, scratch ? scratch->first_room : NULL);
-}
-
-sumac_status sumac_host_reserve(struct sumac_buffer *buffer, size_t bytes) {
-  enum { ALIGNMENT = 64 };
-  if (bytes <= buffer->size)
-    return SUMAC_OK;
-  free(buffer->data);
-  bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-  buffer->data = aligned_alloc(ALIGNMENT, bytes);
-  buffer->size = buffer->data ? bytes : 0;
-  if (!buffer->data)
-    return sumac_fail(SUMAC_ERROR_MEMORY, "scratch: out of host memory for %zu bytes", bytes);
-  return SUMAC_OK;
 }

@@ -1,11 +1,9 @@
-/* Strided, converting copies on one core. */
+/* Strided, converting copies on the CPU. */
 #ifndef SUMAC_CPU_COPY_COPY_H
 #define SUMAC_CPU_COPY_COPY_H
 
-#include "src/core/convert.h"
+#include "src/core/executor.h"
 
-/* Steps are in elements. */
-void sumac_convert_run(void *to, int64_t to_step, const void *from, int64_t from_step,
-                       int64_t count, const struct sumac_conversion *conversion);
+sumac_starter sumac_cpu_copy;
 
 #endif

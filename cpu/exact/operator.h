@@ -2,7 +2,7 @@
 #ifndef SUMAC_CPU_EXACT_OPERATOR_H
 #define SUMAC_CPU_EXACT_OPERATOR_H
 
-#include "src/core/task.h"
+#include "src/core/operator.h"
 
 /* Fills in the functions that an exact operator's descriptor leaves to the library. They round to
  * bound->op.result_type. */

@@ -2,23 +2,16 @@
  * Chunks have a fixed size and merge in order, so the number of threads changes no bit. */
 #include "cpu/pass/pass.h"
 
-#include "cpu/executor.h"
-#include "cpu/select/select.h"
+#include "cpu/bind.h"
+#include "cpu/select/kernels.h"
 #include "cpu/threads.h"
-
+#include "cpu/tuning.h"
 #include <string.h>
 
 enum {
-  LEAST_CHUNK = 1 << 15,
   MOST_CHUNKS = 4096,
-  /* Blocks of one operand, read where it is. Beyond the cache they are short and the next is
-   * prefetched, so that memory stays busy during terms that read nothing new. */
-  CACHED_BLOCK_BYTES = 8192,
-  UNCACHED_BLOCK_BYTES = 1024,
-  CACHE_BYTES = 8 << 20,
   LINE_BYTES = 64,
   PACK_BYTES = 32768, /* of all the operands, where they have to be packed */
-  LEAST_DIRECT_ROW = 32,
   NAN_BLOCK = 512
 };
 
@@ -30,6 +23,7 @@ typedef union {
 
 struct work {
   const struct sumac_pass *pass;
+  const struct sumac_space *space;
   const struct sumac_select_kernels *select;
   sumac_fold_kernel *folds[SUMAC_PASS_TERMS];
   int64_t size; /* of an element */
@@ -57,23 +51,25 @@ static void move_along(struct walk *walk, const struct sumac_pass *pass, int axi
     walk->rows[i] += by * pass->steps[axis][i];
 }
 
-static struct walk start_at(const struct sumac_pass *pass, int64_t position) {
-  struct walk walk = {.coordinates = {position % pass->extents[0]}};
-  for (int axis = 1; axis < pass->rank; axis++) {
-    position /= pass->extents[axis - 1];
-    move_along(&walk, pass, axis, position % pass->extents[axis]);
+static struct walk start_at(const struct sumac_pass *pass, const struct sumac_space *space,
+                            int64_t position) {
+  struct walk walk = {.coordinates = {position % space->axes[0].extent}};
+  for (int axis = 1; axis < space->rank; axis++) {
+    position /= space->axes[axis - 1].extent;
+    move_along(&walk, pass, axis, position % space->axes[axis].extent);
   }
   return walk;
 }
 
 /* By no more than the rest of the row. */
-static void advance(struct walk *walk, const struct sumac_pass *pass, int64_t count) {
+static void advance(struct walk *walk, const struct sumac_pass *pass,
+                    const struct sumac_space *space, int64_t count) {
   walk->coordinates[0] += count;
-  if (walk->coordinates[0] < pass->extents[0])
+  if (walk->coordinates[0] < space->axes[0].extent)
     return;
   walk->coordinates[0] = 0;
-  for (int axis = 1; axis < pass->rank; axis++) {
-    const bool wraps = walk->coordinates[axis] == pass->extents[axis] - 1;
+  for (int axis = 1; axis < space->rank; axis++) {
+    const bool wraps = walk->coordinates[axis] == space->axes[axis].extent - 1;
     move_along(walk, pass, axis, wraps ? -walk->coordinates[axis] : 1);
     if (!wraps)
       return;
@@ -130,7 +126,7 @@ static void fold_block(const struct work *work, char *const *operands, int64_t c
   for (int i = 0; i < pass->term_count; i++) {
     for (int64_t at = i * LINE_BYTES; at < ahead; at += pass->term_count * LINE_BYTES)
       for (int operand = 0; operand < pass->operand_count; operand++)
-        __builtin_prefetch(operands[operand] + UNCACHED_BLOCK_BYTES + at, 0, 2);
+        __builtin_prefetch(operands[operand] + PASS_UNCACHED_BLOCK_BYTES + at, 0, 2);
     const struct sumac_pass_term *term = &pass->terms[i];
     const struct sumac_run run = {
         {operands[term->inputs[0]], operands[term->inputs[1]], operands[term->inputs[2]]},
@@ -148,15 +144,17 @@ static void fold_block(const struct work *work, char *const *operands, int64_t c
 static void fold_in_place(const struct work *work, struct walk *walk, int64_t left,
                           struct room *room) {
   const struct sumac_pass *pass = work->pass;
-  const int64_t block = (work->uncached ? UNCACHED_BLOCK_BYTES : CACHED_BLOCK_BYTES) / work->size;
+  const struct sumac_space *space = work->space;
+  const int64_t block =
+      (work->uncached ? PASS_UNCACHED_BLOCK_BYTES : PASS_CACHED_BLOCK_BYTES) / work->size;
   while (left > 0) {
     const int64_t count =
-        sumac_lesser(sumac_lesser(left, block), pass->extents[0] - walk->coordinates[0]);
+        sumac_lesser(sumac_lesser(left, block), space->axes[0].extent - walk->coordinates[0]);
     char *operands[SUMAC_PASS_OPERANDS];
     for (int i = 0; i < pass->operand_count; i++)
       operands[i] = line_at(pass, walk, i, work->size).data;
     fold_block(work, operands, count, work->uncached ? count * work->size : 0, room);
-    advance(walk, pass, count);
+    advance(walk, pass, space, count);
     left -= count;
   }
 }
@@ -174,6 +172,7 @@ static void gather(char *to, struct sumac_line from, int count) {
 static void fold_packed(const struct work *work, struct walk *walk, int64_t left,
                         struct room *room) {
   const struct sumac_pass *pass = work->pass;
+  const struct sumac_space *space = work->space;
   const int64_t size = work->size;
   const int64_t capacity =
       sumac_lesser(SUMAC_MOST_MARKS, PACK_BYTES / size / pass->operand_count) & -64;
@@ -184,7 +183,7 @@ static void fold_packed(const struct work *work, struct walk *walk, int64_t left
   struct sumac_marks marks;
   for (int64_t filled = 0; left > 0;) {
     marks.count = marks.selected = (int)sumac_lesser(sumac_lesser(left, (capacity - filled) & -64),
-                                                     pass->extents[0] - walk->coordinates[0]);
+                                                     space->axes[0].extent - walk->coordinates[0]);
     if (masked)
       work->select->mark(
           &marks, line_at(pass, walk, pass->operand_count, sumac_integer_bytes(pass->mask_type)),
@@ -196,7 +195,7 @@ static void fold_packed(const struct work *work, struct walk *walk, int64_t left
       else
         gather(to.data, line_at(pass, walk, i, size), marks.count);
     }
-    advance(walk, pass, marks.count);
+    advance(walk, pass, space, marks.count);
     left -= marks.count;
     filled += marks.selected;
     if (filled > capacity / 2 || left == 0) {
@@ -209,13 +208,14 @@ static void fold_packed(const struct work *work, struct walk *walk, int64_t left
 static void fold_chunk(const void *context, int64_t chunk, void *room) {
   const struct work *work = context;
   const struct sumac_pass *pass = work->pass;
-  const int64_t count = sumac_lesser(work->chunk, pass->count - chunk * work->chunk);
+  const struct sumac_space *space = work->space;
+  const int64_t count = sumac_lesser(work->chunk, space->count - chunk * work->chunk);
   partial *parts = ((struct room *)room)->parts;
   for (int i = 0; i < pass->term_count; i++)
     pass->terms[i].kernels->identity(&parts[i], 1);
   if (count > 0) {
-    struct walk walk = start_at(pass, chunk * work->chunk);
-    if (pass->mask_type == SUMAC_NO_TYPE && pass->extents[0] >= LEAST_DIRECT_ROW &&
+    struct walk walk = start_at(pass, space, chunk * work->chunk);
+    if (pass->mask_type == SUMAC_NO_TYPE && space->axes[0].extent >= PASS_LEAST_DIRECT_ROW &&
         sumac_has_dense_rows(pass))
       fold_in_place(work, &walk, count, room);
     else
@@ -225,30 +225,34 @@ static void fold_chunk(const void *context, int64_t chunk, void *room) {
          (size_t)pass->term_count * sizeof *parts);
 }
 
-sumac_status sumac_cpu_many(const struct sumac_pass *pass, enum sumac_isa isa,
-                            struct sumac_cpu_scratch *scratch, double *results) {
-  const int64_t count = sumac_greater(pass->count, 1);
+sumac_status sumac_cpu_pass(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_cpu_scratch *scratch = sumac_scratch_of(context);
+  const struct sumac_pass *pass = task->pass.terms;
+  const struct sumac_space *space = &task->plan.reduced;
+  const int64_t count = sumac_greater(space->count, 1);
   struct work work = {.pass = pass,
-                      .select = sumac_cpu_select_kernels(isa),
+                      .space = space,
+                      .select = sumac_cpu_select_kernels(sumac_cpu_isa),
                       .size = (int64_t)sumac_type_size(pass->type),
-                      .chunk = sumac_pieces(count, MOST_CHUNKS * LEAST_CHUNK) * LEAST_CHUNK};
+                      .chunk =
+                          sumac_pieces(count, MOST_CHUNKS * PASS_LEAST_CHUNK) * PASS_LEAST_CHUNK};
   const int64_t chunks = sumac_pieces(count, work.chunk);
-  const sumac_status status =
-      sumac_host_reserve(&scratch->partials, (size_t)(chunks * pass->term_count) * sizeof(partial));
+  const sumac_status status = sumac_reserve(context, &scratch->partials,
+                                            (size_t)(chunks * pass->term_count) * sizeof(partial));
   if (status)
     return status;
   work.partials = scratch->partials.data;
   for (int i = 0; i < pass->term_count; i++)
-    work.folds[i] = sumac_cpu_fold_kernel(pass->terms[i].kernels, isa, pass->in_double);
+    work.folds[i] = sumac_cpu_fold_kernel(pass->terms[i].kernels, sumac_cpu_isa, pass->in_double);
   const int64_t bytes = sumac_lesser(count, INT32_MAX) * work.size * pass->operand_count;
-  work.uncached = bytes > CACHE_BYTES;
+  work.uncached = bytes > PASS_CACHE_BYTES;
   sumac_cpu_for(scratch, chunks, bytes, fold_chunk, &work);
 
   for (int i = 0; i < pass->term_count; i++) {
     const sumac_op *kernels = pass->terms[i].kernels;
     for (int64_t chunk = 1; chunk < chunks; chunk++)
       kernels->merge(&work.partials[i], &work.partials[chunk * pass->term_count + i], 1);
-    results[i] = value_of(kernels, work.partials[i]);
+    task->pass.results[i] = value_of(kernels, work.partials[i]);
   }
   return SUMAC_OK;
 }

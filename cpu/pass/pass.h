@@ -2,11 +2,8 @@
 #ifndef SUMAC_CPU_PASS_PASS_H
 #define SUMAC_CPU_PASS_PASS_H
 
-#include "cpu/scratch.h"
-#include "src/api/many.h"
+#include "src/core/executor.h"
 
-/* Gives a result for each term. Every operand is in host memory. */
-sumac_status sumac_cpu_many(const struct sumac_pass *pass, enum sumac_isa isa,
-                            struct sumac_cpu_scratch *scratch, double *results);
+sumac_starter sumac_cpu_pass;
 
 #endif

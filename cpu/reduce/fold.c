@@ -2,17 +2,13 @@
  * SPAN_STEPS additions in a row. That bounds the rounding error of an f64 sum. */
 #include "cpu/reduce/fold.h"
 
-#include "cpu/executor.h"
-#include "cpu/select/select.h"
+#include "cpu/select/kernels.h"
+#include "cpu/tuning.h"
 
-enum {
-  SPAN_STEPS = 4096,
-  LANES = 64, /* columns that keep the vector units busy */
-  NARROW = SUMAC_CPU_SPAN / SPAN_STEPS
-};
+enum { SPAN_STEPS = 4096, NARROW = REDUCE_SPAN / SPAN_STEPS };
 
 int64_t sumac_most_outputs(const struct sumac_task *task) {
-  return sumac_lesser(SUMAC_ACCUMULATOR_BYTES / task->bound->op.accumulator_size,
+  return sumac_lesser(SUMAC_ACCUMULATOR_BYTES / sumac_op_of(task)->accumulator_size,
                       sizeof sumac_same_index / sizeof *sumac_same_index);
 }
 
@@ -28,7 +24,7 @@ static void merge_groups(const struct sumac_op *op, char *groups, int64_t count,
 /* Folds a block whose rows follow each other as if `group` of them were one row. */
 static void fold_grouped(const struct sumac_task *task, const struct sumac_block *block,
                          int64_t group, const int64_t *column_index, void *accumulators) {
-  const struct sumac_operator *bound = task->bound;
+  const struct sumac_operator *bound = task->fold.bound;
   struct sumac_run run = block->run;
   struct sumac_rows rows = {block->rows.count / group,
                             sumac_advance((struct sumac_cursor){{0}}, block->rows.step, group)};
@@ -52,16 +48,17 @@ static void fold_grouped(const struct sumac_task *task, const struct sumac_block
 static void fold_span_in_lanes(const struct sumac_task *task, struct sumac_cursor start,
                                int64_t begin, int64_t end, void *accumulator,
                                struct sumac_fold_room *room) {
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_space *space = &task->plan.reduced;
   const struct sumac_axis *inner = &space->axes[0];
   const int64_t capacity = sumac_block_capacity(task, &inner->step);
-  const int64_t count = op->commutes ? sumac_lesser(sumac_lesser(LANES, sumac_most_outputs(task)),
-                                                    sumac_lesser(inner->extent, end - begin))
-                                     : 1;
+  const int64_t count = op->commutes
+                            ? sumac_lesser(sumac_lesser(REDUCE_LANES, sumac_most_outputs(task)),
+                                           sumac_lesser(inner->extent, end - begin))
+                            : 1;
   struct sumac_block *block = &room->block;
   char *lanes = room->spare.bytes;
-  int64_t column_index[LANES];
+  int64_t column_index[REDUCE_LANES];
   op->identity(lanes, count);
   for (int64_t lane = 0; lane < count; lane++)
     column_index[lane] = lane * inner->step.at[SUMAC_INDEX];
@@ -91,7 +88,7 @@ static void fold_span_in_lanes(const struct sumac_task *task, struct sumac_curso
 }
 
 static bool needs_lanes(const struct sumac_task *task) {
-  return sumac_is_filtered(task) && task->bound->op.uses_index;
+  return sumac_is_filtered(task) && sumac_op_of(task)->uses_index;
 }
 
 /* Moves the elements that count together, for the fastest kernel. They lose their indices. */
@@ -145,25 +142,25 @@ static void fold_span(const struct sumac_task *task, struct sumac_cursor start, 
     const int64_t most = sumac_lesser(end - begin, capacity);
     const int64_t width = sumac_lesser(most, inner->extent - column);
     struct sumac_rows rows = {.count = 1};
-    if (width == inner->extent && space->rank > 1 && !task->bound->op.exact) {
+    if (width == inner->extent && space->rank > 1 && !sumac_op_of(task)->exact) {
       const struct sumac_axis *outer = &space->axes[1];
       rows = (struct sumac_rows){
           sumac_lesser(most / width, outer->extent - begin / width % outer->extent), outer->step};
     }
     sumac_load_block(task, sumac_seek(start, space, 0, begin), &inner->step, width, &rows,
                      &room->block);
-    fold_each_row(task->bound, room, accumulator, 0);
+    fold_each_row(task->fold.bound, room, accumulator, 0);
     begin += rows.count * width;
   }
 }
 
 void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,
                       int64_t end, void *accumulator, struct sumac_fold_room *room) {
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_space *space = &task->plan.reduced;
   const int64_t width = space->axes[0].extent;
   const bool narrow = width < NARROW && space->rank > 1 && op->commutes && !op->exact;
-  const int64_t span = narrow ? width * SPAN_STEPS : SUMAC_CPU_SPAN;
+  const int64_t span = narrow ? width * SPAN_STEPS : REDUCE_SPAN;
   const bool in_spans = end - begin > span && !op->exact;
   for (; begin < end; begin += span) {
     const int64_t stop = sumac_lesser(end, begin + span);
@@ -183,12 +180,12 @@ void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, 
 void sumac_fold_each_along(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
                            int64_t begin, int64_t end, void *accumulators,
                            struct sumac_fold_room *room) {
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_cursor *step = &task->plan.reduced.axes[0].step;
   const struct sumac_cursor *across = &task->plan.kept.axes[0].step;
   const int64_t length = end - begin;
   /* Outputs that are one run each can share the cost of loading a block. */
-  const bool shares = task->plan.reduced.rank == 1 && length > 0 && length <= SUMAC_CPU_SPAN &&
+  const bool shares = task->plan.reduced.rank == 1 && length > 0 && length <= REDUCE_SPAN &&
                       !op->exact && !needs_lanes(task);
   const int64_t most = shares ? sumac_block_capacity(task, step) / length : 0;
   for (int64_t i = 0, count = 0; i < width; i += count) {
@@ -201,7 +198,7 @@ void sumac_fold_each_along(const struct sumac_task *task, struct sumac_cursor st
     }
     sumac_load_block(task, sumac_advance(first, *step, begin), step, length,
                      &(struct sumac_rows){count, *across}, &room->block);
-    fold_each_row(task->bound, room, all, op->accumulator_size);
+    fold_each_row(task->fold.bound, room, all, op->accumulator_size);
   }
 }
 
@@ -215,18 +212,18 @@ static bool rows_follow(const struct sumac_op *op, const struct sumac_block *blo
 void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
                        int64_t begin, int64_t end, void *accumulators,
                        struct sumac_fold_room *room) {
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_space *space = &task->plan.reduced;
   const struct sumac_axis *inner = &space->axes[0];
   const struct sumac_cursor *across = &task->plan.kept.axes[0].step;
   const int64_t most_rows = sumac_block_capacity(task, across) / width;
 
   /* A few columns fill no vector, so several rows of them go side by side. */
-  const int64_t most = sumac_lesser(4 * (int64_t)LANES, sumac_most_outputs(task));
-  const int64_t group = op->commutes && width < LANES && end - begin >= 4 * (most / width)
+  const int64_t most = sumac_lesser(4 * (int64_t)REDUCE_LANES, sumac_most_outputs(task));
+  const int64_t group = op->commutes && width < REDUCE_LANES && end - begin >= 4 * (most / width)
                             ? sumac_greater(most / width, 1)
                             : 1;
-  int64_t indices[4 * LANES];
+  int64_t indices[4 * REDUCE_LANES];
   for (int64_t column = 0; group > 1 && column < group * width; column++)
     indices[column] = column / width * inner->step.at[SUMAC_INDEX];
   const int64_t *column_index = group > 1 ? indices : sumac_same_index;

@@ -1,12 +1,12 @@
 /* A reduction on the CPU. A job is one part of the reduced space for one block of outputs. The jobs
  * depend on the shape alone, and parts merge in order, so threads cannot change a result. */
-#include "cpu/executor.h"
+#include "cpu/reduce/reduce.h"
+
 #include "cpu/reduce/fold.h"
 #include "cpu/threads.h"
+#include "cpu/tuning.h"
 #include "src/core/planner.h"
 #include <string.h>
-
-enum { SHORT_ROW = 48, ENOUGH_JOBS = 1024 };
 
 struct reduction {
   const struct sumac_task *task;
@@ -30,7 +30,7 @@ static int64_t find_block(const struct reduction *reduction, int64_t block,
 
 static char *partials_of(const struct reduction *reduction, int64_t block, int64_t part) {
   return reduction->partials + (part * reduction->blocks + block) * reduction->width *
-                                   reduction->task->bound->op.accumulator_size;
+                                   sumac_op_of(reduction->task)->accumulator_size;
 }
 
 static void store(const struct sumac_task *task, struct sumac_cursor start,
@@ -47,10 +47,10 @@ static void fold_short_rows(const struct sumac_task *task, struct sumac_cursor s
   const struct sumac_rows rows = {width, task->plan.kept.axes[0].step};
   sumac_load_block(task, start, &inner->step, inner->extent, &rows, block);
   const bool has_initial = sumac_has_initial(task);
-  task->bound->cpu.fold_rows(&block->run, &block->rows, has_initial ? room->spare.bytes : all);
+  task->fold.bound->cpu.fold_rows(&block->run, &block->rows, has_initial ? room->spare.bytes : all);
   if (has_initial) {
     sumac_start_accumulators(task, start, all, width);
-    task->bound->op.merge(all, room->spare.bytes, width);
+    sumac_op_of(task)->merge(all, room->spare.bytes, width);
   }
 }
 
@@ -58,7 +58,7 @@ static void fold_short_rows(const struct sumac_task *task, struct sumac_cursor s
 static void reduce_short_rows(const struct sumac_task *task, struct sumac_cursor start,
                               int64_t width, struct sumac_fold_room *room) {
   const int64_t piece =
-      sumac_fetch_for(task) == SUMAC_FROM_MEMORY_IN_ORDER ? SUMAC_CPU_ROW_PIECE : width;
+      sumac_fetch_for(task) == SUMAC_FROM_MEMORY_IN_ORDER ? REDUCE_ROW_PIECE : width;
   for (int64_t count = 0; width > 0; width -= count) {
     count = width < 2 * piece ? width : piece;
     fold_short_rows(task, start, count, room);
@@ -70,7 +70,7 @@ static void reduce_short_rows(const struct sumac_task *task, struct sumac_cursor
 static void run_job(const void *context, int64_t job, void *room) {
   const struct reduction *reduction = context;
   const struct sumac_task *task = reduction->task;
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const int64_t part = job / reduction->blocks;
   const int64_t begin = part * reduction->part_length;
   const int64_t end = sumac_lesser(task->plan.reduced.count, begin + reduction->part_length);
@@ -105,7 +105,7 @@ static void merge_parts(const void *context, int64_t block, void *room) {
   const int64_t width = find_block(reduction, block, &start);
   char *all = partials_of(reduction, block, 0);
   for (int64_t part = 1; part < reduction->parts; part++)
-    reduction->task->bound->op.merge(all, partials_of(reduction, block, part), width);
+    sumac_op_of(reduction->task)->merge(all, partials_of(reduction, block, part), width);
   store(reduction->task, start, all, width);
 }
 
@@ -113,26 +113,26 @@ static void merge_parts(const void *context, int64_t block, void *room) {
 static int64_t long_row(const struct sumac_operator *bound) {
   const struct sumac_cpu_kernels *generic = bound->op.cpu[bound->isa];
   if (bound->cpu.fold_rows != generic->fold_rows)
-    return 2 * SHORT_ROW;
-  return bound->cpu.fold != generic->fold ? SHORT_ROW / 3 : SHORT_ROW;
+    return 2 * REDUCE_SHORT_ROW;
+  return bound->cpu.fold != generic->fold ? REDUCE_SHORT_ROW / 3 : REDUCE_SHORT_ROW;
 }
 
 static void choose_method(struct reduction *reduction) {
   const struct sumac_task *task = reduction->task;
   const struct sumac_plan *plan = &task->plan;
-  const struct sumac_cpu_kernels *kernels = &task->bound->cpu;
+  const struct sumac_cpu_kernels *kernels = &task->fold.bound->cpu;
   const int64_t length = sumac_greater(plan->reduced.count, 1);
   const int64_t short_rows = sumac_block_capacity(task, &plan->reduced.axes[0].step) / length;
   const bool has_rows = plan->kept.count > 1 && plan->reduced.count > 0;
-  const bool is_short = has_rows && length < long_row(task->bound);
-  int64_t width = sumac_greater(SUMAC_CPU_SPAN / length, 1);
+  const bool is_short = has_rows && length < long_row(task->fold.bound);
+  int64_t width = sumac_greater(REDUCE_SPAN / length, 1);
   reduction->method = ALONG;
   if (is_short && kernels->fold_rows && plan->reduced.rank == 1 && short_rows > 0 &&
       !sumac_runs_across(plan) && !sumac_is_filtered(task)) {
     reduction->method = SHORT_ROWS;
     width = short_rows;
   } else if (kernels->fold_columns &&
-             ((is_short && length < SHORT_ROW) || sumac_runs_across(plan))) {
+             ((is_short && length < REDUCE_SHORT_ROW) || sumac_runs_across(plan))) {
     reduction->method = ACROSS;
     width = sumac_block_capacity(task, &plan->kept.axes[0].step);
   }
@@ -140,7 +140,8 @@ static void choose_method(struct reduction *reduction) {
       sumac_lesser(sumac_lesser(width, sumac_most_outputs(task)), plan->kept.axes[0].extent);
 }
 
-sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_cpu_scratch *scratch) {
+sumac_status sumac_cpu_reduce(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_cpu_scratch *scratch = sumac_scratch_of(context);
   const struct sumac_plan *plan = &task->plan;
   struct reduction reduction = {.task = task, .parts = 1, .part_length = plan->reduced.count};
   choose_method(&reduction);
@@ -149,18 +150,18 @@ sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_cpu_sc
   reduction.blocks = plan->kept.count / extent * reduction.blocks_per_row;
 
   /* Across columns, a part is long enough that its accumulators are small beside its elements. */
-  const int64_t shortest = sumac_greater(SUMAC_CPU_SPAN / reduction.width, 256);
-  const int64_t block_bytes = reduction.width * task->bound->op.accumulator_size;
-  if (plan->reduced.count > shortest && reduction.blocks < ENOUGH_JOBS) {
+  const int64_t shortest = sumac_greater(REDUCE_SPAN / reduction.width, 256);
+  const int64_t block_bytes = reduction.width * sumac_op_of(task)->accumulator_size;
+  if (plan->reduced.count > shortest && reduction.blocks < REDUCE_ENOUGH_JOBS) {
     int64_t most =
-        sumac_lesser(ENOUGH_JOBS, SUMAC_CPU_PARTIAL_BYTES / block_bytes) / reduction.blocks;
+        sumac_lesser(REDUCE_ENOUGH_JOBS, REDUCE_PARTIAL_BYTES / block_bytes) / reduction.blocks;
     int64_t units = sumac_pieces(plan->reduced.count, shortest);
     reduction.part_length = sumac_pieces(units, sumac_greater(most, 1)) * shortest;
     reduction.parts = sumac_pieces(plan->reduced.count, reduction.part_length);
   }
   const int64_t jobs = reduction.blocks * reduction.parts;
   if (reduction.parts > 1) {
-    sumac_status status = sumac_host_reserve(&scratch->partials, (size_t)(jobs * block_bytes));
+    sumac_status status = sumac_reserve(context, &scratch->partials, (size_t)(jobs * block_bytes));
     if (status)
       return status;
     reduction.partials = scratch->partials.data;
@@ -173,16 +174,15 @@ sumac_status sumac_cpu_reduce(const struct sumac_task *task, struct sumac_cpu_sc
   return SUMAC_OK;
 }
 
-void sumac_cpu_finish(const struct sumac_task *task, const void *accumulators,
-                      struct sumac_cpu_scratch *scratch) {
-  const struct sumac_op *op = &task->bound->op;
+sumac_status sumac_cpu_finish(struct sumac_context *context, const struct sumac_task *task) {
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_plan *plan = &task->plan;
   const int64_t extent = plan->kept.axes[0].extent;
-  char *all = scratch->first_room;
+  char *all = sumac_scratch_of(context)->first_room;
   for (int64_t done = 0, count = 0; done < plan->kept.count; done += count) {
     count = sumac_lesser(sumac_most_outputs(task), extent - done % extent);
     const struct sumac_cursor first = sumac_seek(plan->origin, &plan->kept, 0, done);
-    const char *next = (const char *)accumulators + done * op->accumulator_size;
+    const char *next = (const char *)task->fold.accumulators + done * op->accumulator_size;
     if (sumac_has_initial(task)) {
       sumac_start_accumulators(task, first, all, count);
       op->merge(all, next, count);
@@ -190,4 +190,5 @@ void sumac_cpu_finish(const struct sumac_task *task, const void *accumulators,
     }
     store(task, first, next, count);
   }
+  return SUMAC_OK;
 }

@@ -1,17 +1,18 @@
 /* Scans on the CPU. A line is cut into chunks by its shape alone. Each chunk first finds its own
  * sum, then takes its turn to learn what precedes it, then writes its results. One thread does the
  * same arithmetic as many. */
-#include "cpu/copy/copy.h"
-#include "cpu/executor.h"
+#include "cpu/scan/scan.h"
+
 #include "cpu/reduce/fold.h"
-#include "cpu/reduce/segments.h"
+#include "cpu/segments/segments.h"
 #include "cpu/threads.h"
+#include "cpu/tuning.h"
 #include "src/core/float_mode.h"
 #include "src/core/planner.h"
 #include <omp.h>
 #include <string.h>
 
-enum { PREFIX_BYTES = 32 << 10, JOB_ELEMENTS = 1 << 16, FEWEST_COLUMNS = 16 };
+enum { PREFIX_BYTES = 32 << 10 };
 
 /* Rows of `width` elements, from `start` on; one row for a segment. */
 struct line {
@@ -31,15 +32,16 @@ struct chunk {
 _Static_assert(sizeof(struct chunk) <= SUMAC_ROOM_BYTES, "it must fit a thread's room");
 
 static bool writes_in_place(const struct sumac_task *task) {
-  return task->store.count == 0 && task->plan.reduced.axes[0].step.at[SUMAC_OUT] == 1;
+  return task->ports[SUMAC_OUT].conversion.count == 0 &&
+         task->plan.reduced.axes[0].step.at[SUMAC_OUT] == 1;
 }
 
 static struct line make_line(const struct sumac_task *task, struct sumac_cursor start,
                              int64_t width, int64_t rows) {
-  const struct sumac_op *op = &task->bound->op;
-  const bool vector = task->bound->cpu_scan && !sumac_is_filtered(task);
+  const struct sumac_op *op = sumac_op_of(task);
+  const bool vector = task->fold.bound->cpu_scan && !sumac_is_filtered(task);
   int64_t length = !vector                 ? PREFIX_BYTES / op->accumulator_size - 1
-                   : writes_in_place(task) ? SUMAC_CPU_SCAN_BYTES / op->input_size
+                   : writes_in_place(task) ? SCAN_BYTES / op->input_size
                                            : PREFIX_BYTES / op->result_size;
   length = sumac_lesser(length, sumac_block_capacity(task, &task->plan.reduced.axes[0].step));
   return (struct line){
@@ -48,7 +50,7 @@ static struct line make_line(const struct sumac_task *task, struct sumac_cursor 
 
 static void read_chunk(const struct line *line, int64_t number, struct chunk *chunk) {
   const struct sumac_task *task = line->task;
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_space *space = &task->plan.reduced;
   const int64_t column = number % line->chunks_per_row * line->chunk_length;
   const int64_t count = sumac_lesser(line->chunk_length, line->width - column);
@@ -64,31 +66,33 @@ static void read_chunk(const struct line *line, int64_t number, struct chunk *ch
   /* Nothing waits for the last chunk's sum. */
   op->identity(&chunk->sum, 1);
   if (number + 1 < line->rows * line->chunks_per_row)
-    task->bound->cpu.fold(&chunk->block.run, &chunk->sum);
+    task->fold.bound->cpu.fold(&chunk->block.run, &chunk->sum);
 }
 
 static void take_turn(const struct line *line, struct chunk *chunk, void *carry) {
-  const struct sumac_op *op = &line->task->bound->op;
+  const struct sumac_op *op = sumac_op_of(line->task);
   memcpy(&chunk->before, carry, (size_t)op->accumulator_size);
   op->merge(carry, &chunk->sum, 1);
 }
 
 static void write_chunk(const struct line *line, int64_t number, struct chunk *chunk, void *carry) {
   const struct sumac_task *task = line->task;
-  const int size = task->bound->op.accumulator_size;
+  const int size = sumac_op_of(task)->accumulator_size;
   const int64_t step = task->plan.reduced.axes[0].step.at[SUMAC_OUT];
   const int64_t offset = chunk->first.at[SUMAC_OUT];
   const struct sumac_run *run = &chunk->block.run;
   if (!line->vector) {
     sumac_store_results(task, SUMAC_OUT, offset, step, &chunk->before,
-                        chunk->prefixes + (task->exclusive ? 0 : size), run->count);
+                        chunk->prefixes + (task->fold.exclusive ? 0 : size), run->count);
     return;
   }
-  char *out = (char *)task->arrays[SUMAC_OUT].data + offset * task->store.to_size;
-  task->bound->cpu_scan(run, task->exclusive, &chunk->before,
-                        writes_in_place(task) ? out : chunk->prefixes);
+  char *out =
+      (char *)task->ports[SUMAC_OUT].data + offset * task->ports[SUMAC_OUT].conversion.to_size;
+  task->fold.bound->cpu_scan(run, task->fold.exclusive, &chunk->before,
+                             writes_in_place(task) ? out : chunk->prefixes);
   if (!writes_in_place(task))
-    sumac_convert_run(out, step, chunk->prefixes, 1, run->count, &task->store);
+    sumac_convert_run(out, step, chunk->prefixes, 1, run->count,
+                      &task->ports[SUMAC_OUT].conversion);
   if (number + 1 == line->rows * line->chunks_per_row)
     memcpy(carry, &chunk->before, (size_t)size);
 }
@@ -110,22 +114,21 @@ __attribute__((noinline)) static void scan_in_threads(const struct line *line, i
   }
 }
 
-/* Scans a line with elements, from task->carry if `continued`, and writes its total. `last` says
- * that it ends the task. With a `team`, it may start threads. */
+/* Scans a line with elements, from task->fold.accumulators if `continued`, and writes its total.
+ * `last` says that it ends the task. With a `team`, it may start threads. */
 static void scan_line(struct line line, bool continued, bool last, struct chunk *chunk,
                       struct sumac_cpu_scratch *team) {
   const struct sumac_task *task = line.task;
-  const size_t size = (size_t)task->bound->op.accumulator_size;
+  const size_t size = (size_t)sumac_op_of(task)->accumulator_size;
   const int64_t chunks = line.rows * line.chunks_per_row;
   sumac_any_value carry;
-  if (continued && task->carry)
-    memcpy(&carry, task->carry, size);
+  if (continued && task->fold.accumulators)
+    memcpy(&carry, task->fold.accumulators, size);
   else
     sumac_start_accumulators(task, line.start, &carry, 1);
 
-  /* Taking turns costs more than a short row's scan. */
   const int threads =
-      team && line.width >= 1024
+      team && line.width >= SCAN_SHORTEST_SHARED
           ? sumac_cpu_threads(team, chunks, sumac_cost(task, line.width * line.rows))
           : 1;
   if (threads > 1)
@@ -135,10 +138,10 @@ static void scan_line(struct line line, bool continued, bool last, struct chunk 
     take_turn(&line, chunk, &carry);
     write_chunk(&line, number, chunk, &carry);
   }
-  if (task->arrays[SUMAC_TOTAL].data)
+  if (sumac_has_totals(task))
     sumac_store_results(task, SUMAC_TOTAL, line.start.at[SUMAC_TOTAL], 1, NULL, &carry, 1);
-  if (last && task->carry_out)
-    memcpy(task->carry_out, &carry, size);
+  if (last && task->fold.carry)
+    memcpy(task->fold.carry, &carry, size);
 }
 
 static void scan_whole_line(const struct sumac_task *task, int64_t number, void *room,
@@ -155,8 +158,7 @@ static void run_line(const void *task, int64_t number, void *room) {
 }
 
 static int64_t block_width(const struct sumac_task *task) {
-  enum { SHAREABLE = 1024 }; /* narrow enough that a matrix has a block for each of a few threads */
-  return sumac_lesser(sumac_lesser(SHAREABLE, sumac_most_outputs(task)),
+  return sumac_lesser(sumac_lesser(SCAN_MOST_COLUMNS, sumac_most_outputs(task)),
                       sumac_block_capacity(task, &task->plan.kept.axes[0].step));
 }
 
@@ -178,13 +180,14 @@ static void run_columns(const void *context, int64_t job, void *room) {
     const struct sumac_cursor first = sumac_seek(start, &plan->reduced, 0, position);
     sumac_load_block(task, first, &across->step, width, NULL, block);
     /* In place, the results cannot be written until the elements are read. */
-    if (task->exclusive)
-      memcpy(before, all, (size_t)(width * task->bound->op.accumulator_size));
-    task->bound->cpu.fold_columns(&block->run, &block->rows, block->mask, sumac_same_index, all);
+    if (task->fold.exclusive)
+      memcpy(before, all, (size_t)(width * sumac_op_of(task)->accumulator_size));
+    task->fold.bound->cpu.fold_columns(&block->run, &block->rows, block->mask, sumac_same_index,
+                                       all);
     sumac_store_results(task, SUMAC_OUT, first.at[SUMAC_OUT], across->step.at[SUMAC_OUT], NULL,
-                        task->exclusive ? before : all, width);
+                        task->fold.exclusive ? before : all, width);
   }
-  if (task->arrays[SUMAC_TOTAL].data)
+  if (sumac_has_totals(task))
     sumac_store_results(task, SUMAC_TOTAL, start.at[SUMAC_TOTAL], across->step.at[SUMAC_TOTAL],
                         NULL, all, width);
 }
@@ -199,7 +202,7 @@ static void run_offsets(const void *context, int64_t window, void *room) {
     const struct sumac_cursor start =
         sumac_advance(sumac_advance(plan->origin, plan->kept.axes[0].step, segment),
                       plan->reduced.axes[0].step, begin);
-    if (length > 0 && length <= SUMAC_HUGE_SEGMENT)
+    if (length > 0 && length <= SEGMENTS_HUGE)
       scan_line(make_line(task, start, length, 1), false, false, room, NULL);
   }
 }
@@ -208,9 +211,8 @@ static bool is_head(const struct sumac_task *task, int64_t position) {
   const struct sumac_plan *plan = &task->plan;
   const int64_t offset =
       plan->origin.at[SUMAC_HEADS] + position * plan->reduced.axes[0].step.at[SUMAC_HEADS];
-  return sumac_read_integer((const char *)task->heads.data +
-                                offset * sumac_integer_bytes(task->heads.type),
-                            task->heads.type) != 0;
+  const struct sumac_port *heads = &task->ports[SUMAC_HEADS];
+  return sumac_read_bits(heads->data, offset, sumac_port_size(heads)) != 0;
 }
 
 static int64_t next_head(const struct sumac_task *task, int64_t position, int64_t end) {
@@ -223,8 +225,8 @@ static int64_t next_head(const struct sumac_task *task, int64_t position, int64_
 static void run_heads(const void *context, int64_t window, void *room) {
   const struct sumac_task *task = context;
   const int64_t length = task->plan.reduced.count;
-  const int64_t stop = sumac_lesser(length, (window + 1) * JOB_ELEMENTS);
-  int64_t begin = window == 0 ? 0 : next_head(task, window * JOB_ELEMENTS, stop);
+  const int64_t stop = sumac_lesser(length, (window + 1) * SCAN_HEADS_WINDOW);
+  int64_t begin = window == 0 ? 0 : next_head(task, window * SCAN_HEADS_WINDOW, stop);
   while (begin < stop) {
     const int64_t end = next_head(task, begin + 1, length);
     const struct sumac_cursor start =
@@ -235,11 +237,12 @@ static void run_heads(const void *context, int64_t window, void *room) {
   }
 }
 
-void sumac_cpu_scan(const struct sumac_task *task, struct sumac_cpu_scratch *scratch) {
+sumac_status sumac_cpu_scan(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_cpu_scratch *scratch = sumac_scratch_of(context);
   const struct sumac_plan *plan = &task->plan;
   const int64_t lines = plan->kept.count;
   const int64_t extent = plan->kept.axes[0].extent;
-  if (task->offsets.data) {
+  if (task->fold.offsets.data) {
     sumac_cpu_for(scratch, sumac_count_windows(task), sumac_cost(task, plan->reduced.count),
                   run_offsets, task);
     for (int64_t huge = sumac_next_huge_segment(task, 0); huge < lines;
@@ -248,19 +251,21 @@ void sumac_cpu_scan(const struct sumac_task *task, struct sumac_cpu_scratch *scr
       sumac_isolate_segment(task, huge, &alone);
       scan_whole_line(&alone, 0, scratch->first_room, scratch);
     }
-    return;
+    return SUMAC_OK;
   }
   const int64_t cost = sumac_cost(task, lines * plan->reduced.count);
-  if (task->heads.data) {
-    sumac_cpu_for(scratch, sumac_pieces(plan->reduced.count, JOB_ELEMENTS), cost, run_heads, task);
-  } else if (extent >= FEWEST_COLUMNS &&
-             (sumac_runs_across(plan) || plan->reduced.count < FEWEST_COLUMNS)) {
+  if (sumac_has_heads(task)) {
+    sumac_cpu_for(scratch, sumac_pieces(plan->reduced.count, SCAN_HEADS_WINDOW), cost, run_heads,
+                  task);
+  } else if (extent >= SCAN_FEWEST_COLUMNS &&
+             (sumac_runs_across(plan) || plan->reduced.count < SCAN_FEWEST_COLUMNS)) {
     sumac_cpu_for(scratch, lines / extent * sumac_pieces(extent, block_width(task)), cost,
                   run_columns, task);
-  } else if (plan->reduced.count <= SUMAC_HUGE_SEGMENT && lines > 1) {
+  } else if (plan->reduced.count <= SEGMENTS_HUGE && lines > 1) {
     sumac_cpu_for(scratch, lines, cost, run_line, task);
   } else {
     for (int64_t number = 0; number < lines; number++)
       scan_whole_line(task, number, scratch->first_room, scratch);
   }
+  return SUMAC_OK;
 }

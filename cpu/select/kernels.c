@@ -1,6 +1,8 @@
 /* The selection kernels of each ISA. A mask becomes bits, and each byte of those looks up the
  * shuffle that moves its elements to the front. */
-#include "cpu/select/select.h"
+#include "cpu/select/kernels.h"
+
+#include "src/core/convert.h"
 
 #include <string.h>
 

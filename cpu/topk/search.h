@@ -2,7 +2,9 @@
 #ifndef SUMAC_CPU_TOPK_SEARCH_H
 #define SUMAC_CPU_TOPK_SEARCH_H
 
+#include "src/core/convert.h"
 #include "src/core/topk.h"
+#include <sumac/detail/descriptor.h>
 
 enum { SUMAC_SIEVE_LENGTH = 32 };
 

@@ -3,22 +3,20 @@
  * are read again. */
 #include "cpu/topk/topk.h"
 
-#include "cpu/executor.h"
+#include "cpu/bind.h"
 #include "cpu/threads.h"
 #include "cpu/topk/heap.h"
 #include "cpu/topk/search.h"
+#include "cpu/tuning.h"
 
 enum {
-  LONGEST_BLOCK = 1024,
-  TINY_LENGTH = 12,
-  PANEL_BYTES = 384 << 10, /* of one worker's heaps of blocks */
   SCRATCH_BYTES = 2 << 20, /* of all workers, unless the input is large */
   WORKER_ALIGNMENT = 4096  /* so that no core prefetches what another one writes */
 };
 
 /* A panel is up to `columns` lines that lie side by side in memory and are read together. */
 struct schedule {
-  const struct sumac_topk_task *task;
+  const struct sumac_task *task;
   const struct sumac_key_search *search;
   const struct sumac_space *kept, *reduced;
   int block_length;
@@ -46,32 +44,33 @@ static struct block find_block(const struct schedule *s, const struct sumac_curs
   const int64_t start = (number - row * s->blocks_per_row) * s->block_length;
   struct block block;
   block.first = sumac_advance(sumac_seek(*line, s->reduced, 1, row), along->step, start);
-  block.run = (struct sumac_key_run){
-      &s->task->order,
-      (const char *)s->task->x.data + block.first.at[SUMAC_X] * s->task->order.size,
-      along->step.at[SUMAC_X], (int)sumac_lesser(s->block_length, along->extent - start)};
+  block.run = (struct sumac_key_run){&s->task->top_k.order,
+                                     (const char *)s->task->ports[SUMAC_X].data +
+                                         block.first.at[SUMAC_X] * s->task->top_k.order.size,
+                                     along->step.at[SUMAC_X],
+                                     (int)sumac_lesser(s->block_length, along->extent - start)};
   return block;
 }
 
 static bool is_unmasked(const struct schedule *s, const struct block *block, int i) {
-  const struct sumac_array *mask = &s->task->mask;
+  const struct sumac_port *mask = &s->task->ports[SUMAC_MASK];
   const int64_t at = block->first.at[SUMAC_MASK] + i * s->reduced->axes[0].step.at[SUMAC_MASK];
-  return !mask->data || sumac_read_bits(mask->data, at, sumac_integer_bytes(mask->type)) != 0;
+  return !mask->data || sumac_read_bits(mask->data, at, sumac_port_size(mask)) != 0;
 }
 
 /* Offers the block's elements whose key is at least `floor`. An entry's `where` is its offset. */
 static void sift_block(const struct schedule *s, const struct block *block, uint64_t floor,
                        struct heap *heap) {
-  const struct sumac_topk_task *task = s->task;
+  const struct sumac_task *task = s->task;
   const int64_t *step = s->reduced->axes[0].step.at, *first = block->first.at;
   for (int done = 0; done < block->run.count; done += SUMAC_SIEVE_LENGTH) {
     struct sumac_key_run run = block->run;
-    run.x = (const char *)run.x + done * run.step * task->order.size;
+    run.x = (const char *)run.x + done * run.step * task->top_k.order.size;
     run.count = (int)sumac_lesser(run.count - done, SUMAC_SIEVE_LENGTH);
     if (heap->count == heap->k) {
       const struct entry *worst = heap->entries;
       const bool loses_ties = first[SUMAC_INDEX] + done * step[SUMAC_INDEX] > worst->index;
-      if (loses_ties && worst->key == (task->order.size == 8 ? UINT64_MAX : UINT32_MAX))
+      if (loses_ties && worst->key == (task->top_k.order.size == 8 ? UINT64_MAX : UINT32_MAX))
         return;
       floor = worst->key + loses_ties > floor ? worst->key + loses_ties : floor;
     }
@@ -79,20 +78,20 @@ static void sift_block(const struct schedule *s, const struct block *block, uint
     for (; passed; passed &= passed - 1) {
       const int i = done + __builtin_ctz(passed);
       const int64_t at = first[SUMAC_X] + i * step[SUMAC_X];
-      const uint64_t key = sumac_key_at(&task->order, task->x.data, at);
-      if ((key || !task->order.infinity) && is_unmasked(s, block, i))
+      const uint64_t key = sumac_key_at(&task->top_k.order, task->ports[SUMAC_X].data, at);
+      if ((key || !task->top_k.order.infinity) && is_unmasked(s, block, i))
         heap_offer(heap, (struct entry){key, first[SUMAC_INDEX] + i * step[SUMAC_INDEX], at});
     }
   }
 }
 
 static uint64_t best_key(const struct schedule *s, const struct block *block) {
-  const struct sumac_array *mask = &s->task->mask;
+  const struct sumac_port *mask = &s->task->ports[SUMAC_MASK];
   if (!mask->data)
     return s->search->best(&block->run, NULL);
-  if (sumac_integer_bytes(mask->type) == 1 && s->reduced->axes[0].step.at[SUMAC_MASK] == 1)
+  if (sumac_port_size(mask) == 1 && s->reduced->axes[0].step.at[SUMAC_MASK] == 1)
     return s->search->best(&block->run, (const uint8_t *)mask->data + block->first.at[SUMAC_MASK]);
-  uint8_t flags[LONGEST_BLOCK];
+  uint8_t flags[TOPK_LONGEST_BLOCK];
   for (int i = 0; i < block->run.count; i++)
     flags[i] = is_unmasked(s, block, i);
   return s->search->best(&block->run, flags);
@@ -124,7 +123,7 @@ static void empty_heaps(const struct schedule *s, int64_t worker) {
   struct heap *heaps = heaps_of(s, worker);
   struct entry *entries = (struct entry *)(heaps + s->columns + 1);
   for (int c = 0; c <= s->columns; c++)
-    heaps[c] = (struct heap){entries + c * s->task->k, 0, (int)s->task->k};
+    heaps[c] = (struct heap){entries + c * s->task->slots, 0, (int)s->task->slots};
 }
 
 struct panel {
@@ -156,17 +155,21 @@ static void rank_blocks(const struct schedule *s, const struct panel *panel, int
   }
 }
 
-static void write_line(const struct sumac_topk_task *task, const struct sumac_cursor *line,
+static void write_line(const struct sumac_task *task, const struct sumac_cursor *line,
                        const struct heap *sorted) {
-  const int size = (int)task->order.size;
-  for (int slot = 0; slot < task->k; slot++) {
+  const int size = (int)task->top_k.order.size;
+  for (int slot = 0; slot < task->slots; slot++) {
     const struct entry *entry = slot < sorted->count ? &sorted->entries[slot] : NULL;
-    if (task->values.data)
-      sumac_write_integer(
-          (char *)task->values.data + (line->at[SUMAC_OUT] + slot * task->value_step) * size, size,
-          entry ? sumac_read_bits(task->x.data, entry->where, size) : task->identity);
-    if (task->indices.data)
-      ((int64_t *)task->indices.data)[line->at[SUMAC_TOPK_INDICES] + slot * task->index_step] =
+    if (task->ports[SUMAC_OUT].data)
+      sumac_write_integer((char *)task->ports[SUMAC_OUT].data +
+                              (line->at[SUMAC_OUT] + slot * task->ports[SUMAC_OUT].slot_step) *
+                                  size,
+                          size,
+                          entry ? sumac_read_bits(task->ports[SUMAC_X].data, entry->where, size)
+                                : task->top_k.identity);
+    if (task->ports[SUMAC_POSITIONS].data)
+      ((int64_t *)task->ports[SUMAC_POSITIONS]
+           .data)[line->at[SUMAC_POSITIONS] + slot * task->ports[SUMAC_POSITIONS].slot_step] =
           entry ? entry->index : -1;
   }
 }
@@ -191,16 +194,17 @@ static void finish_line(const struct schedule *s, const struct panel *panel, int
 
 /* Each element of a tiny line finds its slot by counting those that beat it, without a branch. */
 static void run_tiny_lines(const struct schedule *s, const struct panel *panel) {
-  const struct sumac_topk_task *task = s->task;
+  const struct sumac_task *task = s->task;
   const int64_t *step = s->reduced->axes[0].step.at;
   const int length = (int)s->reduced->count;
   struct sumac_cursor line = panel->first;
   for (int c = 0; c < panel->columns; c++) {
-    uint64_t keys[TINY_LENGTH];
-    struct entry entries[TINY_LENGTH];
-    struct heap sorted = {entries, length, (int)task->k};
+    uint64_t keys[TOPK_TINY_LENGTH];
+    struct entry entries[TOPK_TINY_LENGTH];
+    struct heap sorted = {entries, length, (int)task->slots};
     for (int i = 0; i < length; i++)
-      keys[i] = sumac_key_at(&task->order, task->x.data, line.at[SUMAC_X] + i * step[SUMAC_X]);
+      keys[i] = sumac_key_at(&task->top_k.order, task->ports[SUMAC_X].data,
+                             line.at[SUMAC_X] + i * step[SUMAC_X]);
     for (int i = 0; i < length; i++) {
       int slot = 0;
       SUMAC_ROLLED
@@ -209,7 +213,7 @@ static void run_tiny_lines(const struct schedule *s, const struct panel *panel) 
                 ((__uint128_t)keys[i] << 64 | (unsigned)other);
       entries[slot] = (struct entry){keys[i], line.at[SUMAC_INDEX] + i * step[SUMAC_INDEX],
                                      line.at[SUMAC_X] + i * step[SUMAC_X]};
-      sorted.count -= !keys[i] && task->order.infinity;
+      sorted.count -= !keys[i] && task->top_k.order.infinity;
     }
     write_line(task, &line, &sorted);
     line = sumac_advance(line, s->kept->axes[0].step, 1);
@@ -275,58 +279,61 @@ static bool runs_in_index_order(const struct sumac_space *space) {
 /* Ranking costs a little for each block, and sifting for each element of k blocks. The sum is least
  * at a length near the square root of length / k, scaled by how cheap sifting is. */
 static void choose_blocks(struct schedule *s) {
-  const struct sumac_topk_task *task = s->task;
+  const struct sumac_task *task = s->task;
   const struct sumac_axis *along = &s->reduced->axes[0], *across = &s->kept->axes[0];
   const bool is_strided = along->step.at[SUMAC_X] != 1;
-  const int64_t squared = s->reduced->count / task->k / (is_strided ? 4 : 1);
+  const int64_t squared = s->reduced->count / task->slots / (is_strided ? 4 : 1);
   s->block_length = is_strided ? 8 : SUMAC_SIEVE_LENGTH;
-  while (s->block_length < LONGEST_BLOCK &&
+  while (s->block_length < TOPK_LONGEST_BLOCK &&
          s->block_length * s->block_length / (is_strided ? 1 : 32) < squared)
     s->block_length *= 2;
   s->ranks_blocks =
-      s->reduced->count > TINY_LENGTH && s->reduced->count / s->block_length >= task->k;
+      s->reduced->count > TOPK_TINY_LENGTH && s->reduced->count / s->block_length >= task->slots;
   if (!s->ranks_blocks)
-    s->block_length = LONGEST_BLOCK;
+    s->block_length = TOPK_LONGEST_BLOCK;
   s->blocks_per_row = sumac_pieces(along->extent, s->block_length);
   s->blocks = s->reduced->count / along->extent * s->blocks_per_row;
-  s->blocks_are_intervals = !task->mask.data && runs_in_index_order(s->reduced);
+  s->blocks_are_intervals = !task->ports[SUMAC_MASK].data && runs_in_index_order(s->reduced);
 
-  s->is_tiny = s->reduced->count <= TINY_LENGTH && s->reduced->rank == 1 && !task->mask.data;
+  s->is_tiny = s->reduced->count <= TOPK_TINY_LENGTH && s->reduced->rank == 1 &&
+               !task->ports[SUMAC_MASK].data;
   s->columns = 1;
   if (s->is_tiny ||
       (s->ranks_blocks && s->blocks_are_intervals && is_strided && across->step.at[SUMAC_X] == 1))
-    s->columns = (int)sumac_lesser(sumac_lesser(across->extent, SUMAC_MAX_SEARCH_COLUMNS),
-                                   PANEL_BYTES / (task->k * (int64_t)sizeof(struct entry)));
+    s->columns =
+        (int)sumac_lesser(sumac_lesser(across->extent, SUMAC_MAX_SEARCH_COLUMNS),
+                          TOPK_PANEL_BYTES / (task->slots * (int64_t)sizeof(struct entry)));
   s->panels_per_row = sumac_pieces(across->extent, s->columns);
   s->panels = s->kept->count / across->extent * s->panels_per_row;
 }
 
 static int64_t bytes_of(const struct schedule *s, int64_t lines) {
-  return sumac_lesser(lines * s->reduced->count, INT64_MAX / 8) * s->task->order.size;
+  return sumac_lesser(lines * s->reduced->count, INT64_MAX / 8) * s->task->top_k.order.size;
 }
 
-sumac_status sumac_cpu_topk(const struct sumac_topk_task *task, enum sumac_isa isa,
-                            struct sumac_buffer *scratch) {
+sumac_status sumac_cpu_top_k(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_buffer *scratch = &sumac_scratch_of(context)->partials;
   struct schedule s = {.task = task,
-                       .search = sumac_key_search(isa, &task->order),
+                       .search = sumac_key_search(sumac_cpu_isa, &task->top_k.order),
                        .kept = &task->plan.kept,
                        .reduced = &task->plan.reduced};
   choose_blocks(&s);
 
   const int64_t bytes = bytes_of(&s, s.kept->count), panel_bytes = bytes_of(&s, s.columns);
   const int64_t heap_bytes =
-      (int64_t)(sizeof(struct heap) + (size_t)task->k * sizeof(struct entry));
+      (int64_t)(sizeof(struct heap) + (size_t)task->slots * sizeof(struct entry));
   const int64_t worker_bytes =
       sumac_pieces((s.columns + 1) * heap_bytes, WORKER_ALIGNMENT) * WORKER_ALIGNMENT;
   const int64_t most = sumac_greater(SCRATCH_BYTES, bytes / 256) / worker_bytes;
   const int apart = sumac_cpu_threads(NULL, sumac_lesser(most, s.panels), bytes);
   const int together =
-      s.ranks_blocks ? sumac_cpu_threads(NULL, sumac_lesser(most, s.blocks / task->k), panel_bytes)
-                     : 1;
+      s.ranks_blocks
+          ? sumac_cpu_threads(NULL, sumac_lesser(most, s.blocks / task->slots), panel_bytes)
+          : 1;
   const bool shares_panels = together * sumac_pieces(s.panels, apart) > s.panels + s.panels / 4;
   s.workers = shares_panels ? together : apart;
   s.worker_bytes = (size_t)worker_bytes;
-  const sumac_status status = sumac_host_reserve(scratch, (size_t)s.workers * s.worker_bytes);
+  const sumac_status status = sumac_reserve(context, scratch, (size_t)s.workers * s.worker_bytes);
   if (status)
     return status;
   s.scratch = scratch->data;

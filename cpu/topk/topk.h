@@ -2,9 +2,8 @@
 #ifndef SUMAC_CPU_TOPK_TOPK_H
 #define SUMAC_CPU_TOPK_TOPK_H
 
-#include "src/core/topk.h"
+#include "src/core/executor.h"
 
-sumac_status sumac_cpu_topk(const struct sumac_topk_task *task, enum sumac_isa isa,
-                            struct sumac_buffer *scratch);
+sumac_starter sumac_cpu_top_k;
 
 #endif

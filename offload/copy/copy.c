@@ -1,6 +1,12 @@
-/* The converting copy between two layouts. */
-#include "offload/runtime/device.h"
+#include "offload/copy/copy.h"
+
 #include <sumac/detail/offload/grid.h>
+
+/* At launch.arguments. It has no addresses, so one constant serves every staged piece. */
+struct copy_layout {
+  struct sumac_conversion conversion;
+  struct sumac_space space;
+};
 
 #if SUMAC_KERNEL_BODIES
 SUMAC_INLINE void copy_bytes(char *to, const char *from, int size) {
@@ -11,7 +17,7 @@ SUMAC_INLINE void copy_bytes(char *to, const char *from, int size) {
 }
 
 SUMAC_INLINE void copy_kernel(const struct sumac_launch *launch) {
-  const struct sumac_copy *copy = launch->arguments;
+  const struct copy_layout *copy = launch->arguments;
   const struct sumac_conversion *conversion = &copy->conversion;
   const int64_t stride = (int64_t)sumac_team_count() * SUMAC_TEAM_THREADS;
   for (int64_t i = (int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id();
@@ -31,18 +37,17 @@ SUMAC_INLINE void copy_kernel(const struct sumac_launch *launch) {
 #define SUMAC_LAUNCHER launch_copy
 #include <sumac/detail/offload/launcher.h>
 
-sumac_status sumac_offload_copy(struct sumac_device *device, const struct sumac_copy *copy) {
-  struct sumac_launch launch = {.input = {copy->from}, .out = copy->to};
-  /* Without its addresses, one constant serves every staged piece. */
-  struct sumac_copy constant;
-  __builtin_memset(&constant, 0, sizeof constant);
-  constant.conversion = copy->conversion;
-  sumac_copy_space(&constant.space, &copy->space);
-  sumac_status status =
-      sumac_device_constant(device, &constant, sizeof constant, &launch.arguments);
-  if (status)
-    return status;
-  int64_t teams = sumac_lesser(sumac_pieces(copy->space.count, SUMAC_TEAM_THREADS),
-                               (int64_t)device->multiprocessors * device->tuning.fold_teams);
-  return launch_copy(&(struct sumac_grid){device->number, (int32_t)teams, 0}, &launch);
+sumac_status sumac_offload_copy(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_device *device = sumac_device_of(context);
+  struct sumac_launch launch = {.input = {task->ports[SUMAC_X].data},
+                                .out = task->ports[SUMAC_OUT].data};
+  struct copy_layout layout;
+  __builtin_memset(&layout, 0, sizeof layout);
+  layout.conversion = task->ports[SUMAC_OUT].conversion;
+  sumac_copy_space(&layout.space, &task->plan.reduced);
+  const sumac_status status =
+      sumac_device_constant(device, &layout, sizeof layout, &launch.arguments);
+  const int64_t teams = sumac_lesser(sumac_pieces(layout.space.count, SUMAC_TEAM_THREADS),
+                                     (int64_t)device->multiprocessors * device->tuning.fold_teams);
+  return status ? status : sumac_launch_teams(device, launch_copy, teams, 0, &launch);
 }

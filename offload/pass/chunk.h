@@ -2,9 +2,7 @@
 #ifndef SUMAC_OFFLOAD_PASS_CHUNK_H
 #define SUMAC_OFFLOAD_PASS_CHUNK_H
 
-#include "offload/runtime/device.h"
-#include "src/api/many.h"
-#include "src/run/select.h"
+#include "offload/runtime/launch.h"
 #include <sumac/detail/offload/grid.h>
 
 #define SUMAC_SUFFIX f64
@@ -22,7 +20,7 @@ struct form {
 
 /* A chunk is a patch of the first two axes: its lanes stand in rows of 1 << lanes_log, and their
  * items follow along axis `item_axis`. */
-struct many_layout {
+struct pass_layout {
   uint8_t rank, operands, terms;
   uint8_t mask_type;
   uint8_t lanes_log, item_axis;
@@ -36,7 +34,7 @@ struct many_layout {
   } axes[SUMAC_MAX_RANK - 1];
   int64_t steps[SUMAC_MAX_RANK][SUMAC_PASS_OPERANDS]; /* in bytes */
 };
-_Static_assert(sizeof(struct many_layout) <= SUMAC_CONSTANT_BYTES, "it travels as one constant");
+_Static_assert(sizeof(struct pass_layout) <= SUMAC_CONSTANT_BYTES, "it travels as one constant");
 _Static_assert(SUMAC_PASS_OPERANDS <= 32 && SUMAC_PASS_TERMS <= 32, "each takes a lane");
 
 /* How many elements a chunk covers along an axis. */
@@ -78,7 +76,7 @@ struct chunk {
 };
 
 /* Reads a lane's items of one operand. Unless `whole`, those that do not count are zero. */
-SUMAC_INLINE void read_bits(const struct many_layout *layout, const struct chunk *chunk,
+SUMAC_INLINE void read_bits(const struct pass_layout *layout, const struct chunk *chunk,
                             int operand, int size, bool whole, uint64_t *bits) {
   const int lanes = sumac_warp_size();
   const char *next = sumac_warp_broadcast(chunk->start, operand, lanes);
@@ -199,7 +197,7 @@ SUMAC_INLINE double fold_term(const struct sumac_launch *launch, const struct ch
 /* The part of the term that has the lane's number. */
 SUMAC_INLINE double fold_chunk(const struct sumac_launch *launch, const struct chunk *chunk,
                                struct variant variant, bool careful) {
-  const struct many_layout *layout = launch->arguments;
+  const struct pass_layout *layout = launch->arguments;
   double mine = 0;
   SUMAC_ROLLED
   for (int term = 0; term < layout->terms; term++) {
@@ -211,7 +209,7 @@ SUMAC_INLINE double fold_chunk(const struct sumac_launch *launch, const struct c
   return mine;
 }
 
-SUMAC_INLINE uint32_t read_mask(const struct many_layout *layout, const struct chunk *chunk,
+SUMAC_INLINE uint32_t read_mask(const struct pass_layout *layout, const struct chunk *chunk,
                                 int size) {
   uint64_t bits[ITEMS];
   read_bits(layout, chunk, layout->operands, size, false, bits);

@@ -7,7 +7,7 @@
 
 #if SUMAC_KERNEL_BODIES
 /* Finds a lane's items in a chunk with `left` elements of the box ahead of it along each axis. */
-SUMAC_INLINE void take_place(const struct many_layout *layout, struct chunk *chunk, const int *left,
+SUMAC_INLINE void take_place(const struct pass_layout *layout, struct chunk *chunk, const int *left,
                              struct variant variant) {
   const int lane = sumac_hardware_lane();
   const int warp_log = __builtin_ctz((unsigned)sumac_warp_size());
@@ -36,7 +36,7 @@ SUMAC_INLINE void take_place(const struct many_layout *layout, struct chunk *chu
 }
 
 /* Where a chunk starts in an operand, and how much of it lies in the box along the first axes. */
-SUMAC_INLINE const char *find_chunk(const struct many_layout *layout, int64_t number, int operand,
+SUMAC_INLINE const char *find_chunk(const struct pass_layout *layout, int64_t number, int operand,
                                     int *left) {
   const char *start = layout->data[operand];
   left[1] = 1;
@@ -60,7 +60,7 @@ SUMAC_INLINE const char *find_chunk(const struct many_layout *layout, int64_t nu
 
 SUMAC_INLINE double fold_share(const struct sumac_launch *launch, struct form own,
                                struct variant variant) {
-  const struct many_layout *layout = launch->arguments;
+  const struct pass_layout *layout = launch->arguments;
   const int lanes = sumac_warp_size();
   const int lane = sumac_hardware_lane();
   const int warps = SUMAC_TEAM_THREADS / lanes;
@@ -82,9 +82,15 @@ SUMAC_INLINE double fold_share(const struct sumac_launch *launch, struct form ow
   return all;
 }
 
+SUMAC_INLINE double finish(struct form form, double all) {
+  if (!(form.traits & NEGATED))
+    return all;
+  return (form.traits & ABSOLUTE) && all > 0 ? 0 : -all;
+}
+
 /* A warp of the last team folds each term's partial results, in an order that never varies. */
 SUMAC_INLINE void fold_teams(const struct sumac_launch *launch) {
-  const struct many_layout *layout = launch->arguments;
+  const struct pass_layout *layout = launch->arguments;
   const int lanes = sumac_warp_size();
   const int teams = sumac_team_count();
   SUMAC_ROLLED
@@ -105,12 +111,12 @@ SUMAC_INLINE void fold_teams(const struct sumac_launch *launch) {
     }
     all = combine_lanes(form, all);
     if (sumac_hardware_lane() == 0)
-      ((double *)launch->out)[term] = all;
+      ((double *)launch->reply)[term] = finish(form, all);
   }
 }
 
-SUMAC_INLINE void many_kernel(const struct sumac_launch *launch, struct variant variant) {
-  const struct many_layout *layout = launch->arguments;
+SUMAC_INLINE void pass_kernel(const struct sumac_launch *launch, struct variant variant) {
+  const struct pass_layout *layout = launch->arguments;
   const int lane = sumac_hardware_lane();
   const int thread = sumac_thread_id();
   const struct form own = layout->forms[lane < SUMAC_PASS_TERMS ? lane : 0];
@@ -130,16 +136,16 @@ SUMAC_INLINE void many_kernel(const struct sumac_launch *launch, struct variant 
 }
 
 SUMAC_INLINE void f32_rows(const struct sumac_launch *launch) {
-  many_kernel(launch, (struct variant){sizeof(float), true});
+  pass_kernel(launch, (struct variant){sizeof(float), true});
 }
 SUMAC_INLINE void f32_patches(const struct sumac_launch *launch) {
-  many_kernel(launch, (struct variant){sizeof(float), false});
+  pass_kernel(launch, (struct variant){sizeof(float), false});
 }
 SUMAC_INLINE void f64_rows(const struct sumac_launch *launch) {
-  many_kernel(launch, (struct variant){sizeof(double), true});
+  pass_kernel(launch, (struct variant){sizeof(double), true});
 }
 SUMAC_INLINE void f64_patches(const struct sumac_launch *launch) {
-  many_kernel(launch, (struct variant){sizeof(double), false});
+  pass_kernel(launch, (struct variant){sizeof(double), false});
 }
 #endif
 
@@ -157,55 +163,35 @@ SUMAC_INLINE void f64_patches(const struct sumac_launch *launch) {
 #include <sumac/detail/offload/launcher.h>
 
 static struct form form_of(const struct sumac_pass_term *term) {
-  struct form form = {(uint8_t)term->kernels->inputs,
-                      {term->inputs[0], term->inputs[1], term->inputs[2]}};
-  switch (term->kernels->builtin) {
-  case SUMAC_BUILTIN_SUMSQ:
-    return (struct form){2, {term->inputs[0], term->inputs[0]}};
-  case SUMAC_BUILTIN_ASUM:
-  case SUMAC_BUILTIN_WEIGHTED_ASUM:
-    form.traits |= ABSOLUTE;
-    return form;
-  case SUMAC_BUILTIN_MIN:
-    form.traits |= LEAST;
-    return form;
-  case SUMAC_BUILTIN_MAX:
-    form.traits |= LEAST | NEGATED;
-    return form;
-  case SUMAC_BUILTIN_ABSMAX:
-    form.traits |= LEAST | NEGATED | ABSOLUTE;
-    return form;
-  default:
-    return form;
-  }
+  const int traits = term->factors | (term->absolute ? ABSOLUTE : 0) |
+                     (term->combine != SUMAC_PASS_ADD ? LEAST : 0) |
+                     (term->combine == SUMAC_PASS_GREATEST ? NEGATED : 0);
+  return (struct form){(uint8_t)traits, {term->inputs[0], term->inputs[1], term->inputs[2]}};
 }
 
-static double finish(struct form form, double all) {
-  if (!(form.traits & NEGATED))
-    return all;
-  return (form.traits & ABSOLUTE) && all > 0 ? 0 : -all;
-}
-
-static int64_t chunks_along(const struct sumac_pass *pass, const struct many_layout *layout,
+static int64_t chunks_along(const struct sumac_task *task, const struct pass_layout *layout,
                             int lanes, int axis) {
-  return sumac_pieces(pass->extents[axis],
+  return sumac_pieces(task->plan.reduced.axes[axis].extent,
                       chunk_extent(axis, lanes, layout->lanes_log, layout->item_axis));
 }
 
-static bool has_long_rows(const struct sumac_pass *pass, int lanes) {
-  return sumac_has_dense_rows(pass) && pass->extents[0] >= lanes * ITEMS;
+static bool has_long_rows(const struct sumac_task *task, int lanes) {
+  return sumac_has_dense_rows(task->pass.terms) &&
+         task->plan.reduced.axes[0].extent >= lanes * ITEMS;
 }
 
 /* Chunks lie along the rows, unless those are so short that chunks of several rows waste less. */
-static void shape_chunks(const struct sumac_pass *pass, int lanes, struct many_layout *layout) {
+static void shape_chunks(const struct sumac_task *task, int lanes, struct pass_layout *layout) {
   const uint8_t whole_warp = (uint8_t)__builtin_ctz((unsigned)lanes);
-  if (pass->rank > 1 && !has_long_rows(pass, lanes)) {
-    const int64_t in_rows = sumac_pieces(pass->extents[0], lanes * ITEMS) * pass->extents[1];
+  if (task->plan.reduced.rank > 1 && !has_long_rows(task, lanes)) {
+    const int64_t in_rows = sumac_pieces(task->plan.reduced.axes[0].extent, lanes * ITEMS) *
+                            task->plan.reduced.axes[1].extent;
     layout->item_axis = 1;
-    while (layout->lanes_log < whole_warp && 1 << layout->lanes_log < pass->extents[0])
+    while (layout->lanes_log < whole_warp &&
+           1 << layout->lanes_log < task->plan.reduced.axes[0].extent)
       layout->lanes_log++;
     const int64_t in_patches =
-        chunks_along(pass, layout, lanes, 0) * chunks_along(pass, layout, lanes, 1);
+        chunks_along(task, layout, lanes, 0) * chunks_along(task, layout, lanes, 1);
     if (in_patches < in_rows - in_rows / 4)
       return;
   }
@@ -213,59 +199,60 @@ static void shape_chunks(const struct sumac_pass *pass, int lanes, struct many_l
   layout->lanes_log = whole_warp;
 }
 
-static void describe(const struct sumac_pass *pass, int lanes, struct many_layout *layout) {
+static void describe(const struct sumac_task *task, int lanes, struct pass_layout *layout) {
+  const struct sumac_pass *pass = task->pass.terms;
   const bool masked = pass->mask_type != SUMAC_NO_TYPE;
-  layout->rank = (uint8_t)pass->rank;
+  layout->rank = (uint8_t)task->plan.reduced.rank;
   layout->operands = (uint8_t)pass->operand_count;
   layout->terms = (uint8_t)pass->term_count;
   layout->mask_type = (uint8_t)pass->mask_type;
-  shape_chunks(pass, lanes, layout);
+  shape_chunks(task, lanes, layout);
   for (int i = 0; i < pass->term_count; i++)
     layout->forms[i] = form_of(&pass->terms[i]);
   for (int i = 0; i < pass->operand_count + masked; i++) {
     const size_t size = sumac_type_size(i < pass->operand_count ? pass->type : pass->mask_type);
     layout->data[i] = pass->operands[i];
-    for (int axis = 0; axis < pass->rank; axis++)
+    for (int axis = 0; axis < task->plan.reduced.rank; axis++)
       layout->steps[axis][i] = pass->steps[axis][i] * (int64_t)size;
   }
   layout->chunks = 1;
-  for (int axis = 0; axis < pass->rank; axis++) {
-    const int64_t chunks = chunks_along(pass, layout, lanes, axis);
+  for (int axis = 0; axis < task->plan.reduced.rank; axis++) {
+    const int64_t chunks = chunks_along(task, layout, lanes, axis);
     layout->chunks *= chunks;
     if (axis < 2)
-      layout->extents[axis] = pass->extents[axis];
-    if (axis + 1 < pass->rank) {
+      layout->extents[axis] = task->plan.reduced.axes[axis].extent;
+    if (axis + 1 < task->plan.reduced.rank) {
       layout->axes[axis].chunks = chunks;
       layout->axes[axis].divisor = sumac_make_divisor(chunks);
     }
   }
 }
 
-sumac_status sumac_offload_many(struct sumac_device *device, const struct sumac_pass *pass,
-                                double *results) {
+sumac_status sumac_offload_pass(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_device *device = sumac_device_of(context);
+  const struct sumac_pass *pass = task->pass.terms;
   const int lanes = device->tuning.warp_size;
-  struct many_layout layout;
+  struct pass_layout layout;
   __builtin_memset(&layout, 0, sizeof layout);
-  describe(pass, lanes, &layout);
-  struct sumac_launch launch = {.out = device->reply,
+  describe(task, lanes, &layout);
+  struct sumac_launch launch = {.reply = device->reply,
                                 .tickets = device->tickets,
                                 .partials = device->partials,
 
                                 .flags = pass->skip_nan ? SUMAC_LAUNCH_SKIP_NAN : 0};
-  const size_t bytes = offsetof(struct many_layout, steps) +
-                       (size_t)sumac_greater(pass->rank, 2) * sizeof *layout.steps;
+  const size_t bytes = offsetof(struct pass_layout, steps) +
+                       (size_t)sumac_greater(task->plan.reduced.rank, 2) * sizeof *layout.steps;
   sumac_status status = sumac_device_constant(device, &layout, bytes, &launch.arguments);
   if (status)
     return status;
   const int64_t teams =
       sumac_lesser(sumac_pieces(sumac_greater(layout.chunks, 1), SUMAC_TEAM_THREADS / lanes),
                    (int64_t)device->multiprocessors * sumac_pieces(device->tuning.fold_teams, 2));
-  const struct sumac_grid grid = {device->number, (int32_t)teams,
-                                  SUMAC_TEAM_HEADER_BYTES + SUMAC_TEAM_THREADS * sizeof(double)};
+  const struct sumac_grid grid =
+      sumac_grid_of(device, teams, SUMAC_TEAM_HEADER_BYTES + SUMAC_TEAM_THREADS * sizeof(double));
   static sumac_launcher *const launchers[2][2] = {{launch_f32_patches, launch_f32_rows},
                                                   {launch_f64_patches, launch_f64_rows}};
-  status = launchers[pass->type == SUMAC_F64][has_long_rows(pass, lanes)](&grid, &launch);
-  for (int i = 0; i < pass->term_count && !status; i++)
-    results[i] = finish(layout.forms[i], ((const double *)device->reply)[i]);
-  return status;
+  status = launchers[pass->type == SUMAC_F64][has_long_rows(task, lanes)](&grid, &launch);
+  return sumac_expect_reply(device, status, task->pass.results, 0,
+                            (size_t)pass->term_count * sizeof(double));
 }

@@ -2,11 +2,8 @@
 #ifndef SUMAC_OFFLOAD_PASS_PASS_H
 #define SUMAC_OFFLOAD_PASS_PASS_H
 
-#include "offload/executor.h"
-#include "src/api/many.h"
+#include "offload/runtime/launch.h"
 
-/* Gives a result for each term, in host memory. Every operand is on the device. */
-sumac_status sumac_offload_many(struct sumac_device *device, const struct sumac_pass *pass,
-                                double *results);
+sumac_starter sumac_offload_pass;
 
 #endif

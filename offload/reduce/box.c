@@ -1,12 +1,9 @@
 #include "offload/reduce/box.h"
 
-/* Teams that are short keep in step, and so find the planes that they share in the cache. */
-enum { POINTS_EACH = 64 };
-
 static bool is_whole_box(const struct sumac_task *task) {
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_space *space = &task->plan.reduced;
-  if (!op->device->box || task->arrays[SUMAC_MASK].data || task->skip_nan ||
+  if (!op->device->box || task->ports[SUMAC_MASK].data || task->fold.skip_nan ||
       task->plan.kept.count != 1 || space->count == 0 || space->rank != op->expression_rank)
     return false;
   /* The kernel counts in 32 bits. */
@@ -20,7 +17,7 @@ int64_t sumac_make_box(const struct sumac_device *device, const struct sumac_tas
                        struct sumac_box *box) {
   if (!is_whole_box(task))
     return 0;
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_axis *axes = task->plan.reduced.axes;
   const int rows = op->device->box_rows;
   const int at_once = op->device->box_planes;
@@ -38,7 +35,8 @@ int64_t sumac_make_box(const struct sumac_device *device, const struct sumac_tas
 
   const int64_t filling_slabs =
       sumac_pieces((int64_t)device->multiprocessors * device->tuning.fold_teams, tiles);
-  int64_t depth = sumac_lesser(POINTS_EACH / rows, sumac_pieces(planes, filling_slabs));
+  int64_t depth =
+      sumac_lesser(device->tuning.box_points / rows, sumac_pieces(planes, filling_slabs));
   depth = sumac_greater(depth, sumac_pieces(planes, most_slabs));
   depth = sumac_pieces(depth, at_once) * at_once;
   *box =

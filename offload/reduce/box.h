@@ -2,7 +2,7 @@
 #ifndef SUMAC_OFFLOAD_REDUCE_BOX_H
 #define SUMAC_OFFLOAD_REDUCE_BOX_H
 
-#include "offload/runtime/device.h"
+#include "offload/runtime/launch.h"
 
 /* The number of teams; 0 if the task does not suit that kernel. */
 int64_t sumac_make_box(const struct sumac_device *device, const struct sumac_task *task,

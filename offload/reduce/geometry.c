@@ -2,14 +2,7 @@
 
 #include "src/core/planner.h"
 
-enum {
-  TEAM_LOG = 8,
-  WARP_LOG = 5,
-  MOST_SPACING_LOG = 6, /* neighbouring outputs in a team */
-  CHUNKS_EACH = 4,      /* for a worker, before an output gets more of them */
-  MOST_TEAM_BYTES = 32 << 10,
-  MOST_TEAMS_EACH = 1024 /* for a multiprocessor; beyond that teams take several jobs */
-};
+enum { TEAM_LOG = 8, WARP_LOG = 5, MOST_TEAM_BYTES = 32 << 10 };
 _Static_assert(1 << TEAM_LOG == SUMAC_TEAM_THREADS, "TEAM_LOG is out of date");
 
 /* The least logarithm within low .. high whose power of two covers `count`. */
@@ -36,23 +29,23 @@ static int choose_lanes_log(int64_t width, int batch) {
 
 /* An expression whose last two coordinates are the two fastest reduced axes. */
 static bool suits_bands(const struct sumac_task *task) {
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_space *space = &task->plan.reduced;
   return op->expression_rank > 1 && op->commutes && space->rank > 1 &&
          space->axes[0].step.at[SUMAC_X] == 1 && space->axes[1].step.at[SUMAC_Y] == 1;
 }
 
-static void place_threads(const struct sumac_task *task, int64_t width, int64_t rows,
-                          struct sumac_geometry *geometry) {
-  const struct sumac_op *op = &task->bound->op;
+static void place_threads(const struct sumac_tuning *tuning, const struct sumac_task *task,
+                          int64_t width, int64_t rows, struct sumac_geometry *geometry) {
+  const struct sumac_op *op = sumac_op_of(task);
   const int batch = op->device->fold_batch;
   const int most_across_log = op->exact ? __builtin_ctz(SUMAC_EXACT_SLOTS) : TEAM_LOG;
   int spacing_log = 0;
   int lanes_log = choose_lanes_log(width, batch);
-  if (!task->offsets.data && sumac_runs_across(&task->plan)) {
+  if (!task->fold.offsets.data && sumac_runs_across(&task->plan)) {
     /* Neighbouring threads take neighbouring outputs. If those fill no warp, rows make it up. */
     spacing_log = covering_log(task->plan.kept.axes[0].extent, 0,
-                               (int)sumac_lesser(MOST_SPACING_LOG, most_across_log));
+                               (int)sumac_lesser(tuning->fold.most_spacing_log, most_across_log));
     while (!op->exact && spacing_log > 0 &&
            meeting_slots(spacing_log) * op->accumulator_size > MOST_TEAM_BYTES)
       spacing_log--;
@@ -74,19 +67,21 @@ static void place_threads(const struct sumac_task *task, int64_t width, int64_t 
   /* With few outputs, idle places would waste more than short shares do. */
   const int fewest_log = TEAM_LOG - covering_log(geometry->outputs, spacing_log, most_across_log);
   geometry->members_log = (int32_t)sumac_greater(
-      fewest_log, geometry->lanes_log + covering_log(sumac_pieces(geometry->chunks, CHUNKS_EACH), 0,
-                                                     TEAM_LOG - spacing_log - geometry->lanes_log));
+      fewest_log,
+      geometry->lanes_log + covering_log(sumac_pieces(geometry->chunks, tuning->fold.chunks_each),
+                                         0, TEAM_LOG - spacing_log - geometry->lanes_log));
   geometry->across_log = TEAM_LOG - geometry->members_log;
 }
 
 void sumac_make_geometry(const struct sumac_device *device, const struct sumac_task *task,
                          struct sumac_geometry *geometry, struct sumac_grid *grid) {
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_plan *plan = &task->plan;
   const int64_t extent = plan->reduced.axes[0].extent;
   *geometry = (struct sumac_geometry){.outputs = plan->kept.count};
   /* Segments are sized by their mean length, but several teams share each while they are few. */
-  place_threads(task, task->offsets.data ? sumac_pieces(extent, plan->kept.count) : extent,
+  place_threads(&device->tuning, task,
+                task->fold.offsets.data ? sumac_pieces(extent, plan->kept.count) : extent,
                 extent ? plan->reduced.count / extent : 0, geometry);
   geometry->tiles = sumac_pieces(geometry->outputs, 1 << geometry->across_log);
 
@@ -108,9 +103,9 @@ void sumac_make_geometry(const struct sumac_device *device, const struct sumac_t
 
   const int slots = meeting_slots(geometry->spacing_log);
   *grid = (struct sumac_grid){
-      device->number,
+      device->context.device,
       (int32_t)sumac_lesser(geometry->tiles * geometry->parts,
-                            (int64_t)MOST_TEAMS_EACH * device->multiprocessors),
+                            (int64_t)device->tuning.fold.most_teams * device->multiprocessors),
       SUMAC_TEAM_HEADER_BYTES +
           (op->exact ? SUMAC_EXACT_SLOTS * op->accumulator_size + slots * SUMAC_MAX_EXPANSION_BYTES
                      : slots * op->accumulator_size)};
@@ -121,8 +116,8 @@ sumac_status sumac_launch_fold(struct sumac_device *device, const struct sumac_t
   struct sumac_geometry geometry;
   struct sumac_grid grid;
   sumac_make_geometry(device, task, &geometry, &grid);
-  if (task->bound->op.exact)
+  if (sumac_op_of(task)->exact)
     launch->partials = device->exact_sums;
   sumac_status status = sumac_send_layout(device, task, &geometry, launch);
-  return status ? status : task->bound->op.device->fold(&grid, launch);
+  return status ? status : sumac_op_of(task)->device->fold(&grid, launch);
 }

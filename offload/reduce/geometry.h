@@ -2,7 +2,7 @@
 #ifndef SUMAC_OFFLOAD_REDUCE_GEOMETRY_H
 #define SUMAC_OFFLOAD_REDUCE_GEOMETRY_H
 
-#include "offload/runtime/device.h"
+#include "offload/runtime/launch.h"
 
 /* For a task with offsets, only an exact operator's: each output is a segment. */
 void sumac_make_geometry(const struct sumac_device *device, const struct sumac_task *task,

@@ -1,23 +1,34 @@
-/* Choosing and launching the kernel of a reduction. */
+#include "offload/reduce/reduce.h"
+
 #include "offload/reduce/box.h"
 #include "offload/reduce/geometry.h"
+#include "offload/runtime/devices.h"
+#include "offload/runtime/memory.h"
 #include "src/core/planner.h"
 #include <string.h>
 
+/* Whether the kernel for one contiguous array can read these inputs. */
+static bool suits_vectors(const struct sumac_op *op, const void *const *inputs) {
+  for (int i = 1; i < op->inputs; i++)
+    if (((uintptr_t)inputs[i] - (uintptr_t)inputs[0]) % SUMAC_VECTOR_BYTES != 0)
+      return false;
+  return (uintptr_t)inputs[0] % (size_t)op->input_size == 0;
+}
+
 /* Points the launch at a flat plan's elements and output. False if they do not suit vectors. */
 static bool aim_flat(const struct sumac_task *task, struct sumac_launch *launch) {
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_plan *plan = &task->plan;
-  if (!op->device->flat || launch->mask || task->skip_nan || plan->reduced.count == 0 ||
+  if (!op->device->flat || launch->mask || task->fold.skip_nan || plan->reduced.count == 0 ||
       !sumac_is_flat(plan, op->inputs))
     return false;
   const void *starts[SUMAC_MAX_INPUTS] = {NULL};
   for (int input = 0; input < op->inputs; input++)
-    starts[input] = (const char *)launch->input[input] + plan->origin.at[input] * op->input_size;
-  if (!sumac_suits_vectors(starts, op->inputs, (size_t)op->input_size))
+    starts[input] = sumac_origin_of(task, input);
+  if (!suits_vectors(op, starts))
     return false;
   memcpy((void *)launch->input, (const void *)starts, sizeof starts);
-  launch->out = (char *)launch->out + plan->origin.at[SUMAC_OUT] * task->store.to_size;
+  launch->out = sumac_origin_of(task, SUMAC_OUT);
   sumac_aim_initial(task, launch);
   launch->first = plan->origin.at[SUMAC_INDEX];
   launch->count = plan->reduced.count;
@@ -26,8 +37,8 @@ static bool aim_flat(const struct sumac_task *task, struct sumac_launch *launch)
 
 static struct sumac_grid collecting_grid(const struct sumac_device *device,
                                          const struct sumac_op *op, int64_t teams) {
-  return (struct sumac_grid){device->number, (int32_t)teams,
-                             SUMAC_TEAM_HEADER_BYTES + SUMAC_MAX_TEAM_WARPS * op->accumulator_size};
+  return sumac_grid_of(device, teams,
+                       SUMAC_TEAM_HEADER_BYTES + SUMAC_MAX_TEAM_WARPS * op->accumulator_size);
 }
 
 static struct sumac_grid flat_grid(const struct sumac_device *device, const struct sumac_op *op,
@@ -59,21 +70,37 @@ static sumac_status run_flat(struct sumac_device *device, const struct sumac_op 
   return run_collecting(device, op->device->flat, grid, launch);
 }
 
-sumac_status sumac_offload_flat(struct sumac_device *device, const struct sumac_op *op,
-                                const void *x, int64_t count, const void **result) {
-  *result = device->reply;
-  return run_flat(device, op,
-                  &(struct sumac_launch){.input = {x}, .out = device->reply, .count = count});
+bool sumac_offload_takes_flat(const struct sumac_flat *flat) {
+  const struct sumac_op *op = flat->kernels;
+  return !sumac_is_flat_scan(flat) && !sumac_device_settings.directive && op->device &&
+         op->device->flat && suits_vectors(op, flat->input) &&
+         (op->builtin || sumac_lists_architecture(op->device->architectures,
+                                                  sumac_gpu_of(flat->device)->architecture));
+}
+
+sumac_status sumac_offload_flat(struct sumac_context *context, const struct sumac_flat *flat) {
+  struct sumac_device *device = sumac_device_of(context);
+  const struct sumac_op *op = flat->kernels;
+  struct sumac_launch launch = {.input = {flat->input[SUMAC_X], flat->input[SUMAC_Y]},
+                                .out = device->reply,
+                                .count = flat->count,
+                                .flags =
+                                    flat->gives == SUMAC_FLAT_ACCUMULATOR ? SUMAC_LAUNCH_RAW : 0};
+  sumac_status status =
+      sumac_device_constant(device, &flat->ddof, (size_t)op->op_arguments_size, &launch.arguments);
+  if (!status)
+    status = run_flat(device, op, &launch);
+  sumac_expect_reply(device, status, flat->value, sizeof(int64_t), (size_t)op->input_size);
+  return sumac_expect_reply(device, status, flat->out, 0, flat->out_size);
 }
 
 /* The reduction clause leaves its accumulator on the host, so the host finishes it. */
 static sumac_status run_directive(struct sumac_device *device, const struct sumac_task *task,
                                   struct sumac_launch *launch) {
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_grid grid =
       flat_grid(device, op, launch->count, device->tuning.directive_teams);
-  struct sumac_array out = task->arrays[SUMAC_OUT];
-  out.data = launch->out;
+  const struct sumac_address out = {launch->out, task->ports[SUMAC_OUT].device};
   sumac_any_value all;
   sumac_any_value part;
   launch->reply = &part;
@@ -81,33 +108,34 @@ static sumac_status run_directive(struct sumac_device *device, const struct suma
   if (status)
     return status;
   if (sumac_has_initial(task))
-    memcpy(&all, task->arrays[SUMAC_INITIAL].data, (size_t)op->accumulator_size);
+    memcpy(&all, task->ports[SUMAC_INITIAL].data, (size_t)op->accumulator_size);
   else
     op->identity(&all, 1);
   op->merge(&all, &part, 1);
-  if (!task->raw)
-    op->finish(&all, &part, 1, sumac_op_arguments(task->bound));
-  return sumac_offload_memcpy(out,
-                              (struct sumac_array){task->raw ? &all : &part, out.type, SUMAC_HOST},
-                              (size_t)task->store.to_size);
+  if (!task->fold.raw)
+    op->finish(&all, &part, 1, sumac_op_arguments(task->fold.bound));
+  return sumac_device_memcpy(out, sumac_host_address(task->fold.raw ? &all : &part),
+                             (size_t)task->ports[SUMAC_OUT].conversion.to_size);
 }
 
 static bool suits_short_fold(const struct sumac_task *task) {
   const struct sumac_plan *plan = &task->plan;
-  return task->bound->op.device->short_fold && !task->arrays[SUMAC_MASK].data && !task->skip_nan &&
-         plan->kept.rank == 1 && plan->kept.count <= INT32_MAX && plan->reduced.rank == 1 &&
-         plan->reduced.count > 0 && plan->reduced.count <= SUMAC_SHORT_FOLD_LENGTH;
+  return sumac_op_of(task)->device->short_fold && !task->ports[SUMAC_MASK].data &&
+         !task->fold.skip_nan && plan->kept.rank == 1 && plan->kept.count <= INT32_MAX &&
+         plan->reduced.rank == 1 && plan->reduced.count > 0 &&
+         plan->reduced.count <= SUMAC_SHORT_FOLD_LENGTH;
 }
 
-sumac_status sumac_offload_reduce(struct sumac_device *device, const struct sumac_task *task,
-                                  bool directive) {
-  const struct sumac_op *op = &task->bound->op;
+sumac_status sumac_offload_reduce(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_device *device = sumac_device_of(context);
+  const struct sumac_op *op = sumac_op_of(task);
   struct sumac_launch launch;
   sumac_status status = sumac_begin_launch(device, task, &launch);
   if (status)
     return status;
   if (aim_flat(task, &launch)) {
-    if (directive && op->device->directive && (task->initial_is_constant || !launch.initial))
+    if (sumac_device_settings.directive && op->device->directive &&
+        (task->ports[SUMAC_INITIAL].is_constant || !launch.initial))
       return run_directive(device, task, &launch);
     return run_flat(device, op, &launch);
   }
@@ -122,9 +150,8 @@ sumac_status sumac_offload_reduce(struct sumac_device *device, const struct suma
   if (!suits_short_fold(task))
     return sumac_launch_fold(device, task, &launch);
   const int64_t outputs = task->plan.kept.count;
-  const struct sumac_grid grid = {
-      device->number,
-      (int32_t)sumac_pieces(outputs, (int64_t)SUMAC_SHORT_FOLD_OUTPUTS * SUMAC_TEAM_THREADS), 0};
+  const struct sumac_grid grid = sumac_grid_of(
+      device, sumac_pieces(outputs, (int64_t)SUMAC_SHORT_FOLD_OUTPUTS * SUMAC_TEAM_THREADS), 0);
   status = sumac_send_layout(device, task, &(struct sumac_geometry){.outputs = outputs}, &launch);
   return status ? status : op->device->short_fold(&grid, &launch);
 }

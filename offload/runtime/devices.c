@@ -1,17 +1,13 @@
-/* The devices that OpenMP offers, and whose memory an address is. */
-#include "offload/runtime/device.h"
+#include "offload/runtime/devices.h"
+
 #include "offload/runtime/mapping.h"
-#include "offload/runtime/vendor.h"
 #include "src/core/error.h"
 #include "src/core/float_mode.h"
 #include "src/core/stack.h"
-#include "src/run/queue.h"
-#include "src/run/settings.h"
 #include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 static const char built[] = SUMAC_STRING(SUMAC_KERNEL_ARCHS);
@@ -27,6 +23,13 @@ static struct known_device {
 
 static _Atomic int device_count = -1;
 
+struct sumac_settings sumac_device_settings;
+
+bool sumac_configure_devices(struct sumac_settings *settings) {
+  sumac_device_settings = *settings;
+  return true;
+}
+
 /* No driver survives a fork. */
 static void forget_devices(void) { device_count = 0; }
 
@@ -40,7 +43,7 @@ static bool is_offload_disabled(void) {
   return policy && strcasecmp(policy, "disabled") == 0;
 }
 
-int sumac_offload_device_count(void) {
+int sumac_count_devices(void) {
   if (device_count < 0) {
     /* Here and in learn(), a driver starts up, which may compute. */
     const sumac_float_mode mode = sumac_enter_default_float_mode();
@@ -51,20 +54,7 @@ int sumac_offload_device_count(void) {
   return device_count;
 }
 
-int sumac_offload_default_device(void) {
-  return sumac_offload_device_count() > 0 ? omp_get_default_device() : 0;
-}
-
-bool sumac_lists_architecture(const char *list, const char *architecture) {
-  const size_t length = strlen(architecture);
-  for (const char *at = list; at; at = strchr(at, ',')) {
-    at += *at == ',';
-    /* A suffix such as "a" or ":xnack+" names features of the same architecture. */
-    if (strncmp(at, architecture, length) == 0 && (at[length] < '0' || at[length] > '9'))
-      return true;
-  }
-  return false;
-}
+int sumac_default_device(void) { return sumac_count_devices() > 0 ? omp_get_default_device() : 0; }
 
 static bool owner_of(const void *address, const struct sumac_vendor **vendor, uint64_t *handle) {
   for (size_t i = 0; i < sizeof vendors / sizeof *vendors; i++)
@@ -92,8 +82,7 @@ static const struct known_device *learn(int number) {
       device->gpu = (struct sumac_gpu){"a host device", "host", 2};
     omp_target_free(probe, number);
     device->usable = sumac_lists_architecture(built, device->gpu.architecture);
-    if (device->vendor && device->vendor->speed_up_waits && !sumac_read_settings() &&
-        !sumac_settings.keep_wait_mode)
+    if (device->vendor && device->vendor->speed_up_waits && !sumac_device_settings.keep_wait_mode)
       device->vendor->speed_up_waits(device->handle);
     device->known = true;
   }
@@ -102,16 +91,15 @@ static const struct known_device *learn(int number) {
   return device->known ? device : NULL;
 }
 
-bool sumac_offload_is_usable(int device) {
-  return device >= 0 && device < sumac_offload_device_count() && learn(device) &&
-         devices[device].usable;
+bool sumac_is_usable_device(int device) {
+  return device >= 0 && device < sumac_count_devices() && learn(device) && devices[device].usable;
 }
 
-sumac_status sumac_offload_check(int device, const char *architectures) {
-  if (device < 0 || device >= sumac_offload_device_count())
+sumac_status sumac_check_device(int device, const char *architectures) {
+  if (device < 0 || device >= sumac_count_devices())
     return sumac_fail(SUMAC_ERROR_UNAVAILABLE,
                       "device %d is not there, as OpenMP offers %d; sumac-info may say why", device,
-                      sumac_offload_device_count());
+                      sumac_count_devices());
   const struct known_device *known = learn(device);
   if (!known)
     return sumac_fail(SUMAC_ERROR_MEMORY, "device %d is out of memory", device);
@@ -124,30 +112,17 @@ sumac_status sumac_offload_check(int device, const char *architectures) {
                     device, architecture, architectures ? architectures : built, architecture);
 }
 
-void sumac_device_facts(int number, int *multiprocessors, struct sumac_tuning *tuning) {
-  *multiprocessors = devices[number].gpu.multiprocessors;
-  *tuning = sumac_tuning_of(devices[number].gpu.architecture);
-}
+const struct sumac_gpu *sumac_gpu_of(int device) { return &devices[device].gpu; }
 
-void sumac_explain_gpu(FILE *text, const struct sumac_gpu *gpu, const char *architectures,
-                       const char *otherwise) {
-  (void)fprintf(text, "%s (%s) is present but unusable: ", gpu->name, gpu->architecture);
-  if (sumac_lists_architecture(architectures, gpu->architecture))
-    (void)fprintf(text, "%s.\n", otherwise);
-  else
-    (void)fprintf(text, "this build has no code for it. Rebuild with %s in SUMAC_GPU_ARCHS.\n",
-                  gpu->architecture);
-}
-
-void sumac_offload_describe(FILE *text) {
-  const int count = sumac_offload_device_count();
+void sumac_describe_devices(FILE *text) {
+  const int count = sumac_count_devices();
   (void)fprintf(text, "Built for: %s\nDevices:%s\n", built, count ? "" : " none");
   for (int number = 0; number < count; number++) {
-    const bool usable = sumac_offload_check(number, NULL) == SUMAC_OK;
+    const bool usable = sumac_check_device(number, NULL) == SUMAC_OK;
     const struct sumac_gpu *gpu = &devices[number].gpu;
     (void)fprintf(text, "  %d: %s, %s, %d multiprocessors%s%s%s\n", number, gpu->name,
                   gpu->architecture, gpu->multiprocessors,
-                  number == sumac_offload_default_device() ? " (default)" : "",
+                  number == sumac_default_device() ? " (default)" : "",
                   usable ? "" : "; unusable: ", usable ? "" : sumac_last_error());
   }
   if (is_offload_disabled())
@@ -157,12 +132,12 @@ void sumac_offload_describe(FILE *text) {
       vendors[i]->explain_absence(text, built);
 }
 
-static sumac_status locate_allocation(const char *name, struct sumac_array *array,
+static sumac_status locate_allocation(const char *name, struct sumac_address *at,
                                       const struct sumac_vendor *vendor, uint64_t handle) {
-  for (int number = 0; number < sumac_offload_device_count(); number++) {
+  for (int number = 0; number < sumac_count_devices(); number++) {
     const struct known_device *device = learn(number);
     if (device && device->vendor == vendor && device->handle == handle) {
-      array->device = number;
+      at->device = number;
       return SUMAC_OK;
     }
   }
@@ -170,19 +145,19 @@ static sumac_status locate_allocation(const char *name, struct sumac_array *arra
                     "%s: it is on a GPU that OpenMP does not offer; sumac-info may say why", name);
 }
 
-sumac_status sumac_offload_locate(const char *name, struct sumac_array *array, int64_t low,
+sumac_status sumac_locate_address(const char *name, struct sumac_address *at, int64_t low,
                                   int64_t high, const sumac_view *view) {
   const struct sumac_vendor *vendor;
   uint64_t handle;
   /* Asking a driver takes longer than a short call on the CPU. */
-  if (!sumac_is_on_stack(array->data) && owner_of(array->data, &vendor, &handle))
-    return locate_allocation(name, array, vendor, handle);
-  const int count = sumac_offload_device_count();
-  int first = array->device == SUMAC_HOST ? sumac_offload_default_device() : array->device;
+  if (!sumac_is_on_stack(at->data) && owner_of(at->data, &vendor, &handle))
+    return locate_allocation(name, at, vendor, handle);
+  const int count = sumac_count_devices();
+  int first = at->device == SUMAC_HOST ? sumac_default_device() : at->device;
   first = first >= 0 && first < count ? first : 0;
-  array->device = SUMAC_HOST;
+  at->device = SUMAC_HOST;
   sumac_status status = SUMAC_OK;
-  for (int i = 0; view && !status && array->device == SUMAC_HOST && i < count; i++)
-    status = sumac_follow_mapping(name, view, low, high, (first + i) % count, array);
+  for (int i = 0; view && !status && at->device == SUMAC_HOST && i < count; i++)
+    status = sumac_follow_mapping(name, view, low, high, (first + i) % count, at);
   return status;
 }

@@ -1,27 +1,30 @@
-/* From a task to a kernel's parameters. */
-#include "offload/runtime/device.h"
+#include "offload/runtime/launch.h"
+
 #include <string.h>
 
 sumac_status sumac_begin_launch(struct sumac_device *device, const struct sumac_task *task,
                                 struct sumac_launch *launch) {
-  const struct sumac_operator *bound = task->bound;
+  const struct sumac_operator *bound = task->fold.bound;
   *launch = (struct sumac_launch){
-      .input = {task->arrays[SUMAC_X].data, task->arrays[SUMAC_Y].data, task->arrays[SUMAC_Z].data},
-      .mask = task->arrays[SUMAC_MASK].data,
-      .out = task->arrays[SUMAC_OUT].data,
-      .total = task->arrays[SUMAC_TOTAL].data,
-      .initial = task->arrays[SUMAC_INITIAL].data,
-      .offsets = task->offsets.data,
+      .input = {task->ports[SUMAC_X].data, task->ports[SUMAC_Y].data, task->ports[SUMAC_Z].data},
+      .mask = task->ports[SUMAC_MASK].data,
+      .out = task->ports[SUMAC_OUT].data,
+      .total = sumac_has_totals(task) ? task->ports[SUMAC_TOTAL].data : NULL,
+      .heads = sumac_has_heads(task) ? task->ports[SUMAC_HEADS].data : NULL,
+      .initial = task->ports[SUMAC_INITIAL].data,
+      .offsets = task->fold.offsets.data,
       .tickets = device->tickets,
       .partials = device->partials,
-      .flags = (task->skip_nan ? SUMAC_LAUNCH_SKIP_NAN : 0) | (task->raw ? SUMAC_LAUNCH_RAW : 0) |
-               (task->resumes ? SUMAC_LAUNCH_RESUME : 0) |
-               (task->exclusive ? SUMAC_LAUNCH_EXCLUSIVE : 0) |
-               (bound->op.result_type == SUMAC_F32 ? SUMAC_LAUNCH_ROUND_TO_F32 : 0) |
-               (task->offsets.data ? task->offsets.type << SUMAC_LAUNCH_OFFSETS_SHIFT : 0)};
+      .reply = device->reply,
+      .flags =
+          (task->fold.skip_nan ? SUMAC_LAUNCH_SKIP_NAN : 0) |
+          (task->fold.raw ? SUMAC_LAUNCH_RAW : 0) | (task->fold.resumes ? SUMAC_LAUNCH_RESUME : 0) |
+          (task->fold.exclusive ? SUMAC_LAUNCH_EXCLUSIVE : 0) |
+          (bound->op.result_type == SUMAC_F32 ? SUMAC_LAUNCH_ROUND_TO_F32 : 0) |
+          (task->fold.offsets.data ? task->fold.offsets.type << SUMAC_LAUNCH_OFFSETS_SHIFT : 0)};
   sumac_status status = sumac_device_constant(device, bound->arguments,
                                               (size_t)bound->arguments_size, &launch->arguments);
-  if (status || !task->initial_is_constant)
+  if (status || !task->ports[SUMAC_INITIAL].is_constant)
     return status;
   return sumac_device_constant(device, launch->initial, (size_t)bound->op.accumulator_size,
                                &launch->initial);
@@ -30,7 +33,8 @@ sumac_status sumac_begin_launch(struct sumac_device *device, const struct sumac_
 void sumac_aim_initial(const struct sumac_task *task, struct sumac_launch *launch) {
   if (launch->initial)
     launch->initial =
-        (const char *)launch->initial + task->plan.origin.at[SUMAC_INITIAL] * task->load.to_size;
+        (const char *)launch->initial +
+        task->plan.origin.at[SUMAC_INITIAL] * task->ports[SUMAC_INITIAL].conversion.to_size;
 }
 
 void sumac_copy_space(struct sumac_space *to, const struct sumac_space *from) {
@@ -48,8 +52,8 @@ sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_t
   struct sumac_layout layout;
   memset(&layout, 0, sizeof layout);
   layout.geometry = *geometry;
-  const struct sumac_array *mask = &task->arrays[SUMAC_MASK];
-  layout.geometry.wide_mask = mask->data && sumac_type_size(mask->type) > 1;
+  const struct sumac_port *mask = &task->ports[SUMAC_MASK];
+  layout.geometry.wide_mask = mask->data && sumac_port_size(mask) > 1;
   layout.plan.origin = task->plan.origin;
   sumac_copy_space(&layout.plan.kept, &task->plan.kept);
   sumac_copy_space(&layout.plan.reduced, &task->plan.reduced);

@@ -74,13 +74,13 @@ static bool is_uniform(const sumac_view *view, const char *first, int64_t bytes,
 }
 
 sumac_status sumac_follow_mapping(const char *name, const sumac_view *view, int64_t low,
-                                  int64_t high, int device, struct sumac_array *array) {
+                                  int64_t high, int device, struct sumac_address *at) {
   const char *first = (const char *)view->data + low;
   char *mapped = omp_get_mapped_ptr(first, device);
   if (!is_uniform(view, first, high - low, mapped, device))
     return sumac_fail(SUMAC_ERROR_PLACEMENT, "%s: it is only partly mapped to device %d", name,
                       device);
   if (mapped)
-    *array = (struct sumac_array){mapped - low, view->type, device};
+    *at = (struct sumac_address){mapped - low, device};
   return SUMAC_OK;
 }

@@ -1,16 +1,29 @@
-/* How kernels are sized, by architecture. Only sm_90 is measured. */
-#include "offload/runtime/device.h"
+#include "offload/runtime/tuning.h"
+
 #include <string.h>
 #include <sumac/emulation.h>
+
+/* Only sm_90 is measured, so the other rows borrow these. */
+#define AS_ON_SM_90                                                                                \
+  .fold = {.most_spacing_log = 6, .chunks_each = 4, .most_teams = 1024}, .box_points = 64,         \
+  .shortest_stretch_log = 12, .scan_lines = 16,                                                    \
+  .top_k = {.longest_unshared = 1 << 17,                                                           \
+            .largest_easy_k = 128,                                                                 \
+            .longest_for_warp = 4096,                                                              \
+            .elements_per_thread = 32,                                                             \
+            .groups_per_slot = 16,                                                                 \
+            .fewest_groups = 1024,                                                                 \
+            .launches_cost = 1 << 14,                                                              \
+            .shared_line_cost = 1 << 12}
 
 /* The first row that matches counts. A light flat kernel is resident all at once. For the others
  * that depends on their registers, and 6 or 24 teams make whole waves in most cases. */
 static const struct sumac_tuning table[] = {
-    {"sm_", 32, 4, 24, 4, 24, 6},
-    {"gfx9", 64, 8, 24, 4, 24, 6},
-    {"gfx", 32, 8, 24, 4, 24, 6},
+    {"sm_", 32, 4, 24, 4, 24, 6, AS_ON_SM_90},
+    {"gfx9", 64, 8, 24, 4, 24, 6, AS_ON_SM_90},
+    {"gfx", 32, 8, 24, 4, 24, 6, AS_ON_SM_90},
     /* The emulation runs teams one after another, so it needs just enough to use every path. */
-    {"", 0, 2, 2, 2, 3, 3},
+    {"", 0, 2, 2, 2, 3, 3, AS_ON_SM_90},
 };
 
 struct sumac_tuning sumac_tuning_of(const char *architecture) {

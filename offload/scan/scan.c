@@ -1,33 +1,33 @@
-/* Choosing and launching the kernel of a scan. */
-#include "offload/runtime/device.h"
+#include "offload/scan/scan.h"
+
+#include "offload/runtime/memory.h"
 #include "src/core/planner.h"
-#include <string.h>
 
 /* Whether a thread for each line keeps the device busy and its reads coalesced. */
 static bool suits_lines(const struct sumac_device *device, const struct sumac_task *task) {
   const struct sumac_plan *plan = &task->plan;
-  return task->bound->op.device->line_scan && !task->offsets.data && plan->reduced.rank == 1 &&
-         sumac_runs_across(plan) && plan->kept.count <= INT32_MAX &&
-         plan->kept.count >= (int64_t)device->multiprocessors * 16;
+  return sumac_op_of(task)->device->line_scan && !task->fold.offsets.data &&
+         plan->reduced.rank == 1 && sumac_runs_across(plan) && plan->kept.count <= INT32_MAX &&
+         plan->kept.count >= (int64_t)device->multiprocessors * device->tuning.scan_lines;
 }
 
 static bool suits_flat(const struct sumac_task *task) {
   const struct sumac_plan *plan = &task->plan;
-  return task->bound->op.device->flat_scan && sumac_is_flat(plan, 1) &&
-         plan->reduced.axes[0].step.at[SUMAC_OUT] == 1 && !task->arrays[SUMAC_MASK].data &&
-         !task->skip_nan && !task->offsets.data && !task->heads.data;
+  return sumac_op_of(task)->device->flat_scan && sumac_is_flat(plan, 1) &&
+         plan->reduced.axes[0].step.at[SUMAC_OUT] == 1 && !task->ports[SUMAC_MASK].data &&
+         !task->fold.skip_nan && !task->fold.offsets.data && !sumac_has_heads(task);
 }
 
 /* The flat kernel has no plan, so its arrays move instead. */
 static void aim_flat(const struct sumac_task *task, int64_t position, struct sumac_launch *launch) {
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const int64_t *origin = task->plan.origin.at;
   launch->input[SUMAC_X] =
-      (const char *)task->arrays[SUMAC_X].data + (origin[SUMAC_X] + position) * op->input_size;
+      (const char *)task->ports[SUMAC_X].data + (origin[SUMAC_X] + position) * op->input_size;
   launch->out =
-      (char *)task->arrays[SUMAC_OUT].data + (origin[SUMAC_OUT] + position) * op->result_size;
+      (char *)task->ports[SUMAC_OUT].data + (origin[SUMAC_OUT] + position) * op->result_size;
   if (launch->total)
-    launch->total = (char *)task->arrays[SUMAC_TOTAL].data + origin[SUMAC_TOTAL] * op->result_size;
+    launch->total = (char *)task->ports[SUMAC_TOTAL].data + origin[SUMAC_TOTAL] * op->result_size;
   sumac_aim_initial(task, launch);
   launch->first = origin[SUMAC_INDEX] + position;
 }
@@ -37,14 +37,13 @@ static sumac_status begin_with_layout(struct sumac_device *device, const struct 
   const struct sumac_geometry geometry = {
       .outputs = task->plan.kept.count, .by_length = sumac_make_divisor(task->plan.reduced.count)};
   sumac_status status = sumac_begin_launch(device, task, launch);
-  launch->heads = task->heads.data;
   return status ? status : sumac_send_layout(device, task, &geometry, launch);
 }
 
 /* One launch for as many tiles as there is room for nodes, each handing a carry to the next. */
 static sumac_status run_passes(struct sumac_device *device, const struct sumac_task *task,
                                int64_t position, int64_t end) {
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const bool flat = suits_flat(task);
   const size_t size = (size_t)op->accumulator_size;
   const int64_t tile =
@@ -54,11 +53,11 @@ static sumac_status run_passes(struct sumac_device *device, const struct sumac_t
   const int team_bytes = (int)(SUMAC_TEAM_HEADER_BYTES + sumac_look_back_bytes(size) +
                                (flat ? sumac_round_sum_bytes(size) + SUMAC_PARKED_BYTES : 0));
   sumac_status status = SUMAC_OK;
-  for (const void *carry = task->carry; !status && position < end; carry = device->reply) {
+  for (const void *carry = task->fold.accumulators; !status && position < end;
+       carry = device->reply) {
     struct sumac_launch launch;
     status = (flat ? sumac_begin_launch : begin_with_layout)(device, task, &launch);
     launch.partials = device->nodes;
-    launch.reply = device->reply;
     launch.first = position;
     launch.count = sumac_lesser(most, end - position);
     if (flat)
@@ -68,31 +67,40 @@ static sumac_status run_passes(struct sumac_device *device, const struct sumac_t
       status = sumac_device_constant(device, carry, size, &launch.carry);
     if (!status)
       status = sumac_device_next_epoch(device, &launch.flags);
-    const struct sumac_grid grid = {device->number, (int32_t)sumac_pieces(launch.count, tile),
-                                    team_bytes};
     if (!status)
-      status = (flat ? op->device->flat_scan : op->device->scan)(&grid, &launch);
+      status = sumac_launch_teams(device, flat ? op->device->flat_scan : op->device->scan,
+                                  sumac_pieces(launch.count, tile), team_bytes, &launch);
   }
-  if (!status && task->carry_out)
-    memcpy(task->carry_out, device->reply, size);
+  return sumac_expect_reply(device, status, task->fold.carry, 0, size);
+}
+
+static sumac_status fetch_offset(const struct sumac_port *offsets, int64_t i, int64_t *offset) {
+  union {
+    int32_t narrow;
+    int64_t wide;
+  } copy = {.wide = 0};
+  const sumac_status status = sumac_device_memcpy(
+      sumac_host_address(&copy), sumac_address_at(offsets, i), (size_t)sumac_port_size(offsets));
+  *offset = (int64_t)sumac_read_integer(&copy, offsets->type);
   return status;
 }
 
-sumac_status sumac_offload_scan(struct sumac_device *device, const struct sumac_task *task) {
+sumac_status sumac_offload_scan(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_device *device = sumac_device_of(context);
   const struct sumac_plan *plan = &task->plan;
   struct sumac_launch launch;
   if (suits_lines(device, task)) {
-    const struct sumac_grid grid = {device->number,
-                                    (int32_t)sumac_pieces(plan->kept.count, SUMAC_TEAM_THREADS), 0};
+    const struct sumac_grid grid =
+        sumac_grid_of(device, sumac_pieces(plan->kept.count, SUMAC_TEAM_THREADS), 0);
     sumac_status status = begin_with_layout(device, task, &launch);
-    return status ? status : task->bound->op.device->line_scan(&grid, &launch);
+    return status ? status : sumac_op_of(task)->device->line_scan(&grid, &launch);
   }
-  if (!task->offsets.data)
+  if (!task->fold.offsets.data)
     return run_passes(device, task, 0, plan->kept.count * plan->reduced.count);
   int64_t begin = 0;
   int64_t end = 0;
-  sumac_status status = sumac_fetch_offset(task->offsets, 0, &begin);
+  sumac_status status = fetch_offset(&task->fold.offsets, 0, &begin);
   if (!status)
-    status = sumac_fetch_offset(task->offsets, plan->kept.count, &end);
+    status = fetch_offset(&task->fold.offsets, plan->kept.count, &end);
   return status ? status : run_passes(device, task, begin, end);
 }

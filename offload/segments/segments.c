@@ -1,9 +1,10 @@
 /* A segmented reduction: one kernel checks the offsets and deals the segments to warps, and the
  * operator's own folds them. See <sumac/detail/offload/segments.h>. */
+#include "offload/segments/segments.h"
+
 #include "offload/reduce/geometry.h"
 #include <sumac/detail/offload/grid.h>
 
-enum { SHORTEST_STRETCH_LOG = 12 };
 _Static_assert((int)SUMAC_MOST_SEGMENT_WARPS <= SUMAC_TICKETS, "each warp has a ticket");
 
 #if SUMAC_KERNEL_BODIES
@@ -69,48 +70,44 @@ SUMAC_INLINE void blame_kernel(const struct sumac_launch *launch) {
 #include <sumac/detail/offload/launcher.h>
 
 static sumac_status deal(struct sumac_device *device, const struct sumac_task *task, int64_t warps,
-                         const struct sumac_launch *launch, int64_t *bad_offset) {
+                         const struct sumac_launch *launch) {
   int64_t *reply = device->reply;
   const int64_t teams = sumac_lesser(
       sumac_pieces(sumac_greater(task->plan.kept.count, warps) + 1, SUMAC_TEAM_THREADS),
       (int64_t)device->multiprocessors * device->tuning.fold_teams);
   *reply = 0;
-  sumac_status status =
-      launch_deal(&(struct sumac_grid){device->number, (int32_t)teams, 0}, launch);
+  sumac_status status = sumac_launch_teams(device, launch_deal, teams, 0, launch);
   if (status || !*reply)
     return status;
   const int team_bytes = SUMAC_TEAM_HEADER_BYTES + SUMAC_TEAM_THREADS * sizeof *reply;
-  status = launch_blame(&(struct sumac_grid){device->number, 1, team_bytes}, launch);
-  *bad_offset = *reply;
-  return status;
+  status = sumac_launch_teams(device, launch_blame, 1, team_bytes, launch);
+  return status ? status : sumac_refuse_offset(task, *reply);
 }
 
-sumac_status sumac_offload_segments(struct sumac_device *device, const struct sumac_task *task,
-                                    int64_t *bad_offset) {
-  const struct sumac_op *op = &task->bound->op;
-  const bool folds = task->arrays[SUMAC_OUT].data != NULL;
+sumac_status sumac_offload_segments(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_device *device = sumac_device_of(context);
+  const struct sumac_op *op = sumac_op_of(task);
+  const bool folds = task->kind == SUMAC_SEGMENTS && task->plan.kept.count > 0;
   const int64_t weight = task->plan.reduced.count + task->plan.kept.count * SUMAC_SEGMENT_WEIGHT;
   const int64_t most_warps =
       sumac_lesser(SUMAC_MOST_SEGMENT_WARPS,
                    (SUMAC_PARTIAL_BYTES - SUMAC_SEGMENT_TABLE_BYTES) / 2 / op->accumulator_size);
-  struct sumac_geometry geometry = {.stretch_log = SHORTEST_STRETCH_LOG};
+  struct sumac_geometry geometry = {.stretch_log = device->tuning.shortest_stretch_log};
   while ((weight - 1) >> geometry.stretch_log >= most_warps)
     geometry.stretch_log++;
   geometry.warps = folds && !op->exact ? (int32_t)((weight - 1) >> geometry.stretch_log) + 1 : 0;
 
-  *bad_offset = -1;
   struct sumac_launch launch;
   sumac_status status = sumac_begin_launch(device, task, &launch);
   launch.count = task->plan.reduced.count;
-  launch.reply = device->reply;
   if (!status)
     status = sumac_send_layout(device, task, &geometry, &launch);
   if (!status)
-    status = deal(device, task, geometry.warps, &launch, bad_offset);
-  if (status || *bad_offset >= 0 || !folds)
+    status = deal(device, task, geometry.warps, &launch);
+  if (status || !folds)
     return status;
   if (op->exact)
     return sumac_launch_fold(device, task, &launch);
   const int64_t teams = sumac_pieces(geometry.warps * device->tuning.warp_size, SUMAC_TEAM_THREADS);
-  return op->device->segments(&(struct sumac_grid){device->number, (int32_t)teams, 0}, &launch);
+  return sumac_launch_teams(device, op->device->segments, teams, 0, &launch);
 }

@@ -3,8 +3,6 @@
  * then take the list in turn, so that they write side by side whatever the mask is. */
 #include "offload/select/select.h"
 
-#include "offload/runtime/device.h"
-
 #define SUMAC_OP_NAME tally
 #define SUMAC_OP_INPUT uint32_t
 #define SUMAC_OP_ACCUMULATOR uint32_t
@@ -25,7 +23,7 @@ enum {
   LOOK_BACK_BYTES = 128,
   TEAM_BYTES = SUMAC_TEAM_HEADER_BYTES + LOOK_BACK_BYTES + TILE * sizeof(uint16_t)
 };
-_Static_assert((SUMAC_OFFLOAD_SELECT_LIMIT / TILE + 1) * sizeof(uint64_t) * 2 <=
+_Static_assert((SUMAC_LONGEST_SELECTION / TILE + 1) * sizeof(uint64_t) * 2 <=
                    SUMAC_NODE_BYTES + 2 * sizeof(uint64_t),
                "the nodes of every level must fit");
 
@@ -41,7 +39,7 @@ struct select_layout {
   int32_t unit, units;
   /* The mask is adjacent bytes. Tiles then start `skew` elements early, to align their vectors. */
   int32_t dense_mask, skew;
-  int64_t steps[SUMAC_SINKS];
+  int64_t value_step, position_step;
   struct sumac_divisor by_units;
   struct sumac_space space;
 };
@@ -139,7 +137,7 @@ SUMAC_INLINE void copy_line(const struct sumac_launch *launch, struct chosen cho
   const int lanes = sumac_warp_size();
   const int lane = sumac_hardware_lane();
   const int64_t from_step = variant == DENSE ? 1 : layout->space.axes[0].step.at[SUMAC_X];
-  const int64_t to_step = (variant == DENSE ? 1 : layout->steps[SUMAC_VALUES]) * size;
+  const int64_t to_step = (variant == DENSE ? 1 : layout->value_step) * size;
   const char *from = (const char *)launch->input[SUMAC_X] + chosen.begin * from_step * size;
   char *to = (char *)launch->out + (chosen.rank + lane) * to_step;
   SUMAC_ROLLED
@@ -167,7 +165,7 @@ SUMAC_INLINE void copy_any(const struct sumac_launch *launch, struct chosen chos
     const int64_t element = sumac_divide(i, by_units);
     const int64_t part = i - element * units;
     const int64_t from = locate(layout, chosen.begin + chosen.list[element], false).at[SUMAC_X];
-    const int64_t to = (chosen.rank + element) * layout->steps[SUMAC_VALUES];
+    const int64_t to = (chosen.rank + element) * layout->value_step;
     sumac_write_integer((char *)launch->out + (to * units + part) * unit, unit,
                         read_sized(launch->input[SUMAC_X], from * units + part, unit));
   }
@@ -191,7 +189,7 @@ SUMAC_INLINE void write_values(const struct sumac_launch *launch, struct chosen 
 SUMAC_INLINE void write_positions(const struct sumac_launch *launch, struct chosen chosen) {
   const struct select_layout *layout = launch->arguments;
   const int size = layout->position_size;
-  const int64_t step = layout->steps[SUMAC_POSITIONS] * size;
+  const int64_t step = layout->position_step * size;
   SUMAC_ROLLED
   for (int i = sumac_hardware_lane(); i < chosen.count; i += sumac_warp_size())
     sumac_write_integer((char *)launch->indices + (chosen.rank + i) * step, size == 4 ? 4 : 8,
@@ -239,57 +237,54 @@ SUMAC_INLINE void general_kernel(const struct sumac_launch *launch) {
 #define SUMAC_LAUNCHER launch_select
 #include <sumac/detail/offload/launcher.h>
 
-static void describe(const struct sumac_selection *selection, const struct sumac_launch *launch,
+static void describe(const struct sumac_task *task, const struct sumac_launch *launch,
                      struct select_layout *layout) {
-  const struct sumac_space *space = &selection->plan.reduced;
+  const struct sumac_space *space = &task->plan.reduced;
   const struct sumac_cursor step = space->axes[0].step;
   sumac_copy_space(&layout->space, space);
-  layout->capacity = (int32_t)selection->capacity;
-  layout->mask_size = sumac_integer_bytes(selection->mask.type);
-  layout->position_size = (int32_t)sumac_type_size(selection->sinks[SUMAC_POSITIONS].array.type);
+  layout->capacity = (int32_t)task->slots;
+  layout->mask_size = sumac_port_size(&task->ports[SUMAC_MASK]);
+  layout->position_size = sumac_port_size(&task->ports[SUMAC_POSITIONS]);
   layout->dense_mask = space->rank == 1 && step.at[SUMAC_MASK] == 1 && layout->mask_size == 1 &&
-                       !selection->other.data;
+                       !launch->input[SUMAC_Y];
   if (layout->dense_mask)
     layout->skew = (int32_t)((uintptr_t)launch->mask % SUMAC_VECTOR_BYTES);
-  for (int i = 0; i < SUMAC_SINKS; i++)
-    layout->steps[i] = selection->sinks[i].step;
+  layout->value_step = task->ports[SUMAC_OUT].slot_step;
+  layout->position_step = task->ports[SUMAC_POSITIONS].slot_step;
   if (!launch->out)
     return;
-  const size_t size = sumac_type_size(selection->x.type);
+  const size_t size = (size_t)sumac_port_size(&task->ports[SUMAC_X]);
   const uintptr_t addresses = (uintptr_t)launch->input[SUMAC_X] | (uintptr_t)launch->out;
   layout->unit = 1 << __builtin_ctzll(addresses | size | sizeof(uint64_t));
   layout->units = (int32_t)size / layout->unit;
   layout->by_units = sumac_make_divisor(layout->units);
 }
 
-sumac_status sumac_offload_select(struct sumac_device *device,
-                                  const struct sumac_selection *selection, int64_t *count) {
-  const struct sumac_cursor origin = selection->plan.origin;
+sumac_status sumac_offload_select(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_device *device = sumac_device_of(context);
   struct sumac_launch launch = {
-      .input = {[SUMAC_X] = sumac_element_at(selection->x, origin.at[SUMAC_X]),
-                [SUMAC_Y] = sumac_element_at(selection->other, origin.at[SUMAC_Y])},
-      .mask = sumac_element_at(selection->mask, origin.at[SUMAC_MASK]),
-      .out = selection->sinks[SUMAC_VALUES].array.data,
-      .indices = selection->sinks[SUMAC_POSITIONS].array.data,
+      .input = {sumac_origin_of(task, SUMAC_X), sumac_origin_of(task, SUMAC_Y)},
+      .mask = sumac_origin_of(task, SUMAC_MASK),
+      .out = sumac_origin_of(task, SUMAC_OUT),
+      .indices = sumac_origin_of(task, SUMAC_POSITIONS),
       .tickets = device->tickets,
       .partials = device->nodes,
-      .first = selection->first_index,
-      .count = selection->plan.reduced.count,
+      .first = task->plan.origin.at[SUMAC_INDEX],
+      .count = task->plan.reduced.count,
       .reply = device->reply};
   struct select_layout layout;
   __builtin_memset(&layout, 0, sizeof layout);
-  describe(selection, &launch, &layout);
+  describe(task, &launch, &layout);
   sumac_status status = sumac_device_constant(device, &layout, sizeof layout, &launch.arguments);
   if (!status)
     status = sumac_device_next_epoch(device, &launch.flags);
   if (status)
     return status;
   const int32_t tiles = (int32_t)sumac_pieces(launch.count + layout.skew, TILE);
-  const bool adjacent = layout.units == 1 && layout.space.axes[0].step.at[SUMAC_X] == 1 &&
-                        layout.steps[SUMAC_VALUES] == 1;
+  const bool adjacent =
+      layout.units == 1 && layout.space.axes[0].step.at[SUMAC_X] == 1 && layout.value_step == 1;
   const bool dense = layout.dense_mask && (!launch.out || adjacent);
-  status = (dense ? launch_dense_select : launch_select)(
-      &(struct sumac_grid){device->number, tiles, TEAM_BYTES}, &launch);
-  *count = *(const int64_t *)device->reply;
-  return status;
+  status = sumac_launch_teams(device, dense ? launch_dense_select : launch_select, tiles,
+                              TEAM_BYTES, &launch);
+  return sumac_expect_reply(device, status, task->selected, 0, sizeof *task->selected);
 }

@@ -11,7 +11,7 @@
 #ifndef SUMAC_OFFLOAD_TOPK_LAYOUT_H
 #define SUMAC_OFFLOAD_TOPK_LAYOUT_H
 
-#include "src/core/topk.h"
+#include "src/core/task.h"
 
 enum {
   /* For each of its threads, a line has room for this many ranks, and as many bins. */

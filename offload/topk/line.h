@@ -222,6 +222,6 @@ SUMAC_INLINE void write_slot(const struct sumac_launch *launch, const struct lin
                             (first->at[SUMAC_OUT] + slot * layout->value_step) * size,
                         size, result ? value_at_index(line, index) : layout->identity);
   if (launch->indices)
-    ((int64_t *)launch->indices)[first->at[SUMAC_TOPK_INDICES] + slot * layout->index_step] =
+    ((int64_t *)launch->indices)[first->at[SUMAC_POSITIONS] + slot * layout->index_step] =
         result ? layout->first_index + index : -1;
 }

@@ -1,25 +1,10 @@
 /* Top-k on a device: how lines are dealt to threads. layout.h explains the method. */
 #include "offload/topk/topk.h"
 
-#include "offload/runtime/device.h"
 #include "offload/topk/layout.h"
 #include <string.h>
 
-enum {
-  /* One team reads a line of this length in about the time of the two launches that it saves. */
-  LONGEST_UNSHARED = 1 << 17,
-  /* Above this k, a team's threshold is too loose, and it reads its line several times. */
-  LARGEST_EASY_K = SUMAC_TEAM_THREADS / 2,
-  /* A warp sifts up to half of its line again, which on longer ones costs more than a team does. */
-  LONGEST_FOR_WARP = 4096,
-  /* What a thread should have to read, where there is enough. */
-  ELEMENTS_PER_THREAD = 32,
-  /* More groups leave less to sift, but take one team longer to choose from. */
-  GROUPS_PER_SLOT = 16,
-  FEWEST_GROUPS = 1024,
-
-  MOST_TEAMS = 1 << 22 /* AMD counts a grid's threads in 32 bits */
-};
+enum { MOST_TEAMS = 1 << 22 }; /* AMD counts a grid's threads in 32 bits */
 
 struct call {
   struct sumac_device *device;
@@ -34,11 +19,6 @@ static int log_above(int64_t n) {
   while (n > INT64_C(1) << log)
     log++;
   return log;
-}
-
-static void *at_origin(const struct sumac_topk_task *task, struct sumac_array array, int port) {
-  const int64_t size = (int64_t)sumac_type_size(array.type);
-  return array.data ? (char *)array.data + task->plan.origin.at[port] * size : NULL;
 }
 
 /* Sets the periods of the reduced axes, and gives the highest index less the lowest. */
@@ -56,23 +36,24 @@ static int64_t describe_indices(struct sumac_topk_layout *layout) {
   return span;
 }
 
-static void describe(struct call *call, const struct sumac_topk_task *task) {
+static void describe(struct call *call, const struct sumac_task *task) {
   struct sumac_topk_layout *layout = &call->layout;
   memset(layout, 0, sizeof *layout);
-  layout->order = task->order;
-  layout->identity = task->identity;
+  layout->order = task->top_k.order;
+  layout->identity = task->top_k.identity;
   layout->first_index = task->plan.origin.at[SUMAC_INDEX];
-  layout->value_step = task->value_step;
-  layout->index_step = task->index_step;
-  layout->k = (uint32_t)task->k;
-  layout->mask_size = task->mask.data ? sumac_integer_bytes(task->mask.type) : 0;
+  layout->value_step = task->ports[SUMAC_OUT].slot_step;
+  layout->index_step = task->ports[SUMAC_POSITIONS].slot_step;
+  layout->k = (uint32_t)task->slots;
+  layout->mask_size = task->ports[SUMAC_MASK].data ? sumac_port_size(&task->ports[SUMAC_MASK]) : 0;
   sumac_copy_space(&layout->kept, &task->plan.kept);
   sumac_copy_space(&layout->reduced, &task->plan.reduced);
 
-  const int64_t size = task->order.size;
+  const int64_t size = task->top_k.order.size;
   const bool is_narrow = describe_indices(layout) < UINT32_MAX && size <= 4;
   const int64_t *step = layout->reduced.axes[0].step.at;
-  const bool is_plain = !task->mask.data && layout->reduced.rank == 1 && step[SUMAC_INDEX] == 1;
+  const bool is_plain =
+      !task->ports[SUMAC_MASK].data && layout->reduced.rank == 1 && step[SUMAC_INDEX] == 1;
   if (is_plain)
     call->kernels = is_narrow ? sumac_topk_plain32() : sumac_topk_plain64();
   else
@@ -80,14 +61,13 @@ static void describe(struct call *call, const struct sumac_topk_task *task) {
   if (is_plain && step[SUMAC_X] == 1)
     layout->items_log = log_above(SUMAC_VECTOR_BYTES / size);
 
-  call->launch =
-      (struct sumac_launch){.input = {at_origin(task, task->x, SUMAC_X)},
-                            .mask = at_origin(task, task->mask, SUMAC_MASK),
-                            .out = at_origin(task, task->values, SUMAC_OUT),
-                            .indices = at_origin(task, task->indices, SUMAC_TOPK_INDICES),
-                            .tickets = call->device->tickets,
-                            .partials = call->device->partials,
-                            .reply = call->device->reply};
+  call->launch = (struct sumac_launch){.input = {sumac_origin_of(task, SUMAC_X)},
+                                       .mask = sumac_origin_of(task, SUMAC_MASK),
+                                       .out = sumac_origin_of(task, SUMAC_OUT),
+                                       .indices = sumac_origin_of(task, SUMAC_POSITIONS),
+                                       .tickets = call->device->tickets,
+                                       .partials = call->device->partials,
+                                       .reply = call->device->reply};
 }
 
 static sumac_status send_layout(struct call *call) {
@@ -104,7 +84,7 @@ static int team_bytes(const struct call *call) {
 
 static sumac_status run(const struct call *call, sumac_launcher *launcher, int64_t teams,
                         int bytes) {
-  return launcher(&(struct sumac_grid){call->device->number, (int32_t)teams, bytes}, &call->launch);
+  return sumac_launch_teams(call->device, launcher, teams, bytes, &call->launch);
 }
 
 static int64_t resident_teams(const struct call *call) {
@@ -124,8 +104,10 @@ static void choose_threads(struct call *call) {
   int log = holds_line;
   if (!layout->sifts_all) {
 
-    log = (int)sumac_greater(log_above(2 * k), log_above(length / ELEMENTS_PER_THREAD));
-    if (log > warp_log && k <= call->device->tuning.warp_size && length <= LONGEST_FOR_WARP)
+    log = (int)sumac_greater(log_above(2 * k),
+                             log_above(length / call->device->tuning.top_k.elements_per_thread));
+    if (log > warp_log && k <= call->device->tuning.warp_size &&
+        length <= call->device->tuning.top_k.longest_for_warp)
       log = warp_log;
   }
   layout->threads_log = log > warp_log ? SUMAC_TOPK_TEAM_LOG : log;
@@ -151,11 +133,13 @@ static bool share_lines(struct call *call, int64_t lines) {
   const int64_t k = layout->k;
   const int64_t parts =
       sumac_lesser(sumac_greater(resident_teams(call) / lines, 1),
-                   layout->reduced.count / (SUMAC_TEAM_THREADS * ELEMENTS_PER_THREAD / 2));
+                   layout->reduced.count /
+                       (SUMAC_TEAM_THREADS * call->device->tuning.top_k.elements_per_thread / 2));
   layout->workers = (uint32_t)parts * SUMAC_TEAM_THREADS;
   layout->group_log = log_above(call->device->tuning.warp_size);
-  while (layout->group_log > 0 &&
-         layout->workers >> layout->group_log < sumac_greater(GROUPS_PER_SLOT * k, FEWEST_GROUPS))
+  while (layout->group_log > 0 && layout->workers >> layout->group_log <
+                                      sumac_greater(call->device->tuning.top_k.groups_per_slot * k,
+                                                    call->device->tuning.top_k.fewest_groups))
     layout->group_log--;
   layout->winner_room = (uint32_t)(k + k / 8 + 16) & ~3U;
   layout->candidate_room = (uint32_t)(SUMAC_TOPK_TEAM_ROOM + 4 * k);
@@ -201,15 +185,17 @@ static sumac_status run_shared_lines(struct call *call) {
 
 static bool shares_lines(const struct call *call) {
   const int64_t length = call->layout.reduced.count, lines = call->layout.kept.count;
-  if (call->layout.k <= LARGEST_EASY_K)
-    return length > LONGEST_UNSHARED && lines <= resident_teams(call) / 4 + 1;
-  /* In the time that a team takes for one element. Unshared lines run side by side. */
-  enum { LAUNCHES_COST = 1 << 14, SHARED_LINE_COST = 1 << 12 };
-  return length > LAUNCHES_COST + SHARED_LINE_COST * sumac_lesser(lines, resident_teams(call));
+  if ((int)call->layout.k <= call->device->tuning.top_k.largest_easy_k)
+    return length > call->device->tuning.top_k.longest_unshared &&
+           lines <= resident_teams(call) / 4 + 1;
+  /* Unshared lines run side by side. */
+  return length >
+         call->device->tuning.top_k.launches_cost + call->device->tuning.top_k.shared_line_cost *
+                                                        sumac_lesser(lines, resident_teams(call));
 }
 
-sumac_status sumac_offload_topk(struct sumac_device *device, const struct sumac_topk_task *task) {
-  struct call call = {.device = device};
+sumac_status sumac_offload_top_k(struct sumac_context *context, const struct sumac_task *task) {
+  struct call call = {.device = sumac_device_of(context)};
   describe(&call, task);
   return shares_lines(&call) ? run_shared_lines(&call) : run_whole_lines(&call);
 }

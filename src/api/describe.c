@@ -1,5 +1,4 @@
 /* What the library says about itself and the machine. */
-#include "offload/executor.h"
 #include "src/core/error.h"
 #include "src/run/settings.h"
 #include <stdlib.h>
@@ -9,14 +8,14 @@ const char *sumac_version(void) {
   return SUMAC_STRING(SUMAC_VERSION_MAJOR.SUMAC_VERSION_MINOR.SUMAC_VERSION_PATCH);
 }
 
-int sumac_device_count(void) { return sumac_offload_device_count(); }
+int sumac_device_count(void) { return sumac_devices->count(); }
 
 sumac_status sumac_device_check(int device) {
   sumac_status status = sumac_read_settings();
   if (status)
     return status;
-  return sumac_offload_check(
-      device == SUMAC_DEFAULT_DEVICE ? sumac_offload_default_device() : device, NULL);
+  return sumac_devices->check(
+      device == SUMAC_DEFAULT_DEVICE ? sumac_devices->default_device() : device, NULL);
 }
 
 sumac_status sumac_check_kernel_device(int device, const char *architectures) {
@@ -25,11 +24,11 @@ sumac_status sumac_check_kernel_device(int device, const char *architectures) {
                       "device: %d is not the host, and the kernel was compiled without device code",
                       device);
   const sumac_status status = sumac_read_settings();
-  return status ? status : sumac_offload_check(device, architectures);
+  return status ? status : sumac_devices->check(device, architectures);
 }
 
 static void describe_executor(FILE *text) {
-  bool usable = sumac_offload_is_usable(sumac_offload_default_device());
+  bool usable = sumac_devices->is_usable(sumac_devices->default_device());
   const char *executor = usable ? "auto (data on a device is reduced there, the rest on the CPU)"
                                 : "auto (the CPU, since the default device is not usable)";
   if (sumac_settings.executor == SUMAC_EXECUTOR_CPU)
@@ -49,13 +48,13 @@ sumac_status sumac_describe(char *text, size_t capacity, size_t *length) {
     return status;
   char *whole = NULL;
   size_t size = 0;
-  FILE *stream = open_memstream(&whole, &size);
-  if (stream) {
-    (void)fprintf(stream, "Sumac %s\n", sumac_version());
-    sumac_offload_describe(stream);
-    describe_executor(stream);
+  FILE *file = open_memstream(&whole, &size);
+  if (file) {
+    (void)fprintf(file, "Sumac %s\n", sumac_version());
+    sumac_devices->describe(file);
+    describe_executor(file);
   }
-  if (!stream || fclose(stream) != 0 || !whole) {
+  if (!file || fclose(file) != 0 || !whole) {
     free(whole);
     return sumac_fail(SUMAC_ERROR_MEMORY, "text: out of host memory");
   }

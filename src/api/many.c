@@ -1,13 +1,10 @@
 /* sumac_reduce_many() and sumac_dot_many(): which terms share a pass, and which go alone. */
-#include "src/api/many.h"
-
 #include "src/check/bind.h"
 #include "src/check/call.h"
 #include "src/core/error.h"
-#include "src/ops/builtins.h"
-#include "src/run/select.h"
-#include "src/run/stage.h"
-
+#include "src/core/planner.h"
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct term {
@@ -27,22 +24,15 @@ struct request {
   int64_t out_step;
   const sumac_options *options;
 
-  int device;    /* that the terms so far involve, or SUMAC_HOST */
-  bool checking; /* submit nothing */
-  bool started;  /* something has been submitted */
+  int device; /* that the terms so far involve, or SUMAC_HOST */
+  /* Every job is made, and so checked, before the first is submitted. */
+  struct sumac_job *jobs;
+  int job_count;
 };
-
-struct pass_job {
-  struct sumac_site site;
-  struct sumac_sink out;
-  uint8_t slots[SUMAC_PASS_TERMS]; /* each term's place in `out` */
-  struct sumac_pass pass;
-};
-_Static_assert(SUMAC_MAX_TERMS <= UINT8_MAX + 1, "a slot must fit its byte");
 
 /* A pass that is taking on terms. */
 struct group {
-  struct pass_job job;
+  struct sumac_pass pass;
   const sumac_view *views[SUMAC_PASS_OPERANDS];
 };
 
@@ -66,8 +56,7 @@ static const sumac_op *shared_kernels(struct term term, sumac_type out, const su
   if ((type != SUMAC_F32 && type != SUMAC_F64) || (out != SUMAC_F32 && out != SUMAC_F64) ||
       (has_y && term.y->type != type) || (weighted && term.weights->type != type))
     return NULL;
-  if (!term.op || term.op->version != SUMAC_DESCRIPTOR_VERSION ||
-      term.op->input_type != SUMAC_NO_TYPE)
+  if (!term.op || term.op->version != SUMAC_DESCRIPTOR_VERSION || !sumac_is_handle(term.op))
     return NULL;
   /* No operator that shares has a use for these. Alone, it says so. */
   const sumac_options *own = term.options;
@@ -90,11 +79,24 @@ static bool is_same(const sumac_view *a, const sumac_view *b) {
          memcmp(a->strides, b->strides, (size_t)a->rank * sizeof *a->strides) == 0;
 }
 
+static struct sumac_pass_term describe_term(const sumac_op *kernels, int slot) {
+  const struct sumac_row *row = sumac_row_of(kernels->builtin);
+  return (struct sumac_pass_term){
+      .kernels = kernels,
+      .opposite = sumac_builtin_kernels(row->opposite, kernels->input_type),
+      .factors = (uint8_t)sumac_factors(row),
+      .absolute = row->term == SUMAC_TERM_MODULUS,
+      .combine = row->combine == SUMAC_COMBINE_ADD     ? SUMAC_PASS_ADD
+                 : row->combine == SUMAC_COMBINE_LEAST ? SUMAC_PASS_LEAST
+                                                       : SUMAC_PASS_GREATEST,
+      .slot = slot};
+}
+
 /* False, with the group as it was, if the term does not fit. */
 static bool join(struct group *group, int slot, const sumac_op *kernels,
                  const sumac_view *const *inputs) {
-  struct sumac_pass *pass = &group->job.pass;
-  struct sumac_pass_term term = {.kernels = kernels};
+  struct sumac_pass *pass = &group->pass;
+  struct sumac_pass_term term = describe_term(kernels, slot);
   int count = pass->operand_count;
   if (pass->term_count == SUMAC_PASS_TERMS)
     return false;
@@ -109,50 +111,10 @@ static bool join(struct group *group, int slot, const sumac_op *kernels,
     term.inputs[input] = (uint8_t)i;
   }
   pass->operand_count = count;
-  group->job.slots[pass->term_count] = (uint8_t)slot;
+  if (term.factors > kernels->inputs)
+    term.inputs[1] = term.inputs[0];
   pass->terms[pass->term_count++] = term;
   return true;
-}
-
-static sumac_status deliver(const struct pass_job *job, struct sumac_workspace *workspace,
-                            double *results) {
-  const int count = job->pass.term_count;
-  const struct sumac_array out = job->out.array;
-  if (out.device == SUMAC_HOST) {
-    for (int i = 0; i < count; i++)
-      sumac_convert_number(sumac_element_at(out, job->slots[i] * job->out.step), out.type,
-                           &results[i], SUMAC_F64, SUMAC_NO_TYPE);
-    return SUMAC_OK;
-  }
-  struct sumac_stage stage = {workspace, {SUMAC_HOST, out.device, NULL}, 0};
-  void *room = NULL;
-  sumac_status status =
-      sumac_stage_room(&stage, out.device, (size_t)count * sizeof *results, &room);
-  if (!status)
-    memcpy(room, results, (size_t)count * sizeof *results);
-  for (int first = 0, end = 1; first < count && !status; first = end++) {
-    while (end < count && job->slots[end] == job->slots[end - 1] + 1)
-      end++;
-    const struct sumac_array from = {(double *)room + first, SUMAC_F64, out.device};
-    status = sumac_send_to_sink(workspace, job->out, job->slots[first], from, end - first);
-  }
-  return status;
-}
-
-static sumac_status run_pass(void *data, struct sumac_workspace *workspace) {
-  const struct pass_job *job = data;
-  double results[SUMAC_PASS_TERMS];
-  const sumac_status status = sumac_run_pass(workspace, job->site.executor, &job->pass, results);
-  return status ? status : deliver(job, workspace, results);
-}
-
-/* Once some outputs are written, a failure is no longer a refusal. */
-static sumac_status submit(struct request *request, sumac_job_function *run, void *job,
-                           size_t size) {
-  const sumac_status status = sumac_submit(request->q, run, job, size);
-  const bool started = request->started;
-  request->started = true;
-  return status && started ? SUMAC_ERROR_FAULT : status;
 }
 
 /* Refuses a second device. */
@@ -166,27 +128,9 @@ static sumac_status involve(struct request *request, const char *name, int devic
   return SUMAC_OK;
 }
 
-/* Places some inputs with the mask and the whole of `out`, whose arrays follow theirs. */
-static sumac_status place(struct request *request, const sumac_view *const *views, int count,
-                          struct sumac_array *arrays, struct sumac_site *site) {
-  struct sumac_operand operands[SUMAC_PASS_OPERANDS + 2];
-  for (int i = 0; i < count; i++)
-    operands[i] = (struct sumac_operand){request->terms           ? "terms"
-                                         : views[i] == request->x ? "x"
-                                                                  : "ys",
-                                         views[i], SUMAC_READ, &arrays[i]};
-  operands[count] =
-      (struct sumac_operand){"mask", &request->options->mask, SUMAC_READ, &arrays[count]};
-  operands[count + 1] =
-      (struct sumac_operand){"out", request->out, SUMAC_WRITTEN, &arrays[count + 1]};
-  const sumac_status status = sumac_place(request->q, operands, count + 2, site);
-  return status ? status : involve(request, operands[0].name, site->device);
-}
-
-static sumac_status reduce_alone(struct request *request, int i) {
+static sumac_status prepare_alone(struct request *request, int i) {
   const struct term term = term_at(request, i);
   sumac_view out = *request->out;
-  out.data = (char *)out.data + i * request->out_step * (int64_t)sumac_type_size(out.type);
   out.rank = 0;
   sumac_options options = term.options ? *term.options : (sumac_options){0};
   options.size = sizeof options;
@@ -194,91 +138,146 @@ static sumac_status reduce_alone(struct request *request, int i) {
   options.y = *term.y;
   options.weights = *term.weights;
   options.mask = request->options->mask;
-  const struct sumac_call call = {.name = request->checking ? NULL : request->name,
-                                  .q = request->q,
-                                  .op = term.op,
-                                  .x = term.x,
-                                  .out = &out,
+  const struct sumac_call call = {NULL,
+                                  request->q,
+                                  term.op,
+                                  term.x,
+                                  &out,
+                                  .whole_out = request->out,
                                   .options = &options,
                                   .shape = SUMAC_SHAPE_AXES};
-  struct sumac_job job;
-  sumac_status status = blame(request, i, sumac_prepare(&call, &job));
+  struct sumac_job *job = &request->jobs[request->job_count++];
+  const sumac_status status = blame(request, i, sumac_prepare(&call, job));
   if (status)
     return status;
-  if (!request->checking)
-    return submit(request, sumac_reduction_job, &job, sizeof job);
-  /* An expression's arrays are in its arguments, which only the job has seen. */
-  status = involve(request, "terms", job.site.device);
-  const sumac_view *views[SUMAC_MAX_INPUTS] = {term.x, term.y, term.weights};
-  struct sumac_array arrays[SUMAC_MAX_INPUTS + 2];
-  return status ? status : place(request, views, SUMAC_MAX_INPUTS, arrays, &job.site);
+  job->task.plan.origin.at[SUMAC_OUT] += i * request->out_step;
+  return involve(request, "terms", job->site.device);
 }
 
-/* Runs the group's terms, each alone if an operand has to be staged, and empties it. */
-static sumac_status reduce_group(struct request *request, struct group *group) {
-  struct pass_job *job = &group->job;
-  struct sumac_pass *pass = &job->pass;
-  struct sumac_array arrays[SUMAC_PASS_OPERANDS + 2];
-  sumac_status status = place(request, group->views, pass->operand_count, arrays, &job->site);
-  if (status)
-    return status;
-  bool at_hand = true;
-  for (int i = 0; i < pass->operand_count + (pass->mask_type != SUMAC_NO_TYPE); i++) {
-    pass->operands[i] = arrays[i].data;
-    at_hand &= arrays[i].device == job->site.executor;
+/* Axes go in the order of how far all the operands together move along them. */
+static void plan_pass(const sumac_view *const *views, int count, struct sumac_job *job) {
+  const int64_t *strides[SUMAC_PASS_OPERANDS];
+  int64_t reach[SUMAC_MAX_RANK] = {0};
+  int sources[SUMAC_MAX_RANK] = {0};
+  const bool has_steps = sumac_count_elements(views[0]) > 1;
+  for (int i = 0; i < count; i++) {
+    strides[i] = views[i]->strides;
+    for (int axis = 0; has_steps && axis < views[i]->rank; axis++)
+      reach[axis] += views[i]->extents[axis] > 1 ? labs(strides[i][axis]) : 0;
   }
-  if (!at_hand) {
-    for (int i = 0; i < pass->term_count && !status; i++)
-      status = reduce_alone(request, job->slots[i]);
-  } else if (!request->checking || pass->term_count == request->count) {
-    /* A group that has all the terms is now checked, and need not be made again. */
-    job->out = (struct sumac_sink){arrays[pass->operand_count + 1], request->out_step};
-    if (pass->mask_type != SUMAC_NO_TYPE)
-      group->views[pass->operand_count] = &request->options->mask;
-    sumac_plan_pass(pass, group->views);
-    sumac_log_call(request->name, NULL, group->views[0], &job->site);
-    status = submit(request, run_pass, job, sizeof *job);
+  sumac_make_plan(&(struct sumac_shape){.rank = views[0]->rank,
+                                        .extents = views[0]->extents,
+                                        .reduced = ~0U,
+                                        .strides = {reach},
+                                        .commutes = true,
+                                        .further = strides,
+                                        .further_count = count,
+                                        .sources = sources},
+                  &job->task.plan);
+  for (int axis = 0; axis < job->task.plan.reduced.rank; axis++)
+    for (int i = 0; i < count; i++)
+      job->pass.steps[axis][i] = has_steps ? strides[i][sources[axis]] : 0;
+}
+
+/* Makes a job of the group's terms, or one of each if an operand has to be staged, and empties it.
+ */
+static sumac_status prepare_group(struct request *request, struct group *group) {
+  struct sumac_pass *pass = &group->pass;
+  struct sumac_job *job = &request->jobs[request->job_count];
+  struct sumac_operand operands[SUMAC_PASS_OPERANDS + 1];
+  struct sumac_port ports[SUMAC_PASS_OPERANDS];
+  int count = 0;
+  for (; count < pass->operand_count; count++) {
+    const sumac_view *view = group->views[count];
+    operands[count] = (struct sumac_operand){request->terms       ? "terms"
+                                             : view == request->x ? "x"
+                                                                  : "ys",
+                                             view, SUMAC_READ, &ports[count]};
   }
+  if (pass->mask_type != SUMAC_NO_TYPE) {
+    group->views[count] = &request->options->mask;
+    operands[count] =
+        (struct sumac_operand){"mask", group->views[count], SUMAC_READ, &ports[count]};
+    count++;
+  }
+  sumac_begin_job(job, SUMAC_PASS);
+  operands[count] =
+      (struct sumac_operand){"out", request->out, SUMAC_WRITTEN, &job->task.ports[SUMAC_OUT]};
+  sumac_status status = sumac_place(request->q, operands, count + 1, &job->site);
+  if (!status)
+    status = involve(request, operands[0].name, job->site.device);
+  bool at_hand = !status;
+  for (int i = 0; at_hand && i < count; i++) {
+    pass->operands[i] = ports[i].data;
+    at_hand = ports[i].device == job->site.executor;
+  }
+  if (at_hand) {
+    memcpy(&job->pass, pass, offsetof(struct sumac_pass, steps));
+    job->task.ports[SUMAC_OUT].slot_step = request->out_step;
+    plan_pass(group->views, count, job);
+    request->job_count++;
+  }
+  for (int i = 0; !at_hand && i < pass->term_count && !status; i++)
+    status = prepare_alone(request, pass->terms[i].slot);
   pass->term_count = pass->operand_count = 0;
   return status;
 }
 
-static sumac_status reduce_shared(struct request *request, sumac_type type) {
-  struct group group = {.job.pass = {.type = type,
-                                     .mask_type = request->options->mask.type,
-                                     .skip_nan = request->options->flags & SUMAC_SKIP_NAN,
-                                     .in_double = request->out->type == SUMAC_F64,
-                                     .count = sumac_count_elements(term_at(request, 0).x)}};
-  for (int i = 0; i < request->count; i++) {
-    const sumac_view *inputs[SUMAC_MAX_INPUTS];
-    const sumac_op *kernels = shared_kernels(term_at(request, i), request->out->type, inputs);
-    if (!kernels || kernels->input_type != type)
-      continue;
-    while (!join(&group, i, kernels, inputs)) {
-      const sumac_status status = reduce_group(request, &group);
-      if (status)
-        return status;
-    }
+SUMAC_OWN_FRAME static sumac_status prepare_all(struct request *request) {
+  struct group groups[2]; /* of f32, and of f64 */
+  for (int g = 0; g < 2; g++) {
+    struct sumac_pass *pass = &groups[g].pass;
+    pass->type = SUMAC_F32 + g;
+    pass->mask_type = request->options->mask.type;
+    pass->skip_nan = request->options->flags & SUMAC_SKIP_NAN;
+    pass->in_double = request->out->type == SUMAC_F64;
+    pass->term_count = pass->operand_count = 0;
   }
-  return group.job.pass.term_count ? reduce_group(request, &group) : SUMAC_OK;
-}
-
-static sumac_status reduce_all(struct request *request) {
-  bool has_f32 = false;
-  bool has_f64 = false;
   sumac_status status = SUMAC_OK;
   for (int i = 0; i < request->count && !status; i++) {
     const sumac_view *inputs[SUMAC_MAX_INPUTS];
     const sumac_op *kernels = shared_kernels(term_at(request, i), request->out->type, inputs);
-    if (!kernels)
-      status = reduce_alone(request, i);
-    else
-      *(kernels->input_type == SUMAC_F32 ? &has_f32 : &has_f64) = true;
+    if (!kernels) {
+      status = prepare_alone(request, i);
+      continue;
+    }
+    struct group *group = &groups[kernels->input_type == SUMAC_F64];
+    while (!status && !join(group, i, kernels, inputs))
+      status = prepare_group(request, group);
   }
-  if (!status && has_f32)
-    status = reduce_shared(request, SUMAC_F32);
-  if (!status && has_f64)
-    status = reduce_shared(request, SUMAC_F64);
+  for (int g = 0; g < 2 && !status; g++)
+    if (groups[g].pass.term_count > 0)
+      status = prepare_group(request, &groups[g]);
+  return status;
+}
+
+static sumac_status submit_all(const struct request *request) {
+  for (int i = 0; i < request->job_count; i++) {
+    struct sumac_job *job = &request->jobs[i];
+    sumac_log_call(request->name, job->task.kind == SUMAC_PASS ? NULL : job->bound.op.name,
+                   term_at(request, 0).x, &job->site);
+    const sumac_status status = sumac_submit_job(request->q, job);
+    /* Once some outputs are written, a failure is no longer a refusal. */
+    if (status)
+      return i > 0 ? SUMAC_ERROR_FAULT : status;
+  }
+  return SUMAC_OK;
+}
+
+/* The jobs are too large for the stack. One list is kept, so that a repeated call allocates
+ * nothing; its pages cost nothing until they are used. */
+static sumac_status prepare_and_submit(struct request *request) {
+  static struct sumac_job *_Atomic spare;
+  request->jobs = atomic_exchange(&spare, NULL);
+  if (!request->jobs)
+    request->jobs = malloc(SUMAC_MAX_TERMS * sizeof *request->jobs);
+  if (!request->jobs)
+    return sumac_fail(SUMAC_ERROR_MEMORY, "scratch: out of host memory");
+  request->device = SUMAC_HOST;
+  sumac_status status = prepare_all(request);
+  if (!status)
+    status = submit_all(request);
+  free(atomic_exchange(&spare, request->jobs));
   return status;
 }
 
@@ -318,14 +317,7 @@ static sumac_status run_request(struct request *request) {
     status = blame(request, i, check_term(term_at(request, i), first));
   if (!status)
     status = sumac_check_mask(&request->options->mask, first);
-  if (status)
-    return status;
-
-  request->device = SUMAC_HOST;
-  request->checking = true;
-  status = reduce_all(request);
-  request->checking = false;
-  return status || request->started ? status : reduce_all(request);
+  return status ? status : prepare_and_submit(request);
 }
 
 sumac_status sumac_reduce_many(sumac_queue *q, const sumac_term *terms, int count, sumac_view out,

@@ -1,12 +1,9 @@
 /* The later steps of a reduction in parts: merging accumulators and finishing them. */
-#include "src/check/bind.h"
 #include "src/check/call.h"
 #include "src/check/results.h"
 #include "src/core/error.h"
 #include "src/core/float_mode.h"
 #include "src/core/planner.h"
-#include "src/run/pieces.h"
-#include "src/run/settings.h"
 
 /* The same options may go to every step, so those of the first step are let through. */
 static sumac_status choose(const sumac_op *op, sumac_type input, const sumac_options **options,
@@ -54,23 +51,6 @@ sumac_status sumac_merge(const sumac_op *op, sumac_type input, void *left, const
   return SUMAC_OK;
 }
 
-/* The accumulators are the task's X, dense in the order of its kept space. */
-static sumac_status run_finish(void *job, struct sumac_workspace *workspace) {
-  const struct sumac_task *task = sumac_task_of(job);
-  const char *accumulators = task->arrays[SUMAC_X].data;
-  const struct sumac_op *op = &task->bound->op;
-  sumac_any_value initial;
-  sumac_status status = sumac_read_initial(job, &initial);
-  const int64_t limit = SUMAC_STAGE_BYTES / 2 / (op->result_size + op->accumulator_size);
-  struct sumac_plan piece;
-  for (int64_t done = 0; !status && done < task->plan.kept.count; done += piece.kept.count) {
-    struct sumac_stage stage = {workspace, ((struct sumac_job *)job)->site, 0};
-    sumac_cut_plan(&task->plan, done, limit, 0, 1, &piece);
-    status = sumac_finish_piece(&stage, task, &piece, accumulators + done * op->accumulator_size);
-  }
-  return status;
-}
-
 sumac_status sumac_finish(sumac_queue *q, const sumac_op *op, sumac_type input,
                           const void *accumulators, sumac_view out, const sumac_options *options) {
   struct sumac_choice choice;
@@ -90,13 +70,15 @@ sumac_status sumac_finish(sumac_queue *q, const sumac_op *op, sumac_type input,
 
   struct sumac_job job;
   struct sumac_task *task = &job.task;
+  sumac_begin_job(&job, SUMAC_FINISH);
+  task->fold = (struct sumac_fold){.accumulators = accumulators};
   sumac_view in = sumac_on_host(sumac_row_major(
       accumulators, SUMAC_STRUCT_BASE + choice.kernels->accumulator_size, out.rank, out.extents));
   const struct sumac_operand operands[] = {
-      {"accumulators", &in, SUMAC_READ, &task->arrays[SUMAC_X]},
-      {"out", &out, SUMAC_WRITTEN | SUMAC_UPDATED, &task->arrays[SUMAC_OUT]},
+      {"accumulators", &in, SUMAC_READ, &task->ports[SUMAC_X]},
+      {"out", &out, SUMAC_WRITTEN | SUMAC_UPDATED, &task->ports[SUMAC_OUT]},
       {"initial", &options->initial, has_many_initials ? SUMAC_UPDATED : SUMAC_ADDRESS,
-       &task->arrays[SUMAC_INITIAL]}};
+       &task->ports[SUMAC_INITIAL]}};
   status = sumac_check_view("accumulators", &in);
   if (!status)
     status = sumac_place(q, operands, 3, &job.site);
@@ -104,18 +86,20 @@ sumac_status sumac_finish(sumac_queue *q, const sumac_op *op, sumac_type input,
     return status;
   sumac_bind(&choice, options, out.type, &job.bound);
   job.has_one_initial = sumac_has_initial(task) && !has_many_initials;
-  task->raw = task->initial_is_constant = task->initial_is_total = false;
-  task->skip_nan = options->flags & SUMAC_SKIP_NAN && sumac_has_nan(choice.input);
+  /* X orders the plan as the accumulators lie, and has done its work with that. */
+  task->ports[SUMAC_X].data = NULL;
+  task->fold.skip_nan = options->flags & SUMAC_SKIP_NAN && sumac_has_nan(choice.input);
   if (!sumac_is_absent(&options->initial))
     status = sumac_choose_load(&choice, options, &job.bound, task);
   if (status || options->flags & SUMAC_CHECK_ONLY)
     return status;
-  task->store = sumac_choose_store(&choice, &job.bound, out.type, task->skip_nan);
+  task->ports[SUMAC_OUT].conversion =
+      sumac_choose_store(&choice, &job.bound, out.type, task->fold.skip_nan);
   sumac_make_plan(&(struct sumac_shape){.rank = out.rank,
                                         .extents = out.extents,
                                         .strides = {[SUMAC_X] = in.strides,
                                                     [SUMAC_OUT] = out.strides,
                                                     [SUMAC_INITIAL] = initial_strides}},
                   &task->plan);
-  return sumac_submit(q, run_finish, &job, sizeof job);
+  return sumac_submit_job(q, &job);
 }

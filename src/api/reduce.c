@@ -1,77 +1,44 @@
 /* The general calls that take an operator. */
-#include "src/check/call.h"
 #include "src/check/flat.h"
 #include <sumac/scan.h>
 
-static sumac_status submit(sumac_queue *q, struct sumac_call call, sumac_job_function *run) {
-  struct sumac_job job;
-  call.q = q;
-  sumac_status status = sumac_prepare(&call, &job);
-  if (status || job.check_only)
-    return status;
-  return sumac_submit(q, run, &job, sizeof job);
-}
-
-static sumac_status reduce(const struct sumac_candidate *call) {
+static sumac_status submit(struct sumac_call call, sumac_view *x) {
   sumac_status status;
-  if (sumac_try_shortcut(call, &status))
-    return status;
-  return submit(call->q,
-                (struct sumac_call){.name = call->raw ? "accumulate" : "reduce",
-                                    .op = call->op,
-                                    .x = call->x,
-                                    .out = call->out,
-                                    .options = call->options,
-                                    .shape = SUMAC_SHAPE_AXES,
-                                    .raw = call->raw},
-                sumac_reduction_job);
+  call.x = x;
+  return sumac_try_flat_views(&call, x, &status) ? status : sumac_submit_call(&call);
 }
 
 sumac_status sumac_reduce(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,
                           const sumac_options *options) {
-  return reduce(&(struct sumac_candidate){q, op, &x, &out, options, .raw = false});
+  return submit((struct sumac_call){"reduce", q, op, .out = &out, .options = options,
+                                    .shape = SUMAC_SHAPE_AXES},
+                &x);
 }
 
 sumac_status sumac_accumulate(sumac_queue *q, const sumac_op *op, sumac_view x,
                               sumac_view accumulators, const sumac_options *options) {
-  return reduce(&(struct sumac_candidate){q, op, &x, &accumulators, options, .raw = true});
+  return submit((struct sumac_call){"accumulate", q, op, .out = &accumulators, .options = options,
+                                    .shape = SUMAC_SHAPE_AXES, .raw = true},
+                &x);
 }
 
 sumac_status sumac_reduce_segments(sumac_queue *q, const sumac_op *op, sumac_view x,
                                    sumac_view offsets, sumac_view out,
                                    const sumac_options *options) {
-  return submit(q,
-                (struct sumac_call){.name = "segments",
-                                    .op = op,
-                                    .x = &x,
-                                    .out = &out,
-                                    .offsets = &offsets,
-                                    .options = options,
-                                    .shape = SUMAC_SHAPE_SEGMENTS},
-                sumac_segments_job);
-}
-
-static sumac_status scan(sumac_queue *q, const sumac_op *op, const sumac_view *x,
-                         const sumac_view *out, const sumac_options *options, bool exclusive) {
-  if (!q && !options && sumac_try_short_scan(op, x, out, exclusive))
-    return SUMAC_OK;
-  return submit(q,
-                (struct sumac_call){.name = exclusive ? "exclusive scan" : "inclusive scan",
-                                    .op = op,
-                                    .x = x,
-                                    .out = out,
-                                    .options = options,
-                                    .shape = SUMAC_SHAPE_SCAN,
-                                    .exclusive = exclusive},
-                sumac_scan_job);
+  return sumac_submit_call(&(struct sumac_call){"segments", q, op, &x, &out, .offsets = &offsets,
+                                                .options = options, .shape = SUMAC_SHAPE_SEGMENTS});
 }
 
 sumac_status sumac_inclusive_scan(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,
                                   const sumac_options *options) {
-  return scan(q, op, &x, &out, options, false);
+  return submit((struct sumac_call){"inclusive scan", q, op, .out = &out, .options = options,
+                                    .shape = SUMAC_SHAPE_SCAN},
+                &x);
 }
 
 sumac_status sumac_exclusive_scan(sumac_queue *q, const sumac_op *op, sumac_view x, sumac_view out,
                                   const sumac_options *options) {
-  return scan(q, op, &x, &out, options, true);
+  return submit((struct sumac_call){"exclusive scan", q, op, .out = &out, .options = options,
+                                    .shape = SUMAC_SHAPE_SCAN, .exclusive = true},
+                &x);
 }

@@ -1,21 +1,9 @@
 /* sumac_top_k() and sumac_bottom_k(): from the arguments to a task. */
-#include "src/run/topk.h"
-
+#include "src/check/call.h"
 #include "src/core/error.h"
 #include "src/core/planner.h"
-#include <inttypes.h>
 
-struct job {
-  struct sumac_site site;
-  struct sumac_topk_task task;
-};
-
-static sumac_status run_job(void *data, struct sumac_workspace *workspace) {
-  const struct job *job = data;
-  return sumac_run_topk(workspace, job->site, &job->task);
-}
-
-static void set_order(struct sumac_topk_task *task, sumac_type type, bool largest, bool skip_nan) {
+static void set_order(struct sumac_top_k *top_k, sumac_type type, bool largest, bool skip_nan) {
   const uint64_t sign = UINT64_C(1) << 63, direction = largest ? 0 : UINT64_MAX;
   const int size = (int)sumac_type_size(type);
   struct sumac_key_order order = {.flip = direction, .size = size};
@@ -29,8 +17,8 @@ static void set_order(struct sumac_topk_task *task, sumac_type type, bool larges
     order.flip ^= sumac_is_signed(type) ? sign : 0;
     identity = order.flip;
   }
-  task->order = order;
-  task->identity = identity >> (64 - 8 * size);
+  top_k->order = order;
+  top_k->identity = identity >> (64 - 8 * size);
 }
 
 /* Gives an output's stride from slot to slot, and from line to line along each axis of x. `axis` is
@@ -95,42 +83,47 @@ static sumac_status choose(sumac_queue *q, bool largest, const sumac_view *x, in
   if (status)
     return status;
 
-  struct job job = {.task.k = k};
-  struct sumac_topk_task *task = &job.task;
+  struct sumac_job job;
+  struct sumac_port *ports = job.task.ports;
+  sumac_begin_job(&job, SUMAC_TOP_K);
+  job.task.slots = k;
+  int64_t value_step = 0, index_step = 0;
   const int axis = options->axis_count ? options->axes[0] : -1;
   int64_t value_strides[SUMAC_MAX_RANK] = {0}, index_strides[SUMAC_MAX_RANK] = {0};
-  status = match_slots("values", values, x->type, x, axis, k, &task->value_step, value_strides);
+  status = match_slots("values", values, x->type, x, axis, k, &value_step, value_strides);
   if (!status)
-    status =
-        match_slots("indices", indices, SUMAC_I64, x, axis, k, &task->index_step, index_strides);
+    status = match_slots("indices", indices, SUMAC_I64, x, axis, k, &index_step, index_strides);
   if (status)
     return status;
 
-  const struct sumac_operand operands[] = {{"x", x, SUMAC_READ, &task->x},
-                                           {"mask", &options->mask, SUMAC_READ, &task->mask},
-                                           {"values", values, SUMAC_WRITTEN, &task->values},
-                                           {"indices", indices, SUMAC_WRITTEN, &task->indices}};
+  const struct sumac_operand operands[] = {
+      {"x", x, SUMAC_READ, &ports[SUMAC_X]},
+      {"mask", &options->mask, SUMAC_READ, &ports[SUMAC_MASK]},
+      {"values", values, SUMAC_WRITTEN, &ports[SUMAC_OUT]},
+      {"indices", indices, SUMAC_WRITTEN, &ports[SUMAC_POSITIONS]}};
   status = sumac_place(q, operands, 4, &job.site);
   if (status)
     return status;
   sumac_log_call(largest ? "top-k" : "bottom-k", NULL, x, &job.site);
-  if (!task->values.data && !task->indices.data)
+  if (!ports[SUMAC_OUT].data && !ports[SUMAC_POSITIONS].data)
     return SUMAC_OK;
+  ports[SUMAC_OUT].slot_step = value_step;
+  ports[SUMAC_POSITIONS].slot_step = index_step;
 
   const struct sumac_shape shape = {
       .rank = x->rank,
       .extents = x->extents,
       .reduced = axes,
       .strides = {[SUMAC_X] = x->strides,
-                  [SUMAC_MASK] = task->mask.data ? options->mask.strides : NULL,
+                  [SUMAC_MASK] = ports[SUMAC_MASK].data ? options->mask.strides : NULL,
                   [SUMAC_OUT] = value_strides,
-                  [SUMAC_TOPK_INDICES] = index_strides},
+                  [SUMAC_POSITIONS] = index_strides},
       .commutes = true,
       .uses_index = true};
-  sumac_make_plan(&shape, &task->plan);
-  task->plan.origin.at[SUMAC_INDEX] += options->first_index;
-  set_order(task, x->type, largest, options->flags & SUMAC_SKIP_NAN);
-  return sumac_submit(q, run_job, &job, sizeof job);
+  sumac_make_plan(&shape, &job.task.plan);
+  job.task.plan.origin.at[SUMAC_INDEX] += options->first_index;
+  set_order(&job.task.top_k, x->type, largest, options->flags & SUMAC_SKIP_NAN);
+  return sumac_submit_job(q, &job);
 }
 
 sumac_status sumac_top_k(sumac_queue *q, sumac_view x, int64_t k, sumac_view values,

@@ -5,23 +5,15 @@
 #define TYPE SUMAC_TYPED(SUMAC_NUMBER)
 #define IS(kind) (SUMAC_TYPED(SUMAC_KIND) & (kind))
 
-/* The bytes of `count` objects of the type that the pointer has. A complex number is aligned as its
- * parts are, here as for the planner. */
-#define BYTES(pointer, count)                                                                      \
-  ((struct sumac_bytes){pointer, sizeof *(pointer) * (size_t)(count), __alignof__(*(pointer))})
-
 /* NOLINTBEGIN(bugprone-macro-parentheses): a parameter is a type. */
 #define FLAT(name, NAME, Result)                                                                   \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t n, Result *result) {   \
-    return reduce((struct line){q, SUMAC_BUILTIN_##NAME, x, x, n, 0}, TYPE,                        \
-                  sumac_are_plain(BYTES(x, n), BYTES(result, 1)), result);                         \
+    return reduce(LINE(NAME, SUMAC_TYPE_OF(result), .input = {x}, .out = result));                 \
   }
 #define PAIR(name, NAME)                                                                           \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, const ELEMENT *y, int64_t n,   \
                                  WIDE *result) {                                                   \
-    const bool plain = sumac_are_plain(BYTES(x, n), BYTES(result, 1)) &&                           \
-                       sumac_are_plain(BYTES(y, n), BYTES(result, 1));                             \
-    return reduce((struct line){q, SUMAC_BUILTIN_##NAME, x, y, n, 0}, TYPE, plain, result);        \
+    return reduce(LINE(NAME, SUMAC_TYPE_OF(result), .input = {x, y}, .out = result));              \
   }
 #define PITCHED(name, NAME, Result)                                                                \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t width, int64_t height, \
@@ -32,9 +24,7 @@
 #define LOCATE(name, NAME)                                                                         \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t n, int64_t *index,     \
                                  ELEMENT *value) {                                                 \
-    return locate((struct line){q, SUMAC_BUILTIN_##NAME, x, x, n, 0}, TYPE,                        \
-                  sumac_is_plain_location(BYTES(x, n), BYTES(index, 1), BYTES(value, 1)), index,   \
-                  value);                                                                          \
+    return reduce(LINE(NAME, SUMAC_I64, .input = {x}, .out = index, .value = value));              \
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -46,8 +36,7 @@ PITCHED(sumac_sum_2d, SUM, WIDE)
 
 sumac_status SUMAC_TYPED(sumac_variance)(sumac_queue *q, const ELEMENT *x, int64_t n, int64_t ddof,
                                          REAL *result) {
-  return reduce((struct line){q, SUMAC_BUILTIN_VARIANCE, x, x, n, ddof}, TYPE,
-                sumac_are_plain(BYTES(x, n), BYTES(result, 1)), result);
+  return reduce(LINE(VARIANCE, SUMAC_TYPE_OF(result), .input = {x}, .ddof = ddof, .out = result));
 }
 
 sumac_status SUMAC_TYPED(sumac_segmented_sum)(sumac_queue *q, const ELEMENT *x, int64_t n,

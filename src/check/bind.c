@@ -1,9 +1,8 @@
 #include "src/check/bind.h"
 
-#include "cpu/executor.h"
 #include "src/check/validate.h"
 #include "src/core/error.h"
-#include "src/run/settings.h"
+#include "src/run/executors.h"
 #include <string.h>
 
 /* A weight is one more factor of a dot product, which a complex modulus is not. */
@@ -151,15 +150,15 @@ void sumac_resume_in_double(struct sumac_choice *choice) {
     (void)sumac_choose_for_finish(choice, double_of(result));
 }
 
-void sumac_choose_contiguous(struct sumac_choice *choice, sumac_type out) {
-  const sumac_op *own =
-      sumac_is_handle(choice->op) ? sumac_builtin_kernels(choice->builtin, choice->input) : NULL;
-  const bool in_double = needs_double(choice, out);
-  if (own && (!in_double || accumulates_doubles(choice))) {
-    choice->kernels = own;
-    choice->working = choice->input;
-    choice->in_double = in_double;
-  }
+bool sumac_choose_contiguous(struct sumac_choice *choice, sumac_type out) {
+  if (choice->working == choice->input)
+    return false;
+  choice->kernels = sumac_builtin_kernels(choice->builtin, choice->input);
+  if (!choice->kernels)
+    return false;
+  choice->working = choice->input;
+  choice->in_double = needs_double(choice, out);
+  return !choice->in_double || accumulates_doubles(choice);
 }
 
 void sumac_choose_bounds(struct sumac_choice *choice) {
@@ -195,7 +194,7 @@ void sumac_bind(const struct sumac_choice *choice, const sumac_options *options,
     op->result_size = (int32_t)sumac_type_size(out);
   }
   /* Accumulators may yet be finished into doubles. */
-  sumac_cpu_bind(bound, sumac_settings.isa, choice->in_double || out == SUMAC_NO_TYPE);
+  sumac_host->bind(bound, choice->in_double || out == SUMAC_NO_TYPE);
   bound->finishes_on_host = choice->in_double && out != SUMAC_NO_TYPE;
   if (choice->in_double)
     finish_in_double(choice, bound);

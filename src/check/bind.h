@@ -36,8 +36,9 @@ sumac_status sumac_choose_for_finish(struct sumac_choice *choice, sumac_type out
 /* Lets a host's initial value enter a narrow type's accumulators with all its bits. */
 void sumac_resume_in_double(struct sumac_choice *choice);
 
-/* Takes the input type's own kernels for one contiguous array, if it has any. */
-void sumac_choose_contiguous(struct sumac_choice *choice, sumac_type out);
+/* Takes the input type's own kernels for one contiguous array, in place of a wider type's.
+ * False, with the choice spoilt, if there are none. */
+bool sumac_choose_contiguous(struct sumac_choice *choice, sumac_type out);
 
 /* Runs a float's min or max as minmax, whose accumulator tells no element from an infinite one.
  * Public accumulators are these, so that they are the same with and without SUMAC_SKIP_NAN. */

@@ -1,8 +1,6 @@
 /* From a call with an operator to its job: check, place, plan, bind. */
 #include "src/check/call.h"
 
-#include "src/check/bind.h"
-#include "src/check/flat.h"
 #include "src/check/results.h"
 #include "src/core/error.h"
 #include "src/core/planner.h"
@@ -25,7 +23,7 @@ struct draft {
   int64_t out_strides[SUMAC_MAX_RANK], total_strides[SUMAC_MAX_RANK];
   int64_t initial_strides[SUMAC_MAX_RANK];
   bool has_many_initials;
-  struct sumac_array pointers[MAX_POINTERS];
+  struct sumac_port pointers[MAX_POINTERS];
 };
 
 static sumac_status check_inputs(struct draft *draft) {
@@ -197,14 +195,14 @@ static sumac_status check_executor(const struct draft *draft, struct sumac_site 
                         "all of them or none",
                         op->name, site.executor == SUMAC_HOST ? "the CPU" : "a device", site.reason,
                         i + 1, op->pointer_names);
-  if (site.executor == SUMAC_HOST || draft->choice.op->input_type == SUMAC_NO_TYPE)
+  if (site.executor == SUMAC_HOST || sumac_is_handle(draft->choice.op))
     return SUMAC_OK;
   if (!op->device)
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
                       "op: %s has no device kernels, but must run on device %d (%s); compile it "
                       "with Clang and sumac_add_kernels(), or pkg-config's offload flags",
                       op->name, site.executor, site.reason);
-  if (sumac_offload_check(site.executor, op->device->architectures))
+  if (sumac_devices->check(site.executor, op->device->architectures))
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "op: %s: %s", op->name, sumac_last_error());
   return SUMAC_OK;
 }
@@ -227,24 +225,25 @@ static sumac_status place(struct draft *draft, struct sumac_job *job) {
   }
   for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
     operands[count++] = (struct sumac_operand){draft->input_names[input], draft->inputs[input],
-                                               SUMAC_READ, &task->arrays[input]};
+                                               SUMAC_READ, &task->ports[input]};
   const unsigned out_use = call->shape != SUMAC_SHAPE_SCAN ? SUMAC_UPDATED
                            : op->expression_rank           ? 0
                                                            : SUMAC_IN_PLACE;
   const struct sumac_operand others[] = {
-      {"mask", &options->mask, SUMAC_READ, &task->arrays[SUMAC_MASK]},
-      {call->raw ? "accumulators" : "out", call->out, SUMAC_WRITTEN | out_use,
-       &task->arrays[SUMAC_OUT]},
-      {"total", &options->total, SUMAC_WRITTEN | SUMAC_UPDATED, &task->arrays[SUMAC_TOTAL]},
-      {"offsets", draft->offsets, SUMAC_READ, &task->offsets},
-      {"heads", &options->heads, SUMAC_READ, &task->heads},
+      {"mask", &options->mask, SUMAC_READ, &task->ports[SUMAC_MASK]},
+      {call->raw ? "accumulators" : "out", call->whole_out ? call->whole_out : call->out,
+       SUMAC_WRITTEN | out_use, &task->ports[SUMAC_OUT]},
+      sumac_is_absent(&options->heads)
+          ? (struct sumac_operand){"total", &options->total, SUMAC_WRITTEN | SUMAC_UPDATED,
+                                   &task->ports[SUMAC_TOTAL]}
+          : (struct sumac_operand){"heads", &options->heads, SUMAC_READ, &task->ports[SUMAC_HEADS]},
+      {"offsets", draft->offsets, SUMAC_READ, &task->fold.offsets},
       {"initial", &options->initial, draft->has_many_initials ? SUMAC_UPDATED : SUMAC_ADDRESS,
-       &task->arrays[SUMAC_INITIAL]}};
+       &task->ports[SUMAC_INITIAL]}};
   for (size_t i = 0; i < sizeof others / sizeof *others; i++)
     operands[count++] = others[i];
   for (int i = 0; i < call->extra_count; i++)
     operands[count++] = call->extra[i];
-  task->arrays[SUMAC_INDEX] = (struct sumac_array){NULL, SUMAC_NO_TYPE, SUMAC_HOST};
   sumac_status status = sumac_place(call->q, operands, count, &job->site);
   return status ? status : check_executor(draft, job->site);
 }
@@ -292,41 +291,56 @@ static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
 }
 
 /* Whether the kernels that read just one contiguous array will do. */
-static bool is_contiguous(const struct draft *draft, const struct sumac_job *job) {
+static bool is_contiguous(const struct draft *draft, const struct sumac_job *job,
+                          const sumac_op *op) {
   const struct sumac_task *task = &job->task;
-  const sumac_op *op = draft->choice.kernels;
-  if (draft->call->shape != SUMAC_SHAPE_AXES || task->raw || task->skip_nan ||
-      task->arrays[SUMAC_MASK].data || draft->options->flags & SUMAC_INITIAL_ACCUMULATOR ||
+  if (draft->call->shape != SUMAC_SHAPE_AXES || task->fold.raw || task->fold.skip_nan ||
+      task->ports[SUMAC_MASK].data || draft->options->flags & SUMAC_INITIAL_ACCUMULATOR ||
       op->expression_rank || task->plan.reduced.count == 0 ||
       !sumac_is_flat(&task->plan, op->inputs))
     return false;
   if (job->site.executor == SUMAC_HOST)
     return true;
-  const size_t size = sumac_type_size(draft->choice.input);
-  const void *starts[SUMAC_MAX_INPUTS] = {NULL};
+  struct sumac_flat flat = {.kernels = op, .device = job->site.executor};
   int staged = 0;
   for (int input = 0; input < op->inputs; input++) {
-    const struct sumac_array *array = &task->arrays[input];
     /* A staged copy is aligned, as NULL is. */
-    if (array->device != job->site.executor)
+    if (task->ports[input].device != job->site.executor)
       staged++;
     else
-      starts[input] = (char *)array->data + task->plan.origin.at[input] * (int64_t)size;
+      flat.input[input] = sumac_origin_of(task, input);
   }
-  return (staged == 0 || staged == op->inputs) && sumac_suits_flat_kernel(starts, op->inputs, size);
+  return (staged == 0 || staged == op->inputs) && sumac_devices->takes_flat(&flat);
+}
+
+/* Gives each port the conversion between its elements and those of the bound kernels. */
+static void convert_ports(const struct sumac_choice *choice, struct sumac_job *job) {
+  struct sumac_task *task = &job->task;
+  struct sumac_port *ports = task->ports;
+  for (int port = 0; port <= SUMAC_MASK; port++)
+    if (ports[port].data)
+      ports[port].conversion = sumac_make_conversion(
+          ports[port].type, port == SUMAC_MASK ? SUMAC_TRUTH : job->bound.op.input_type);
+  if (!task->fold.raw)
+    ports[SUMAC_OUT].conversion =
+        sumac_choose_store(choice, &job->bound, ports[SUMAC_OUT].type, task->fold.skip_nan);
+  if (sumac_has_totals(task))
+    ports[SUMAC_TOTAL].conversion = ports[SUMAC_OUT].conversion;
+  if (sumac_has_heads(task))
+    ports[SUMAC_HEADS].conversion = sumac_make_conversion(ports[SUMAC_HEADS].type, SUMAC_TRUTH);
 }
 
 static sumac_status bind_initial(const struct draft *draft, struct sumac_job *job) {
   struct sumac_task *task = &job->task;
-  const struct sumac_array *initial = &task->arrays[SUMAC_INITIAL];
+  struct sumac_port *initial = &task->ports[SUMAC_INITIAL];
   /* The one thread that writes a device's one result can read what starts it. */
   const bool kernel_reads =
       initial->device != SUMAC_HOST && initial->device == job->site.executor &&
-      draft->call->shape == SUMAC_SHAPE_AXES && task->plan.kept.count == 1 && !task->raw;
+      draft->call->shape == SUMAC_SHAPE_AXES && task->plan.kept.count == 1 && !task->fold.raw;
   job->has_one_initial = initial->data && !draft->has_many_initials && !kernel_reads;
-  task->resumes = task->initial_is_constant = false;
-  task->initial_is_total =
-      draft->has_many_initials && initial->data == task->arrays[SUMAC_TOTAL].data;
+  /* A scan may write a total before another of its threads has read the initial value there. */
+  initial->is_overwritten =
+      draft->has_many_initials && initial->data == task->ports[SUMAC_TOTAL].data;
   return sumac_is_absent(&draft->options->initial)
              ? SUMAC_OK
              : sumac_choose_load(&draft->choice, draft->options, &job->bound, task);
@@ -337,26 +351,19 @@ static sumac_status bind(struct draft *draft, struct sumac_job *job) {
   const sumac_options *options = draft->options;
   struct sumac_task *task = &job->task;
   struct sumac_choice *choice = &draft->choice;
-  task->skip_nan = options->flags & SUMAC_SKIP_NAN && sumac_has_nan(choice->input);
-  task->exclusive = call->exclusive;
-  task->raw = call->raw;
-  task->carry = task->carry_out = NULL;
-  if (choice->working != choice->input && is_contiguous(draft, job))
-    sumac_choose_contiguous(choice, call->out->type);
+  task->fold.skip_nan = options->flags & SUMAC_SKIP_NAN && sumac_has_nan(choice->input);
+  struct sumac_choice own = *choice;
+  if (sumac_choose_contiguous(&own, call->out->type) && is_contiguous(draft, job, own.kernels))
+    *choice = own;
   if (call->raw && sumac_has_initial(task) && !draft->has_many_initials)
     sumac_resume_in_double(choice);
   sumac_bind(choice, options, call->raw ? SUMAC_NO_TYPE : call->out->type, &job->bound);
-  task->store = call->raw
-                    ? sumac_make_conversion(call->out->type, call->out->type)
-                    : sumac_choose_store(choice, &job->bound, call->out->type, task->skip_nan);
+  convert_ports(choice, job);
 
   const sumac_op *op = &job->bound.op;
   for (int i = 0; i < op->pointer_count; i++)
     memcpy(job->bound.arguments + op->pointer_offsets[i], (void *)&draft->pointers[i].data,
            sizeof(void *));
-  /* An unsigned type that runs its signed twin's kernels needs no conversion. */
-  for (int input = 0; choice->working == choice->input && input < op->inputs; input++)
-    task->arrays[input].type = op->input_type;
   return bind_initial(draft, job);
 }
 
@@ -365,6 +372,10 @@ sumac_status sumac_prepare(const struct sumac_call *call, struct sumac_job *job)
   draft.call = call;
   draft.options = call->options;
   draft.offsets = &absent;
+  sumac_begin_job(job, call->shape == SUMAC_SHAPE_SCAN       ? SUMAC_SCAN
+                       : call->shape == SUMAC_SHAPE_SEGMENTS ? SUMAC_SEGMENTS
+                                                             : SUMAC_REDUCE);
+  job->task.fold = (struct sumac_fold){.exclusive = call->exclusive, .raw = call->raw};
   unsigned taken =
       SUMAC_TAKES_SKIP_NAN | SUMAC_TAKES_MASK | SUMAC_TAKES_FIRST_INDEX | SUMAC_TAKES_OPERATOR;
   if (call->shape != SUMAC_SHAPE_SEGMENTS)
@@ -385,9 +396,14 @@ sumac_status sumac_prepare(const struct sumac_call *call, struct sumac_job *job)
   if (status)
     return status;
   make_plan(&draft, &job->task.plan);
-  job->check_only = draft.options->flags & SUMAC_CHECK_ONLY;
   status = bind(&draft, job);
-  if (!status && call->name && !job->check_only)
+  if (!status && call->name && !sumac_only_checks(draft.options))
     sumac_log_call(call->name, call->op->name, call->x, &job->site);
   return status;
+}
+
+sumac_status sumac_submit_call(const struct sumac_call *call) {
+  struct sumac_job job;
+  const sumac_status status = sumac_prepare(call, &job);
+  return status || sumac_only_checks(call->options) ? status : sumac_submit_job(call->q, &job);
 }

@@ -1,70 +1,144 @@
 #include "src/check/flat.h"
 
-#include "cpu/executor.h"
-#include "src/check/validate.h"
-#include "src/core/float_mode.h"
 #include "src/ops/builtins.h"
-#include "src/run/queue.h"
 #include <string.h>
 
-struct plain_job {
-  _Alignas(16) struct sumac_array x;
-  const void *y;
-  int64_t count;
-  const sumac_op *kernels;
-  void *result, *value;
-  size_t result_size;
-  bool raw;
+/* An input or an output, and the alignment that the planner asks of it. */
+struct bytes {
+  const void *start;
+  size_t size, alignment;
 };
 
-static void deliver(const struct plain_job *job, const void *result) {
-  memcpy(job->result, result, job->result_size);
-  if (job->value)
-    memcpy(job->value, (const char *)result + sizeof(int64_t), (size_t)job->kernels->input_size);
+static inline struct bytes bytes_of(const void *start, sumac_type type, int64_t count) {
+  return (struct bytes){start, sumac_size_of(type) * (size_t)count, sumac_type_alignment(type)};
 }
 
-static sumac_status run_on_cpu(void *plain_job, struct sumac_workspace *workspace) {
-  (void)workspace;
-  const struct plain_job *job = plain_job;
-  struct sumac_operator bound;
-  bound.op = *job->kernels;
-  memset(bound.arguments, 0, sizeof(int64_t)); /* a ddof */
-  sumac_cpu_bind(&bound, sumac_settings.isa, job->raw);
-  sumac_any_value own;
-  /* An exact accumulator takes longer to copy than a short array to sum. */
-  void *accumulator =
-      job->raw && (uintptr_t)job->result % _Alignof(sumac_any_value) == 0 ? job->result : &own;
-  bound.op.identity(accumulator, 1);
-  bound.cpu.fold(
-      &(struct sumac_run){
-          {job->x.data, job->y}, job->count, .index_step = 1, .arguments = bound.arguments},
-      accumulator);
-  sumac_any_value result;
-  if (!job->raw)
-    bound.op.finish(accumulator, &result, 1, bound.arguments);
-  if (accumulator == &own)
-    deliver(job, job->raw ? &own : &result);
-  return SUMAC_OK;
+static inline bool is_sound(struct bytes bytes) {
+  return bytes.start && ((uintptr_t)bytes.start & (bytes.alignment - 1)) == 0;
 }
 
-static sumac_status run_on_device(void *plain_job, struct sumac_workspace *workspace) {
-  const struct plain_job *job = plain_job;
-  struct sumac_device *device;
-  const void *result = NULL;
-  sumac_status status = sumac_open_device(workspace, job->x.device, &device);
-  if (!status)
-    status = sumac_offload_flat(device, job->kernels, job->x.data, job->count, &result);
-  if (!status)
-    deliver(job, result);
-  return status;
+static inline bool are_apart(struct bytes a, struct bytes b) {
+  const uintptr_t distance = (uintptr_t)b.start - (uintptr_t)a.start;
+  return is_sound(a) && is_sound(b) && distance + b.size - 1 >= a.size + b.size - 1;
 }
 
-static bool has_only_y(const sumac_options *options) {
+/* The built-in operator that the planner would run. */
+static int builtin_of(const struct sumac_flat_call *call) {
+  const struct sumac_row *row = sumac_row_of(call->op->builtin);
+  if (call->flat.gives == SUMAC_FLAT_ACCUMULATOR && row->both_ends && sumac_is_float(call->type))
+    return row->both_ends;
+  if (sumac_is_flat_scan(&call->flat) && row->wrapping && sumac_is_integer(call->out_type) &&
+      sumac_size_of(call->out_type) == 4)
+    return row->wrapping;
+  return sumac_builtin_for_type(call->op->builtin, call->type);
+}
+
+/* Everything that can be told without asking where the operands live. */
+static bool describe(struct sumac_flat_call *call) {
+  /* Beyond this the planner checks for overflow. */
+  const int64_t most = (int64_t)1 << 48;
+  struct sumac_flat *flat = &call->flat;
+  flat->kernels =
+      sumac_is_handle(call->op) ? sumac_builtin_kernels(builtin_of(call), call->type) : call->op;
+  if (!flat->kernels || flat->count <= 0 || flat->count > most || flat->ddof < 0)
+    return false;
+  const bool scans = sumac_is_flat_scan(flat);
+  const struct bytes x = bytes_of(flat->input[SUMAC_X], call->type, flat->count);
+  const struct bytes out = bytes_of(flat->out, call->out_type, scans ? flat->count : 1);
+  flat->out_size = out.size;
+  if (flat->kernels->inputs > 1 &&
+      !are_apart((struct bytes){flat->input[SUMAC_Y], x.size, x.alignment}, out))
+    return false;
+  if (flat->value) {
+    const struct bytes value = bytes_of(flat->value, call->type, 1);
+    if (!are_apart(x, value) || !are_apart(out, value))
+      return false;
+  }
+  return scans && x.start == out.start ? is_sound(x) && x.size == out.size : are_apart(x, out);
+}
+
+static bool locate(const sumac_queue_options *queue, struct sumac_home home, sumac_view view,
+                   int preferred, struct sumac_address *at) {
+  view.memory = home.memory;
+  view.device = home.device;
+  return sumac_locate_view(queue, "", &view, preferred, at) == SUMAC_OK;
+}
+
+/* Sets flat->device, and its addresses there. False unless the arrays are together, and a single
+ * result on the host. */
+SUMAC_OWN_FRAME static bool look_up(const sumac_queue_options *queue,
+                                    struct sumac_flat_call *call) {
+  struct sumac_flat *flat = &call->flat;
+  const int forced = queue->executor == SUMAC_EXECUTOR_DEVICE ? queue->device : SUMAC_HOST;
+  const bool scans = sumac_is_flat_scan(flat);
+  struct sumac_address x;
+  if (!locate(queue, call->x, sumac_vector(flat->input[SUMAC_X], call->type, flat->count), forced,
+              &x))
+    return false;
+  flat->input[SUMAC_X] = x.data;
+  flat->device = x.device;
+  call->x = (struct sumac_home){x.device == SUMAC_HOST ? SUMAC_MEMORY_HOST : SUMAC_MEMORY_DEVICE,
+                                x.device};
+
+  struct sumac_flat there = *flat;
+  /* Whatever the other operands turn out to be, so that a refused call looks none of them up twice.
+   */
+  there.input[SUMAC_Y] = x.data;
+  if ((forced != SUMAC_HOST && forced != x.device) ||
+      !sumac_executor_of(x.device)->takes_flat(&there))
+    return false;
+  struct sumac_address y = x;
+  struct sumac_address out;
+  if ((flat->kernels->inputs > 1 &&
+       !locate(queue, call->y, sumac_vector(flat->input[SUMAC_Y], call->type, flat->count),
+               x.device, &y)) ||
+      !locate(queue, call->out, sumac_vector(flat->out, call->out_type, scans ? flat->count : 1),
+              x.device, &out) ||
+      y.device != x.device || out.device != (scans ? x.device : SUMAC_HOST))
+    return false;
+  call->y = call->x;
+  flat->input[SUMAC_Y] = y.data;
+  flat->out = out.data;
+  return true;
+}
+
+static const char *name_of(const struct sumac_flat *flat) {
+  static const char *const names[] = {"reduce", "accumulate", "inclusive scan", "exclusive scan"};
+  return names[flat->gives];
+}
+
+bool sumac_try_flat(struct sumac_flat_call *call, sumac_status *status) {
+  struct sumac_flat *flat = &call->flat;
+  const sumac_queue_options *queue = sumac_options_of(call->q);
+  if (!describe(call) || sumac_read_settings())
+    return false;
+  const bool states_device = call->x.memory == SUMAC_MEMORY_DEVICE ||
+                             call->y.memory == SUMAC_MEMORY_DEVICE ||
+                             call->out.memory == SUMAC_MEMORY_DEVICE;
+  flat->device = SUMAC_HOST;
+  if ((states_device || sumac_devices->count() > 0) && !look_up(queue, call))
+    return false;
+  struct sumac_site site = {flat->device, flat->device, NULL};
+  if (sumac_choose_executor(queue, &site) || site.executor != flat->device ||
+      !sumac_executor_of(flat->device)->takes_flat(flat))
+    return false;
+  if (sumac_settings.verbose)
+    sumac_log((struct sumac_log_line){name_of(flat), call->op->name, flat->count, call->type, true},
+              &site);
+  *status = sumac_submit_flat(call->q, flat);
+  return true;
+}
+
+static bool is_zero(const sumac_options *options, size_t begin, size_t end) {
   static const char zeros[sizeof *options];
-  const size_t after_y = offsetof(sumac_options, y) + sizeof options->y;
+  return memcmp((const char *)options + begin, zeros, end - begin) == 0;
+}
+
+static bool has_only_y_and_ddof(const sumac_options *options) {
   return (options->size == 0 || options->size == sizeof *options) && options->flags == 0 &&
          options->axis_count == 0 &&
-         memcmp((const char *)options + after_y, zeros, sizeof *options - after_y) == 0;
+         is_zero(options, offsetof(sumac_options, weights), offsetof(sumac_options, ddof)) &&
+         is_zero(options, offsetof(sumac_options, first_index), sizeof *options);
 }
 
 static bool has_rank(const sumac_view *view, int rank) {
@@ -72,157 +146,62 @@ static bool has_rank(const sumac_view *view, int rank) {
          view->memory <= SUMAC_MEMORY_DEVICE;
 }
 
-static bool is_dense_vector(const sumac_view *view) {
-  /* Beyond this the planner checks for overflow. */
-  const int64_t most = (int64_t)1 << 48;
-  return has_rank(view, 1) && view->strides[0] == 1 && view->extents[0] > 0 &&
-         view->extents[0] <= most && view->type >= SUMAC_F16 && view->type <= SUMAC_CF64;
+static bool is_dense_like(const sumac_view *view, const sumac_view *x) {
+  return has_rank(view, 1) && view->strides[0] == 1 && view->extents[0] == x->extents[0];
 }
 
-/* The kernels that read x and write `out` with no conversion; NULL if there are none. */
-static const sumac_op *kernels_for(const struct sumac_candidate *call) {
+/* Whether the operator's own kernels read x and y, and write `out`, with no conversion. */
+static bool needs_no_conversion(const struct sumac_flat_call *call, int inputs) {
   const sumac_op *op = call->op;
-  const sumac_type input = call->x->type;
-  const sumac_type out = call->out->type;
-  if (!op || op->version != SUMAC_DESCRIPTOR_VERSION)
-    return NULL;
-  const bool is_handle = op->input_type == SUMAC_NO_TYPE;
-  if (!is_handle && (op->input_type != input || op->builtin || op->expression_rank ||
-                     op->arguments_size || !(op->shapes & SUMAC_SHAPE_ALL)))
-    return NULL;
-  /* As sumac_choose_bounds(). */
-  const struct sumac_row *row = sumac_row_of(op->builtin);
-  const int builtin =
-      call->raw && row->both_ends && sumac_is_float(input) ? row->both_ends : op->builtin;
-  const sumac_op *kernels = is_handle ? sumac_builtin_kernels(builtin, input) : op;
-  if (!kernels)
-    return NULL;
+  if (!op || op->version != SUMAC_DESCRIPTOR_VERSION || call->type < SUMAC_F16 ||
+      call->type > SUMAC_CF64 || call->out_type == SUMAC_NO_TYPE ||
+      (call->flat.ddof && !sumac_row_of(op->builtin)->has_ddof))
+    return false;
+  const bool is_handle = sumac_is_handle(op);
+  const sumac_op *kernels = is_handle ? sumac_builtin_kernels(builtin_of(call), call->type) : op;
+  if (!kernels || kernels->inputs != inputs ||
+      (!is_handle &&
+       (op->input_type != call->type || op->builtin || op->expression_rank || op->arguments_size)))
+    return false;
+  const sumac_type result =
+      is_handle ? sumac_builtin_result_type(builtin_of(call), call->type) : op->result_type;
+  if (sumac_is_flat_scan(&call->flat))
+    return kernels->shapes & SUMAC_SHAPE_SCAN && call->out_type == result;
   /* An accumulator is that of the kernels for every shape. */
-  if (call->raw)
+  if (call->flat.gives == SUMAC_FLAT_ACCUMULATOR)
     return kernels->shapes & SUMAC_SHAPE_FLAT &&
-                   out == SUMAC_STRUCT_BASE + kernels->accumulator_size
-               ? kernels
-               : NULL;
-  const bool index_alone = out == SUMAC_I64 && (op->builtin == SUMAC_BUILTIN_ARGMIN ||
-                                                op->builtin == SUMAC_BUILTIN_ARGMAX);
-  const bool agrees = out != SUMAC_NO_TYPE && out == sumac_result_type(op, input);
-  return index_alone || agrees ? kernels : NULL;
+           call->out_type == SUMAC_STRUCT_BASE + kernels->accumulator_size;
+  return call->out_type == result ||
+         (call->out_type == SUMAC_I64 && sumac_locates(sumac_row_of(op->builtin)));
 }
 
-static struct sumac_bytes bytes_of(const void *start, sumac_type type, int64_t count) {
-  return (struct sumac_bytes){start, sumac_type_size(type) * (size_t)count,
-                              sumac_type_alignment(type)};
-}
-
-/* Everything that can be told without asking where the operands live. */
-static bool describe(const struct sumac_candidate *call, struct plain_job *job) {
-  const sumac_view *x = call->x;
-  if (!is_dense_vector(x) || !has_rank(call->out, 0) ||
-      (call->options && !has_only_y(call->options)))
+bool sumac_try_flat_views(const struct sumac_call *call, sumac_view *x, sumac_status *status) {
+  const sumac_options *options = call->options;
+  const sumac_view *out = call->out;
+  const bool scans = call->shape == SUMAC_SHAPE_SCAN;
+  if (!is_dense_like(x, x) || !(scans ? is_dense_like(out, x) : has_rank(out, 0)) ||
+      (options && !has_only_y_and_ddof(options)))
     return false;
-  const sumac_view *y =
-      call->options && !sumac_is_absent(&call->options->y) ? &call->options->y : NULL;
-  const sumac_op *kernels = kernels_for(call);
-  if (!kernels || kernels->inputs != (y ? 2 : 1))
+  const sumac_view *y = options && !sumac_is_absent(&options->y) ? &options->y : x;
+  struct sumac_flat_call flat = {call->q,
+                                 call->op,
+                                 x->type,
+                                 out->type,
+                                 .flat = {.gives = scans ? SUMAC_FLAT_INCLUSIVE + call->exclusive
+                                                         : SUMAC_FLAT_RESULT + call->raw,
+                                          .input = {x->data, y->data},
+                                          .count = x->extents[0],
+                                          .ddof = options ? options->ddof : 0,
+                                          .out = out->data},
+                                 {x->memory, x->device},
+                                 {y->memory, y->device},
+                                 {out->memory, out->device}};
+  if (!is_dense_like(y, x) || y->type != x->type || !needs_no_conversion(&flat, y == x ? 1 : 2))
     return false;
-  const struct sumac_bytes result = bytes_of(call->out->data, call->out->type, 1);
-  *job = (struct plain_job){.count = x->extents[0],
-                            .kernels = kernels,
-                            .result = call->out->data,
-                            .value = call->value,
-                            .result_size = result.size,
-                            .raw = call->raw};
-  if (y && !(is_dense_vector(y) && y->type == x->type && y->extents[0] == job->count &&
-             sumac_are_plain(bytes_of(y->data, y->type, job->count), result)))
-    return false;
-  job->y = y ? y->data : x->data;
-  const struct sumac_bytes input = bytes_of(x->data, x->type, job->count);
-  return call->value ? sumac_is_plain_location(input, result, bytes_of(call->value, x->type, 1))
-                     : sumac_are_plain(input, result);
-}
-
-static bool is_on_host(const sumac_queue_options *queue, const sumac_view *view, int preferred) {
-  struct sumac_array array;
-  return sumac_locate_view(queue, "", view, preferred, &array) == SUMAC_OK &&
-         array.device == SUMAC_HOST;
-}
-
-static bool suits_device(const struct sumac_candidate *call, const struct plain_job *job) {
-  const sumac_op *kernels = job->kernels;
-  const void *start = job->x.data;
-  return call->op->builtin && !job->raw && !kernels->exact && kernels->inputs == 1 &&
-         kernels->op_arguments_size == 0 &&
-         sumac_suits_flat_kernel(&start, 1, (size_t)kernels->input_size);
-}
-
-/* Looks the operands up. NULL if the planner must decide. */
-static sumac_job_function *choose_executor(const struct sumac_candidate *call,
-                                           struct plain_job *job) {
-  const sumac_queue_options *queue = sumac_options_of(call->q);
-  const int executor = queue->executor ? queue->executor : (int)sumac_settings.executor;
-  const int forced = queue->executor == SUMAC_EXECUTOR_DEVICE ? queue->device : SUMAC_HOST;
-  if (sumac_locate_view(queue, "", call->x, forced, &job->x) != SUMAC_OK)
-    return NULL;
-  const int home = job->x.device;
-  call->x->data = job->x.data;
-  call->x->memory = home == SUMAC_HOST ? SUMAC_MEMORY_HOST : SUMAC_MEMORY_DEVICE;
-  call->x->device = home;
-
-  const bool suits =
-      home == SUMAC_HOST
-          ? executor != SUMAC_EXECUTOR_DEVICE && job->count <= SUMAC_CPU_SPAN &&
-                (job->kernels->inputs == 1 || is_on_host(queue, &call->options->y, home))
-          : executor != SUMAC_EXECUTOR_CPU && (forced == SUMAC_HOST || forced == home) &&
-                suits_device(call, job);
-  if (!suits || !is_on_host(queue, call->out, home))
-    return NULL;
-  return home == SUMAC_HOST ? run_on_cpu : run_on_device;
-}
-
-bool sumac_try_shortcut(const struct sumac_candidate *call, sumac_status *status) {
-  struct plain_job job;
-  if (!describe(call, &job) || sumac_read_settings() || sumac_settings.verbose)
-    return false;
-  sumac_job_function *run = choose_executor(call, &job);
-  if (!run)
-    return false;
-  if (run != run_on_cpu || call->q) {
-    *status = sumac_submit(call->q, run, &job, sizeof job);
+  if (sumac_try_flat(&flat, status))
     return true;
-  }
-  /* The CPU needs no workspace. */
-  const sumac_float_mode mode = sumac_enter_default_float_mode();
-  *status = run_on_cpu(&job, NULL);
-  sumac_restore_float_mode(mode);
-  return true;
-}
-
-bool sumac_try_short_scan(const sumac_op *op, const sumac_view *x, const sumac_view *out,
-                          bool exclusive) {
-  if (op != SUMAC_SUM || !is_dense_vector(x) || !is_dense_vector(out) || out->type != x->type ||
-      out->extents[0] != x->extents[0])
-    return false;
-  const struct sumac_bytes input = bytes_of(x->data, x->type, x->extents[0]);
-  if (input.size > SUMAC_CPU_SCAN_BYTES || sumac_type_size(x->type) < 4 ||
-      !(out->data == x->data ? sumac_is_sound(input)
-                             : sumac_are_plain(input, bytes_of(out->data, x->type, x->extents[0]))))
-    return false;
-  /* With a device, the look-ups would cost more than the planner, and be made again if they fail.
-   */
-  if (sumac_read_settings() || !sumac_is_cpu_only() || x->memory == SUMAC_MEMORY_DEVICE ||
-      out->memory == SUMAC_MEMORY_DEVICE)
-    return false;
-  const bool wraps = x->type == SUMAC_I32 || x->type == SUMAC_U32;
-  struct sumac_operator bound;
-  bound.op = *sumac_builtin_kernels(wraps ? SUMAC_BUILTIN_ADD : SUMAC_BUILTIN_SUM, x->type);
-  sumac_cpu_bind(&bound, sumac_settings.isa, false);
-  if (!bound.cpu_scan)
-    return false;
-  sumac_any_value carry;
-  bound.op.identity(&carry, 1);
-  const sumac_float_mode mode = sumac_enter_default_float_mode();
-  bound.cpu_scan(&(struct sumac_run){{x->data}, x->extents[0], .index_step = 1}, exclusive, &carry,
-                 out->data);
-  sumac_restore_float_mode(mode);
-  return true;
+  x->data = (void *)flat.flat.input[SUMAC_X];
+  x->memory = flat.x.memory;
+  x->device = flat.x.device;
+  return false;
 }

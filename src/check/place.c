@@ -1,11 +1,9 @@
-/* Where a call's operands live, and so where it runs. */
-#include "offload/executor.h"
+#include "src/check/place.h"
+
 #include "src/check/overlap.h"
-#include "src/check/validate.h"
 #include "src/core/error.h"
 #include "src/run/allocations.h"
 #include "src/run/queue.h"
-#include "src/run/settings.h"
 
 static bool has_elements(const sumac_view *view) {
   return view->data && sumac_count_elements(view) > 0;
@@ -16,27 +14,27 @@ static sumac_status prefixed(sumac_status status, const char *name) {
 }
 
 sumac_status sumac_locate_view(const sumac_queue_options *queue, const char *name,
-                               const sumac_view *view, int preferred, struct sumac_array *array) {
-  *array = (struct sumac_array){view->data, view->type, SUMAC_HOST};
+                               const sumac_view *view, int preferred, struct sumac_address *at) {
+  *at = sumac_host_address(view->data);
   int memory = view->memory ? view->memory : queue->memory;
   if (memory == SUMAC_MEMORY_DEVICE) {
-    array->device = view->memory ? view->device : queue->device;
-  } else if (memory == SUMAC_MEMORY_HOST || sumac_offload_device_count() == 0) {
+    at->device = view->memory ? view->device : queue->device;
+  } else if (memory == SUMAC_MEMORY_HOST || sumac_devices->count() == 0) {
     return SUMAC_OK;
   } else {
     int64_t low;
     int64_t high;
     (void)sumac_span(view, &low, &high);
-    array->device = preferred;
-    sumac_status status = sumac_find_home(name, array, low, high, view);
-    if (status || array->device == SUMAC_HOST)
+    at->device = preferred;
+    sumac_status status = sumac_find_home(name, at, low, high, view);
+    if (status || at->device == SUMAC_HOST)
       return status;
   }
-  return prefixed(sumac_offload_check(array->device, NULL), name);
+  return prefixed(sumac_devices->check(at->device, NULL), name);
 }
 
 static bool is_in_place(const struct sumac_operand *out, const struct sumac_operand *in) {
-  if (out->array->data != in->array->data || out->view->rank != in->view->rank ||
+  if (out->port->data != in->port->data || out->view->rank != in->view->rank ||
       sumac_type_size(out->view->type) != sumac_type_size(in->view->type))
     return false;
   for (int axis = 0; axis < in->view->rank; axis++)
@@ -50,23 +48,22 @@ static sumac_status check_overlaps(const struct sumac_operand *operands, int cou
   if (sumac_overlaps_itself(out->view))
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: its elements overlap each other", out->name);
   for (const struct sumac_operand *other = operands; other < operands + count; other++) {
-    if (other == out || !other->array->data || other->use & SUMAC_ADDRESS ||
-        other->array->device != out->array->device)
+    if (other == out || !other->port->data || other->use & SUMAC_ADDRESS ||
+        other->port->device != out->port->device)
       continue;
     const bool may_coincide =
         (other->view == operands->view && out->use & SUMAC_IN_PLACE) ||
         (out->use & other->use & SUMAC_UPDATED && !(other->use & SUMAC_WRITTEN));
     if (may_coincide && is_in_place(out, other))
       continue;
-    int64_t distance = (int64_t)((uintptr_t)other->array->data - (uintptr_t)out->array->data);
+    int64_t distance = (int64_t)((uintptr_t)other->port->data - (uintptr_t)out->port->data);
     if (sumac_views_overlap(out->view, other->view, distance))
       return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: it overlaps %s", out->name, other->name);
   }
   return SUMAC_OK;
 }
 
-/* site->executor comes in as the main input's home. */
-static sumac_status choose_executor(const sumac_queue_options *queue, struct sumac_site *site) {
+sumac_status sumac_choose_executor(const sumac_queue_options *queue, struct sumac_site *site) {
   int executor = queue->executor ? queue->executor : (int)sumac_settings.executor;
   if (executor == SUMAC_EXECUTOR_AUTO) {
     site->reason =
@@ -79,9 +76,9 @@ static sumac_status choose_executor(const sumac_queue_options *queue, struct sum
     return SUMAC_OK;
   }
   if (site->device == SUMAC_HOST)
-    site->device = sumac_offload_default_device();
+    site->device = sumac_devices->default_device();
   site->executor = site->device;
-  return prefixed(sumac_offload_check(site->device, NULL),
+  return prefixed(sumac_devices->check(site->device, NULL),
                   queue->executor ? "q" : "SUMAC_EXECUTOR");
 }
 
@@ -96,13 +93,16 @@ sumac_status sumac_place(const sumac_queue *q, const struct sumac_operand *opera
   *site = (struct sumac_site){
       SUMAC_HOST, queue->executor == SUMAC_EXECUTOR_DEVICE ? queue->device : SUMAC_HOST, NULL};
   for (const struct sumac_operand *operand = operands; operand < operands + count; operand++) {
-    *operand->array = (struct sumac_array){NULL, operand->view->type, SUMAC_HOST};
+    *operand->port =
+        sumac_make_port(NULL, SUMAC_HOST, operand->view->type, operand->use & SUMAC_WRITTEN);
     if (!has_elements(operand->view))
       continue;
-    status = sumac_locate_view(queue, operand->name, operand->view, site->device, operand->array);
+    struct sumac_address at;
+    status = sumac_locate_view(queue, operand->name, operand->view, site->device, &at);
     if (status)
       return status;
-    int home = operand->array->device;
+    const int home = operand->port->device = at.device;
+    operand->port->data = at.data;
     if (!decided)
       site->executor = home;
     decided = true;
@@ -114,11 +114,11 @@ sumac_status sumac_place(const sumac_queue *q, const struct sumac_operand *opera
     site->device = home;
     first_on_device = operand->name;
   }
-  status = choose_executor(queue, site);
+  status = sumac_choose_executor(queue, site);
   for (const struct sumac_operand *operand = operands; !status && operand < operands + count;
        operand++) {
-    if (!operand->array->data)
-      operand->array->device = site->executor;
+    if (!operand->port->data)
+      operand->port->device = site->executor;
     else if (operand->use & (SUMAC_WRITTEN | SUMAC_IN_PLACE))
       status = check_overlaps(operands, count, operand);
   }
@@ -127,15 +127,6 @@ sumac_status sumac_place(const sumac_queue *q, const struct sumac_operand *opera
 
 void sumac_log_call(const char *call, const char *op, const sumac_view *x,
                     const struct sumac_site *site) {
-  if (!sumac_settings.verbose)
-    return;
-  char where[48];
-  if (site->executor == SUMAC_HOST)
-    (void)snprintf(where, sizeof where, "cpu (%s)", sumac_isa_name(sumac_settings.isa));
-  else
-    (void)snprintf(where, sizeof where, "device %d (%s)", site->executor,
-                   sumac_settings.directive ? "directive" : "tuned");
-  (void)fprintf(stderr, "sumac: %s%s%s of %" PRId64 " %s on %s: %s\n", call, op ? " " : "",
-                op ? op : "", sumac_count_elements(x), sumac_type_name(x->type), where,
-                site->reason);
+  if (sumac_settings.verbose)
+    sumac_log((struct sumac_log_line){call, op, sumac_count_elements(x), x->type, false}, site);
 }

@@ -181,9 +181,9 @@ static sumac_status choose_accumulators(const struct sumac_choice *choice,
 
 sumac_status sumac_choose_load(const struct sumac_choice *choice, const sumac_options *options,
                                const struct sumac_operator *bound, struct sumac_task *task) {
-  task->resumes = choice->builtin && !(options->flags & SUMAC_INITIAL_ACCUMULATOR);
-  if (!task->resumes)
-    return choose_accumulators(choice, options, &task->load);
+  task->fold.resumes = choice->builtin && !(options->flags & SUMAC_INITIAL_ACCUMULATOR);
+  if (!task->fold.resumes)
+    return choose_accumulators(choice, options, &task->ports[SUMAC_INITIAL].conversion);
   if (!bound->op.resume)
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
                       "initial: %s cannot resume from a result, only from an accumulator",
@@ -194,6 +194,6 @@ sumac_status sumac_choose_load(const struct sumac_choice *choice, const sumac_op
     return sumac_fail(SUMAC_ERROR_ARGUMENT,
                       "initial: its type is %s, which does not convert to the %s that %s gives",
                       sumac_type_name(given), sumac_type_name(result), choice->op->name);
-  task->load = load_results(choice, given, task->skip_nan);
+  task->ports[SUMAC_INITIAL].conversion = load_results(choice, given, task->fold.skip_nan);
   return SUMAC_OK;
 }

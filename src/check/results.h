@@ -10,8 +10,8 @@ struct sumac_conversion sumac_choose_store(const struct sumac_choice *choice,
                                            const struct sumac_operator *bound, sumac_type out,
                                            bool skip_nan);
 
-/* Sets task->load and task->resumes for options->initial, whose type it checks. It needs
- * task->skip_nan. */
+/* Sets the conversion of options->initial, whose type it checks, and whether the task resumes. It
+ * needs the task's skip_nan. */
 sumac_status sumac_choose_load(const struct sumac_choice *choice, const sumac_options *options,
                                const struct sumac_operator *bound, struct sumac_task *task);
 

@@ -1,5 +1,5 @@
-/* Checks of views and options that need no knowledge of where anything lives. */
 #include "src/check/validate.h"
+
 #include "src/core/error.h"
 
 bool sumac_is_absent(const sumac_view *view) {
@@ -76,6 +76,13 @@ sumac_status sumac_check_view(const char *name, const sumac_view *view) {
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: the pointer is not aligned for %s", name,
                       sumac_type_name(view->type));
   return SUMAC_OK;
+}
+
+sumac_status sumac_check_vector(const char *name, const sumac_view *view) {
+  sumac_status status = sumac_check_view(name, view);
+  if (!status && view->rank != 1)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: its rank is %d, not 1", name, view->rank);
+  return status;
 }
 
 sumac_status sumac_check_like(const char *name, const sumac_view *view, const sumac_view *x) {

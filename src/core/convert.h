@@ -43,14 +43,6 @@ struct sumac_conversion {
   } empty;
 };
 
-/* A copy between two layouts: the X port of the space is the source, and OUT the destination. */
-struct sumac_copy {
-  const void *from;
-  void *to;
-  struct sumac_conversion conversion;
-  struct sumac_space space;
-};
-
 SUMAC_INLINE bool sumac_is_signed(sumac_type type) { return type >= SUMAC_I8 && type <= SUMAC_I64; }
 SUMAC_INLINE bool sumac_is_integer(sumac_type type) {
   return type >= SUMAC_I8 && type <= SUMAC_U64;
@@ -61,6 +53,23 @@ SUMAC_INLINE bool sumac_is_complex(sumac_type type) {
 }
 
 SUMAC_INLINE int sumac_integer_bytes(sumac_type type) { return 1 << ((type - SUMAC_I8) & 3); }
+
+/* As sumac_type_size(), with no call for a number. */
+static inline size_t sumac_size_of(sumac_type type) {
+  static const uint8_t sizes[] = {0, 2, 2, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8, 8, 16, 0};
+  return type >= 0 && type <= SUMAC_INDICES ? sizes[type] : sumac_type_size(type);
+}
+
+/* The bits of element `at` of an array of 1, 2, 4 or 8 bytes an element. */
+SUMAC_INLINE uint64_t sumac_read_bits(const void *array, int64_t at, int size) {
+  typedef uint16_t any16 __attribute__((may_alias));
+  typedef uint32_t any32 __attribute__((may_alias));
+  typedef uint64_t any64 __attribute__((may_alias));
+  return size == 1   ? ((const uint8_t *)array)[at]
+         : size == 2 ? ((const any16 *)array)[at]
+         : size == 4 ? ((const any32 *)array)[at]
+                     : ((const any64 *)array)[at];
+}
 
 /* Sign-extended if the type is signed. */
 SUMAC_INLINE uint64_t sumac_read_integer(const void *from, sumac_type type) {
@@ -80,6 +89,11 @@ SUMAC_INLINE uint64_t sumac_read_integer(const void *from, sumac_type type) {
   default:
     return *(const uint64_t *)from;
   }
+}
+
+/* The bits of an element of 1, 2, 4 or 8 bytes. */
+SUMAC_INLINE uint64_t sumac_read_unsigned(const void *from, int size) {
+  return sumac_read_integer(from, SUMAC_U8 + __builtin_ctz((unsigned)size));
 }
 
 SUMAC_INLINE void sumac_write_integer(void *to, int bytes, uint64_t value) {
@@ -204,5 +218,9 @@ bool sumac_converts(sumac_type from, sumac_type to);
 
 /* For types that convert, or from an integer to SUMAC_TRUTH. */
 struct sumac_conversion sumac_make_conversion(sumac_type from, sumac_type to);
+
+/* On one core. Steps are in elements. */
+void sumac_convert_run(void *to, int64_t to_step, const void *from, int64_t from_step,
+                       int64_t count, const struct sumac_conversion *conversion);
 
 #endif

@@ -15,16 +15,28 @@ static bool continues(const struct sumac_axis *inner, const struct sumac_axis *o
   return true;
 }
 
-void sumac_merge_axes(struct sumac_space *space) {
+static bool further_continue(const struct sumac_shape *shape, int inner, int64_t extent,
+                             int outer) {
+  for (int i = 0; shape && i < shape->further_count; i++)
+    if (shape->further[i][inner] * extent != shape->further[i][outer])
+      return false;
+  return true;
+}
+
+/* `sources` has the shape's axis for each of the space's, before and after. */
+static void merge_axes(struct sumac_space *space, const struct sumac_shape *shape, int *sources) {
   int rank = 0;
   for (int i = 0; i < space->rank; i++) {
     const struct sumac_axis *axis = &space->axes[i];
     if (axis->extent == 1)
       continue;
-    if (rank > 0 && continues(&space->axes[rank - 1], axis))
+    if (rank > 0 && continues(&space->axes[rank - 1], axis) &&
+        further_continue(shape, sources[rank - 1], space->axes[rank - 1].extent, sources[i])) {
       space->axes[rank - 1].extent *= axis->extent;
-    else
-      space->axes[rank++] = *axis;
+      continue;
+    }
+    sources[rank] = sources[i];
+    space->axes[rank++] = *axis;
   }
   space->rank = rank ? rank : 1;
   if (rank == 0)
@@ -34,10 +46,16 @@ void sumac_merge_axes(struct sumac_space *space) {
   space->axes[space->rank - 1].divisor = (struct sumac_divisor){0, 0};
 }
 
+void sumac_merge_axes(struct sumac_space *space) {
+  merge_axes(space, NULL, (int[SUMAC_MAX_RANK]){0});
+}
+
 static void make_space(const struct sumac_shape *shape, bool reduced, struct sumac_space *space,
                        struct sumac_cursor *origin) {
   const bool indexed = reduced && shape->uses_index;
   const bool any_order = !reduced || shape->commutes;
+  int own_sources[SUMAC_MAX_RANK] = {0};
+  int *sources = reduced && shape->sources ? shape->sources : own_sources;
   space->count = 1;
   space->rank = 0;
   memset(&space->axes[0], 0, sizeof space->axes[0]);
@@ -59,12 +77,15 @@ static void make_space(const struct sumac_shape *shape, bool reduced, struct sum
       axis.step = sumac_advance((struct sumac_cursor){{0}}, axis.step, -1);
     }
     int64_t at = space->rank++;
-    for (; any_order && at > 0 && distance(&space->axes[at - 1]) > distance(&axis); at--)
+    for (; any_order && at > 0 && distance(&space->axes[at - 1]) > distance(&axis); at--) {
       space->axes[at] = space->axes[at - 1];
+      sources[at] = sources[at - 1];
+    }
     space->axes[at] = axis;
+    sources[at] = i;
     space->count *= axis.extent;
   }
-  sumac_merge_axes(space);
+  merge_axes(space, shape, sources);
 }
 
 void sumac_make_plan(const struct sumac_shape *shape, struct sumac_plan *plan) {

@@ -14,6 +14,12 @@ struct sumac_shape {
   const int64_t *strides[SUMAC_PORTS];
   bool commutes;   /* the reduced axes may be visited in any order */
   bool uses_index; /* the plan must carry the logical index */
+  /* The strides of operands that have no port. Axes merge only where these run through them evenly
+   * too. `sources`, unless NULL, takes the axis along which each reduced axis of the plan starts.
+   */
+  const int64_t *const *further;
+  int further_count;
+  int *sources;
 };
 
 /* Drops axes of extent 1, orders the rest by the stride of X as far as the operator allows, and

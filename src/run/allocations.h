@@ -1,11 +1,17 @@
-/* The allocations of sumac_alloc(). */
+/* The allocations of sumac_alloc(), and the home of any address. */
 #ifndef SUMAC_RUN_ALLOCATIONS_H
 #define SUMAC_RUN_ALLOCATIONS_H
 
-#include "src/core/task.h"
+#include "src/run/executors.h"
 
-/* As sumac_offload_locate(), but it also knows these allocations where no driver does. */
-sumac_status sumac_find_home(const char *name, struct sumac_array *array, int64_t low, int64_t high,
+/* NULL if out of memory. */
+void *sumac_allocate(int home, size_t bytes);
+
+/* False unless sumac_allocate() gave the pointer. */
+bool sumac_deallocate(void *pointer);
+
+/* As the devices' `locate`, but it also knows these allocations where no driver does. */
+sumac_status sumac_find_home(const char *name, struct sumac_address *at, int64_t low, int64_t high,
                              const sumac_view *view);
 
 #endif

@@ -1,46 +1,33 @@
-/* Running one piece of a task, with whatever its executor cannot use as it is staged. */
+/* Cutting a task into pieces that fit the stage and the executor. Each kind of work joins them in
+ * its own way. */
 #ifndef SUMAC_RUN_PIECES_H
 #define SUMAC_RUN_PIECES_H
 
 #include "src/run/stage.h"
 
-/* Hands a task whose arrays are all within reach to the site's executor. */
-typedef sumac_status sumac_execute(struct sumac_workspace *workspace, struct sumac_site site,
-                                   const struct sumac_task *task);
-
-sumac_execute sumac_execute_reduction, sumac_execute_segments, sumac_execute_scan;
-
-/* The room that staging takes: for each element read, each output, each total and each initial
- * value. */
-struct sumac_footprint {
-  int64_t element, output, total, initial;
+/* Pieces come line by line, and in order along each. */
+struct sumac_pieces {
+  const struct sumac_task *whole;
+  int64_t outputs, elements; /* the most that one has */
+  int64_t output, element;   /* where this one starts */
+  int64_t next_output, next_element;
+  struct sumac_task piece;
 };
 
-struct sumac_footprint sumac_footprint_of(struct sumac_site site, const struct sumac_task *task);
+/* Lines that are too long for a piece go `side_by_side` at a time. */
+sumac_status sumac_begin_pieces(struct sumac_pieces *pieces, struct sumac_stage stage,
+                                const struct sumac_task *task, struct sumac_footprint footprint,
+                                int64_t side_by_side);
 
-/* The piece that starts at an output and an element, and has at most so many of each. */
-void sumac_cut_plan(const struct sumac_plan *whole, int64_t output, int64_t outputs,
-                    int64_t element, int64_t elements, struct sumac_plan *piece);
+/* Sets pieces->piece. False after the last. */
+bool sumac_next_piece(struct sumac_pieces *pieces);
 
-/* Stages, executes, and copies the staged outputs back. It changes the piece's plan and arrays. */
-sumac_status sumac_run_piece(struct sumac_stage *stage, struct sumac_task *piece,
-                             sumac_execute *execute);
+static inline bool sumac_cuts_lines(const struct sumac_pieces *pieces) {
+  return pieces->elements < pieces->whole->plan.reduced.count;
+}
 
-/* Writes the task's outputs that `piece` covers, from one host accumulator for each. */
-sumac_status sumac_finish_piece(struct sumac_stage *stage, const struct sumac_task *task,
-                                const struct sumac_plan *piece, const void *accumulators);
-
-/* Gets all the buffers that staging can need, so that running out of memory is found
- * before the first output is written. */
-sumac_status sumac_reserve_stage(struct sumac_workspace *workspace, struct sumac_site site);
-
-/* Fails with SUMAC_ERROR_DATA unless the task's offsets are good. */
-sumac_status sumac_check_offsets(struct sumac_workspace *workspace, struct sumac_site site,
-                                 const struct sumac_task *task);
-
-/* Runs a task with checked offsets by whole segments. One too long to stage goes to `run_alone`. */
-sumac_status sumac_run_by_segments(struct sumac_workspace *workspace, struct sumac_site site,
-                                   const struct sumac_task *task, sumac_execute *execute,
-                                   sumac_execute *run_alone);
+static inline bool sumac_ends_lines(const struct sumac_pieces *pieces) {
+  return pieces->next_element == 0;
+}
 
 #endif

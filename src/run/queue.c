@@ -2,11 +2,9 @@
  * launches cost about twice as much. */
 #include "src/run/queue.h"
 
-#include "offload/executor.h"
-#include "src/check/call.h"
 #include "src/core/error.h"
 #include "src/core/float_mode.h"
-#include "src/run/settings.h"
+#include "src/run/job.h"
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -79,8 +77,9 @@ static sumac_status perform(sumac_job_function *run, void *job, struct sumac_wor
     return run(job, workspace);
   const sumac_float_mode mode = sumac_enter_default_float_mode();
   const sumac_status status = run(job, workspace);
+  const sumac_status ending = sumac_wait(workspace);
   sumac_restore_float_mode(mode);
-  return status;
+  return status ? status : ending;
 }
 
 static void *work(void *queue) {
@@ -165,42 +164,26 @@ sumac_status sumac_submit(sumac_queue *q, sumac_job_function *run, void *job, si
   return status;
 }
 
+static sumac_status run_flat(void *flat, struct sumac_workspace *workspace) {
+  return sumac_start_flat(workspace, flat);
+}
+
+sumac_status sumac_submit_flat(sumac_queue *q, struct sumac_flat *flat) {
+  if (q || flat->device != SUMAC_HOST)
+    return sumac_submit(q, run_flat, flat, sizeof *flat);
+  /* Borrowing a workspace would take longer than a short array. */
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
+  const sumac_status status = sumac_host->flat(NULL, flat);
+  sumac_restore_float_mode(mode);
+  return status;
+}
+
 const sumac_queue_options *sumac_options_of(const sumac_queue *q) {
   static const sumac_queue_options defaults;
   return q ? &q->options : &defaults;
 }
 
-static sumac_status resolve(sumac_queue_options *options) {
-  if (options->executor < SUMAC_EXECUTOR_AUTO || options->executor > SUMAC_EXECUTOR_DEVICE)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "executor: %d is not one", options->executor);
-  if (options->memory < SUMAC_MEMORY_AUTO || options->memory > SUMAC_MEMORY_DEVICE)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "memory: %d is no kind of memory", options->memory);
-  if (options->executor != SUMAC_EXECUTOR_DEVICE && options->device != 0)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "device: %d needs the executor SUMAC_EXECUTOR_DEVICE",
-                      options->device);
-  if (options->executor != SUMAC_EXECUTOR_DEVICE)
-    return options->memory == SUMAC_MEMORY_DEVICE
-               ? sumac_fail(SUMAC_ERROR_ARGUMENT,
-                            "memory: SUMAC_MEMORY_DEVICE needs the executor SUMAC_EXECUTOR_DEVICE")
-               : SUMAC_OK;
-  if (options->device == SUMAC_DEFAULT_DEVICE)
-    options->device = sumac_offload_default_device();
-  return sumac_offload_check(options->device, NULL);
-}
-
-sumac_status sumac_queue_create(const sumac_queue_options *options, sumac_queue **queue) {
-  if (!queue)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "queue: null pointer");
-  options = options ? options : sumac_options_of(NULL);
-  sumac_status status = sumac_check_size(options, options->size, sizeof *options);
-  if (!status)
-    status = sumac_read_settings();
-  if (status)
-    return status;
-  sumac_queue_options own = *options;
-  status = resolve(&own);
-  if (status)
-    return status;
+sumac_status sumac_open_queue(sumac_queue_options own, sumac_queue **queue) {
   sumac_queue *q = malloc(sizeof *q);
   struct sumac_workspace *workspace = q ? sumac_create_workspace() : NULL;
   if (!workspace) {

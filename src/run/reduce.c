@@ -1,83 +1,83 @@
-/* Running a reduction, in pieces if anything must be staged. */
-#include "cpu/executor.h"
-#include "src/check/call.h"
+#include "src/run/reduce.h"
+
 #include "src/core/planner.h"
 #include "src/run/pieces.h"
 
 /* Outputs that share a piece when they lie side by side, so that whole cache lines are used. */
 enum { SIDE_BY_SIDE = 256 };
 
-/* The pieces' accumulators meet on the host, which finishes them. */
-static sumac_status run_through_host(struct sumac_stage *stage, const struct sumac_task *task,
-                                     struct sumac_plan *outputs, int64_t elements) {
-  const struct sumac_op *op = &task->bound->op;
-  const int64_t count = outputs->kept.count;
-  const size_t bytes = (size_t)(count * op->accumulator_size);
-  struct sumac_buffer *buffer = &stage->workspace->host[SUMAC_HOST_MERGING];
-  sumac_status status = sumac_host_reserve(buffer, 2 * bytes);
-  if (status)
-    return status;
-  char *all = buffer->data;
-  op->identity(all, count);
-
-  struct sumac_task whole = *task;
-  whole.plan = *outputs;
-  whole.raw = true;
-  whole.arrays[SUMAC_INITIAL].data = NULL;
-  whole.resumes = false;
-  whole.arrays[SUMAC_OUT] =
-      (struct sumac_array){all + bytes, SUMAC_STRUCT_BASE + op->accumulator_size, SUMAC_HOST};
-  whole.store = sumac_make_conversion(whole.arrays[SUMAC_OUT].type, whole.arrays[SUMAC_OUT].type);
-  whole.plan.origin.at[SUMAC_OUT] = 0;
-  for (int64_t i = 0, step = 1; i < outputs->kept.rank; step *= outputs->kept.axes[i++].extent)
-    whole.plan.kept.axes[i].step.at[SUMAC_OUT] = step;
-
-  for (int64_t done = 0; done < outputs->reduced.count;) {
-    struct sumac_task piece = whole;
-    sumac_cut_plan(&whole.plan, 0, count, done, elements, &piece.plan);
-    done += piece.plan.reduced.count;
-    stage->used = 0;
-    status = sumac_run_piece(stage, &piece, sumac_execute_reduction);
-    if (status)
-      return status;
-    op->merge(all, all + bytes, count);
-  }
-  stage->used = 0;
-  return sumac_finish_piece(stage, task, outputs, all);
+static sumac_status finish_piece(struct sumac_stage stage, struct sumac_task *piece,
+                                 const void *accumulators) {
+  piece->kind = SUMAC_FINISH;
+  piece->fold.accumulators = accumulators;
+  for (int port = 0; port < SUMAC_OUT; port++)
+    piece->ports[port].data = NULL;
+  stage.site.executor = SUMAC_HOST;
+  return sumac_run_piece(stage, piece, sumac_run_directly);
 }
 
-sumac_status sumac_run_reduction(struct sumac_workspace *workspace, struct sumac_site site,
-                                 const struct sumac_task *task) {
-  const struct sumac_plan *plan = &task->plan;
-  if (plan->kept.count == 0)
-    return SUMAC_OK;
-  const struct sumac_footprint footprint = sumac_footprint_of(site, task);
-  const bool host_finishes = task->bound->finishes_on_host && site.executor != SUMAC_HOST;
-  const int64_t per_output = host_finishes ? 2 * (int64_t)task->bound->op.accumulator_size
-                                           : footprint.output + footprint.initial;
-  if (footprint.element == 0 && per_output == 0)
-    return sumac_execute_reduction(workspace, site, task);
-
-  /* A third of the stage for outputs, and the rest for elements. */
-  const int64_t length = sumac_greater(plan->reduced.count, 1);
-  int64_t outputs = SUMAC_STAGE_BYTES / 3 / sumac_greater(per_output, 1);
-  int64_t elements = length;
-  if (footprint.element > 0) {
-    int64_t points = SUMAC_STAGE_BYTES / 3 * 2 / footprint.element;
-    int64_t together = sumac_runs_across(plan) ? sumac_lesser(plan->kept.count, SIDE_BY_SIDE) : 1;
-    elements = sumac_lesser(length, points / together);
-    outputs = sumac_lesser(outputs, elements < length ? together : points / length);
-  }
+sumac_status sumac_run_finish(struct sumac_stage stage, const struct sumac_task *task) {
+  stage.site.executor = SUMAC_HOST;
+  struct sumac_pieces pieces;
   sumac_status status =
-      outputs < plan->kept.count ? sumac_reserve_stage(workspace, site) : SUMAC_OK;
-  for (int64_t done = 0; !status && done < plan->kept.count;) {
-    struct sumac_stage stage = {workspace, site, 0};
-    struct sumac_task piece = *task;
-    sumac_cut_plan(plan, done, outputs, 0, length, &piece.plan);
-    done += piece.plan.kept.count;
-    status = elements < length || host_finishes
-                 ? run_through_host(&stage, task, &piece.plan, elements)
-                 : sumac_run_piece(&stage, &piece, sumac_execute_reduction);
-  }
+      sumac_begin_pieces(&pieces, stage, task, sumac_footprint_of(stage, task), 1);
+  while (!status && sumac_next_piece(&pieces))
+    status = finish_piece(stage, &pieces.piece,
+                          (const char *)task->fold.accumulators +
+                              pieces.output * sumac_op_of(task)->accumulator_size);
+  return status;
+}
+
+/* Gives one accumulator for each of the piece's outputs, in the plan's order. */
+static sumac_status accumulate(struct sumac_stage stage, struct sumac_task piece, void *to) {
+  struct sumac_space *kept = &piece.plan.kept;
+  piece.fold.raw = true;
+  piece.fold.resumes = false;
+  piece.ports[SUMAC_INITIAL] = (struct sumac_port){0};
+  piece.ports[SUMAC_OUT] = sumac_make_port(
+      to, SUMAC_HOST, SUMAC_STRUCT_BASE + sumac_op_of(&piece)->accumulator_size, true);
+  piece.plan.origin.at[SUMAC_OUT] = 0;
+  for (int64_t i = 0, step = 1; i < kept->rank; step *= kept->axes[i++].extent)
+    kept->axes[i].step.at[SUMAC_OUT] = step;
+  const sumac_status status = sumac_run_piece(stage, &piece, sumac_run_directly);
+  return status ? status : sumac_wait(stage.workspace);
+}
+
+SUMAC_OWN_FRAME static sumac_status join_on_host(struct sumac_stage stage,
+                                                 struct sumac_pieces *pieces) {
+  const struct sumac_op *op = sumac_op_of(pieces->whole);
+  const int64_t count = pieces->piece.plan.kept.count;
+  const size_t bytes = (size_t)(count * op->accumulator_size);
+  void *all;
+  sumac_status status =
+      sumac_get_buffer(stage.workspace, SUMAC_HOST, SUMAC_FOR_JOINING, 2 * bytes, &all);
+  if (!status)
+    status = accumulate(stage, pieces->piece, (char *)all + bytes);
+  if (status)
+    return status;
+  if (pieces->element == 0)
+    op->identity(all, count);
+  op->merge(all, (char *)all + bytes, count);
+  return sumac_ends_lines(pieces) ? finish_piece(stage, &pieces->piece, all) : SUMAC_OK;
+}
+
+sumac_status sumac_run_reduction(struct sumac_stage stage, const struct sumac_task *task) {
+  if (task->plan.kept.count == 0)
+    return SUMAC_OK;
+  struct sumac_footprint footprint = sumac_footprint_of(stage, task);
+  const bool host_finishes =
+      task->fold.bound->finishes_on_host && stage.site.executor != SUMAC_HOST;
+  if (host_finishes)
+    footprint.output = 2 * (int64_t)sumac_op_of(task)->accumulator_size;
+  if (!sumac_stages(footprint))
+    return sumac_run_directly(stage, task);
+
+  struct sumac_pieces pieces;
+  sumac_status status = sumac_begin_pieces(&pieces, stage, task, footprint,
+                                           sumac_runs_across(&task->plan) ? SIDE_BY_SIDE : 1);
+  while (!status && sumac_next_piece(&pieces))
+    status = host_finishes || sumac_cuts_lines(&pieces)
+                 ? join_on_host(stage, &pieces)
+                 : sumac_run_piece(stage, &pieces.piece, sumac_run_directly);
   return status;
 }

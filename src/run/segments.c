@@ -1,63 +1,35 @@
-/* Running a task that has offsets: checking them, and cutting it at segments' bounds. */
-#include "cpu/executor.h"
-#include "offload/executor.h"
-#include "src/check/call.h"
-#include "src/core/error.h"
-#include "src/core/planner.h"
-#include "src/run/pieces.h"
+#include "src/run/segments.h"
+
+#include "src/run/reduce.h"
 
 enum { WINDOW = 1 << 16 }; /* segments in a piece at most */
 
-static sumac_status report(int64_t bad, const struct sumac_task *task) {
-  if (bad < 0)
-    return SUMAC_OK;
-  return sumac_fail(SUMAC_ERROR_DATA,
-                    "offsets: number %" PRId64 " decreases, is negative, or passes the end of x "
-                    "(%" PRId64 " elements)",
-                    bad, task->plan.reduced.count);
-}
-
-static sumac_status check_and_run_on(struct sumac_workspace *workspace, int number,
-                                     const struct sumac_task *task) {
-  struct sumac_device *device;
-  int64_t bad = -1;
-  sumac_status status = sumac_open_device(workspace, number, &device);
-  if (!status)
-    status = sumac_offload_segments(device, task, &bad);
-  return status ? status : report(bad, task);
-}
-
-sumac_status sumac_check_offsets(struct sumac_workspace *workspace, struct sumac_site site,
-                                 const struct sumac_task *task) {
-  const struct sumac_offsets offsets = {task->offsets.data, task->offsets.type};
-  if (task->offsets.device == SUMAC_HOST)
-    return report(
-        sumac_cpu_find_bad_offset(offsets, task->plan.kept.count, task->plan.reduced.count), task);
+SUMAC_OWN_FRAME sumac_status sumac_check_offsets(struct sumac_stage stage,
+                                                 const struct sumac_task *task) {
   struct sumac_task check = *task;
-  check.arrays[SUMAC_OUT].data = NULL;
-  return check_and_run_on(workspace, site.device, &check);
+  check.kind = SUMAC_CHECK_OFFSETS;
+  const sumac_status status = sumac_start(stage.workspace, task->fold.offsets.device, &check);
+  return status ? status : sumac_wait(stage.workspace);
 }
 
-sumac_status sumac_execute_segments(struct sumac_workspace *workspace, struct sumac_site site,
-                                    const struct sumac_task *task) {
-  if (site.executor == SUMAC_HOST)
-    return sumac_cpu_segments(task, &workspace->cpu);
-  return check_and_run_on(workspace, site.executor, task);
+bool sumac_stages_segments(struct sumac_stage stage, const struct sumac_task *task) {
+  return task->fold.offsets.device != stage.site.executor ||
+         sumac_stages(sumac_footprint_of(stage, task));
 }
 
 /* Copies some offsets to where both the host and the executor can read them. */
-static sumac_status read_window(struct sumac_stage *stage, const struct sumac_task *task,
+static sumac_status read_window(struct sumac_stage *stage, const struct sumac_port *offsets,
                                 int64_t first, int64_t count, int64_t **bounds) {
-  const struct sumac_array *offsets = &task->offsets;
-  struct sumac_copy copy = {
-      .from = (const char *)offsets->data + first * (int64_t)sumac_type_size(offsets->type),
-      .conversion = sumac_make_conversion(offsets->type, SUMAC_I64),
-      .space = {count, 1, {{.extent = count, .step = {{[SUMAC_X] = 1, [SUMAC_OUT] = 1}}}}}};
+  void *room = NULL;
   sumac_status status =
       sumac_stage_room(stage, stage->site.executor == SUMAC_HOST ? offsets->device : SUMAC_HOST,
-                       (size_t)count * sizeof **bounds, &copy.to);
-  *bounds = copy.to;
-  return status ? status : sumac_run_copy(stage->workspace, offsets->device, &copy);
+                       (size_t)count * sizeof **bounds, &room);
+  *bounds = room;
+  if (!status)
+    status = sumac_copy_line(stage->workspace, offsets->device, room, 1,
+                             sumac_element_at(offsets, first), count,
+                             sumac_make_conversion(offsets->type, SUMAC_I64));
+  return status ? status : sumac_wait(stage->workspace);
 }
 
 static void narrow(struct sumac_plan *plan, struct sumac_space *space, int64_t first,
@@ -66,23 +38,20 @@ static void narrow(struct sumac_plan *plan, struct sumac_space *space, int64_t f
   space->count = space->axes[0].extent = count;
 }
 
-sumac_status sumac_run_by_segments(struct sumac_workspace *workspace, struct sumac_site site,
-                                   const struct sumac_task *task, sumac_execute *execute,
-                                   sumac_execute *run_alone) {
-  const bool scan = execute != sumac_execute_segments;
-  const struct sumac_footprint footprint = sumac_footprint_of(site, task);
-  const int64_t per_element = footprint.element + (scan ? footprint.output : 0);
-  const int64_t per_segment =
-      (int64_t)sizeof(int64_t) + footprint.initial + (scan ? footprint.total : footprint.output);
-  const int64_t most_elements = per_element ? SUMAC_STAGE_BYTES / 3 * 2 / per_element : INT64_MAX;
+sumac_status sumac_run_by_segments(struct sumac_stage stage, const struct sumac_task *task,
+                                   sumac_runner *run, sumac_runner *run_alone) {
+  const struct sumac_footprint footprint = sumac_footprint_of(stage, task);
+  const int64_t per_segment = (int64_t)sizeof(int64_t) + footprint.output;
+  const int64_t most_elements =
+      footprint.element ? SUMAC_STAGE_BYTES / 3 * 2 / footprint.element : INT64_MAX;
   const int64_t most_segments = sumac_lesser(WINDOW, SUMAC_STAGE_BYTES / 3 / per_segment - 1);
   const int64_t segments = task->plan.kept.count;
-  sumac_status status = sumac_reserve_stage(workspace, site);
+  sumac_status status = sumac_reserve_stage(stage);
   for (int64_t done = 0, count = 0; !status && done < segments; done += count) {
-    struct sumac_stage stage = {workspace, site, 0};
+    struct sumac_stage with_window = stage;
     int64_t *bounds;
     count = sumac_lesser(most_segments, segments - done);
-    status = read_window(&stage, task, done, count + 1, &bounds);
+    status = read_window(&with_window, &task->fold.offsets, done, count + 1, &bounds);
     if (status)
       break;
     const int64_t begin = bounds[0];
@@ -96,29 +65,23 @@ sumac_status sumac_run_by_segments(struct sumac_workspace *workspace, struct sum
     narrow(&piece.plan, &piece.plan.reduced, begin, bounds[count] - begin);
     if (piece.plan.reduced.count == 0 || fitting == 0) {
       /* With no elements, or one segment, the plan says it all. */
-      piece.offsets.data = NULL;
-      status = run_alone(workspace, site, &piece);
+      piece.kind = task->kind == SUMAC_SEGMENTS ? SUMAC_REDUCE : task->kind;
+      piece.fold.offsets.data = NULL;
+      status = run_alone(stage, &piece);
       continue;
     }
     for (int64_t i = 0; i <= count; i++)
       bounds[i] -= begin;
-    piece.offsets = (struct sumac_array){bounds, SUMAC_I64, site.executor};
-    status = sumac_run_piece(&stage, &piece, execute);
+    piece.fold.offsets = sumac_make_port(bounds, stage.site.executor, SUMAC_I64, false);
+    status = sumac_run_piece(with_window, &piece, run);
   }
   return status;
 }
 
-sumac_status sumac_run_segments(struct sumac_workspace *workspace, struct sumac_site site,
-                                const struct sumac_task *task) {
-  const struct sumac_footprint footprint = sumac_footprint_of(site, task);
-  const bool direct = footprint.element == 0 && footprint.output == 0 && footprint.initial == 0 &&
-                      task->offsets.device == site.executor;
-  /* A device checks the offsets as it deals them to its warps. */
-  sumac_status status =
-      direct && site.executor != SUMAC_HOST ? SUMAC_OK : sumac_check_offsets(workspace, site, task);
-  if (status)
-    return status;
-  return direct ? sumac_execute_segments(workspace, site, task)
-                : sumac_run_by_segments(workspace, site, task, sumac_execute_segments,
-                                        sumac_run_reduction);
+sumac_status sumac_run_segments(struct sumac_stage stage, const struct sumac_task *task) {
+  if (!sumac_stages_segments(stage, task))
+    return sumac_run_directly(stage, task);
+  const sumac_status status = sumac_check_offsets(stage, task);
+  return status ? status
+                : sumac_run_by_segments(stage, task, sumac_run_directly, sumac_run_reduction);
 }

@@ -1,9 +1,7 @@
 #include "src/run/settings.h"
 
-#include "cpu/executor.h"
 #include "src/core/error.h"
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,25 +34,35 @@ static int choose(const char *variable, const char *choices, int unset) {
 }
 
 static void read_environment(void) {
-  int best = SUMAC_ISAS - 1;
-  while (!sumac_cpu_has(best))
-    best--;
-  sumac_settings.isa = choose("SUMAC_ISA", "portable|avx2|avx512|neon", best);
-  if (!sumac_cpu_has(sumac_settings.isa)) {
-    outcome = SUMAC_ERROR_UNAVAILABLE;
-    (void)snprintf(complaint, sizeof complaint, "SUMAC_ISA: this CPU does not have %s",
-                   sumac_isa_name(sumac_settings.isa));
-  }
+  sumac_settings.isa = choose("SUMAC_ISA", "portable|avx2|avx512|neon", SUMAC_ISAS);
   sumac_settings.executor = choose("SUMAC_EXECUTOR", "auto|cpu|device", SUMAC_EXECUTOR_AUTO);
   sumac_settings.directive = choose("SUMAC_ENGINE", "tuned|directive", 0);
   sumac_settings.verbose = choose("SUMAC_VERBOSE", "0|1", 0);
   sumac_settings.keep_wait_mode = choose("SUMAC_WAIT", "spin|keep", 0);
   /* The emulation reads this one itself. */
   (void)choose("SUMAC_EMULATED_LANES", "32|64", 0);
+  sumac_devices->configure(&sumac_settings);
+  if (!sumac_host->configure(&sumac_settings) && !outcome) {
+    outcome = SUMAC_ERROR_UNAVAILABLE;
+    (void)snprintf(complaint, sizeof complaint, "SUMAC_ISA: this CPU does not have %s",
+                   sumac_isa_name(sumac_settings.isa));
+  }
 }
 
 sumac_status sumac_read_settings(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, read_environment);
   return outcome ? sumac_fail(outcome, "%s", complaint) : SUMAC_OK;
+}
+
+void sumac_log(struct sumac_log_line line, const struct sumac_site *site) {
+  char where[48];
+  if (site->executor == SUMAC_HOST)
+    (void)snprintf(where, sizeof where, "cpu (%s)", sumac_isa_name(sumac_settings.isa));
+  else
+    (void)snprintf(where, sizeof where, "device %d (%s)", site->executor,
+                   sumac_settings.directive ? "directive" : "tuned");
+  (void)fprintf(stderr, "sumac: %s%s%s of %" PRId64 " %s on %s: %s; %s route\n", line.call,
+                line.op ? " " : "", line.op ? line.op : "", line.count, sumac_type_name(line.type),
+                where, site->reason, line.is_flat ? "flat" : "planned");
 }

@@ -1,15 +1,8 @@
-/* The SUMAC_ variables, read once. */
+/* The SUMAC_ variables, read once, and the log that one of them asks for. */
 #ifndef SUMAC_RUN_SETTINGS_H
 #define SUMAC_RUN_SETTINGS_H
 
-#include <sumac/detail/descriptor.h>
-
-struct sumac_settings {
-  sumac_executor executor;
-  enum sumac_isa isa;
-  bool directive, verbose;
-  bool keep_wait_mode;
-};
+#include "src/run/executors.h"
 
 /* Fails, on every call, if a variable has an unknown value or names an ISA that is not there. */
 sumac_status sumac_read_settings(void);
@@ -18,5 +11,16 @@ sumac_status sumac_read_settings(void);
 extern struct sumac_settings sumac_settings;
 
 const char *sumac_isa_name(enum sumac_isa isa);
+
+/* What SUMAC_VERBOSE says of a call. */
+struct sumac_log_line {
+  const char *call;
+  const char *op; /* may be NULL */
+  int64_t count;
+  sumac_type type;
+  bool is_flat;
+};
+
+void sumac_log(struct sumac_log_line line, const struct sumac_site *site);
 
 #endif

@@ -1,41 +1,57 @@
-/* Staging: giving an executor a dense copy, piece by piece, of an operand that it cannot use as it
- * is, because it lives elsewhere or has another type. */
+/* Staging: giving an executor a dense copy of a port that it cannot use as it is, because it lives
+ * elsewhere or has a type that the kernels do not take. */
 #ifndef SUMAC_RUN_STAGE_H
 #define SUMAC_RUN_STAGE_H
 
-#include "src/check/validate.h"
-#include "src/run/queue.h"
+#include "src/run/workspace.h"
 
-/* What the staged operands of one piece may take together. */
+/* For a function with large locals, which would otherwise stay on the stack under its caller's
+ * other work. A call may take 32 KiB in all. */
+#define SUMAC_OWN_FRAME __attribute__((noinline))
+
+/* What the staged ports of one piece may take together. */
 enum { SUMAC_STAGE_BYTES = 6 << 20 };
 
+/* Where a job runs. It is passed by value, so room that a function takes is free on its return. */
 struct sumac_stage {
   struct sumac_workspace *workspace;
   struct sumac_site site;
-  size_t used; /* set it to 0 before each piece */
+  size_t used;
 };
+
+/* Runs a task, or a piece of one. */
+typedef sumac_status sumac_runner(struct sumac_stage stage, const struct sumac_task *task);
+
+/* For a task with nothing to stage. */
+sumac_runner sumac_run_directly;
+
+/* The room that staging takes for each element of a task, and for each output or line. */
+struct sumac_footprint {
+  int64_t element, output;
+};
+
+struct sumac_footprint sumac_footprint_of(struct sumac_stage stage, const struct sumac_task *task);
+
+static inline bool sumac_stages(struct sumac_footprint footprint) {
+  return footprint.element || footprint.output;
+}
+
+/* Gets all the buffers that staging can need, so that running out of memory is found before the
+ * first output is written. */
+sumac_status sumac_reserve_stage(struct sumac_stage stage);
 
 /* Room that both the executor and `home` (a device or SUMAC_HOST) can reach. */
 sumac_status sumac_stage_room(struct sumac_stage *stage, int home, size_t bytes, void **room);
 
-/* Copies what `piece` covers of an input to dense elements of `type`, then points the array and its
- * port of the piece at those. The dense layout has the reduced axes fastest, unless `across`. */
-sumac_status sumac_stage_input(struct sumac_stage *stage, struct sumac_plan *piece, int port,
-                               struct sumac_array *array, sumac_type type, bool across);
+/* Stages a piece that fits, runs it, and copies the staged outputs back. It changes the piece. */
+sumac_status sumac_run_piece(struct sumac_stage stage, struct sumac_task *piece, sumac_runner *run);
 
-/* The same through any conversion. It leaves array->type alone. */
-sumac_status sumac_stage_converted(struct sumac_stage *stage, struct sumac_plan *piece, int port,
-                                   struct sumac_array *array, struct sumac_conversion conversion,
-                                   bool across);
+/* Starts converting `count` adjacent elements, on a `home` that can reach both ends. */
+sumac_status sumac_copy_line(struct sumac_workspace *workspace, int home, void *to, int64_t to_step,
+                             const void *from, int64_t count, struct sumac_conversion conversion);
 
-/* Likewise for an output, whose dense elements have conversion.from_size bytes. Axes along which
- * the port does not move take no room. `back` is for sumac_run_copy(), once they are written. */
-sumac_status sumac_stage_output(struct sumac_stage *stage, struct sumac_plan *piece, int port,
-                                struct sumac_array *array, struct sumac_conversion conversion,
-                                bool across, struct sumac_copy *back);
-
-/* Runs a copy on `home`, a device or SUMAC_HOST, which can reach both its ends. */
-sumac_status sumac_run_copy(struct sumac_workspace *workspace, int home,
-                            const struct sumac_copy *copy);
+/* Writes a few adjacent elements from host memory to a port's slots, from `offset` on. */
+sumac_status sumac_send(struct sumac_stage stage, const struct sumac_port *to, int64_t offset,
+                        const void *from, sumac_type type, int64_t count);
 
 #endif

@@ -1,12 +1,9 @@
-/* Running top-k or bottom-k on operands that may live anywhere. */
+/* Running top-k. The pieces of a line meet as sorted lists on the host. */
 #ifndef SUMAC_RUN_TOPK_H
 #define SUMAC_RUN_TOPK_H
 
-#include "src/check/validate.h"
-#include "src/core/topk.h"
-#include "src/run/queue.h"
+#include "src/run/stage.h"
 
-sumac_status sumac_run_topk(struct sumac_workspace *workspace, struct sumac_site site,
-                            const struct sumac_topk_task *task);
+sumac_runner sumac_run_top_k;
 
 #endif

@@ -3,7 +3,7 @@ target_link_libraries(hardening_requests PUBLIC test_harness)
 
 sumac_test_program(hardening
   test_bad_arguments.c test_bad_views.c test_caller.c test_process.c test_queues.c
-  test_shortcuts.c test_threads.c)
+  test_flat.c test_threads.c)
 target_link_libraries(hardening PRIVATE hardening_requests OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 target_compile_definitions(hardening PRIVATE TESTS_EMULATOR="${emulator}")

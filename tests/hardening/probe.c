@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { WRONG_ANSWER = 100, LONG = 1 << 21 };
+enum { WRONG_ANSWER = 100, SHORT = 100, LONG = 1 << 21 };
 
 static float ones[LONG];
 
@@ -71,6 +71,56 @@ static void sum_mapped(void) {
   void *copy = device_map(ones, sizeof ones, 0);
   device_upload(copy, ones, sizeof ones, 0);
   sum_ones(NULL);
+}
+
+/* Six reductions of SHORT ones, in the default device's memory if there is one. */
+static void reduce_flat(void) {
+  float *x = NULL;
+  require(sumac_alloc(NULL, SHORT * sizeof *x, (void **)&x), true);
+  require(sumac_copy(NULL, x, ones, SHORT * sizeof *x), true);
+  sumac_queue *q = make_queue(SUMAC_EXECUTOR_AUTO, 0, true);
+  float results[5] = {0};
+  int64_t index = -1;
+  sumac_exact accumulator;
+  sumac_type type = SUMAC_NO_TYPE;
+  require(sumac_accumulator_type(SUMAC_MAX, SUMAC_F32, NULL, &type), true);
+  require(sumac_sum(NULL, x, SHORT, &results[0]), true);
+  require(sumac_dot(q, x, x, SHORT, &results[1]), true);
+  require(sumac_argmax(NULL, x, SHORT, &index, &results[2]), true);
+  require(sumac_variance(NULL, x, SHORT, 1, &results[3]), true);
+  require(sumac_reduce(NULL, SUMAC_ASUM, SUMAC_ARRAY(x, SHORT), SUMAC_SCALAR(&results[4]), NULL),
+          true);
+  require(sumac_accumulate(NULL, SUMAC_MAX, SUMAC_ARRAY(x, SHORT), sumac_scalar(&accumulator, type),
+                           NULL),
+          true);
+  require(sumac_queue_destroy(q), true);
+  require(sumac_free(NULL, x), results[0] == SHORT && results[1] == SHORT && index == 0 &&
+                                   results[2] == 1 && results[3] == 0 && results[4] == SHORT);
+}
+
+/* Two more, of host memory whatever devices there are. */
+static void call_flat_on_the_host(void) {
+  float sum = 0;
+  require(sumac_sum(NULL, ones, SHORT, &sum), true);
+  require(sumac_exact_sum(NULL, ones, (int64_t)sum, &sum), true);
+  require(SUMAC_OK, sum == SHORT);
+}
+
+static void scan_flat(void) {
+  require(sumac_inclusive_sum(NULL, ones, SHORT, ones), true);
+  require(SUMAC_OK, ones[SHORT - 1] == SHORT);
+}
+
+/* Three that are nearly flat: with gaps, with an option, and into another type. */
+static void reduce_by_plan(void) {
+  float sums[2] = {0};
+  double wide = 0;
+  require(sumac_sum_2d(NULL, ones, 2, SHORT / 2, 3, &sums[0]), true);
+  require(sumac_reduce(NULL, SUMAC_SUM, SUMAC_ARRAY(ones, SHORT), SUMAC_SCALAR(&sums[1]),
+                       SUMAC_OPTIONS(.flags = SUMAC_SKIP_NAN)),
+          true);
+  require(sumac_reduce(NULL, SUMAC_SUM, SUMAC_ARRAY(ones, SHORT), SUMAC_SCALAR(&wide), NULL), true);
+  require(SUMAC_OK, sums[0] == SHORT && sums[1] == SHORT && wide == SHORT);
 }
 
 static void call_first_at_exit(void) { require(SUMAC_OK, atexit(sum_both_ways) == 0); }
@@ -149,6 +199,10 @@ int main(int argc, char **argv) {
   } MODES[] = {{"sum", sum_without_a_queue},
                {"everything", call_everything},
                {"mapped", sum_mapped},
+               {"flat", reduce_flat},
+               {"flat-on-host", call_flat_on_the_host},
+               {"flat-scan", scan_flat},
+               {"planned", reduce_by_plan},
                {"first-at-exit", call_first_at_exit},
                {"again-at-exit", call_again_at_exit},
                {"fork", call_in_a_child},

@@ -106,6 +106,31 @@ TEST(process_logs_one_line_a_call_when_asked) {
   assert_no_misses();
 }
 
+static int count_in_output(const char *text) {
+  int count = 0;
+  for (const char *at = output; (at = strstr(at, text)); at++)
+    count++;
+  return count;
+}
+
+static void expect_route(const char *mode, int calls, const char *place, const char *route) {
+  const int status = run("SUMAC_VERBOSE=1 SUMAC_ENGINE=tuned", "hardening_probe", mode);
+  if (status != 0 || count_in_output("\n") != calls || count_in_output(place) != calls ||
+      count_in_output(route) != calls)
+    report_miss("%s: status %d, and \"%s\" is not %d calls%s by the %s", mode, status, output,
+                calls, place, route);
+}
+
+TEST(process_takes_the_flat_route_wherever_the_data_is) {
+  expect_route("flat", 6, usable_devices() > 0 ? " on device" : " on cpu", "flat route");
+  expect_route("flat-on-host", 2, " on cpu", "flat route");
+  expect_route("planned", 3, " on cpu", "planned route");
+  /* The portable kernels have no scan that takes a whole run. */
+  expect_route("flat-scan", 1, " on cpu",
+               strstr(output, "portable") ? "planned route" : "flat route");
+  assert_no_misses();
+}
+
 TEST(process_calls_from_an_exit_handler) {
   for (int on_device = 0; on_device <= (usable_devices() > 0); on_device++) {
     expect_probe_works(on_device ? "SUMAC_EXECUTOR=device" : "", "first-at-exit");

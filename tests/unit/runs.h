@@ -2,10 +2,12 @@
 #ifndef TESTS_UNIT_RUNS_H
 #define TESTS_UNIT_RUNS_H
 
-#include "cpu/executor.h"
+#include "cpu/bind.h"
+#include "cpu/tuning.h"
+#include "src/core/convert.h"
 #include "support/random.h"
 
-enum { ROOMS = 2, ROOM = SUMAC_CPU_SPAN * 16 };
+enum { ROOMS = 2, ROOM = REDUCE_SPAN * 16 };
 
 /* Sums of ROUNDED values depend on the order, so they do not suit a comparison of two kernels. */
 enum filling {

@@ -30,7 +30,7 @@ static void fetch_flat(const sumac_op *op, sumac_fold_kernel *fold, struct sumac
 /* The run, cut into short rows. In order, the executor also hands those over in smaller pieces. */
 static void fetch_rows(rng *r, const sumac_op *op, const struct sumac_cpu_kernels *kernels,
                        struct sumac_run run) {
-  enum { PIECE = SUMAC_CPU_ROW_PIECE };
+  enum { PIECE = REDUCE_ROW_PIECE };
   static _Alignas(16) char all[ROOM];
   const struct sumac_run whole = run;
   const int64_t width = one_in(r, 2) ? 1 << random_below(r, 5) : random_between(r, 1, 95);
@@ -88,8 +88,7 @@ static void the_way_of_fetching_changes_no_bit(void **state __attribute__((unuse
   for (sumac_type type = SUMAC_F16; type <= SUMAC_CF64; type++)
     for (int trial = 0; trial < 20 * COUNT_OF(fillings); trial++) {
       const enum filling filling = fillings[trial % COUNT_OF(fillings)];
-      const int64_t n =
-          random_between(&r, 1, trial < 2 * COUNT_OF(fillings) ? SUMAC_CPU_SPAN : 400);
+      const int64_t n = random_between(&r, 1, trial < 2 * COUNT_OF(fillings) ? REDUCE_SPAN : 400);
       const struct sumac_run run = {
           {draw_array(&r, 0, type, filling, n), draw_array(&r, 1, type, filling, n)},
           n,

@@ -47,10 +47,10 @@ static void draw_task(rng *r, struct deal *deal) {
     if (reduced >> axis & 1 && one_in(r, 50))
       extents[axis] = 0;
   }
-  deal->task =
-      (struct sumac_task){.bound = &deal->bound, .offsets.data = segments ? &offsets : NULL};
+  deal->task = (struct sumac_task){
+      .fold = {.bound = &deal->bound, .offsets.data = segments ? &offsets : NULL}};
   sumac_make_plan(
-      &(struct sumac_shape){rank, extents, reduced, {strides}, deal->bound.op.commutes, false},
+      &(struct sumac_shape){rank, extents, reduced, {strides}, .commutes = deal->bound.op.commutes},
       &deal->task.plan);
 }
 
@@ -88,7 +88,7 @@ static void check_cover(const struct deal *deal) {
   assert_in_range(workers, 1, INT32_MAX);
   assert_true(workers * geometry->chunks_per_worker >= geometry->chunks);
   /* The kernel counts the chunks of each segment itself. */
-  if (!deal->task.offsets.data && width > 0) {
+  if (!deal->task.fold.offsets.data && width > 0) {
     assert_int_equal(geometry->chunks_per_row,
                      sumac_pieces(width, deal->kernels.fold_batch << geometry->lanes_log));
     assert_int_equal(geometry->chunks, geometry->chunks_per_row * (plan->reduced.count / width));

@@ -1,8 +1,10 @@
 /* Each hand-written CPU kernel against its operator's portable one, at the lengths where its loops
  * hand over to each other. Most values are small integers, whose sums are exact in any order. */
-#include "cpu/executor.h"
+#include "cpu/bind.h"
 #include "cpu/overrides.h"
+#include "cpu/tuning.h"
 #include "runs.h"
+#include "src/core/convert.h"
 #include "src/ops/builtins.h"
 #include "support/harness.h"
 #include <math.h>
@@ -144,7 +146,7 @@ static void check_isa(enum sumac_isa isa) {
   for (sumac_type type = SUMAC_F16; type <= SUMAC_CF64; type++)
     for (int64_t trial = 0; trial < scaled(600); trial++) {
       enum filling filling = (enum filling)(trial % FILLINGS);
-      int64_t n = trial < FILLINGS ? SUMAC_CPU_SPAN
+      int64_t n = trial < FILLINGS ? REDUCE_SPAN
                   : one_in(&r, 8)  ? (512 << random_below(&r, 5)) + random_between(&r, -1, 9)
                                    : random_below(&r, 4 << random_below(&r, 9));
       struct sumac_run run = {

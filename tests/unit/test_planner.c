@@ -202,7 +202,7 @@ TEST(a_flat_plan_is_one_run_in_memory_and_in_its_indices) {
 TEST(column_sums_run_across_and_row_sums_do_not) {
   for (unsigned axis = 0; axis < 2; axis++) {
     const struct sumac_shape shape = {
-        2, (int64_t[]){5, 7}, 1U << axis, {(int64_t[]){7, 1}}, true, false};
+        2, (int64_t[]){5, 7}, 1U << axis, {(int64_t[]){7, 1}}, .commutes = true};
     struct sumac_plan plan;
     sumac_make_plan(&shape, &plan);
     assert_int_equal(sumac_runs_across(&plan), axis == 0);

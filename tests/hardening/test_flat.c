@@ -1,5 +1,5 @@
-/* A plain call skips the planner, and nothing but its time may show that. The same elements as one
- * row of a matrix are not plain. */
+/* A flat call skips the planner, and no result may show that. The same elements as one row of a
+ * matrix are not flat. test_process.c checks which route each takes. */
 #include "refusal.h"
 #include "support/random.h"
 
@@ -69,7 +69,7 @@ static void compare_ways(const sumac_op *op, sumac_type type, const char *elemen
   }
 }
 
-TEST(shortcuts_give_the_bits_that_the_planner_does) {
+TEST(flat_calls_give_the_bits_that_the_planner_does) {
   char *elements = allocate_elements();
   for (sumac_builtin number = SUMAC_BUILTIN_SUM; sumac_builtin_op(number); number++)
     for (sumac_type type = SUMAC_F16; type <= SUMAC_CF64; type++) {
@@ -80,8 +80,7 @@ TEST(shortcuts_give_the_bits_that_the_planner_does) {
   assert_no_misses();
 }
 
-/* Options, even empty ones, send a scan to the planner. */
-TEST(short_scans_give_the_bits_that_the_planner_does) {
+TEST(flat_scans_give_the_bits_that_the_planner_does) {
   enum { BYTES = MOST * LARGEST };
   static char results[2][BYTES];
   char *elements = allocate_elements();
@@ -93,7 +92,7 @@ TEST(short_scans_give_the_bits_that_the_planner_does) {
         assert_ok(sumac_copy(NULL, out, elements, BYTES));
         assert_ok((form % 2 ? sumac_exclusive_scan : sumac_inclusive_scan)(
             NULL, SUMAC_SUM, sumac_vector(in_place ? out : elements, type, MOST - 3),
-            sumac_vector(out, type, MOST - 3), planned ? SUMAC_OPTIONS(.flags = 0) : NULL));
+            sumac_vector(out, type, MOST - 3), planned ? SUMAC_OPTIONS(.axis_count = 1) : NULL));
         assert_ok(sumac_copy(NULL, results[planned], out, BYTES));
       }
       assert_memory_equal(results[0], results[1], BYTES);
@@ -101,30 +100,27 @@ TEST(short_scans_give_the_bits_that_the_planner_does) {
   assert_ok(sumac_free(NULL, elements));
 }
 
-/* Twice, since a one-liner's first good call opens its shortcut. */
-TEST(shortcuts_refuse_overlaps_and_bad_pairs) {
+TEST(flat_calls_refuse_overlaps_and_bad_pairs) {
   double x[] = {1, 2, 3};
   double y[] = {4, 5, 6};
   sumac_location_f64 found;
-  for (int round = 0; round < 2; round++) {
-    EXPECT_REFUSAL(sumac_sum(NULL, x, 3, &x[2]), BAD_ARGUMENT, "out");
-    EXPECT_REFUSAL(sumac_dot(NULL, x, y, 3, &y[0]), BAD_ARGUMENT, "out");
-    EXPECT_REFUSAL(sumac_dot_f64(NULL, x, NULL, 3, &found.value), BAD_ARGUMENT, "y");
-    EXPECT_REFUSAL(sumac_argmax(NULL, x, 3, &found.index, &x[1]), BAD_ARGUMENT, "value");
-    EXPECT_REFUSAL(sumac_argmax_f64(NULL, x, 3, &found.index, (void *)&found.index), BAD_ARGUMENT,
-                   "index");
-    EXPECT_REFUSAL(sumac_reduce(NULL, SUMAC_DOT, SUMAC_ARRAY(x, 3), SUMAC_SCALAR(&found.value),
-                                SUMAC_OPTIONS(.y = SUMAC_ARRAY(y, 2))),
-                   BAD_ARGUMENT, "y");
-    EXPECT_REFUSAL(sumac_inclusive_sum_f64(NULL, x, 2, &x[1]), BAD_ARGUMENT, "out");
-    for (sumac_type tag = 0x10000000; tag <= 0x14000000; tag += 0x4000000)
-      EXPECT_REFUSAL(sumac_reduce(NULL, SUMAC_SUM, SUMAC_ARRAY(x, 3),
-                                  sumac_scalar(&found.value, tag | SUMAC_F64), NULL),
-                     BAD_ARGUMENT, "out");
-    assert_ok(sumac_sum(NULL, x, 2, &x[2]));
-    assert_ok(sumac_argmax(NULL, x, 3, &found.index, NULL));
-    assert_ok(sumac_dot(NULL, x, y, 3, &found.value));
-    assert_true(found.index == 2 && found.value == 32);
-  }
+  EXPECT_REFUSAL(sumac_sum(NULL, x, 3, &x[2]), BAD_ARGUMENT, "out");
+  EXPECT_REFUSAL(sumac_dot(NULL, x, y, 3, &y[0]), BAD_ARGUMENT, "out");
+  EXPECT_REFUSAL(sumac_dot_f64(NULL, x, NULL, 3, &found.value), BAD_ARGUMENT, "y");
+  EXPECT_REFUSAL(sumac_argmax(NULL, x, 3, &found.index, &x[1]), BAD_ARGUMENT, "value");
+  EXPECT_REFUSAL(sumac_argmax_f64(NULL, x, 3, &found.index, (void *)&found.index), BAD_ARGUMENT,
+                 "index");
+  EXPECT_REFUSAL(sumac_reduce(NULL, SUMAC_DOT, SUMAC_ARRAY(x, 3), SUMAC_SCALAR(&found.value),
+                              SUMAC_OPTIONS(.y = SUMAC_ARRAY(y, 2))),
+                 BAD_ARGUMENT, "y");
+  EXPECT_REFUSAL(sumac_inclusive_sum_f64(NULL, x, 2, &x[1]), BAD_ARGUMENT, "out");
+  for (sumac_type tag = 0x10000000; tag <= 0x14000000; tag += 0x4000000)
+    EXPECT_REFUSAL(sumac_reduce(NULL, SUMAC_SUM, SUMAC_ARRAY(x, 3),
+                                sumac_scalar(&found.value, tag | SUMAC_F64), NULL),
+                   BAD_ARGUMENT, "out");
+  assert_ok(sumac_sum(NULL, x, 2, &x[2]));
+  assert_ok(sumac_argmax(NULL, x, 3, &found.index, NULL));
+  assert_ok(sumac_dot(NULL, x, y, 3, &found.value));
+  assert_true(found.index == 2 && found.value == 32);
   assert_no_misses();
 }

@@ -1,16 +1,12 @@
 /* Dealing segments to threads, for reductions and scans. A job takes the segments that start in
  * one window of a line that counts both elements and segments. A huge segment is left for later,
  * when all the threads share it. */
-#ifndef SUMAC_CPU_REDUCE_SEGMENTS_H
-#define SUMAC_CPU_REDUCE_SEGMENTS_H
+#ifndef SUMAC_CPU_SEGMENTS_SEGMENTS_H
+#define SUMAC_CPU_SEGMENTS_SEGMENTS_H
 
-#include "src/core/task.h"
+#include "src/core/executor.h"
 
-enum { SUMAC_HUGE_SEGMENT = 1 << 19 };
-
-static inline struct sumac_offsets sumac_offsets_of(const struct sumac_task *task) {
-  return (struct sumac_offsets){task->offsets.data, task->offsets.type};
-}
+sumac_starter sumac_cpu_segments, sumac_cpu_check_offsets;
 
 int64_t sumac_count_windows(const struct sumac_task *task);
 

@@ -1,18 +1,17 @@
 /* Segmented reductions on the CPU. */
-#include "cpu/reduce/segments.h"
+#include "cpu/segments/segments.h"
 
-#include "cpu/executor.h"
 #include "cpu/reduce/fold.h"
+#include "cpu/reduce/reduce.h"
 #include "cpu/threads.h"
-
-enum { WINDOW = 1 << 16, SHORT_SEGMENT = 48, BATCH = 256 };
+#include "cpu/tuning.h"
 
 int64_t sumac_count_windows(const struct sumac_task *task) {
   const struct sumac_offsets offsets = sumac_offsets_of(task);
   const int64_t segments = task->plan.kept.count;
   return sumac_pieces(sumac_offset(offsets, segments) - sumac_offset(offsets, 0) +
                           segments * SUMAC_SEGMENT_WEIGHT,
-                      WINDOW);
+                      SEGMENTS_WINDOW);
 }
 
 int64_t sumac_first_segment(const struct sumac_task *task, int64_t window) {
@@ -20,7 +19,7 @@ int64_t sumac_first_segment(const struct sumac_task *task, int64_t window) {
   if (window == 0)
     return 0;
   return 1 + sumac_find_segment(offsets, 0, task->plan.kept.count - 1,
-                                sumac_offset(offsets, 0) + window * WINDOW - 1,
+                                sumac_offset(offsets, 0) + window * SEGMENTS_WINDOW - 1,
                                 SUMAC_SEGMENT_WEIGHT);
 }
 
@@ -30,7 +29,7 @@ int64_t sumac_next_huge_segment(const struct sumac_task *task, int64_t segment) 
   /* A segment that ends within a huge one's length of here is not huge. */
   while (segment < segments) {
     int64_t next = sumac_find_segment(offsets, segment, segments,
-                                      sumac_offset(offsets, segment) + SUMAC_HUGE_SEGMENT, 0);
+                                      sumac_offset(offsets, segment) + SEGMENTS_HUGE, 0);
     if (next == segment)
       break;
     segment = next;
@@ -43,7 +42,7 @@ void sumac_isolate_segment(const struct sumac_task *task, int64_t segment,
   const int64_t begin = sumac_offset(sumac_offsets_of(task), segment);
   const int64_t end = sumac_offset(sumac_offsets_of(task), segment + 1);
   *alone = *task;
-  alone->offsets.data = NULL;
+  alone->fold.offsets.data = NULL;
   struct sumac_plan *plan = &alone->plan;
   plan->origin = sumac_advance(sumac_advance(plan->origin, plan->kept.axes[0].step, segment),
                                plan->reduced.axes[0].step, begin);
@@ -60,18 +59,18 @@ static int64_t fold_short(const struct sumac_task *task, int64_t first, int64_t 
                           struct sumac_fold_room *room) {
   struct sumac_block *block = &room->block;
   char *all = room->all.bytes;
-  const struct sumac_op *op = &task->bound->op;
+  const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_offsets offsets = sumac_offsets_of(task);
   const struct sumac_cursor *step = &task->plan.reduced.axes[0].step;
   if (!op->fold_segments || sumac_is_filtered(task))
     return 0;
   const int64_t capacity = sumac_block_capacity(task, step);
   const int64_t begin = sumac_offset(offsets, first);
-  int64_t bounds[BATCH + 1];
+  int64_t bounds[SEGMENTS_BATCH + 1];
   int64_t count = 0;
   for (bounds[0] = 0; count < most; count++) {
     bounds[count + 1] = sumac_offset(offsets, first + count + 1) - begin;
-    if (bounds[count + 1] - bounds[count] > SHORT_SEGMENT || bounds[count + 1] > capacity)
+    if (bounds[count + 1] - bounds[count] > SEGMENTS_SHORT || bounds[count + 1] > capacity)
       break;
   }
   if (bounds[count] == 0) {
@@ -93,7 +92,7 @@ static void run_window(const void *context, int64_t window, void *room) {
   const struct sumac_task *task = context;
   const struct sumac_offsets offsets = sumac_offsets_of(task);
   const int64_t out_step = task->plan.kept.axes[0].step.at[SUMAC_OUT];
-  const int64_t most = sumac_lesser(BATCH, sumac_most_outputs(task));
+  const int64_t most = sumac_lesser(SEGMENTS_BATCH, sumac_most_outputs(task));
   const int64_t last = sumac_first_segment(task, window + 1);
   char *all = ((struct sumac_fold_room *)room)->all.bytes;
   for (int64_t segment = sumac_first_segment(task, window), count = 0; segment < last;
@@ -103,7 +102,7 @@ static void run_window(const void *context, int64_t window, void *room) {
       const int64_t begin = sumac_offset(offsets, segment);
       const int64_t end = sumac_offset(offsets, segment + 1);
       count = 1;
-      if (end - begin > SUMAC_HUGE_SEGMENT)
+      if (end - begin > SEGMENTS_HUGE)
         continue;
       sumac_start_accumulators(task, output_of(task, segment), all, 1);
       sumac_fold_along(task, task->plan.origin, begin, end, all, room);
@@ -113,20 +112,24 @@ static void run_window(const void *context, int64_t window, void *room) {
   }
 }
 
-sumac_status sumac_cpu_segments(const struct sumac_task *task, struct sumac_cpu_scratch *scratch) {
+sumac_status sumac_cpu_segments(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_cpu_scratch *scratch = sumac_scratch_of(context);
+  sumac_status status = sumac_cpu_check_offsets(context, task);
+  if (status)
+    return status;
   const int64_t segments = task->plan.kept.count;
   int64_t huge = sumac_next_huge_segment(task, 0);
   /* Before any output is written. */
-  sumac_status status =
-      huge < segments ? sumac_host_reserve(&scratch->partials, SUMAC_CPU_PARTIAL_BYTES) : SUMAC_OK;
+  status =
+      huge < segments ? sumac_reserve(context, &scratch->partials, REDUCE_PARTIAL_BYTES) : SUMAC_OK;
   for (; !status && huge < segments; huge = sumac_next_huge_segment(task, huge + 1)) {
     struct sumac_task alone;
     sumac_isolate_segment(task, huge, &alone);
-    status = sumac_cpu_reduce(&alone, scratch);
+    status = sumac_cpu_reduce(context, &alone);
   }
   if (!status) {
     const int64_t windows = sumac_count_windows(task);
-    sumac_cpu_for(scratch, windows, sumac_cost(task, windows * WINDOW), run_window, task);
+    sumac_cpu_for(scratch, windows, sumac_cost(task, windows * SEGMENTS_WINDOW), run_window, task);
   }
   return status;
 }
@@ -141,7 +144,11 @@ SUMAC_INLINE bool any_decreases(struct sumac_offsets offsets, int64_t first, int
   return signs < 0;
 }
 
-int64_t sumac_cpu_find_bad_offset(struct sumac_offsets offsets, int64_t segments, int64_t length) {
+sumac_status sumac_cpu_check_offsets(struct sumac_context *context, const struct sumac_task *task) {
+  (void)context;
+  const struct sumac_offsets offsets = sumac_offsets_of(task);
+  const int64_t segments = task->plan.kept.count;
+  const int64_t length = task->plan.reduced.count;
   const bool decreases =
       offsets.type == SUMAC_I32
           ? any_decreases((struct sumac_offsets){offsets.data, SUMAC_I32}, 0, segments)
@@ -149,9 +156,9 @@ int64_t sumac_cpu_find_bad_offset(struct sumac_offsets offsets, int64_t segments
           ? any_decreases((struct sumac_offsets){offsets.data, SUMAC_U32}, 0, segments)
           : any_decreases((struct sumac_offsets){offsets.data, SUMAC_I64}, 0, segments);
   if (!decreases && sumac_offset(offsets, 0) >= 0 && sumac_offset(offsets, segments) <= length)
-    return -1;
+    return SUMAC_OK;
   int64_t bad = 0;
   while (!sumac_is_bad_offset(offsets, bad, length))
     bad++;
-  return bad;
+  return sumac_refuse_offset(task, bad);
 }

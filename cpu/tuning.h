@@ -1,0 +1,61 @@
+/* Every number by which the CPU executor is tuned. Those that cut work decide the order of a float
+ * sum, so they follow the shape alone and never the machine. */
+#ifndef SUMAC_CPU_TUNING_H
+#define SUMAC_CPU_TUNING_H
+
+/* What a thread must read to repay the cost of starting a parallel region. */
+enum { BYTES_PER_THREAD = 512 << 10 };
+
+/* A task that reads more is taken to come from memory, and its kernels fetch accordingly. */
+enum { CACHED_BYTES = 16 << 20 };
+
+enum {
+  /* Up to this many elements, a flat reduction is one call of its fold kernel. That reads it in
+   * several sweeps, which come from memory a tenth slower if they are a power of two apart. */
+  REDUCE_SPAN = 15 << 12,
+  REDUCE_SHORT_ROW = 48, /* from about this length on, a call of `fold` for each row pays */
+  /* Short rows that are read in one sweep are fastest if their results leave between the reads,
+   * this many at a time. It is a multiple of any kernel's unrolling, so each row meets the same
+   * code. */
+  REDUCE_ROW_PIECE = 128,
+  REDUCE_LANES = 64, /* columns that keep the vector units busy */
+  REDUCE_ENOUGH_JOBS = 1024,
+  REDUCE_PARTIAL_BYTES = 4 << 20 /* the most that a task takes for its partial results */
+};
+
+enum {
+  SEGMENTS_WINDOW = 1 << 16, /* of the line that counts elements and segments, for one job */
+  SEGMENTS_SHORT = 48,       /* up to this length, one call of a kernel takes a batch of them */
+  SEGMENTS_BATCH = 256,
+  SEGMENTS_HUGE = 1 << 19 /* beyond this, all the threads share one */
+};
+
+enum {
+  /* One call of a scan kernel takes this much input at most, which stays in the second-level cache
+   * between its two readings. */
+  SCAN_BYTES = 128 << 10,
+  SCAN_HEADS_WINDOW = 1 << 16,
+  SCAN_FEWEST_COLUMNS = 16,   /* for vectors to go across lines */
+  SCAN_MOST_COLUMNS = 1024,   /* so that a matrix has a block for each of a few threads */
+  SCAN_SHORTEST_SHARED = 1024 /* row: taking turns costs more than a shorter one's scan */
+};
+
+enum {
+  PASS_LEAST_CHUNK = 1 << 15,
+  /* Blocks of one operand, read where it is. Beyond the cache they are short and the next is
+   * prefetched, so that memory stays busy during terms that read nothing new. */
+  PASS_CACHE_BYTES = 8 << 20,
+  PASS_CACHED_BLOCK_BYTES = 8192,
+  PASS_UNCACHED_BLOCK_BYTES = 1024,
+  PASS_LEAST_DIRECT_ROW = 32 /* shorter rows are packed together */
+};
+
+enum {
+  TOPK_LONGEST_BLOCK = 1024,
+  TOPK_TINY_LENGTH = 12,       /* up to which counting beats a heap */
+  TOPK_PANEL_BYTES = 384 << 10 /* of one worker's heaps of blocks */
+};
+
+enum { SELECT_LEAST_CHUNK = 1 << 15, COPY_JOB_ELEMENTS = 1 << 15 };
+
+#endif

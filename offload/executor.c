@@ -1,0 +1,45 @@
+#include "offload/executor.h"
+
+#include "offload/copy/copy.h"
+#include "offload/pass/pass.h"
+#include "offload/reduce/reduce.h"
+#include "offload/runtime/devices.h"
+#include "offload/runtime/memory.h"
+#include "offload/scan/scan.h"
+#include "offload/segments/segments.h"
+#include "offload/select/select.h"
+#include "offload/topk/topk.h"
+
+/* An operator's kernels take only their own types, and masks of C's bool and int or of Fortran's
+ * logical. The other kinds have no conversions. */
+static bool takes(const struct sumac_task *task, int number) {
+  const struct sumac_port *port = &task->ports[number];
+  return port->conversion.count == 0 || (number == SUMAC_MASK && sumac_port_size(port) == 4);
+}
+
+const struct sumac_executor_table sumac_offload_executor = {
+    .configure = sumac_configure_devices,
+    .count = sumac_count_devices,
+    .default_device = sumac_default_device,
+    .check = sumac_check_device,
+    .is_usable = sumac_is_usable_device,
+    .describe = sumac_describe_devices,
+    .locate = sumac_locate_address,
+    .allocate = sumac_device_allocate,
+    .free = sumac_device_free,
+    .copy = sumac_device_memcpy,
+    .open = sumac_open_device,
+    .close = sumac_close_device,
+    .takes = takes,
+    .longest = {[SUMAC_SELECT] = SUMAC_LONGEST_SELECTION, [SUMAC_TOP_K] = SUMAC_TOPK_LONGEST_LINE},
+    .start = {[SUMAC_REDUCE] = sumac_offload_reduce,
+              [SUMAC_SEGMENTS] = sumac_offload_segments,
+              [SUMAC_CHECK_OFFSETS] = sumac_offload_segments,
+              [SUMAC_SCAN] = sumac_offload_scan,
+              [SUMAC_SELECT] = sumac_offload_select,
+              [SUMAC_TOP_K] = sumac_offload_top_k,
+              [SUMAC_PASS] = sumac_offload_pass,
+              [SUMAC_COPY] = sumac_offload_copy},
+    .takes_flat = sumac_offload_takes_flat,
+    .flat = sumac_offload_flat,
+    .wait = sumac_wait_for_device};

@@ -1,0 +1,34 @@
+/* From a task to a kernel's parameters. */
+#ifndef SUMAC_OFFLOAD_RUNTIME_LAUNCH_H
+#define SUMAC_OFFLOAD_RUNTIME_LAUNCH_H
+
+#include "offload/runtime/scratch.h"
+
+static inline struct sumac_grid sumac_grid_of(const struct sumac_device *device, int64_t teams,
+                                              int team_bytes) {
+  return (struct sumac_grid){device->context.device, (int32_t)teams, team_bytes};
+}
+
+static inline sumac_status sumac_launch_teams(const struct sumac_device *device,
+                                              sumac_launcher *launcher, int64_t teams,
+                                              int team_bytes, const struct sumac_launch *launch) {
+  const struct sumac_grid grid = sumac_grid_of(device, teams, team_bytes);
+  return launcher(&grid, launch);
+}
+
+/* Sets what all of an operator's kernels take from a task: arrays, arguments, flags and scratch. */
+sumac_status sumac_begin_launch(struct sumac_device *device, const struct sumac_task *task,
+                                struct sumac_launch *launch);
+
+/* For a kernel that has no plan: points the launch at the task's first initial value. */
+void sumac_aim_initial(const struct sumac_task *task, struct sumac_launch *launch);
+
+/* Sends the task's plan and a geometry, and points the launch at them. */
+sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_task *task,
+                               const struct sumac_geometry *geometry, struct sumac_launch *launch);
+
+/* Copies just the axes that a space has into a zeroed one, so that equal spaces have equal bytes.
+ */
+void sumac_copy_space(struct sumac_space *to, const struct sumac_space *from);
+
+#endif

@@ -1,0 +1,38 @@
+/* Every number by which kernels are sized, for each architecture. tuning.c has the values. */
+#ifndef SUMAC_OFFLOAD_RUNTIME_TUNING_H
+#define SUMAC_OFFLOAD_RUNTIME_TUNING_H
+
+struct sumac_tuning {
+  const char *architecture; /* a prefix of its name */
+  int warp_size;
+  /* Teams for each multiprocessor. Heavy kernels need many registers: flat ones with a large
+   * accumulator or narrow elements, and folds of exact operators or of bands. */
+  int flat_teams, heavy_flat_teams, directive_teams, fold_teams, heavy_fold_teams;
+  struct {
+    int most_spacing_log; /* neighbouring outputs in a team */
+    int chunks_each;      /* for a worker, before an output gets more of them */
+    int most_teams;       /* for a multiprocessor; beyond that teams take several jobs */
+  } fold;
+  /* For a thread. Teams that are short keep in step, and so find the planes that they share in the
+   * cache. */
+  int box_points;
+  int shortest_stretch_log; /* of the segments' line, for a warp */
+  int scan_lines;           /* for a multiprocessor, before each gets a thread of its own */
+  struct {
+    /* One team reads a line of this length in about the time of the two launches that it saves. */
+    int longest_unshared;
+    /* Above this k, a team's threshold is too loose, and it reads its line several times. */
+    int largest_easy_k;
+    /* A warp sifts up to half of its line again, which on longer ones costs more than a team does.
+     */
+    int longest_for_warp;
+    int elements_per_thread; /* what a thread should have to read, where there is enough */
+    /* More groups leave less to sift, but take one team longer to choose from. */
+    int groups_per_slot, fewest_groups;
+    int launches_cost, shared_line_cost; /* in the time that a team takes for one element */
+  } top_k;
+};
+
+struct sumac_tuning sumac_tuning_of(const char *architecture);
+
+#endif
