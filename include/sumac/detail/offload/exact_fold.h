@@ -34,18 +34,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
   if (seat.member == 0)
     SUMAC_OPERATOR(flush)(all, all.words);
 
-  if (!sumac_gather_slots(launch, slots, tile) || seat.member != 0 || output >= geometry->outputs)
-    return;
-  const struct sumac_cursor cursor = sumac_seek_output(launch, output);
-  const int64_t offset = cursor.at[SUMAC_OUT];
-  if (launch->flags & SUMAC_LAUNCH_RESUME)
-    sumac_spill(all.words, ((const double *)launch->initial)[cursor.at[SUMAC_INITIAL]]);
-  if (launch->flags & SUMAC_LAUNCH_RAW) {
-    sumac_long_sum_carry(all.words);
-    ((sumac_exact *)launch->out)[offset] = slots[seat.place];
-  } else if (launch->flags & SUMAC_LAUNCH_ROUND_TO_F32) {
-    ((float *)launch->out)[offset] = sumac_long_sum_round_f32(all.words);
-  } else {
-    ((double *)launch->out)[offset] = sumac_long_sum_round_f64(all.words);
-  }
+  if (sumac_gather_slots(launch, slots, tile) && seat.member == 0 && output < geometry->outputs)
+    sumac_deliver_exact(layout, launch->initial, launch->out, launch->flags, output,
+                        slots + seat.place);
 }

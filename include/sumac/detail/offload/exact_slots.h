@@ -66,4 +66,24 @@ SUMAC_INLINE bool sumac_gather_slots(const struct sumac_launch *launch, sumac_ex
   return true;
 }
 
+/* Out of line: inlined, its registers slow the loop of an f32 dot by an eighth. */
+__attribute__((noinline, unused)) static void sumac_deliver_exact(const struct sumac_layout *layout,
+                                                                  const double *initial, void *out,
+                                                                  int64_t flags, int64_t output,
+                                                                  sumac_exact *sum) {
+  const struct sumac_cursor cursor =
+      sumac_seek(SUMAC_VALUE(layout->plan.origin), &layout->plan.kept, 0, output);
+  const int64_t offset = cursor.at[SUMAC_OUT];
+  if (flags & SUMAC_LAUNCH_RESUME)
+    sumac_spill(sum->words, initial[cursor.at[SUMAC_INITIAL]]);
+  if (flags & SUMAC_LAUNCH_RAW) {
+    sumac_long_sum_carry(sum->words);
+    ((sumac_exact *)out)[offset] = *sum;
+  } else if (flags & SUMAC_LAUNCH_ROUND_TO_F32) {
+    ((float *)out)[offset] = sumac_long_sum_round_f32(sum->words);
+  } else {
+    ((double *)out)[offset] = sumac_long_sum_round_f64(sum->words);
+  }
+}
+
 #endif
