@@ -23,19 +23,6 @@ bool sumac_cpu_has(enum sumac_isa isa) {
   return isa == SUMAC_ISA_PORTABLE;
 }
 
-static struct sumac_cpu_override override_of(const sumac_op *op, enum sumac_isa isa,
-                                             bool in_double) {
-  const struct sumac_cpu_override override = sumac_cpu_override(isa, op->builtin, op->input_type);
-  return in_double && override.fold_in_double
-             ? (struct sumac_cpu_override){.fold = override.fold_in_double}
-             : override;
-}
-
-sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa, bool in_double) {
-  sumac_fold_kernel *fold = override_of(op, isa, in_double).fold;
-  return fold ? fold : op->cpu[isa]->fold;
-}
-
 void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa, bool in_double) {
   bound->cpu = *bound->op.cpu[isa];
   bound->cpu_scan = NULL;
@@ -44,14 +31,15 @@ void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa, bool in_do
     sumac_cpu_bind_exact(bound, isa);
     return;
   }
-  const struct sumac_cpu_override override = override_of(&bound->op, isa, in_double);
-  if (override.fold)
-    bound->cpu.fold = override.fold;
-  if (override.fold_rows)
-    bound->cpu.fold_rows = override.fold_rows;
-  if (override.fold_columns)
-    bound->cpu.fold_columns = override.fold_columns;
-  if (override.finish)
-    bound->op.finish = override.finish;
-  bound->cpu_scan = override.scan;
+  const struct sumac_cpu_override *override = sumac_cpu_override(isa, &bound->op);
+  bound->cpu.fold = sumac_cpu_fold_kernel(&bound->op, isa, in_double);
+  if (in_double && override->fold_in_double)
+    return;
+  if (override->fold_rows)
+    bound->cpu.fold_rows = override->fold_rows;
+  if (override->fold_columns)
+    bound->cpu.fold_columns = override->fold_columns;
+  if (override->finish)
+    bound->op.finish = override->finish;
+  bound->cpu_scan = override->scan;
 }

@@ -12,7 +12,4 @@ bool sumac_cpu_has(enum sumac_isa isa);
 /* As the table's `bind`: the generic kernels, then any overrides. */
 void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa, bool in_double);
 
-/* The fastest fold of an operator that is not exact. */
-sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa, bool in_double);
-
 #endif

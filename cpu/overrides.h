@@ -21,7 +21,28 @@ typedef const struct sumac_cpu_override *const sumac_override_table[SUMAC_CF64 +
 extern sumac_override_table sumac_cpu_overrides_avx2, sumac_cpu_overrides_avx512,
     sumac_cpu_overrides_neon;
 
-/* For a built-in operator and its descriptor's input type. */
-struct sumac_cpu_override sumac_cpu_override(enum sumac_isa isa, int builtin, sumac_type type);
+static inline const struct sumac_cpu_override *sumac_cpu_override(enum sumac_isa isa,
+                                                                  const sumac_op *op) {
+  static const struct sumac_cpu_override none;
+  static sumac_override_table *const tables[SUMAC_ISAS] = {
+      [SUMAC_ISA_PORTABLE] = NULL,
+#if defined(__x86_64__)
+      [SUMAC_ISA_AVX2] = &sumac_cpu_overrides_avx2,
+      [SUMAC_ISA_AVX512] = &sumac_cpu_overrides_avx512,
+#elif defined(__aarch64__)
+      [SUMAC_ISA_NEON] = &sumac_cpu_overrides_neon,
+#endif
+  };
+  return tables[isa] && op->builtin ? &(*tables[isa])[op->input_type][op->builtin] : &none;
+}
+
+/* The fastest fold of an operator that is not exact. */
+static inline sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum sumac_isa isa,
+                                                       bool in_double) {
+  const struct sumac_cpu_override *override = sumac_cpu_override(isa, op);
+  if (in_double && override->fold_in_double)
+    return override->fold_in_double;
+  return override->fold ? override->fold : op->cpu[isa]->fold;
+}
 
 #endif

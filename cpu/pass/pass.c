@@ -3,6 +3,7 @@
 #include "cpu/pass/pass.h"
 
 #include "cpu/bind.h"
+#include "cpu/overrides.h"
 #include "cpu/select/kernels.h"
 #include "cpu/threads.h"
 #include "cpu/tuning.h"

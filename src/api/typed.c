@@ -6,9 +6,11 @@
 #include <sumac/sumac.h>
 
 /* A one-liner's arguments. Views would take longer to make than a short array to sum. */
-#define LINE(NAME, result_type, ...)                                                               \
-  (&(struct sumac_flat_call){q, sumac_builtin_op(SUMAC_BUILTIN_##NAME), TYPE, result_type,         \
-                             .flat = {.count = n, __VA_ARGS__}, .out.memory = SUMAC_MEMORY_HOST})
+#define LINE(NAME, result, ...)                                                                    \
+  (&(struct sumac_flat_call){                                                                      \
+      q, &sumac_handles[SUMAC_BUILTIN_##NAME], TYPE, SUMAC_TYPE_OF(result),                        \
+      .flat = {.count = n, .out = result, .out_size = sizeof *(result), __VA_ARGS__},              \
+      .out.memory = SUMAC_MEMORY_HOST})
 
 static sumac_status check_count(const char *name, int64_t count) {
   return count < 0 ? sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: %" PRId64 " is negative", name, count)

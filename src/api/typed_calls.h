@@ -8,12 +8,12 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses): a parameter is a type. */
 #define FLAT(name, NAME, Result)                                                                   \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t n, Result *result) {   \
-    return reduce(LINE(NAME, SUMAC_TYPE_OF(result), .input = {x}, .out = result));                 \
+    return reduce(LINE(NAME, result, .input = {x}));                                               \
   }
 #define PAIR(name, NAME)                                                                           \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, const ELEMENT *y, int64_t n,   \
                                  WIDE *result) {                                                   \
-    return reduce(LINE(NAME, SUMAC_TYPE_OF(result), .input = {x, y}, .out = result));              \
+    return reduce(LINE(NAME, result, .input = {x, y}));                                            \
   }
 #define PITCHED(name, NAME, Result)                                                                \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t width, int64_t height, \
@@ -24,7 +24,7 @@
 #define LOCATE(name, NAME)                                                                         \
   sumac_status SUMAC_TYPED(name)(sumac_queue * q, const ELEMENT *x, int64_t n, int64_t *index,     \
                                  ELEMENT *value) {                                                 \
-    return reduce(LINE(NAME, SUMAC_I64, .input = {x}, .out = index, .value = value));              \
+    return reduce(LINE(NAME, index, .input = {x}, .value = value));                                \
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -36,7 +36,7 @@ PITCHED(sumac_sum_2d, SUM, WIDE)
 
 sumac_status SUMAC_TYPED(sumac_variance)(sumac_queue *q, const ELEMENT *x, int64_t n, int64_t ddof,
                                          REAL *result) {
-  return reduce(LINE(VARIANCE, SUMAC_TYPE_OF(result), .input = {x}, .ddof = ddof, .out = result));
+  return reduce(LINE(VARIANCE, result, .input = {x}, .ddof = ddof));
 }
 
 sumac_status SUMAC_TYPED(sumac_segmented_sum)(sumac_queue *q, const ELEMENT *x, int64_t n,

@@ -9,8 +9,10 @@ struct bytes {
   size_t size, alignment;
 };
 
-static inline struct bytes bytes_of(const void *start, sumac_type type, int64_t count) {
-  return (struct bytes){start, sumac_size_of(type) * (size_t)count, sumac_type_alignment(type)};
+static inline struct bytes bytes_of(const void *start, sumac_type type, size_t size,
+                                    int64_t count) {
+  return (struct bytes){start, size * (size_t)count,
+                        type > SUMAC_STRUCT_BASE ? 1 : size >> sumac_is_complex(type)};
 }
 
 static inline bool is_sound(struct bytes bytes) {
@@ -23,12 +25,12 @@ static inline bool are_apart(struct bytes a, struct bytes b) {
 }
 
 /* The built-in operator that the planner would run. */
-static int builtin_of(const struct sumac_flat_call *call) {
+static inline int builtin_of(const struct sumac_flat_call *call) {
   const struct sumac_row *row = sumac_row_of(call->op->builtin);
   if (call->flat.gives == SUMAC_FLAT_ACCUMULATOR && row->both_ends && sumac_is_float(call->type))
     return row->both_ends;
   if (sumac_is_flat_scan(&call->flat) && row->wrapping && sumac_is_integer(call->out_type) &&
-      sumac_size_of(call->out_type) == 4)
+      call->flat.out_size == 4)
     return row->wrapping;
   return sumac_builtin_for_type(call->op->builtin, call->type);
 }
@@ -43,14 +45,15 @@ static bool describe(struct sumac_flat_call *call) {
   if (!flat->kernels || flat->count <= 0 || flat->count > most || flat->ddof < 0)
     return false;
   const bool scans = sumac_is_flat_scan(flat);
-  const struct bytes x = bytes_of(flat->input[SUMAC_X], call->type, flat->count);
-  const struct bytes out = bytes_of(flat->out, call->out_type, scans ? flat->count : 1);
-  flat->out_size = out.size;
+  const size_t size = (size_t)flat->kernels->input_size;
+  const struct bytes x = bytes_of(flat->input[SUMAC_X], call->type, size, flat->count);
+  const struct bytes out =
+      bytes_of(flat->out, call->out_type, flat->out_size, scans ? flat->count : 1);
   if (flat->kernels->inputs > 1 &&
       !are_apart((struct bytes){flat->input[SUMAC_Y], x.size, x.alignment}, out))
     return false;
   if (flat->value) {
-    const struct bytes value = bytes_of(flat->value, call->type, 1);
+    const struct bytes value = bytes_of(flat->value, call->type, size, 1);
     if (!are_apart(x, value) || !are_apart(out, value))
       return false;
   }
@@ -192,7 +195,8 @@ bool sumac_try_flat_views(const struct sumac_call *call, sumac_view *x, sumac_st
                                           .input = {x->data, y->data},
                                           .count = x->extents[0],
                                           .ddof = options ? options->ddof : 0,
-                                          .out = out->data},
+                                          .out = out->data,
+                                          .out_size = sumac_size_of(out->type)},
                                  {x->memory, x->device},
                                  {y->memory, y->device},
                                  {out->memory, out->device}};

@@ -15,8 +15,8 @@ struct sumac_flat_call {
   sumac_queue *q;
   const sumac_op *op;
   sumac_type type, out_type; /* which the operator gives, or a location's index */
-  /* The caller sets `gives`, the inputs (the second only if there is one), count, ddof, out and any
-   * value. */
+  /* The caller sets `gives`, the inputs (the second only if there is one), count, ddof, out, its
+   * size and any value. */
   struct sumac_flat flat;
   /* Once an input is looked up, its home and address say where it is, so that the planner need
    * not ask again. */

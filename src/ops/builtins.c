@@ -5,45 +5,53 @@
       .version = SUMAC_DESCRIPTOR_VERSION, .builtin = SUMAC_BUILTIN_##NUMBER, .name = #text},
 #define PRIVATE_ROW(...)
 
-static const struct sumac_op handles[SUMAC_FIRST_PRIVATE_BUILTIN] = {
+const struct sumac_op sumac_handles[SUMAC_FIRST_PRIVATE_BUILTIN] = {
 #include "src/ops/list.h"
 };
 
 const sumac_op *sumac_builtin_op(sumac_builtin number) {
-  return number > 0 && (int)number < SUMAC_FIRST_PRIVATE_BUILTIN && handles[number].name
-             ? &handles[number]
+  return number > 0 && (int)number < SUMAC_FIRST_PRIVATE_BUILTIN && sumac_handles[number].name
+             ? &sumac_handles[number]
              : NULL;
 }
 
 const char *sumac_op_name(const sumac_op *op) { return op ? op->name : NULL; }
 
+sumac_kernel_table *const sumac_kernel_tables[SUMAC_CF64 + 1] = {NULL,
+                                                                 &sumac_builtins_f16,
+                                                                 &sumac_builtins_bf16,
+                                                                 &sumac_builtins_f32,
+                                                                 &sumac_builtins_f64,
+                                                                 &sumac_builtins_i8,
+                                                                 &sumac_builtins_i16,
+                                                                 &sumac_builtins_i32,
+                                                                 &sumac_builtins_i64,
+                                                                 &sumac_builtins_u8,
+                                                                 &sumac_builtins_u16,
+                                                                 &sumac_builtins_u32,
+                                                                 &sumac_builtins_u64,
+                                                                 &sumac_builtins_cf32,
+                                                                 &sumac_builtins_cf64};
+
 static const struct {
-  sumac_kernel_table *kernels;
   sumac_type stand_in; /* the next type that holds all its values, or whether they are zero */
   sumac_type wide, real, magnitude;
 } types[SUMAC_CF64 + 1] = {
-    [SUMAC_F16] = {&sumac_builtins_f16, SUMAC_F32, SUMAC_F32, SUMAC_F32, SUMAC_F16},
-    [SUMAC_BF16] = {&sumac_builtins_bf16, SUMAC_F32, SUMAC_F32, SUMAC_F32, SUMAC_BF16},
-    [SUMAC_F32] = {&sumac_builtins_f32, SUMAC_F64, SUMAC_F32, SUMAC_F32, SUMAC_F32},
-    [SUMAC_F64] = {&sumac_builtins_f64, SUMAC_NO_TYPE, SUMAC_F64, SUMAC_F64, SUMAC_F64},
-    [SUMAC_I8] = {&sumac_builtins_i8, SUMAC_I32, SUMAC_I64, SUMAC_F64, SUMAC_U8},
-    [SUMAC_I16] = {&sumac_builtins_i16, SUMAC_I32, SUMAC_I64, SUMAC_F64, SUMAC_U16},
-    [SUMAC_I32] = {&sumac_builtins_i32, SUMAC_I64, SUMAC_I64, SUMAC_F64, SUMAC_U32},
-    [SUMAC_I64] = {&sumac_builtins_i64, SUMAC_F64, SUMAC_I64, SUMAC_F64, SUMAC_U64},
-    [SUMAC_U8] = {&sumac_builtins_u8, SUMAC_U32, SUMAC_U64, SUMAC_F64, SUMAC_U8},
-    [SUMAC_U16] = {&sumac_builtins_u16, SUMAC_U32, SUMAC_U64, SUMAC_F64, SUMAC_U16},
-    [SUMAC_U32] = {&sumac_builtins_u32, SUMAC_U64, SUMAC_U64, SUMAC_F64, SUMAC_U32},
-    [SUMAC_U64] = {&sumac_builtins_u64, SUMAC_F64, SUMAC_U64, SUMAC_F64, SUMAC_U64},
-    [SUMAC_CF32] = {&sumac_builtins_cf32, SUMAC_CF64, SUMAC_CF32, SUMAC_F32, SUMAC_F32},
-    [SUMAC_CF64] = {&sumac_builtins_cf64, SUMAC_NO_TYPE, SUMAC_CF64, SUMAC_F64, SUMAC_F64},
+    [SUMAC_F16] = {SUMAC_F32, SUMAC_F32, SUMAC_F32, SUMAC_F16},
+    [SUMAC_BF16] = {SUMAC_F32, SUMAC_F32, SUMAC_F32, SUMAC_BF16},
+    [SUMAC_F32] = {SUMAC_F64, SUMAC_F32, SUMAC_F32, SUMAC_F32},
+    [SUMAC_F64] = {SUMAC_NO_TYPE, SUMAC_F64, SUMAC_F64, SUMAC_F64},
+    [SUMAC_I8] = {SUMAC_I32, SUMAC_I64, SUMAC_F64, SUMAC_U8},
+    [SUMAC_I16] = {SUMAC_I32, SUMAC_I64, SUMAC_F64, SUMAC_U16},
+    [SUMAC_I32] = {SUMAC_I64, SUMAC_I64, SUMAC_F64, SUMAC_U32},
+    [SUMAC_I64] = {SUMAC_F64, SUMAC_I64, SUMAC_F64, SUMAC_U64},
+    [SUMAC_U8] = {SUMAC_U32, SUMAC_U64, SUMAC_F64, SUMAC_U8},
+    [SUMAC_U16] = {SUMAC_U32, SUMAC_U64, SUMAC_F64, SUMAC_U16},
+    [SUMAC_U32] = {SUMAC_U64, SUMAC_U64, SUMAC_F64, SUMAC_U32},
+    [SUMAC_U64] = {SUMAC_F64, SUMAC_U64, SUMAC_F64, SUMAC_U64},
+    [SUMAC_CF32] = {SUMAC_CF64, SUMAC_CF32, SUMAC_F32, SUMAC_F32},
+    [SUMAC_CF64] = {SUMAC_NO_TYPE, SUMAC_CF64, SUMAC_F64, SUMAC_F64},
 };
-
-const sumac_op *sumac_builtin_kernels(int builtin, sumac_type type) {
-  const sumac_op *own = (*types[type].kernels)[builtin];
-  if (own || !sumac_is_integer(type) || sumac_is_signed(type))
-    return own;
-  return (*types[type - SUMAC_U8 + SUMAC_I8].kernels)[builtin];
-}
 
 const sumac_op *sumac_builtin_for_shapes(int builtin, sumac_type *type) {
   for (sumac_type next = *type; next != SUMAC_NO_TYPE; next = types[next].stand_in) {

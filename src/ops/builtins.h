@@ -10,11 +10,20 @@ extern sumac_kernel_table sumac_builtins_f16, sumac_builtins_bf16, sumac_builtin
     sumac_builtins_i64, sumac_builtins_u8, sumac_builtins_u16, sumac_builtins_u32,
     sumac_builtins_u64, sumac_builtins_cf32, sumac_builtins_cf64;
 
+extern sumac_kernel_table *const sumac_kernel_tables[SUMAC_CF64 + 1]; /* by type */
+
+extern const struct sumac_op sumac_handles[SUMAC_FIRST_PRIVATE_BUILTIN];
+
 /* Whether it stands for all the types of a built-in operator, as SUMAC_SUM does. */
 static inline bool sumac_is_handle(const sumac_op *op) { return op->input_type == SUMAC_NO_TYPE; }
 
 /* The kernels that read `type` as it is; NULL if there are none. */
-const sumac_op *sumac_builtin_kernels(int builtin, sumac_type type);
+static inline const sumac_op *sumac_builtin_kernels(int builtin, sumac_type type) {
+  const sumac_op *own = (*sumac_kernel_tables[type])[builtin];
+  if (own || !sumac_is_integer(type) || sumac_is_signed(type))
+    return own;
+  return (*sumac_kernel_tables[type - SUMAC_U8 + SUMAC_I8])[builtin];
+}
 
 /* The kernels for every shape: those of *type, or of the narrowest type that can stand in for it,
  * which then replaces *type. */

@@ -4,8 +4,13 @@
 
 #include "src/run/executors.h"
 
+extern _Atomic bool sumac_settings_are_good;
+sumac_status sumac_load_settings(void);
+
 /* Fails, on every call, if a variable has an unknown value or names an ISA that is not there. */
-sumac_status sumac_read_settings(void);
+static inline sumac_status sumac_read_settings(void) {
+  return sumac_settings_are_good ? SUMAC_OK : sumac_load_settings();
+}
 
 /* Valid after sumac_read_settings() has succeeded. */
 extern struct sumac_settings sumac_settings;

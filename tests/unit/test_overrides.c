@@ -122,7 +122,7 @@ static int check_operators(rng *r, enum sumac_isa isa, sumac_type type, struct s
     const sumac_op *op = sumac_builtin_kernels(builtin, type);
     if (!op || op->input_type != type)
       continue;
-    struct sumac_cpu_override override = sumac_cpu_override(isa, builtin, type);
+    struct sumac_cpu_override override = *sumac_cpu_override(isa, op);
     if (override.fold)
       check_fold(op, override.fold, run);
     if (override.fold_in_double)
