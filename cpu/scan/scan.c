@@ -237,7 +237,8 @@ static void run_heads(const void *context, int64_t window, void *room) {
   }
 }
 
-sumac_status sumac_cpu_scan(struct sumac_context *context, const struct sumac_task *task) {
+__attribute__((nonnull)) sumac_status sumac_cpu_scan(struct sumac_context *context,
+                                                     const struct sumac_task *task) {
   struct sumac_cpu_scratch *scratch = sumac_scratch_of(context);
   const struct sumac_plan *plan = &task->plan;
   const int64_t lines = plan->kept.count;
