@@ -31,6 +31,9 @@ if(SUMAC_OFFLOAD)
   sumac_add_kernels(bench-clause)
   # It needs Sumac's flags, and must not load Sumac.
   target_link_options(bench-clause PRIVATE LINKER:--as-needed)
+  bench_program(bench-clause-spin sides/clause.c harness/platform_openmp.c)
+  sumac_add_kernels(bench-clause-spin)
+  target_compile_definitions(bench-clause-spin PRIVATE BENCH_SPIN)
 endif()
 
 if(CMAKE_CROSSCOMPILING)

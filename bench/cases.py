@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 CPU_PEERS = ("simd", "simd-avx512", "openblas", "numpy")
+CLAUSES = ("clause", "clause-spin")
 
 FLOATS = ("f16", "bf16", "f32", "f64")
 INTEGERS = tuple(f"{sign}{bits}" for sign in "iu" for bits in (8, 16, 32, 64))
@@ -121,8 +122,8 @@ def gpu_flat(big: int) -> Iterator[Comparison]:
             "gpu/directive", Run("directive", largest), [Run("cub", largest)], 1.2
         )
         for case in f"{job}/{type_name}/2^10", largest:
-            yield against("gpu/clause", case, ["clause"])
-    for n, side in product(range(10, big + 1, 2), ("cub", "clause", "directive")):
+            yield from (against("gpu/clause", case, [side]) for side in CLAUSES)
+    for n, side in product(range(10, big + 1, 2), ("cub", *CLAUSES, "directive")):
         yield against("gpu/chart", f"sum/f32/2^{n}", [side])
 
 

@@ -1,7 +1,6 @@
-"""Reads and writes measurements, and shows them as a table and a chart."""
+"""Reads and writes measurements, and shows them as a table."""
 
 import csv
-import importlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,12 +11,6 @@ from cases import Comparison, Run
 
 CSV_COLUMNS = ("side", "case", "seconds", "bytes", "status")
 TABLE_COLUMNS = ("Case", "µs", "GB/s", "Against", "µs", "Ratio", "Target", "Result")
-CHART_SIDES = {
-    "gpu": "Sumac",
-    "cub": "CUB",
-    "directive": "Sumac, directive engine",
-    "clause": "OpenMP reduction clause",
-}
 
 
 class Measurement(NamedTuple):
@@ -177,49 +170,3 @@ def table(
     ]
     notes = [*sweep_summary(outcomes), f"Targets: {tally}.", *faults]
     return "\n".join([*layout(shown, markdown), "", *notes])
-
-
-def draw(comparisons: Sequence[Comparison], results: Results, path: Path) -> None:
-    """The f32 sum's bandwidth against its size, on the GPU."""
-    matplotlib = importlib.import_module("matplotlib")
-    matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "sumac"})
-    figure = importlib.import_module("matplotlib.figure").Figure(
-        (7, 4), layout="constrained"
-    )
-    axes = figure.subplots()
-    cases = dict.fromkeys(
-        each.own.case for each in comparisons if each.group == "gpu/chart"
-    )
-    for (side, label), style in zip(
-        CHART_SIDES.items(), ("o-", "x--", "s:", "^-."), strict=True
-    ):
-        runs = [Run(side, case) for case in cases]
-        points = [
-            results[run]
-            for run in runs
-            if run in results and is_sound(run, results[run])
-        ]
-        if points:
-            rates = [point.gigabytes_a_second for point in points]
-            axes.plot(
-                [point.size for point in points],
-                rates,
-                style,
-                label=label,
-                markersize=5,
-            )
-    axes.set_xscale("log", base=2)
-    ticks = {
-        12: "4 KiB",
-        16: "64 KiB",
-        20: "1 MiB",
-        24: "16 MiB",
-        28: "256 MiB",
-        32: "4 GiB",
-    }
-    axes.set_xticks([2**power for power in ticks], list(ticks.values()))
-    axes.set(xlabel="Size of the array", ylabel="GB/s", ylim=(0, None))
-    axes.set_title("Sum of f32 on the GPU: the whole call, with the result on the host")
-    axes.grid(alpha=0.3)
-    axes.legend()
-    figure.savefig(path, metadata={"Date": None})

@@ -16,6 +16,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import charts
 import report
 from cases import Run, comparisons
 from report import Measurement
@@ -57,6 +58,7 @@ SIDES = {
     "cub": Side("bench-cub", True),
     "directive": Side("bench-gpu", True, ON_DEVICE | {"SUMAC_ENGINE": "directive"}),
     "clause": Side("bench-clause", True, ON_DEVICE),
+    "clause-spin": Side("bench-clause-spin", True, ON_DEVICE),
     "torch": Side("torch", True),
     "cpu": Side("bench-cpu", False, ON_HOST | {"OMP_TARGET_OFFLOAD": "DISABLED"}),
     "simd": Side("bench-simd", False, ON_HOST),
@@ -166,9 +168,9 @@ def parse_arguments() -> argparse.Namespace:
     )
     add("--csv", type=Path, help="write every measurement here")
     add(
-        "--chart",
+        "--charts",
         type=Path,
-        help="draw the gpu/chart cases in this SVG file (needs matplotlib)",
+        help="draw the GPU's charts in this folder (needs matplotlib)",
     )
     add(
         "--rows",
@@ -225,8 +227,8 @@ def main() -> int:
         report.save(results, args.csv)
 
     print(report.table(chosen, results, args.rows, args.markdown))
-    if args.chart:
-        report.draw(everything, results, args.chart)
+    if args.charts:
+        charts.draw(everything, results, args.charts)
     return int(
         not all(report.is_sound(run, results[run]) for run in runs if run in results)
     )

@@ -1,8 +1,9 @@
 /* The plain reduction clause on the device. It has a process of its own, because Sumac changes how
- * a process waits for the GPU. */
+ * a process waits for the GPU. With BENCH_SPIN, it lets Sumac do that. */
 #include "bench.h"
 
 #include <math.h>
+#include <sumac/queue.h>
 
 #define ELEMENT float
 #define WIDE float
@@ -28,6 +29,10 @@
 bench_call bench_prepare(bench_case *c) {
   static const bench_call *const calls[SUMAC_CF64 + 1] = {
       [SUMAC_F32] = calls_f32, [SUMAC_F64] = calls_f64, [SUMAC_I32] = calls_i32};
+#ifdef BENCH_SPIN
+  if (sumac_device_check(bench_device()) != SUMAC_OK)
+    bench_fail(sumac_last_error());
+#endif
   bool known = bench_is_flat(c) && calls[c->type] && c->job->op <= SUMAC_BUILTIN_ARGMAX;
   return known ? calls[c->type][c->job->op] : NULL;
 }
