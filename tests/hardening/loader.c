@@ -33,5 +33,9 @@ int main(int argc, char **argv) {
     if (sum_f32(NULL, ones, N, &sum) != SUMAC_OK || sum != N || dlclose(library) != 0)
       return 2;
   }
+#ifdef FORKS_FIRST
+  /* LLVM's runtime abandons its parent's memory, which a leak check at the exit would report. */
+  _exit(0);
+#endif
   return 0;
 }

@@ -82,7 +82,9 @@ TEST(process_works_with_any_openmp_variables) {
   expect_probe_works("OMP_TARGET_OFFLOAD=MANDATORY CUDA_VISIBLE_DEVICES=", "everything");
   expect_probe_works("OMP_NUM_THREADS=1", "sum");
   expect_probe_works("OMP_NUM_THREADS=37 OMP_DYNAMIC=true", "sum");
+#ifndef __aarch64__ /* where the C library allows no stack so small */
   expect_probe_works("OMP_NUM_THREADS=3 OMP_STACKSIZE=64K", "sum");
+#endif
   assert_no_misses();
 }
 

@@ -183,7 +183,7 @@ static void calls_roots_and_shapes(void **state) {
   assert_disputed(odd ? sumac_mpi_merge(SUMAC_MAX, SUMAC_F64, out, 1, NULL, WORLD)
                       : sumac_mpi_allreduce(queue, SUMAC_MAX, x, one, NULL, WORLD),
                   "which call");
-  assert_disputed(sumac_mpi_merge(odd ? SUMAC_MIN : SUMAC_MAX, SUMAC_F64, out, 6, NULL, WORLD),
+  assert_disputed(sumac_mpi_merge(odd ? SUMAC_MIN : SUMAC_MAX, SUMAC_F64, out, 3, NULL, WORLD),
                   "operator");
   assert_disputed(sumac_mpi_reduce(queue, SUMAC_SUM, x, one, NULL, odd, WORLD), "root");
   const sumac_view results = odd ? SUMAC_ARRAY(out, 2, 3) : SUMAC_ARRAY(out, 3, 2);
