@@ -1,6 +1,5 @@
 /* Choosing an operator's CPU kernels. */
-#ifndef SUMAC_CPU_BIND_H
-#define SUMAC_CPU_BIND_H
+#pragma once
 
 #include "src/core/operator.h"
 
@@ -11,5 +10,3 @@ bool sumac_cpu_has(enum sumac_isa isa);
 
 /* As the table's `bind`: the generic kernels, then any overrides. */
 void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa, bool in_double);
-
-#endif

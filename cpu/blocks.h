@@ -1,7 +1,6 @@
 /* Between a task's arrays and the kernels, which read and write only adjacent elements of their own
  * types. Anything else passes through small buffers that stay in the first-level cache. */
-#ifndef SUMAC_CPU_BLOCKS_H
-#define SUMAC_CPU_BLOCKS_H
+#pragma once
 
 #include "src/core/task.h"
 
@@ -46,5 +45,3 @@ int64_t sumac_cost(const struct sumac_task *task, int64_t elements);
 
 /* Zeros, for fold_columns when no column has an index of its own. */
 extern const int64_t sumac_same_index[SUMAC_BLOCK_BYTES / 4];
-
-#endif

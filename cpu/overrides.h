@@ -1,6 +1,5 @@
 /* Hand-written kernels: a sparse table above the templates' complete one. */
-#ifndef SUMAC_CPU_OVERRIDES_H
-#define SUMAC_CPU_OVERRIDES_H
+#pragma once
 
 #include <sumac/detail/descriptor.h>
 
@@ -44,5 +43,3 @@ static inline sumac_fold_kernel *sumac_cpu_fold_kernel(const sumac_op *op, enum 
     return override->fold_in_double;
   return override->fold ? override->fold : op->cpu[isa]->fold;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The CPU executor's working memory. */
-#ifndef SUMAC_CPU_SCRATCH_H
-#define SUMAC_CPU_SCRATCH_H
+#pragma once
 
 #include "src/core/buffer.h"
 
@@ -23,5 +22,3 @@ static inline void *sumac_room_of(struct sumac_cpu_scratch *scratch, int thread)
   return thread == 0 ? scratch->first_room
                      : (char *)scratch->other_rooms.data + (size_t)(thread - 1) * SUMAC_ROOM_BYTES;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* When the CPU executor uses threads. Results never depend on the answer. */
-#ifndef SUMAC_CPU_THREADS_H
-#define SUMAC_CPU_THREADS_H
+#pragma once
 
 #include "cpu/scratch.h"
 
@@ -16,5 +15,3 @@ int sumac_cpu_threads(struct sumac_cpu_scratch *scratch, int64_t jobs, int64_t b
  * a body that needs no room. */
 void sumac_cpu_for(struct sumac_cpu_scratch *scratch, int64_t jobs, int64_t bytes,
                    sumac_loop_body *body, const void *context);
-
-#endif

@@ -1,7 +1,6 @@
 /* Every number by which the CPU executor is tuned. Those that cut work decide the order of a float
  * sum, so they follow the shape alone and never the machine. */
-#ifndef SUMAC_CPU_TUNING_H
-#define SUMAC_CPU_TUNING_H
+#pragma once
 
 /* What a thread must read to repay the cost of starting a parallel region. */
 enum { BYTES_PER_THREAD = 512 << 10 };
@@ -57,5 +56,3 @@ enum {
 };
 
 enum { SELECT_LEAST_CHUNK = 1 << 15, COPY_JOB_ELEMENTS = 1 << 15 };
-
-#endif

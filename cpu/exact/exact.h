@@ -1,6 +1,5 @@
 /* Exact sums of adjacent elements on one CPU core. */
-#ifndef SUMAC_CPU_EXACT_EXACT_H
-#define SUMAC_CPU_EXACT_EXACT_H
+#pragma once
 
 #include <sumac/exact.h>
 
@@ -9,5 +8,3 @@
  * sumac_isa that this CPU has. The floating-point mode is the default. */
 void sumac_cpu_exact_add(int isa, sumac_exact *sum, sumac_type type, int factors, int absolute,
                          const void *const input[3], int64_t n);
-
-#endif

@@ -1,11 +1,8 @@
 /* The host's side of the exact operators. */
-#ifndef SUMAC_CPU_EXACT_OPERATOR_H
-#define SUMAC_CPU_EXACT_OPERATOR_H
+#pragma once
 
 #include "src/core/operator.h"
 
 /* Fills in the functions that an exact operator's descriptor leaves to the library. They round to
  * bound->op.result_type. */
 void sumac_cpu_bind_exact(struct sumac_operator *bound, enum sumac_isa isa);
-
-#endif

@@ -1,6 +1,5 @@
 /* What cpu/exact/exact.c shares with the exact kernels of each ISA. */
-#ifndef SUMAC_CPU_EXACT_TERMS_H
-#define SUMAC_CPU_EXACT_TERMS_H
+#pragma once
 
 #include <sumac/types.h>
 
@@ -21,5 +20,3 @@ sumac_exact_kernel sumac_cpu_exact_portable;
 sumac_exact_kernel sumac_cpu_exact_avx2;
 sumac_exact_kernel sumac_cpu_exact_avx512;
 sumac_exact_kernel sumac_cpu_exact_neon;
-
-#endif

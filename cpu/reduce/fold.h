@@ -1,6 +1,5 @@
 /* Folding a stretch of the reduced space on one core. */
-#ifndef SUMAC_CPU_REDUCE_FOLD_H
-#define SUMAC_CPU_REDUCE_FOLD_H
+#pragma once
 
 #include "cpu/blocks.h"
 #include "cpu/scratch.h"
@@ -35,5 +34,3 @@ void sumac_fold_each_along(const struct sumac_task *task, struct sumac_cursor st
 void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
                        int64_t begin, int64_t end, void *accumulators,
                        struct sumac_fold_room *room);
-
-#endif

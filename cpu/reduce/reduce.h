@@ -1,9 +1,6 @@
 /* Reductions on the CPU. */
-#ifndef SUMAC_CPU_REDUCE_REDUCE_H
-#define SUMAC_CPU_REDUCE_REDUCE_H
+#pragma once
 
 #include "src/core/executor.h"
 
 sumac_starter sumac_cpu_reduce, sumac_cpu_finish;
-
-#endif

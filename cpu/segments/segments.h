@@ -1,8 +1,7 @@
 /* Dealing segments to threads, for reductions and scans. A job takes the segments that start in
  * one window of a line that counts both elements and segments. A huge segment is left for later,
  * when all the threads share it. */
-#ifndef SUMAC_CPU_SEGMENTS_SEGMENTS_H
-#define SUMAC_CPU_SEGMENTS_SEGMENTS_H
+#pragma once
 
 #include "src/core/executor.h"
 
@@ -19,5 +18,3 @@ int64_t sumac_next_huge_segment(const struct sumac_task *task, int64_t segment);
 /* The task of one segment alone, without offsets. */
 void sumac_isolate_segment(const struct sumac_task *task, int64_t segment,
                            struct sumac_task *alone);
-
-#endif

@@ -1,6 +1,5 @@
 /* The vector loops of selection, which masked reductions use too. */
-#ifndef SUMAC_CPU_SELECT_KERNELS_H
-#define SUMAC_CPU_SELECT_KERNELS_H
+#pragma once
 
 #include <sumac/detail/descriptor.h>
 
@@ -28,5 +27,3 @@ struct sumac_select_kernels {
 };
 
 const struct sumac_select_kernels *sumac_cpu_select_kernels(enum sumac_isa isa);
-
-#endif

@@ -19,10 +19,7 @@ SELECT_TARGET SUMAC_INLINE void SELECT_(mark_words)(uint64_t *words, int count, 
     const char *right = other ? other + word * 64 * size : (const char *)zeros;
     uint8_t differ[64];
     for (int i = 0; i < 64; i++)
-      differ[i] =
-          sumac_read_unsigned(left + i * size, size) != sumac_read_unsigned(right + i * size, size)
-              ? 0xff
-              : 0;
+      differ[i] = sumac_read_bits(left, i, size) != sumac_read_bits(right, i, size) ? 0xff : 0;
     words[word] = SELECT_(top_bits)(differ);
   }
 }
@@ -37,10 +34,8 @@ SELECT_TARGET SUMAC_INLINE void SELECT_(mark_sized)(struct sumac_marks *marks,
     uint64_t bits = 0;
     SUMAC_ROLLED
     for (int64_t i = word * 64; i < sumac_lesser(count, word * 64 + 64); i++) {
-      const uint64_t unset =
-          other.data ? sumac_read_unsigned(other.data + i * other.step * size, size) : 0;
-      bits |= (uint64_t)(sumac_read_unsigned(mask.data + i * mask.step * size, size) != unset)
-              << (i & 63);
+      const uint64_t unset = other.data ? sumac_read_bits(other.data, i * other.step, size) : 0;
+      bits |= (uint64_t)(sumac_read_bits(mask.data, i * mask.step, size) != unset) << (i & 63);
     }
     marks->words[word] = bits;
   }

@@ -13,7 +13,7 @@
 /* Names for the element type in hand. */
 #define T_(name) SUMAC_TYPED(name)
 #define OP_(op, suffix) SUMAC_SIBLING(sumac_##op, suffix)
-#define ELEMENT SUMAC_ELEMENT(type)
+#define ELEMENT SUMAC_ELEMENT_TYPE
 #define VECTOR T_(vector)
 #define LANES (VECTOR_BYTES / (int)sizeof(ELEMENT))
 #define EACH_LANE SUMAC_PASTE(EACH_LANE, SUMAC_ELEMENT_BITS)

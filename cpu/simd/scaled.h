@@ -1,6 +1,5 @@
 /* Vectors of doubles whose powers of two are kept apart, as in <sumac/detail/ops/scaled.h>. */
-#ifndef SUMAC_CPU_SIMD_SCALED_H
-#define SUMAC_CPU_SIMD_SCALED_H
+#pragma once
 
 /* Real numbers leave `im` alone. */
 struct factors {
@@ -34,5 +33,3 @@ VECTOR_INLINE struct factors multiply_lanes(struct factors a, struct factors b, 
   return (struct factors){fused_f64(a.re, b.re, -(a.im * b.im)),
                           fused_f64(a.re, b.im, a.im * b.re)};
 }
-
-#endif

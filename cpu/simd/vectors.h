@@ -1,7 +1,6 @@
 /* Vectors of the width in hand, and what GNU C's own operators can do with them. The includer
  * defines VECTOR_BYTES and VECTOR_TARGET, the functions' target attribute. */
-#ifndef SUMAC_CPU_SIMD_VECTORS_H
-#define SUMAC_CPU_SIMD_VECTORS_H
+#pragma once
 
 #include <string.h>
 #include <sumac/detail/descriptor.h>
@@ -141,5 +140,3 @@ SUMAC_INLINE int64_t at_most(int64_t limit, int64_t count) { return count < limi
 VECTOR_INLINE vector_u64 choose(vector_u64 mask, vector_u64 set, vector_u64 clear) {
   return (mask & set) | (~mask & clear);
 }
-
-#endif

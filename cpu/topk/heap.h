@@ -1,6 +1,5 @@
 /* The best k entries so far, as a heap with the worst of them on top. */
-#ifndef SUMAC_CPU_TOPK_HEAP_H
-#define SUMAC_CPU_TOPK_HEAP_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -59,5 +58,3 @@ static inline void heap_sort(struct heap *heap) {
     heap_replace_worst(heap->entries, last, moved);
   }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The vector loops of top-k. Keys have 32 bits unless the elements have 64. */
-#ifndef SUMAC_CPU_TOPK_SEARCH_H
-#define SUMAC_CPU_TOPK_SEARCH_H
+#pragma once
 
 #include "src/core/convert.h"
 #include "src/core/topk.h"
@@ -35,5 +34,3 @@ SUMAC_INLINE uint64_t sumac_key_at(const struct sumac_key_order *order, const vo
   const uint64_t key = sumac_key64(order, sumac_read_bits(x, at, size), size, order->infinity);
   return size == 8 ? key : key >> 32;
 }
-
-#endif

@@ -62,14 +62,14 @@
 #if SUMAC_EXPRESSION_RANK == 1
 SUMAC_INLINE sumac_status SUMAC_INSTANCE(reduce)(sumac_queue *q, int64_t n,
                                                  const SUMAC_INSTANCE(parameters) * arguments,
-                                                 SUMAC_OPERATOR(result) * result) {
+                                                 SUMAC_RESULT *result) {
   const int64_t *starts = NULL;
   const int64_t *extents = &n;
 #else
 SUMAC_INLINE sumac_status SUMAC_INSTANCE(reduce)(sumac_queue *q, const int64_t *starts,
                                                  const int64_t *extents,
                                                  const SUMAC_INSTANCE(parameters) * arguments,
-                                                 SUMAC_OPERATOR(result) * result) {
+                                                 SUMAC_RESULT *result) {
 #endif
   sumac_options options = {.size = sizeof options, .arguments = arguments};
   for (int axis = 0; starts && axis < SUMAC_EXPRESSION_RANK; axis++)

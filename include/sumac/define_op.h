@@ -65,7 +65,7 @@
  *   SUMAC_OP_EXACT    it has NAME_absorb() and NAME_flush() in place of lift and finish */
 #ifndef SUMAC_OP_BUILTIN
 #define SUMAC_OP_BUILTIN 0
-#define SUMAC_OP_TYPE SUMAC_TYPE_OF((SUMAC_OPERATOR(input) *)0)
+#define SUMAC_OP_TYPE SUMAC_TYPE_OF((SUMAC_INPUT *)0)
 #endif
 
 #define SUMAC_INSTANCE_NAME SUMAC_OP_NAME
@@ -86,18 +86,18 @@ _Static_assert((SUMAC_OP_SHAPES) >= 0 && (SUMAC_OP_SHAPES) < 2 * SUMAC_SHAPE_COM
 #endif
 #include <sumac/detail/kernels.h>
 
-SUMAC_INLINE sumac_status SUMAC_OPERATOR(reduce)(sumac_queue *q, const SUMAC_OPERATOR(input) * x,
+SUMAC_INLINE sumac_status SUMAC_OPERATOR(reduce)(sumac_queue *q, const SUMAC_INPUT *x,
 #if SUMAC_OP_INPUTS > 1
-                                                 const SUMAC_OPERATOR(input) * y,
+                                                 const SUMAC_INPUT *y,
 #endif
 #if SUMAC_OP_INPUTS > 2
-                                                 const SUMAC_OPERATOR(input) * z,
+                                                 const SUMAC_INPUT *z,
 #endif
                                                  int64_t n,
 #ifdef SUMAC_OP_ARGUMENTS
                                                  const SUMAC_OPERATOR(arguments) * arguments,
 #endif
-                                                 SUMAC_OPERATOR(result) * result) {
+                                                 SUMAC_RESULT *result) {
   /* Given to a helper's const pointer, the result would draw a warning that it is uninitialised. */
   const sumac_view out = {
       .data = result, .type = SUMAC_TYPE_OF(result), .memory = SUMAC_MEMORY_HOST};

@@ -34,7 +34,6 @@ SUMAC_INLINE void copy_kernel(const struct sumac_launch *launch) {
 #endif
 
 #define SUMAC_KERNEL copy_kernel
-#define SUMAC_LAUNCHER launch_copy
 #include <sumac/detail/offload/launcher.h>
 
 sumac_status sumac_offload_copy(struct sumac_context *context, const struct sumac_task *task) {
@@ -49,5 +48,5 @@ sumac_status sumac_offload_copy(struct sumac_context *context, const struct suma
       sumac_device_constant(device, &layout, sizeof layout, &launch.arguments);
   const int64_t teams = sumac_lesser(sumac_pieces(layout.space.count, SUMAC_TEAM_THREADS),
                                      (int64_t)device->multiprocessors * device->tuning.fold_teams);
-  return status ? status : sumac_launch_teams(device, launch_copy, teams, 0, &launch);
+  return status ? status : sumac_launch_teams(device, copy_kernel_launch, teams, 0, &launch);
 }

@@ -1,7 +1,6 @@
 /* Switching stacks within a thread. swapcontext() makes a system call each time, so it serves only
  * the processors that have no switch here. For emulation.c alone: it defines symbols. */
-#ifndef SUMAC_OFFLOAD_EMULATION_FIBER_H
-#define SUMAC_OFFLOAD_EMULATION_FIBER_H
+#pragma once
 
 #include <stddef.h>
 #include <string.h>
@@ -111,5 +110,3 @@ static inline void fiber_switch(struct fiber *from, struct fiber *to) {
   sumac_swap_registers(&from->registers, &to->registers);
   fiber_arrive(from, fake_stack);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What the driver tells the kernels of a shared pass, and how a warp folds one chunk. */
-#ifndef SUMAC_OFFLOAD_PASS_CHUNK_H
-#define SUMAC_OFFLOAD_PASS_CHUNK_H
+#pragma once
 
 #include "offload/runtime/launch.h"
 #include <sumac/detail/offload/grid.h>
@@ -91,7 +90,7 @@ SUMAC_INLINE void read_bits(const struct pass_layout *layout, const struct chunk
   }
   SUMAC_UNROLL
   for (int k = 0; k < ITEMS; k++, next += step)
-    bits[k] = whole || chunk->kept >> k & 1 ? sumac_read_unsigned(next, size) : 0;
+    bits[k] = whole || chunk->kept >> k & 1 ? sumac_read_bits(next, 0, size) : 0;
 }
 
 SUMAC_INLINE double number_of(uint64_t bits, struct variant variant) {
@@ -219,6 +218,4 @@ SUMAC_INLINE uint32_t read_mask(const struct pass_layout *layout, const struct c
     kept |= (uint32_t)(bits[k] != 0) << k;
   return kept;
 }
-#endif
-
 #endif

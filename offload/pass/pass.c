@@ -150,16 +150,12 @@ SUMAC_INLINE void f64_patches(const struct sumac_launch *launch) {
 #endif
 
 #define SUMAC_KERNEL f32_rows
-#define SUMAC_LAUNCHER launch_f32_rows
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL f32_patches
-#define SUMAC_LAUNCHER launch_f32_patches
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL f64_rows
-#define SUMAC_LAUNCHER launch_f64_rows
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL f64_patches
-#define SUMAC_LAUNCHER launch_f64_patches
 #include <sumac/detail/offload/launcher.h>
 
 static struct form form_of(const struct sumac_pass_term *term) {
@@ -250,8 +246,8 @@ sumac_status sumac_offload_pass(struct sumac_context *context, const struct suma
                    (int64_t)device->multiprocessors * sumac_pieces(device->tuning.fold_teams, 2));
   const struct sumac_grid grid =
       sumac_grid_of(device, teams, SUMAC_TEAM_HEADER_BYTES + SUMAC_TEAM_THREADS * sizeof(double));
-  static sumac_launcher *const launchers[2][2] = {{launch_f32_patches, launch_f32_rows},
-                                                  {launch_f64_patches, launch_f64_rows}};
+  static sumac_launcher *const launchers[2][2] = {{f32_patches_launch, f32_rows_launch},
+                                                  {f64_patches_launch, f64_rows_launch}};
   status = launchers[pass->type == SUMAC_F64][has_long_rows(task, lanes)](&grid, &launch);
   return sumac_expect_reply(device, status, task->pass.results, 0,
                             (size_t)pass->term_count * sizeof(double));

@@ -1,9 +1,6 @@
 /* A shared pass on a device. */
-#ifndef SUMAC_OFFLOAD_PASS_PASS_H
-#define SUMAC_OFFLOAD_PASS_PASS_H
+#pragma once
 
 #include "offload/runtime/launch.h"
 
 sumac_starter sumac_offload_pass;
-
-#endif

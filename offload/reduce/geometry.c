@@ -7,10 +7,7 @@ _Static_assert(1 << TEAM_LOG == SUMAC_TEAM_THREADS, "TEAM_LOG is out of date");
 
 /* The least logarithm within low .. high whose power of two covers `count`. */
 static int covering_log(int64_t count, int low, int high) {
-  int log = low;
-  while (log < high && (int64_t)1 << log < count)
-    log++;
-  return log;
+  return (int)sumac_greater(low, sumac_lesser(sumac_log_above(count), high));
 }
 
 /* Slots of team memory in which the members of each output meet. */

@@ -1,6 +1,5 @@
 /* Dealing a plan to the threads of the fold kernel. */
-#ifndef SUMAC_OFFLOAD_REDUCE_GEOMETRY_H
-#define SUMAC_OFFLOAD_REDUCE_GEOMETRY_H
+#pragma once
 
 #include "offload/runtime/launch.h"
 
@@ -11,5 +10,3 @@ void sumac_make_geometry(const struct sumac_device *device, const struct sumac_t
 /* Runs the fold kernel. */
 sumac_status sumac_launch_fold(struct sumac_device *device, const struct sumac_task *task,
                                struct sumac_launch *launch);
-
-#endif

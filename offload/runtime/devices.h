@@ -1,7 +1,6 @@
 /* The devices that OpenMP offers, and whose memory an address is. These are entries of the
  * executor's table, which describes them. */
-#ifndef SUMAC_OFFLOAD_RUNTIME_DEVICES_H
-#define SUMAC_OFFLOAD_RUNTIME_DEVICES_H
+#pragma once
 
 #include "offload/runtime/vendor.h"
 #include "src/core/executor.h"
@@ -19,5 +18,3 @@ sumac_status sumac_locate_address(const char *name, struct sumac_address *at, in
 
 /* Of a checked device. */
 const struct sumac_gpu *sumac_gpu_of(int device);
-
-#endif

@@ -1,8 +1,12 @@
 /* From a task to a kernel's parameters. */
-#ifndef SUMAC_OFFLOAD_RUNTIME_LAUNCH_H
-#define SUMAC_OFFLOAD_RUNTIME_LAUNCH_H
+#pragma once
 
 #include "offload/runtime/scratch.h"
+
+/* The logarithm of the least power of two that is not below n. */
+static inline int sumac_log_above(int64_t n) {
+  return n > 1 ? 64 - __builtin_clzll((uint64_t)n - 1) : 0;
+}
 
 static inline struct sumac_grid sumac_grid_of(const struct sumac_device *device, int64_t teams,
                                               int team_bytes) {
@@ -30,5 +34,3 @@ sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_t
 /* Copies just the axes that a space has into a zeroed one, so that equal spaces have equal bytes.
  */
 void sumac_copy_space(struct sumac_space *to, const struct sumac_space *from);
-
-#endif

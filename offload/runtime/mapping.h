@@ -1,6 +1,5 @@
 /* Whether OpenMP has mapped a view's memory to a device. */
-#ifndef SUMAC_OFFLOAD_RUNTIME_MAPPING_H
-#define SUMAC_OFFLOAD_RUNTIME_MAPPING_H
+#pragma once
 
 #include "src/core/port.h"
 
@@ -8,5 +7,3 @@
  * the device's copy if there is one, and refuses a view that is only partly mapped. */
 sumac_status sumac_follow_mapping(const char *name, const sumac_view *view, int64_t low,
                                   int64_t high, int device, struct sumac_address *at);
-
-#endif

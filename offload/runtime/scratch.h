@@ -1,6 +1,5 @@
 /* A context on a device: its scratch, and the replies that it owes the host. */
-#ifndef SUMAC_OFFLOAD_RUNTIME_SCRATCH_H
-#define SUMAC_OFFLOAD_RUNTIME_SCRATCH_H
+#pragma once
 
 #include "offload/runtime/tuning.h"
 #include "src/core/executor.h"
@@ -70,5 +69,3 @@ static inline int64_t sumac_most_nodes(int64_t size) {
 
 /* The flags that carry a fresh epoch, for one launch that publishes nodes. */
 sumac_status sumac_device_next_epoch(struct sumac_device *device, int64_t *flags);
-
-#endif

@@ -1,6 +1,5 @@
 /* Every number by which kernels are sized, for each architecture. tuning.c has the values. */
-#ifndef SUMAC_OFFLOAD_RUNTIME_TUNING_H
-#define SUMAC_OFFLOAD_RUNTIME_TUNING_H
+#pragma once
 
 struct sumac_tuning {
   const char *architecture; /* a prefix of its name */
@@ -34,5 +33,3 @@ struct sumac_tuning {
 };
 
 struct sumac_tuning sumac_tuning_of(const char *architecture);
-
-#endif

@@ -1,7 +1,6 @@
 /* What OpenMP cannot tell, asked of a vendor's driver. The library links none of them: it uses the
  * one that libomptarget has loaded. */
-#ifndef SUMAC_OFFLOAD_RUNTIME_VENDOR_H
-#define SUMAC_OFFLOAD_RUNTIME_VENDOR_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -32,5 +31,3 @@ bool sumac_lists_architecture(const char *list, const char *architecture);
 /* One GPU that OpenMP does not offer. `otherwise` is the likely cause if it is a built one. */
 void sumac_explain_gpu(FILE *text, const struct sumac_gpu *gpu, const char *architectures,
                        const char *otherwise);
-
-#endif

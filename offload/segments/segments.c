@@ -62,11 +62,9 @@ SUMAC_INLINE void blame_kernel(const struct sumac_launch *launch) {
 #endif
 
 #define SUMAC_KERNEL deal_kernel
-#define SUMAC_LAUNCHER launch_deal
 #include <sumac/detail/offload/launcher.h>
 
 #define SUMAC_KERNEL blame_kernel
-#define SUMAC_LAUNCHER launch_blame
 #include <sumac/detail/offload/launcher.h>
 
 static sumac_status deal(struct sumac_device *device, const struct sumac_task *task, int64_t warps,
@@ -76,11 +74,11 @@ static sumac_status deal(struct sumac_device *device, const struct sumac_task *t
       sumac_pieces(sumac_greater(task->plan.kept.count, warps) + 1, SUMAC_TEAM_THREADS),
       (int64_t)device->multiprocessors * device->tuning.fold_teams);
   *reply = 0;
-  sumac_status status = sumac_launch_teams(device, launch_deal, teams, 0, launch);
+  sumac_status status = sumac_launch_teams(device, deal_kernel_launch, teams, 0, launch);
   if (status || !*reply)
     return status;
   const int team_bytes = SUMAC_TEAM_HEADER_BYTES + SUMAC_TEAM_THREADS * sizeof *reply;
-  status = sumac_launch_teams(device, launch_blame, 1, team_bytes, launch);
+  status = sumac_launch_teams(device, blame_kernel_launch, 1, team_bytes, launch);
   return status ? status : sumac_refuse_offset(task, *reply);
 }
 

@@ -1,10 +1,7 @@
 /* Segmented reductions on a device. */
-#ifndef SUMAC_OFFLOAD_SEGMENTS_SEGMENTS_H
-#define SUMAC_OFFLOAD_SEGMENTS_SEGMENTS_H
+#pragma once
 
 #include "offload/runtime/launch.h"
 
 /* For SUMAC_CHECK_OFFSETS too. */
 sumac_starter sumac_offload_segments;
-
-#endif

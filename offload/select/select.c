@@ -49,10 +49,6 @@ _Static_assert((SUMAC_SCAN_LEVELS + SUMAC_MAX_TEAM_WARPS) * sizeof(tally_stretch
                    LOOK_BACK_BYTES,
                "the look-back must not reach the lists");
 
-SUMAC_INLINE uint64_t read_sized(const void *array, int64_t offset, int size) {
-  return sumac_read_unsigned((const char *)array + offset * size, size);
-}
-
 SUMAC_INLINE struct sumac_cursor locate(const struct select_layout *layout, int position,
                                         bool is_line) {
   const struct sumac_cursor step = layout->space.axes[0].step;
@@ -94,8 +90,8 @@ SUMAC_INLINE uint32_t mark_in_rounds(const struct sumac_launch *launch, int begi
       const int position = begin + (round + k) * lanes + lane;
       const bool valid = position >= 0 && position < count;
       const struct sumac_cursor cursor = locate(launch->arguments, valid ? position : 0, is_line);
-      const uint64_t own = read_sized(launch->mask, cursor.at[SUMAC_MASK], size);
-      const uint64_t unset = other ? read_sized(other, cursor.at[SUMAC_Y], size) : 0;
+      const uint64_t own = sumac_read_bits(launch->mask, cursor.at[SUMAC_MASK], size);
+      const uint64_t unset = other ? sumac_read_bits(other, cursor.at[SUMAC_Y], size) : 0;
       differences[k] = valid ? own ^ unset : 0;
     }
     SUMAC_UNROLL
@@ -146,7 +142,7 @@ SUMAC_INLINE void copy_line(const struct sumac_launch *launch, struct chosen cho
     SUMAC_UNROLL
     for (int k = 0; k < batch; k++) {
       const int i = first + k * lanes < chosen.count ? first + k * lanes : first;
-      held[k] = read_sized(from, chosen.list[i] * from_step, size);
+      held[k] = sumac_read_bits(from, chosen.list[i] * from_step, size);
     }
     SUMAC_UNROLL
     for (int k = 0; k < batch; k++, to += lanes * to_step)
@@ -167,7 +163,7 @@ SUMAC_INLINE void copy_any(const struct sumac_launch *launch, struct chosen chos
     const int64_t from = locate(layout, chosen.begin + chosen.list[element], false).at[SUMAC_X];
     const int64_t to = (chosen.rank + element) * layout->value_step;
     sumac_write_integer((char *)launch->out + (to * units + part) * unit, unit,
-                        read_sized(launch->input[SUMAC_X], from * units + part, unit));
+                        sumac_read_bits(launch->input[SUMAC_X], from * units + part, unit));
   }
 }
 
@@ -231,10 +227,8 @@ SUMAC_INLINE void general_kernel(const struct sumac_launch *launch) {
 #endif
 
 #define SUMAC_KERNEL dense_kernel
-#define SUMAC_LAUNCHER launch_dense_select
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL general_kernel
-#define SUMAC_LAUNCHER launch_select
 #include <sumac/detail/offload/launcher.h>
 
 static void describe(const struct sumac_task *task, const struct sumac_launch *launch,
@@ -284,7 +278,7 @@ sumac_status sumac_offload_select(struct sumac_context *context, const struct su
   const bool adjacent =
       layout.units == 1 && layout.space.axes[0].step.at[SUMAC_X] == 1 && layout.value_step == 1;
   const bool dense = layout.dense_mask && (!launch.out || adjacent);
-  status = sumac_launch_teams(device, dense ? launch_dense_select : launch_select, tiles,
+  status = sumac_launch_teams(device, dense ? dense_kernel_launch : general_kernel_launch, tiles,
                               TEAM_BYTES, &launch);
   return sumac_expect_reply(device, status, task->selected, 0, sizeof *task->selected);
 }

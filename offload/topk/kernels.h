@@ -208,28 +208,24 @@ SUMAC_INLINE void sift_kernel(const struct sumac_launch *launch) {
 #endif
 
 #define SUMAC_KERNEL warp_lines_kernel
-#define SUMAC_LAUNCHER launch_warp_lines
 #include <sumac/detail/offload/launcher.h>
 
 #define SUMAC_KERNEL team_lines_kernel
-#define SUMAC_LAUNCHER launch_team_lines
 #include <sumac/detail/offload/launcher.h>
 
 #define SUMAC_KERNEL rank_groups_kernel
-#define SUMAC_LAUNCHER launch_rank_groups
 #include <sumac/detail/offload/launcher.h>
 
 #define SUMAC_KERNEL choose_groups_kernel
-#define SUMAC_LAUNCHER launch_choose_groups
 #include <sumac/detail/offload/launcher.h>
 
 #define SUMAC_KERNEL sift_kernel
-#define SUMAC_LAUNCHER launch_sift
 #include <sumac/detail/offload/launcher.h>
 
 const struct sumac_topk_kernels *TOPK_KERNELS(void) {
   static const struct sumac_topk_kernels kernels = {
-      2 * TOPK_KEY_BITS / 8, TOPK_PLAIN ? 4 : 3,   launch_warp_lines, launch_team_lines,
-      launch_rank_groups,    launch_choose_groups, launch_sift};
+      2 * TOPK_KEY_BITS / 8,    TOPK_PLAIN ? 4 : 3,        warp_lines_kernel_launch,
+      team_lines_kernel_launch, rank_groups_kernel_launch, choose_groups_kernel_launch,
+      sift_kernel_launch};
   return &kernels;
 }

@@ -8,8 +8,7 @@
  *
  * Part of a warp, or a team, does all that for one line, with a thread to a group. A line
  * that many teams share takes three kernels, which meet in a sumac_topk_meeting. */
-#ifndef SUMAC_OFFLOAD_TOPK_LAYOUT_H
-#define SUMAC_OFFLOAD_TOPK_LAYOUT_H
+#pragma once
 
 #include "src/core/task.h"
 
@@ -81,5 +80,3 @@ const struct sumac_topk_kernels *sumac_topk_plain32(void);
 const struct sumac_topk_kernels *sumac_topk_plain64(void);
 const struct sumac_topk_kernels *sumac_topk_general32(void);
 const struct sumac_topk_kernels *sumac_topk_general64(void);
-
-#endif

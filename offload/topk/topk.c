@@ -13,14 +13,6 @@ struct call {
   struct sumac_launch launch;
 };
 
-/* The logarithm of the least power of two that is not below n. */
-static int log_above(int64_t n) {
-  int log = 0;
-  while (n > INT64_C(1) << log)
-    log++;
-  return log;
-}
-
 /* Sets the periods of the reduced axes, and gives the highest index less the lowest. */
 static int64_t describe_indices(struct sumac_topk_layout *layout) {
   const struct sumac_space *space = &layout->reduced;
@@ -59,7 +51,7 @@ static void describe(struct call *call, const struct sumac_task *task) {
   else
     call->kernels = is_narrow ? sumac_topk_general32() : sumac_topk_general64();
   if (is_plain && step[SUMAC_X] == 1)
-    layout->items_log = log_above(SUMAC_VECTOR_BYTES / size);
+    layout->items_log = sumac_log_above(SUMAC_VECTOR_BYTES / size);
 
   call->launch = (struct sumac_launch){.input = {sumac_origin_of(task, SUMAC_X)},
                                        .mask = sumac_origin_of(task, SUMAC_MASK),
@@ -98,14 +90,15 @@ static int64_t resident_teams(const struct call *call) {
 static void choose_threads(struct call *call) {
   struct sumac_topk_layout *layout = &call->layout;
   const int64_t length = layout->reduced.count, k = layout->k;
-  const int warp_log = log_above(call->device->tuning.warp_size);
-  const int holds_line = log_above(sumac_pieces(length, SUMAC_TOPK_ROOM));
+  const int warp_log = sumac_log_above(call->device->tuning.warp_size);
+  const int holds_line = sumac_log_above(sumac_pieces(length, SUMAC_TOPK_ROOM));
   layout->sifts_all = length <= SUMAC_TOPK_TEAM_ROOM && length <= 4 * sumac_greater(k, 2);
   int log = holds_line;
   if (!layout->sifts_all) {
 
-    log = (int)sumac_greater(log_above(2 * k),
-                             log_above(length / call->device->tuning.top_k.elements_per_thread));
+    log = (int)sumac_greater(
+        sumac_log_above(2 * k),
+        sumac_log_above(length / call->device->tuning.top_k.elements_per_thread));
     if (log > warp_log && k <= call->device->tuning.warp_size &&
         length <= call->device->tuning.top_k.longest_for_warp)
       log = warp_log;
@@ -136,7 +129,7 @@ static bool share_lines(struct call *call, int64_t lines) {
                    layout->reduced.count /
                        (SUMAC_TEAM_THREADS * call->device->tuning.top_k.elements_per_thread / 2));
   layout->workers = (uint32_t)parts * SUMAC_TEAM_THREADS;
-  layout->group_log = log_above(call->device->tuning.warp_size);
+  layout->group_log = sumac_log_above(call->device->tuning.warp_size);
   while (layout->group_log > 0 && layout->workers >> layout->group_log <
                                       sumac_greater(call->device->tuning.top_k.groups_per_slot * k,
                                                     call->device->tuning.top_k.fewest_groups))

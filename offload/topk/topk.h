@@ -1,6 +1,5 @@
 /* Top-k and bottom-k on a device. */
-#ifndef SUMAC_OFFLOAD_TOPK_TOPK_H
-#define SUMAC_OFFLOAD_TOPK_TOPK_H
+#pragma once
 
 #include "offload/runtime/launch.h"
 
@@ -8,5 +7,3 @@
 #define SUMAC_TOPK_LONGEST_LINE (INT64_C(1) << 31)
 
 sumac_starter sumac_offload_top_k;
-
-#endif

@@ -316,7 +316,7 @@ static sumac_status run_request(struct request *request) {
   for (int i = 0; i < count && !status; i++)
     status = blame(request, i, check_term(term_at(request, i), first));
   if (!status)
-    status = sumac_check_mask(&request->options->mask, first);
+    status = sumac_check_flags("mask", &request->options->mask, first);
   return status ? status : prepare_and_submit(request);
 }
 
@@ -324,12 +324,8 @@ sumac_status sumac_reduce_many(sumac_queue *q, const sumac_term *terms, int coun
                                const sumac_options *options) {
   if (!terms && count > 0)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "terms: null pointer");
-  return run_request(&(struct request){.name = "reduce many",
-                                       .q = q,
-                                       .terms = terms,
-                                       .count = count,
-                                       .out = &out,
-                                       .options = options});
+  return run_request(
+      &(struct request){"reduce many", q, terms, .count = count, .out = &out, .options = options});
 }
 
 sumac_status sumac_dot_many(sumac_queue *q, sumac_view x, const sumac_view *ys, int count,
@@ -339,11 +335,6 @@ sumac_status sumac_dot_many(sumac_queue *q, sumac_view x, const sumac_view *ys, 
   const sumac_status status = sumac_check_view("x", &x);
   if (status)
     return status;
-  return run_request(&(struct request){.name = "dot many",
-                                       .q = q,
-                                       .x = &x,
-                                       .ys = ys,
-                                       .count = count,
-                                       .out = &out,
-                                       .options = options});
+  return run_request(
+      &(struct request){"dot many", q, NULL, &x, ys, count, &out, .options = options});
 }

@@ -37,7 +37,7 @@ static sumac_status submit(const char *name, sumac_queue *q, const sumac_view *x
 
 static sumac_status check_mask(const sumac_view *mask, const sumac_view *x) {
   sumac_status status = sumac_check_view("mask", mask);
-  return status ? status : sumac_check_mask(mask, x);
+  return status ? status : sumac_check_flags("mask", mask, x);
 }
 
 sumac_status sumac_select(sumac_queue *q, sumac_view x, sumac_view mask, sumac_view out,

@@ -68,7 +68,7 @@ static sumac_status check_input(const sumac_view *x, int64_t k, const sumac_opti
                       k, length);
   if (options->first_index > INT64_MAX - length)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "first_index: the last index overflows");
-  return sumac_check_mask(&options->mask, x);
+  return sumac_check_flags("mask", &options->mask, x);
 }
 
 static sumac_status choose(sumac_queue *q, bool largest, const sumac_view *x, int64_t k,

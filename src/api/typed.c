@@ -142,58 +142,30 @@ static sumac_status top_k(sumac_queue *q, sumac_view x, int64_t k, void *values,
                            indices ? sumac_vector(indices, SUMAC_I64, k) : (sumac_view){0}, NULL);
 }
 
+/* The C types of each one's elements, and of its results by the rules of <sumac/reduce.h>. */
+typedef float element_f32, wide_f32, norm_f32, real_f32, norm_cf32, real_cf32;
+typedef double element_f64, wide_f64, norm_f64, real_f64, norm_cf64, real_cf64;
+typedef double real_i32, real_i64, real_u32, real_u64;
+typedef int32_t element_i32;
+typedef uint32_t element_u32;
+typedef int64_t element_i64, wide_i32, wide_i64;
+typedef uint64_t element_u64, wide_u32, wide_u64, norm_i32, norm_i64, norm_u32, norm_u64;
+typedef sumac_cf32 element_cf32, wide_cf32;
+typedef sumac_cf64 element_cf64, wide_cf64;
+
 #define SUMAC_SUFFIX f32
-#define ELEMENT float
-#define WIDE float
-#define NORM float
-#define REAL float
 #include "src/api/typed_calls.h"
-
 #define SUMAC_SUFFIX f64
-#define ELEMENT double
-#define WIDE double
-#define NORM double
-#define REAL double
 #include "src/api/typed_calls.h"
-
 #define SUMAC_SUFFIX i32
-#define ELEMENT int32_t
-#define WIDE int64_t
-#define NORM uint64_t
-#define REAL double
 #include "src/api/typed_calls.h"
-
 #define SUMAC_SUFFIX i64
-#define ELEMENT int64_t
-#define WIDE int64_t
-#define NORM uint64_t
-#define REAL double
 #include "src/api/typed_calls.h"
-
 #define SUMAC_SUFFIX u32
-#define ELEMENT uint32_t
-#define WIDE uint64_t
-#define NORM uint64_t
-#define REAL double
 #include "src/api/typed_calls.h"
-
 #define SUMAC_SUFFIX u64
-#define ELEMENT uint64_t
-#define WIDE uint64_t
-#define NORM uint64_t
-#define REAL double
 #include "src/api/typed_calls.h"
-
 #define SUMAC_SUFFIX cf32
-#define ELEMENT sumac_cf32
-#define WIDE sumac_cf32
-#define NORM float
-#define REAL float
 #include "src/api/typed_calls.h"
-
 #define SUMAC_SUFFIX cf64
-#define ELEMENT sumac_cf64
-#define WIDE sumac_cf64
-#define NORM double
-#define REAL double
 #include "src/api/typed_calls.h"

@@ -1,7 +1,10 @@
-/* Template: the one-liners of the type whose suffix is SUMAC_SUFFIX. ELEMENT, WIDE, NORM and REAL
- * are the C types of its elements and results. All five are undefined at the end. */
+/* Template: the one-liners of the type whose suffix is SUMAC_SUFFIX, which it undefines. */
 #include <sumac/detail/ops/common.h>
 
+#define ELEMENT SUMAC_TYPED(element)
+#define WIDE SUMAC_TYPED(wide)
+#define NORM SUMAC_TYPED(norm)
+#define REAL SUMAC_TYPED(real)
 #define TYPE SUMAC_TYPED(SUMAC_NUMBER)
 #define IS(kind) (SUMAC_TYPED(SUMAC_KIND) & (kind))
 
@@ -87,7 +90,3 @@ sumac_status SUMAC_TYPED(sumac_topk)(sumac_queue *q, const ELEMENT *x, int64_t n
 #endif
 
 #undef SUMAC_SUFFIX
-#undef ELEMENT
-#undef WIDE
-#undef NORM
-#undef REAL

@@ -1,6 +1,5 @@
 /* Choosing an operator's kernels for one call, and binding its arguments. */
-#ifndef SUMAC_CHECK_BIND_H
-#define SUMAC_CHECK_BIND_H
+#pragma once
 
 #include "src/core/task.h"
 #include "src/ops/builtins.h"
@@ -56,5 +55,3 @@ bool sumac_is_accumulator(const struct sumac_choice *choice, sumac_type type);
 /* `out` is the output's type, or SUMAC_NO_TYPE if there are no results to write. */
 void sumac_bind(const struct sumac_choice *choice, const sumac_options *options, sumac_type out,
                 struct sumac_operator *bound);
-
-#endif

@@ -57,7 +57,7 @@ static sumac_status check_inputs(struct draft *draft) {
       return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: its type is %s, and x's %s", names[source],
                         sumac_type_name(view->type), sumac_type_name(x->type));
   }
-  return sumac_check_mask(&draft->options->mask, x);
+  return sumac_check_flags("mask", &draft->options->mask, x);
 }
 
 static sumac_status check_offsets(struct draft *draft) {

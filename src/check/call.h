@@ -1,6 +1,5 @@
 /* A call with an operator, from its arguments to a job that a queue can run. */
-#ifndef SUMAC_CHECK_CALL_H
-#define SUMAC_CHECK_CALL_H
+#pragma once
 
 #include "src/check/place.h"
 #include "src/run/job.h"
@@ -30,5 +29,3 @@ sumac_status sumac_prepare(const struct sumac_call *call, struct sumac_job *job)
 
 /* Prepares the job and, unless the options ask for no more than the checks, submits it. */
 sumac_status sumac_submit_call(const struct sumac_call *call);
-
-#endif

@@ -1,8 +1,7 @@
 /* The one fast path. A flat call reads one contiguous array, or a pair, with no option but ddof. It
  * skips the planner, which takes longer than a short array on the CPU and adds a tenth to a short
  * kernel. Anything unusual, every refusal included, is left to the planner. */
-#ifndef SUMAC_CHECK_FLAT_H
-#define SUMAC_CHECK_FLAT_H
+#pragma once
 
 #include "src/check/call.h"
 
@@ -28,5 +27,3 @@ bool sumac_try_flat(struct sumac_flat_call *call, sumac_status *status);
 
 /* The same for a call with views, of which x is given again so that it can state its home. */
 bool sumac_try_flat_views(const struct sumac_call *call, sumac_view *x, sumac_status *status);
-
-#endif

@@ -1,7 +1,6 @@
 /* Whether views share a byte. Views that only interleave, such as two fields of an array of
  * structs, do not. Layouts too tangled to decide quickly are taken to overlap. */
-#ifndef SUMAC_CHECK_OVERLAP_H
-#define SUMAC_CHECK_OVERLAP_H
+#pragma once
 
 #include <stdbool.h>
 #include <sumac/view.h>
@@ -10,5 +9,3 @@
 bool sumac_views_overlap(const sumac_view *a, const sumac_view *b, int64_t distance);
 
 bool sumac_overlaps_itself(const sumac_view *view);
-
-#endif

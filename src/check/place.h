@@ -1,6 +1,5 @@
 /* Where a call's operands live, and so where it runs. */
-#ifndef SUMAC_CHECK_PLACE_H
-#define SUMAC_CHECK_PLACE_H
+#pragma once
 
 #include "src/check/validate.h"
 #include "src/run/settings.h"
@@ -47,5 +46,3 @@ sumac_status sumac_place(const sumac_queue *q, const struct sumac_operand *opera
 /* Logs a planned call on x, if SUMAC_VERBOSE asks for that. */
 void sumac_log_call(const char *call, const char *op, const sumac_view *x,
                     const struct sumac_site *site);
-
-#endif

@@ -1,7 +1,6 @@
 /* Between the caller's types and those of the bound kernels: results on their way out, and initial
  * values on their way in. */
-#ifndef SUMAC_CHECK_RESULTS_H
-#define SUMAC_CHECK_RESULTS_H
+#pragma once
 
 #include "src/check/bind.h"
 
@@ -14,5 +13,3 @@ struct sumac_conversion sumac_choose_store(const struct sumac_choice *choice,
  * needs the task's skip_nan. */
 sumac_status sumac_choose_load(const struct sumac_choice *choice, const sumac_options *options,
                                const struct sumac_operator *bound, struct sumac_task *task);
-
-#endif

@@ -110,10 +110,6 @@ sumac_status sumac_check_flags(const char *name, const sumac_view *flags, const 
   return status;
 }
 
-sumac_status sumac_check_mask(const sumac_view *mask, const sumac_view *x) {
-  return sumac_check_flags("mask", mask, x);
-}
-
 sumac_status sumac_check_initial(const sumac_view *initial, bool *is_many) {
   *is_many = false;
   if (sumac_is_absent(initial))

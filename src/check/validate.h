@@ -1,6 +1,5 @@
 /* Checks of views and options that need no knowledge of where anything lives. */
-#ifndef SUMAC_CHECK_VALIDATE_H
-#define SUMAC_CHECK_VALIDATE_H
+#pragma once
 
 #include "src/core/task.h"
 
@@ -63,7 +62,6 @@ sumac_status sumac_check_like(const char *name, const sumac_view *view, const su
 
 /* Checks a view of integers with x's extents, if it is there. */
 sumac_status sumac_check_flags(const char *name, const sumac_view *flags, const sumac_view *x);
-sumac_status sumac_check_mask(const sumac_view *mask, const sumac_view *x);
 
 /* Checks options->initial, if it is there, and says whether it is other than one value. */
 sumac_status sumac_check_initial(const sumac_view *initial, bool *is_many);
@@ -72,5 +70,3 @@ sumac_status sumac_check_initial(const sumac_view *initial, bool *is_many);
  * extent 1 added or left out at will, and gives its stride along each axis of x. */
 sumac_status sumac_match_output(const char *name, const sumac_view *out, const sumac_view *x,
                                 unsigned reduced, int64_t *strides);
-
-#endif

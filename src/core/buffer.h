@@ -1,6 +1,5 @@
 /* Memory that grows and is kept, so that a repeated call allocates nothing. */
-#ifndef SUMAC_CORE_BUFFER_H
-#define SUMAC_CORE_BUFFER_H
+#pragma once
 
 #include "src/core/executor.h"
 
@@ -17,5 +16,3 @@ sumac_status sumac_reserve(const struct sumac_context *context, struct sumac_buf
 void sumac_release(const struct sumac_context *context, struct sumac_buffer *buffer);
 
 sumac_status sumac_lack_of_scratch(int device, bool pinned, size_t bytes);
-
-#endif

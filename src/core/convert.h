@@ -1,6 +1,5 @@
 /* Turning elements of one type into another, for the CPU and for device kernels alike. */
-#ifndef SUMAC_CORE_CONVERT_H
-#define SUMAC_CORE_CONVERT_H
+#pragma once
 
 #include <sumac/detail/numbers.h>
 #include <sumac/detail/plan.h>
@@ -89,11 +88,6 @@ SUMAC_INLINE uint64_t sumac_read_integer(const void *from, sumac_type type) {
   default:
     return *(const uint64_t *)from;
   }
-}
-
-/* The bits of an element of 1, 2, 4 or 8 bytes. */
-SUMAC_INLINE uint64_t sumac_read_unsigned(const void *from, int size) {
-  return sumac_read_integer(from, SUMAC_U8 + __builtin_ctz((unsigned)size));
 }
 
 SUMAC_INLINE void sumac_write_integer(void *to, int bytes, uint64_t value) {
@@ -222,5 +216,3 @@ struct sumac_conversion sumac_make_conversion(sumac_type from, sumac_type to);
 /* On one core. Steps are in elements. */
 void sumac_convert_run(void *to, int64_t to_step, const void *from, int64_t from_step,
                        int64_t count, const struct sumac_conversion *conversion);
-
-#endif

@@ -1,6 +1,5 @@
 /* The calling thread's error message. */
-#ifndef SUMAC_CORE_ERROR_H
-#define SUMAC_CORE_ERROR_H
+#pragma once
 
 #include <inttypes.h>
 #include <sumac/types.h>
@@ -21,5 +20,3 @@ sumac_status sumac_blame_item(sumac_status status, const char *list, int number)
 /* Sets the message, in the form "argument: cause", and gives `status`. A macro, so that the
  * compiler and the analyser see which status comes back. */
 #define sumac_fail(status, ...) (sumac_set_error(__VA_ARGS__), (status))
-
-#endif

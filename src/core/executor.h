@@ -1,6 +1,5 @@
 /* All that the rest of the library sees of the CPU or of the devices: one table each. */
-#ifndef SUMAC_CORE_EXECUTOR_H
-#define SUMAC_CORE_EXECUTOR_H
+#pragma once
 
 #include "src/core/task.h"
 #include <stdio.h>
@@ -67,5 +66,3 @@ struct sumac_executor_table {
   sumac_status (*flat)(struct sumac_context *context, const struct sumac_flat *flat);
   sumac_status (*wait)(struct sumac_context *context);
 };
-
-#endif

@@ -5,8 +5,7 @@
  * between them. <fenv.h> takes longer than a short call, and serves only where the registers are
  * not known. Reading a register is cheap and writing one is not, so each is written only if it
  * differs. */
-#ifndef SUMAC_CORE_FLOAT_MODE_H
-#define SUMAC_CORE_FLOAT_MODE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -101,6 +100,4 @@ static inline sumac_float_mode sumac_enter_default_float_mode(void) {
 }
 
 static inline void sumac_restore_float_mode(sumac_float_mode saved) { fesetenv(&saved); }
-#endif
-
 #endif

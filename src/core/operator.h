@@ -1,6 +1,5 @@
 /* An operator as one call runs it. */
-#ifndef SUMAC_CORE_OPERATOR_H
-#define SUMAC_CORE_OPERATOR_H
+#pragma once
 
 #include <sumac/detail/descriptor.h>
 
@@ -25,5 +24,3 @@ struct sumac_operator {
 static inline const void *sumac_op_arguments(const struct sumac_operator *bound) {
   return bound->arguments + bound->op.op_arguments_offset;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Several reductions of f32 or of f64 that share one pass over the reduced space of a plan. */
-#ifndef SUMAC_CORE_PASS_H
-#define SUMAC_CORE_PASS_H
+#pragma once
 
 #include <sumac/detail/descriptor.h>
 
@@ -37,5 +36,3 @@ static inline bool sumac_has_dense_rows(const struct sumac_pass *pass) {
       return false;
   return true;
 }
-
-#endif

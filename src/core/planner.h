@@ -1,6 +1,5 @@
 /* From a call's shapes to a plan, and from a plan to its pieces. */
-#ifndef SUMAC_CORE_PLANNER_H
-#define SUMAC_CORE_PLANNER_H
+#pragma once
 
 #include <sumac/detail/plan.h>
 
@@ -42,5 +41,3 @@ bool sumac_runs_across(const struct sumac_plan *plan);
 /* Whether the plan has one output, whose elements are adjacent in each of the first `inputs`
  * ports. */
 bool sumac_is_flat(const struct sumac_plan *plan, int inputs);
-
-#endif

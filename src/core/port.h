@@ -1,6 +1,5 @@
 /* An array that a task reads or writes. */
-#ifndef SUMAC_CORE_PORT_H
-#define SUMAC_CORE_PORT_H
+#pragma once
 
 #include "src/core/convert.h"
 
@@ -49,5 +48,3 @@ static inline struct sumac_address sumac_address_at(const struct sumac_port *por
 static inline struct sumac_address sumac_host_address(void *data) {
   return (struct sumac_address){data, SUMAC_HOST};
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* What an executor is asked to do: a kind of work, its ports, a plan, and what that kind needs
  * besides. A *reply* is host memory that holds its answer once the executor has been waited for. */
-#ifndef SUMAC_CORE_TASK_H
-#define SUMAC_CORE_TASK_H
+#pragma once
 
 #include "src/core/operator.h"
 #include "src/core/pass.h"
@@ -124,5 +123,3 @@ struct sumac_flat {
 static inline bool sumac_is_flat_scan(const struct sumac_flat *flat) {
   return flat->gives >= SUMAC_FLAT_INCLUSIVE;
 }
-
-#endif

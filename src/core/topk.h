@@ -1,6 +1,5 @@
 /* The order that top-k and bottom-k follow. */
-#ifndef SUMAC_CORE_TOPK_H
-#define SUMAC_CORE_TOPK_H
+#pragma once
 
 #include <sumac/detail/plan.h>
 
@@ -38,5 +37,3 @@ struct sumac_top_k {
   struct sumac_key_order order;
   uint64_t identity; /* the bits of a slot without an element */
 };
-
-#endif

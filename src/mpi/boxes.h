@@ -1,6 +1,5 @@
 /* Cutting a call's results, in their logical order, into boxes that views can describe. */
-#ifndef SUMAC_SRC_MPI_BOXES_H
-#define SUMAC_SRC_MPI_BOXES_H
+#pragma once
 
 #include <stdbool.h>
 #include <sumac/sumac.h>
@@ -31,5 +30,3 @@ struct box sumac_mpi_box(const struct shape *shape, int64_t first, int64_t limit
 /* Narrows a sound view, whose axes outside `reduced` have the box's shape, to the box. A view of
  * indices has no address to move, so its `origin` moves. An absent view stays so. */
 void sumac_mpi_cut(sumac_view *view, unsigned reduced, const struct box *box, int64_t *origin);
-
-#endif

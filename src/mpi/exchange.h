@@ -1,7 +1,6 @@
 /* One rank's side of a collective: its buffers, its MPI objects, and the rule that a rank takes
  * part whatever has gone wrong with it. */
-#ifndef SUMAC_SRC_MPI_EXCHANGE_H
-#define SUMAC_SRC_MPI_EXCHANGE_H
+#pragma once
 
 #include "src/core/error.h"
 #include "src/mpi/boxes.h"
@@ -96,5 +95,3 @@ sumac_status sumac_mpi_verdict(const sumac_mpi_request *request);
 sumac_status sumac_mpi_prefix(sumac_mpi_request *request, uint64_t *message);
 
 void sumac_mpi_close(sumac_mpi_request *request);
-
-#endif

@@ -1,6 +1,5 @@
 /* All that reads the caller's initial values. */
-#ifndef SUMAC_SRC_MPI_INITIAL_H
-#define SUMAC_SRC_MPI_INITIAL_H
+#pragma once
 
 #include "src/mpi/exchange.h"
 
@@ -9,5 +8,3 @@
  * It takes the request's scratch. */
 sumac_status sumac_mpi_take_initial(sumac_mpi_request *request, sumac_queue *q,
                                     const sumac_options *options, sumac_view *initial);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * A message is 64-bit words: a header, then the accumulators of each part. Its layout depends only
  * on what the ranks must agree on, so that a rank with bad arguments can still send one. */
-#ifndef SUMAC_SRC_MPI_MESSAGE_H
-#define SUMAC_SRC_MPI_MESSAGE_H
+#pragma once
 
 #include "src/mpi/packed_sum.h"
 #include "src/mpi/signature.h"
@@ -151,5 +150,3 @@ sumac_status sumac_mpi_check_numbering(const struct layout *layout, const uint64
  * failed, `layout` may be NULL. Accumulators that may be another operator's are left alone. */
 void sumac_mpi_merge_messages(const struct layout *layout, int rank, const uint64_t *left,
                               uint64_t *right);
-
-#endif

@@ -1,7 +1,6 @@
 /* An exact sum as it travels: a word that counts infinities, and then signed digits with room for
  * the carries of all ranks. Two such sums merge by adding their words. */
-#ifndef SUMAC_SRC_MPI_PACKED_SUM_H
-#define SUMAC_SRC_MPI_PACKED_SUM_H
+#pragma once
 
 #include <stdbool.h>
 #include <sumac/exact.h>
@@ -29,5 +28,3 @@ void sumac_mpi_unpack_sum(const struct packing *packing, const uint64_t *packed,
 /* Writes the sum, rounded once to `type`, which is SUMAC_F32 or SUMAC_F64. */
 void sumac_mpi_round_sum(const struct packing *packing, const uint64_t *packed, sumac_type type,
                          void *result);
-
-#endif

@@ -1,8 +1,7 @@
 /* Hashes of what the ranks must agree on, one for each topic so that an error can name it.
  * Signatures merge by addition, as MPI_SUM can do it, and the ranks agree if the sum is their
  * number times any one's own. */
-#ifndef SUMAC_SRC_MPI_SIGNATURE_H
-#define SUMAC_SRC_MPI_SIGNATURE_H
+#pragma once
 
 #include <sumac/detail/descriptor.h>
 
@@ -54,5 +53,3 @@ void sumac_mpi_sign_bytes(struct signature *signature, enum topic topic, const v
 
 void sumac_mpi_sign_operator(struct signature *signature, const sumac_op *op, sumac_type input,
                              bool weighted);
-
-#endif

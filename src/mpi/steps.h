@@ -1,6 +1,5 @@
 /* The local steps before and after a collective, which the entry points share. */
-#ifndef SUMAC_SRC_MPI_STEPS_H
-#define SUMAC_SRC_MPI_STEPS_H
+#pragma once
 
 #include "src/mpi/exchange.h"
 
@@ -79,5 +78,3 @@ typedef sumac_status fill_function(sumac_mpi_request *request, const void *call)
  * in *started, which matters only if NON_BLOCKING. `fill` serves any further pieces. */
 sumac_status sumac_mpi_proceed(sumac_mpi_request *request, sumac_status status, fill_function *fill,
                                const void *call, sumac_mpi_request **started);
-
-#endif

@@ -1,6 +1,5 @@
 /* Whether the ranks' Fortran arrays are parts of one array, and what shape that has. */
-#ifndef SUMAC_SRC_MPI_TILES_H
-#define SUMAC_SRC_MPI_TILES_H
+#pragma once
 
 #include "src/mpi/exchange.h"
 
@@ -16,5 +15,3 @@ struct tile {
  * follow each other. */
 sumac_status sumac_mpi_join_tiles(const struct group *group, sumac_status status,
                                   const struct tile *tile, int64_t *extents);
-
-#endif

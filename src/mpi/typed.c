@@ -48,44 +48,25 @@ static sumac_status reduce_vector(sumac_queue *q, const sumac_op *op, sumac_type
   return status;
 }
 
-sumac_status sumac_mpi_exact_sum_f32(sumac_queue *q, const float *x, int64_t n, float *result,
-                                     MPI_Comm comm) {
-  return reduce_vector(q, SUMAC_EXACT_SUM, SUMAC_F32, x, n, result, NULL, comm);
-}
+/* NOLINTBEGIN(bugprone-macro-parentheses): a parameter is a type. */
+#define OF_ONE(name, OP, Real)                                                                     \
+  sumac_status sumac_mpi_##name(sumac_queue *q, const Real *x, int64_t n, Real *result,            \
+                                MPI_Comm comm) {                                                   \
+    return reduce_vector(q, OP, SUMAC_TYPE_OF(result), x, n, result, NULL, comm);                  \
+  }
+#define DOT(name, Real)                                                                            \
+  sumac_status sumac_mpi_##name(sumac_queue *q, const Real *x, const Real *y, int64_t n,           \
+                                Real *result, MPI_Comm comm) {                                     \
+    return reduce_vector(q, SUMAC_EXACT_DOT, SUMAC_TYPE_OF(result), x, n, result,                  \
+                         SUMAC_OPTIONS(.y = sumac_vector(y, SUMAC_TYPE_OF(result), n)), comm);     \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-sumac_status sumac_mpi_exact_sum_f64(sumac_queue *q, const double *x, int64_t n, double *result,
-                                     MPI_Comm comm) {
-  return reduce_vector(q, SUMAC_EXACT_SUM, SUMAC_F64, x, n, result, NULL, comm);
-}
-
-sumac_status sumac_mpi_exact_asum_f32(sumac_queue *q, const float *x, int64_t n, float *result,
-                                      MPI_Comm comm) {
-  return reduce_vector(q, SUMAC_EXACT_ASUM, SUMAC_F32, x, n, result, NULL, comm);
-}
-
-sumac_status sumac_mpi_exact_asum_f64(sumac_queue *q, const double *x, int64_t n, double *result,
-                                      MPI_Comm comm) {
-  return reduce_vector(q, SUMAC_EXACT_ASUM, SUMAC_F64, x, n, result, NULL, comm);
-}
-
-sumac_status sumac_mpi_exact_sumsq_f32(sumac_queue *q, const float *x, int64_t n, float *result,
-                                       MPI_Comm comm) {
-  return reduce_vector(q, SUMAC_EXACT_SUMSQ, SUMAC_F32, x, n, result, NULL, comm);
-}
-
-sumac_status sumac_mpi_exact_sumsq_f64(sumac_queue *q, const double *x, int64_t n, double *result,
-                                       MPI_Comm comm) {
-  return reduce_vector(q, SUMAC_EXACT_SUMSQ, SUMAC_F64, x, n, result, NULL, comm);
-}
-
-sumac_status sumac_mpi_exact_dot_f32(sumac_queue *q, const float *x, const float *y, int64_t n,
-                                     float *result, MPI_Comm comm) {
-  return reduce_vector(q, SUMAC_EXACT_DOT, SUMAC_F32, x, n, result,
-                       SUMAC_OPTIONS(.y = sumac_vector(y, SUMAC_F32, n)), comm);
-}
-
-sumac_status sumac_mpi_exact_dot_f64(sumac_queue *q, const double *x, const double *y, int64_t n,
-                                     double *result, MPI_Comm comm) {
-  return reduce_vector(q, SUMAC_EXACT_DOT, SUMAC_F64, x, n, result,
-                       SUMAC_OPTIONS(.y = sumac_vector(y, SUMAC_F64, n)), comm);
-}
+OF_ONE(exact_sum_f32, SUMAC_EXACT_SUM, float)
+OF_ONE(exact_sum_f64, SUMAC_EXACT_SUM, double)
+OF_ONE(exact_asum_f32, SUMAC_EXACT_ASUM, float)
+OF_ONE(exact_asum_f64, SUMAC_EXACT_ASUM, double)
+OF_ONE(exact_sumsq_f32, SUMAC_EXACT_SUMSQ, float)
+OF_ONE(exact_sumsq_f64, SUMAC_EXACT_SUMSQ, double)
+DOT(exact_dot_f32, float)
+DOT(exact_dot_f64, double)

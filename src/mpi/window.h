@@ -5,8 +5,7 @@
  * first sends a window, which also counts the ranks that have digits outside it. If there were any,
  * every rank sees that, and all send the whole message. A non-blocking call has no place for a
  * second collective, since ranks may end their requests in any order. */
-#ifndef SUMAC_SRC_MPI_WINDOW_H
-#define SUMAC_SRC_MPI_WINDOW_H
+#pragma once
 
 #include "src/mpi/message.h"
 
@@ -41,5 +40,3 @@ void sumac_mpi_fill_window(const struct packing *packing, const uint64_t *messag
  * It is enough for ranks that disagree, whose whole messages may differ in size. */
 bool sumac_mpi_take_window(const struct packing *packing, const struct window *window, int ranks,
                            uint64_t *message);
-
-#endif

@@ -1,6 +1,5 @@
 /* The table of built-in (operator, type) pairs, and the rules for their types. */
-#ifndef SUMAC_OPS_BUILTINS_H
-#define SUMAC_OPS_BUILTINS_H
+#pragma once
 
 #include "src/ops/rows.h"
 
@@ -43,5 +42,3 @@ struct sumac_record sumac_builtin_result(int builtin, sumac_type input);
 
 /* SUMAC_NO_TYPE if it does. */
 sumac_type sumac_builtin_result_type(int builtin, sumac_type input);
-
-#endif

@@ -1,6 +1,5 @@
 /* What there is to know about a built-in operator, apart from its kernels. list.h has the rows. */
-#ifndef SUMAC_OPS_ROWS_H
-#define SUMAC_OPS_ROWS_H
+#pragma once
 
 #include "src/core/convert.h"
 #include <sumac/detail/descriptor.h>
@@ -100,5 +99,3 @@ static inline bool sumac_picks(const struct sumac_row *row) {
 static inline int sumac_factors(const struct sumac_row *row) {
   return row->term == SUMAC_TERM_SQUARE ? 2 : row->inputs;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The allocations of sumac_alloc(), and the home of any address. */
-#ifndef SUMAC_RUN_ALLOCATIONS_H
-#define SUMAC_RUN_ALLOCATIONS_H
+#pragma once
 
 #include "src/run/executors.h"
 
@@ -13,5 +12,3 @@ bool sumac_deallocate(void *pointer);
 /* As the devices' `locate`, but it also knows these allocations where no driver does. */
 sumac_status sumac_find_home(const char *name, struct sumac_address *at, int64_t low, int64_t high,
                              const sumac_view *view);
-
-#endif

@@ -1,7 +1,6 @@
 /* Reducing by key: a selection finds where the keys change, and the runs between those places are
  * reduced as segments. It goes in rounds, because scratch cannot hold an offset for each. */
-#ifndef SUMAC_RUN_BY_KEY_H
-#define SUMAC_RUN_BY_KEY_H
+#pragma once
 
 #include "src/run/job.h"
 
@@ -16,5 +15,3 @@ struct sumac_key_job {
 };
 
 sumac_job_function sumac_run_by_key;
-
-#endif

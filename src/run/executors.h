@@ -1,6 +1,5 @@
 /* The two executors, and which of them a device number means. */
-#ifndef SUMAC_RUN_EXECUTORS_H
-#define SUMAC_RUN_EXECUTORS_H
+#pragma once
 
 #include "src/core/executor.h"
 
@@ -15,5 +14,3 @@ struct sumac_site {
   int executor, device;
   const char *reason;
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* A checked call, as its queue runs it. */
-#ifndef SUMAC_RUN_JOB_H
-#define SUMAC_RUN_JOB_H
+#pragma once
 
 #include "src/run/queue.h"
 #include "src/run/stage.h"
@@ -31,5 +30,3 @@ sumac_job_function sumac_run_job;
 static inline sumac_status sumac_submit_job(sumac_queue *q, struct sumac_job *job) {
   return sumac_submit(q, sumac_run_job, job, sizeof *job);
 }
-
-#endif

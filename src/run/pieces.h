@@ -1,7 +1,6 @@
 /* Cutting a task into pieces that fit the stage and the executor. Each kind of work joins them in
  * its own way. */
-#ifndef SUMAC_RUN_PIECES_H
-#define SUMAC_RUN_PIECES_H
+#pragma once
 
 #include "src/run/stage.h"
 
@@ -29,5 +28,3 @@ static inline bool sumac_cuts_lines(const struct sumac_pieces *pieces) {
 static inline bool sumac_ends_lines(const struct sumac_pieces *pieces) {
   return pieces->next_element == 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Running a call's work on a queue. */
-#ifndef SUMAC_RUN_QUEUE_H
-#define SUMAC_RUN_QUEUE_H
+#pragma once
 
 #include "src/run/workspace.h"
 
@@ -23,5 +22,3 @@ void sumac_drain(sumac_queue *q);
 
 /* What the queue was created with, its device resolved; the defaults for NULL. */
 const sumac_queue_options *sumac_options_of(const sumac_queue *q);
-
-#endif

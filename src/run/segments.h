@@ -1,6 +1,5 @@
 /* Running a task that has offsets. It is cut at the bounds of its segments. */
-#ifndef SUMAC_RUN_SEGMENTS_H
-#define SUMAC_RUN_SEGMENTS_H
+#pragma once
 
 #include "src/run/stage.h"
 
@@ -14,5 +13,3 @@ bool sumac_stages_segments(struct sumac_stage stage, const struct sumac_task *ta
 /* For checked offsets. A segment that is too long to stage goes to `run_alone`, without them. */
 sumac_status sumac_run_by_segments(struct sumac_stage stage, const struct sumac_task *task,
                                    sumac_runner *run, sumac_runner *run_alone);
-
-#endif

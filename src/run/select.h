@@ -1,6 +1,5 @@
 /* Running a selection. Each piece writes on from where the one before stopped. */
-#ifndef SUMAC_RUN_SELECT_H
-#define SUMAC_RUN_SELECT_H
+#pragma once
 
 #include "src/run/stage.h"
 
@@ -12,5 +11,3 @@ sumac_runner sumac_select_some;
 
 sumac_status sumac_count_selection(struct sumac_stage stage, const struct sumac_task *task,
                                    int64_t *count);
-
-#endif

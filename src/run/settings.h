@@ -1,6 +1,5 @@
 /* The SUMAC_ variables, read once, and the log that one of them asks for. */
-#ifndef SUMAC_RUN_SETTINGS_H
-#define SUMAC_RUN_SETTINGS_H
+#pragma once
 
 #include "src/run/executors.h"
 
@@ -27,5 +26,3 @@ struct sumac_log_line {
 };
 
 void sumac_log(struct sumac_log_line line, const struct sumac_site *site);
-
-#endif

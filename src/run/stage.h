@@ -1,7 +1,6 @@
 /* Staging: giving an executor a dense copy of a port that it cannot use as it is, because it lives
  * elsewhere or has a type that the kernels do not take. */
-#ifndef SUMAC_RUN_STAGE_H
-#define SUMAC_RUN_STAGE_H
+#pragma once
 
 #include "src/run/workspace.h"
 
@@ -53,5 +52,3 @@ sumac_status sumac_copy_line(struct sumac_workspace *workspace, int home, void *
 /* Writes a few adjacent elements from host memory to a port's slots, from `offset` on. */
 sumac_status sumac_send(struct sumac_stage stage, const struct sumac_port *to, int64_t offset,
                         const void *from, sumac_type type, int64_t count);
-
-#endif

@@ -1,7 +1,6 @@
 /* What one job at a time has to itself: a context and some buffers wherever it runs. Work that
  * starts here runs in order, on whichever executors. */
-#ifndef SUMAC_RUN_WORKSPACE_H
-#define SUMAC_RUN_WORKSPACE_H
+#pragma once
 
 #include "src/core/buffer.h"
 #include "src/run/executors.h"
@@ -39,5 +38,3 @@ sumac_status sumac_wait(struct sumac_workspace *workspace);
 /* Waits, and then copies bytes between any two homes. */
 sumac_status sumac_move(struct sumac_workspace *workspace, struct sumac_address to,
                         struct sumac_address from, size_t bytes);
-
-#endif

@@ -1,9 +1,9 @@
 /* Template: checks an operator's functions, and gives every operator the same interface whatever
  * its inputs and arguments. Included by <sumac/define_op.h>. */
 
-typedef SUMAC_OP_INPUT SUMAC_OPERATOR(input);
-typedef SUMAC_OP_ACCUMULATOR SUMAC_OPERATOR(accumulator);
-typedef SUMAC_OP_RESULT SUMAC_OPERATOR(result);
+typedef SUMAC_OP_INPUT SUMAC_INPUT;
+typedef SUMAC_OP_ACCUMULATOR SUMAC_ACCUMULATOR;
+typedef SUMAC_OP_RESULT SUMAC_RESULT;
 #ifdef SUMAC_OP_ARGUMENTS
 typedef SUMAC_OP_ARGUMENTS SUMAC_OPERATOR(arguments);
 #define SUMAC_OP_PASS_(pointer) , (const SUMAC_OPERATOR(arguments) *)(pointer)
@@ -15,8 +15,8 @@ enum { SUMAC_OPERATOR(arguments_size) = 0 };
 
 /* One element of each input. */
 typedef struct {
-  SUMAC_OPERATOR(input) operand[SUMAC_OP_INPUTS];
-} SUMAC_OPERATOR(point);
+  SUMAC_INPUT operand[SUMAC_OP_INPUTS];
+} SUMAC_POINT;
 
 enum { SUMAC_OPERATOR(commutes) = SUMAC_OP_COMMUTES };
 enum { SUMAC_OPERATOR(uses_index) = SUMAC_OP_USES_INDEX };
@@ -26,28 +26,25 @@ enum { SUMAC_OPERATOR(type) = SUMAC_OP_TYPE };
 
 _Static_assert((SUMAC_OPERATOR(commutes) | 1) == 1, "SUMAC_OP_COMMUTES must be 0 or 1");
 _Static_assert((SUMAC_OPERATOR(uses_index) | 1) == 1, "SUMAC_OP_USES_INDEX must be 0 or 1");
-_Static_assert(sizeof(SUMAC_OPERATOR(input)) <= SUMAC_MAX_ELEMENT_BYTES &&
-                   _Alignof(SUMAC_OPERATOR(input)) <= 16,
+_Static_assert(sizeof(SUMAC_INPUT) <= SUMAC_MAX_ELEMENT_BYTES && _Alignof(SUMAC_INPUT) <= 16,
                "SUMAC_OP_INPUT may have 1024 bytes at most, aligned to 16 at most");
-_Static_assert(sizeof(SUMAC_OPERATOR(accumulator)) <= SUMAC_MAX_ELEMENT_BYTES &&
-                   _Alignof(SUMAC_OPERATOR(accumulator)) <= 16,
+_Static_assert(sizeof(SUMAC_ACCUMULATOR) <= SUMAC_MAX_ELEMENT_BYTES &&
+                   _Alignof(SUMAC_ACCUMULATOR) <= 16,
                "SUMAC_OP_ACCUMULATOR may have 1024 bytes at most, aligned to 16 at most");
-_Static_assert(sizeof(SUMAC_OPERATOR(result)) <= SUMAC_MAX_ELEMENT_BYTES &&
-                   _Alignof(SUMAC_OPERATOR(result)) <= 16,
+_Static_assert(sizeof(SUMAC_RESULT) <= SUMAC_MAX_ELEMENT_BYTES && _Alignof(SUMAC_RESULT) <= 16,
                "SUMAC_OP_RESULT may have 1024 bytes at most, aligned to 16 at most");
 _Static_assert(SUMAC_OPERATOR(arguments_size) <= SUMAC_MAX_ARGUMENT_BYTES,
                "SUMAC_OP_ARGUMENTS may have 1024 bytes at most");
-_Static_assert(_Generic(SUMAC_OPERATOR(identity)(), SUMAC_OPERATOR(accumulator): 1, default: 0),
+_Static_assert(_Generic(SUMAC_OPERATOR(identity)(), SUMAC_ACCUMULATOR: 1, default: 0),
                "NAME_identity must return SUMAC_OP_ACCUMULATOR");
 _Static_assert(_Generic(&SUMAC_OPERATOR(combine),
-                   SUMAC_OPERATOR(accumulator) (*)(SUMAC_OPERATOR(accumulator),
-                                                   SUMAC_OPERATOR(accumulator)): 1,
+                   SUMAC_ACCUMULATOR (*)(SUMAC_ACCUMULATOR, SUMAC_ACCUMULATOR): 1,
                    default: 0),
                "NAME_combine must take two SUMAC_OP_ACCUMULATOR and return one");
 
 #ifndef SUMAC_OP_EXACT
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_OPERATOR(lift_point)(SUMAC_OPERATOR(point) point, int64_t index, const void *arguments) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_OPERATOR(lift_point)(SUMAC_POINT point, int64_t index,
+                                                          const void *arguments) {
   (void)arguments;
   __auto_type lifted = SUMAC_OPERATOR(lift)(point.operand[0],
 #if SUMAC_OP_INPUTS > 1
@@ -57,23 +54,22 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
                                             point.operand[2],
 #endif
                                             index SUMAC_OP_PASS_(arguments));
-  _Static_assert(_Generic(lifted, SUMAC_OPERATOR(accumulator): 1, default: 0),
+  _Static_assert(_Generic(lifted, SUMAC_ACCUMULATOR: 1, default: 0),
                  "NAME_lift must return SUMAC_OP_ACCUMULATOR");
   return lifted;
 }
 
-SUMAC_INLINE SUMAC_OPERATOR(result)
-    SUMAC_OPERATOR(conclude)(SUMAC_OPERATOR(accumulator) all, const void *arguments) {
+SUMAC_INLINE SUMAC_RESULT SUMAC_OPERATOR(conclude)(SUMAC_ACCUMULATOR all, const void *arguments) {
   (void)arguments;
   __auto_type result = SUMAC_OPERATOR(finish)(all SUMAC_OP_PASS_(arguments));
-  _Static_assert(_Generic(result, SUMAC_OPERATOR(result): 1, default: 0),
+  _Static_assert(_Generic(result, SUMAC_RESULT: 1, default: 0),
                  "NAME_finish must return SUMAC_OP_RESULT");
   return result;
 }
 
 #if SUMAC_OP_COMMUTES && defined(_OPENMP)
 /* clang-format off */
-#pragma omp declare reduction(SUMAC_OP_NAME : SUMAC_OPERATOR(accumulator) : \
+#pragma omp declare reduction(SUMAC_OP_NAME : SUMAC_ACCUMULATOR : \
     omp_out = SUMAC_OPERATOR(combine)(SUMAC_VALUE(omp_out), SUMAC_VALUE(omp_in))) \
     initializer(omp_priv = SUMAC_OPERATOR(identity)())
 /* clang-format on */
@@ -81,20 +77,21 @@ SUMAC_INLINE SUMAC_OPERATOR(result)
 #endif
 
 /* Appends the kept elements of a batch, in order. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_OPERATOR(append)(SUMAC_OPERATOR(accumulator) before, const SUMAC_OPERATOR(point) * points,
-                           struct sumac_batch batch, const void *arguments) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_OPERATOR(append)(SUMAC_ACCUMULATOR before,
+                                                      const SUMAC_POINT *points,
+                                                      struct sumac_batch batch,
+                                                      const void *arguments) {
 #if defined(SUMAC_OP_BATCH) || defined(SUMAC_OP_EXACT)
   (void)arguments;
-  return SUMAC_OPERATOR(absorb)(before, (const SUMAC_OPERATOR(input) *)points, batch);
+  return SUMAC_OPERATOR(absorb)(before, (const SUMAC_INPUT *)points, batch);
 #else
   /* Apart from `before`, so that batches overlap in the pipeline and rounding errors stay small. */
-  SUMAC_OPERATOR(accumulator) part = SUMAC_OPERATOR(identity)();
+  SUMAC_ACCUMULATOR part = SUMAC_OPERATOR(identity)();
   SUMAC_UNROLL
   for (int k = 0; k < batch.count; k++) {
     if (!sumac_batch_keeps(batch, k))
       continue;
-    SUMAC_OPERATOR(accumulator)
+    SUMAC_ACCUMULATOR
     lifted =
         SUMAC_OPERATOR(lift_point)(SUMAC_VALUE(points[k]), sumac_batch_index(batch, k), arguments);
     part = SUMAC_IEEE(k == 0 ? lifted : SUMAC_OPERATOR(combine)(part, lifted));
@@ -106,12 +103,12 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
 /* Whether a result can become an accumulator again, and how. */
 #ifdef SUMAC_OP_RESUME
 enum { SUMAC_OPERATOR(resumes) = 1 };
-SUMAC_INLINE SUMAC_OPERATOR(accumulator) SUMAC_OPERATOR(resume_at)(const void *results, int64_t i) {
-  return SUMAC_OP_RESUME(SUMAC_VALUE(((const SUMAC_OPERATOR(result) *)results)[i]));
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_OPERATOR(resume_at)(const void *results, int64_t i) {
+  return SUMAC_OP_RESUME(SUMAC_VALUE(((const SUMAC_RESULT *)results)[i]));
 }
 #else
 enum { SUMAC_OPERATOR(resumes) = 0 };
-SUMAC_INLINE SUMAC_OPERATOR(accumulator) SUMAC_OPERATOR(resume_at)(const void *results, int64_t i) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_OPERATOR(resume_at)(const void *results, int64_t i) {
   (void)results, (void)i;
   __builtin_unreachable();
 }

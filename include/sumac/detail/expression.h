@@ -38,9 +38,8 @@ static const size_t SUMAC_INSTANCE(pointer_offsets)[] = {
     SUMAC_POINTER_OFFSETS(SUMAC_INSTANCE(parameters), SUMAC_EXPRESSION_POINTERS)};
 #endif
 
-SUMAC_INLINE SUMAC_OPERATOR(point)
-    SUMAC_INSTANCE(value)(struct sumac_cursor cursor,
-                          const SUMAC_INSTANCE(parameters) * parameters) {
+SUMAC_INLINE SUMAC_POINT SUMAC_INSTANCE(value)(struct sumac_cursor cursor,
+                                               const SUMAC_INSTANCE(parameters) * parameters) {
   __auto_type value = SUMAC_PASTE(SUMAC_EXPRESSION_NAME, at)(
 #if SUMAC_INSTANCE_RANK > 2
       cursor.at[SUMAC_Z],
@@ -50,12 +49,9 @@ SUMAC_INLINE SUMAC_OPERATOR(point)
 #endif
       cursor.at[SUMAC_X], parameters);
   _Static_assert(
-      _Generic(value,
-          SUMAC_OPERATOR(input): SUMAC_OPERATOR(inputs) == 1,
-          SUMAC_OPERATOR(point): 1,
-          default: 0),
+      _Generic(value, SUMAC_INPUT: SUMAC_OPERATOR(inputs) == 1, SUMAC_POINT: 1, default: 0),
       "NAME_at must return the input type of SUMAC_EXPRESSION_OP, or its _point for several");
-  SUMAC_OPERATOR(point) point;
+  SUMAC_POINT point;
   __builtin_memcpy(&point, &value, sizeof point);
   return point;
 }

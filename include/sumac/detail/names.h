@@ -13,6 +13,10 @@
  * it. The two names differ in a fused expression, which is a further instance of its operator. */
 #define SUMAC_OPERATOR(member) SUMAC_PASTE(SUMAC_OP_NAME, member)
 #define SUMAC_INSTANCE(member) SUMAC_PASTE(SUMAC_INSTANCE_NAME, member)
+#define SUMAC_INPUT SUMAC_OPERATOR(input)
+#define SUMAC_POINT SUMAC_OPERATOR(point) /* one element of each input */
+#define SUMAC_ACCUMULATOR SUMAC_OPERATOR(accumulator)
+#define SUMAC_RESULT SUMAC_OPERATOR(result)
 
 #if !defined(__clang__) &&                                                                         \
     (__FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||      \

@@ -5,7 +5,7 @@
  * call, and its scratch, in team memory, may be used again at once. Operands keep their order. */
 #include <sumac/warp.h>
 
-#define SUMAC_A_ SUMAC_OPERATOR(accumulator)
+#define SUMAC_A_ SUMAC_ACCUMULATOR
 
 typedef struct {
   SUMAC_A_ inclusive, exclusive, total;

@@ -1,6 +1,2 @@
 #define SUMAC_SUFFIX u8
-#define SUMAC_COMMON_SHAPES SUMAC_SHAPE_CONTIGUOUS
-#define SUMAC_TRUTH_SHAPES SUMAC_SHAPE_CONTIGUOUS
-#define SUMAC_OTHER_SHAPES SUMAC_SHAPE_CONTIGUOUS
-#define SUMAC_THEN_INCLUDE "src/ops/kernels/table.h"
-#include <sumac/detail/ops/type.h>
+#include "src/ops/kernels/instantiate.h"

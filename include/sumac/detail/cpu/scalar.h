@@ -1,15 +1,13 @@
 /* Template: the CPU functions that are the same for every ISA. */
 
-SUMAC_INLINE SUMAC_OPERATOR(point)
-    SUMAC_INSTANCE(point_at)(const struct sumac_run *run, int64_t i) {
-  SUMAC_OPERATOR(point) point;
+SUMAC_INLINE SUMAC_POINT SUMAC_INSTANCE(point_at)(const struct sumac_run *run, int64_t i) {
+  SUMAC_POINT point;
   for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
-    point.operand[input] = ((const SUMAC_OPERATOR(input) *)run->input[input])[i];
+    point.operand[input] = ((const SUMAC_INPUT *)run->input[input])[i];
   return point;
 }
 
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(lift_at)(const struct sumac_run *run, int64_t i) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(lift_at)(const struct sumac_run *run, int64_t i) {
   return SUMAC_OPERATOR(lift_point)(SUMAC_INSTANCE(point_at)(run, i),
                                     run->index + i * run->index_step, run->arguments);
 }
@@ -17,21 +15,21 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
 SUMAC_INLINE struct sumac_run SUMAC_INSTANCE(row)(struct sumac_run run,
                                                   const struct sumac_rows *rows, int64_t row) {
   for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
-    run.input[input] = (const SUMAC_OPERATOR(input) *)run.input[input] + row * rows->step.at[input];
+    run.input[input] = (const SUMAC_INPUT *)run.input[input] + row * rows->step.at[input];
   run.index += row * rows->step.at[SUMAC_INDEX];
   return run;
 }
 
 SUMAC_INLINE struct sumac_run SUMAC_INSTANCE(skip)(struct sumac_run run, int64_t count) {
   for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
-    run.input[input] = (const SUMAC_OPERATOR(input) *)run.input[input] + count;
+    run.input[input] = (const SUMAC_INPUT *)run.input[input] + count;
   run.index += count * run.index_step;
   return run;
 }
 
 /* Starts elements begin .. end - 1 on their way to the second-level cache. */
 SUMAC_INLINE void SUMAC_INSTANCE(ask_for)(struct sumac_run run, int64_t begin, int64_t end) {
-  const int64_t size = sizeof(SUMAC_OPERATOR(input));
+  const int64_t size = sizeof(SUMAC_INPUT);
   SUMAC_ROLLED
   for (int64_t byte = begin * size; byte < end * size; byte += 64)
     for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
@@ -40,14 +38,14 @@ SUMAC_INLINE void SUMAC_INSTANCE(ask_for)(struct sumac_run run, int64_t begin, i
 
 /* Elements begin .. end - 1 in order. Batches are independent of each other, so several are in the
  * pipeline at once. */
-static inline SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(fold_in_order)(const struct sumac_run *run, int64_t begin, int64_t end) {
-  enum { COUNT = sizeof(SUMAC_OPERATOR(point)) <= 16 ? 8 : 1 };
-  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
+static inline SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_in_order)(const struct sumac_run *run,
+                                                              int64_t begin, int64_t end) {
+  enum { COUNT = sizeof(SUMAC_POINT) <= 16 ? 8 : 1 };
+  SUMAC_ACCUMULATOR all = SUMAC_OPERATOR(identity)();
   int64_t i = begin;
   SUMAC_ROLLED
   for (; i + COUNT <= end; i += COUNT) {
-    SUMAC_OPERATOR(point) points[COUNT];
+    SUMAC_POINT points[COUNT];
     for (int k = 0; k < COUNT; k++)
       points[k] = SUMAC_INSTANCE(point_at)(run, i + k);
     struct sumac_batch batch = {COUNT, sumac_first_bits(COUNT), 1, run->index + i * run->index_step,
@@ -61,10 +59,10 @@ static inline SUMAC_OPERATOR(accumulator)
 }
 
 /* As fold_columns, for accumulators that are costly to combine. Returns how many rows it took. */
-static inline int64_t
-SUMAC_INSTANCE(fold_column_batches)(const struct sumac_run *run, const struct sumac_rows *rows,
-                                    const int64_t *column_index,
-                                    SUMAC_OPERATOR(accumulator) *restrict all) {
+static inline int64_t SUMAC_INSTANCE(fold_column_batches)(const struct sumac_run *run,
+                                                          const struct sumac_rows *rows,
+                                                          const int64_t *column_index,
+                                                          SUMAC_ACCUMULATOR *restrict all) {
   enum { COUNT = 8 };
   const struct sumac_rows shape = *rows;
   int64_t row = 0;
@@ -72,7 +70,7 @@ SUMAC_INSTANCE(fold_column_batches)(const struct sumac_run *run, const struct su
     const struct sumac_run top = SUMAC_INSTANCE(row)(*run, &shape, row);
     SUMAC_ROLLED
     for (int64_t column = 0; column < top.count; column++) {
-      SUMAC_OPERATOR(point) points[COUNT];
+      SUMAC_POINT points[COUNT];
       for (int k = 0; k < COUNT; k++) {
         const struct sumac_run one = SUMAC_INSTANCE(row)(top, &shape, k);
         points[k] = SUMAC_INSTANCE(point_at)(&one, column);
@@ -87,42 +85,42 @@ SUMAC_INSTANCE(fold_column_batches)(const struct sumac_run *run, const struct su
 
 static inline void SUMAC_INSTANCE(set_identity)(void *accumulators, int64_t count) {
   for (int64_t i = 0; i < count; i++)
-    ((SUMAC_OPERATOR(accumulator) *)accumulators)[i] = SUMAC_OPERATOR(identity)();
+    ((SUMAC_ACCUMULATOR *)accumulators)[i] = SUMAC_OPERATOR(identity)();
 }
 
 static inline void SUMAC_INSTANCE(merge)(void *left, const void *right, int64_t count) {
-  SUMAC_OPERATOR(accumulator) *all = left;
+  SUMAC_ACCUMULATOR *all = left;
   SUMAC_ROLLED
   for (int64_t i = 0; i < count; i++)
-    all[i] = SUMAC_OPERATOR(combine)(all[i], ((const SUMAC_OPERATOR(accumulator) *)right)[i]);
+    all[i] = SUMAC_OPERATOR(combine)(all[i], ((const SUMAC_ACCUMULATOR *)right)[i]);
 }
 
 static inline void SUMAC_INSTANCE(finish_all)(const void *restrict accumulators,
                                               void *restrict results, int64_t count,
                                               const void *arguments) {
-  const SUMAC_OPERATOR(accumulator) *all = accumulators;
+  const SUMAC_ACCUMULATOR *all = accumulators;
   for (int64_t i = 0; i < count; i++)
-    ((SUMAC_OPERATOR(result) *)results)[i] = SUMAC_OPERATOR(conclude)(all[i], arguments);
+    ((SUMAC_RESULT *)results)[i] = SUMAC_OPERATOR(conclude)(all[i], arguments);
 }
 
 static inline void SUMAC_INSTANCE(resume_all)(const void *restrict results,
                                               void *restrict accumulators, int64_t count) {
   SUMAC_ROLLED
   for (int64_t i = 0; i < count; i++)
-    ((SUMAC_OPERATOR(accumulator) *)accumulators)[i] = SUMAC_OPERATOR(resume_at)(results, i);
+    ((SUMAC_ACCUMULATOR *)accumulators)[i] = SUMAC_OPERATOR(resume_at)(results, i);
 }
 
 static inline void SUMAC_INSTANCE(fold_segments)(const struct sumac_run *run, const int64_t *bounds,
                                                  int64_t count, void *restrict accumulators) {
-  SUMAC_OPERATOR(accumulator) *all = accumulators;
+  SUMAC_ACCUMULATOR *all = accumulators;
   for (int64_t s = 0; s < count; s++)
     all[s] = SUMAC_INSTANCE(fold_in_order)(run, bounds[s], bounds[s + 1]);
 }
 
 static inline void SUMAC_INSTANCE(prefixes)(const struct sumac_run *run, const uint8_t *mask,
                                             void *restrict prefixes) {
-  SUMAC_OPERATOR(accumulator) *all = prefixes;
-  SUMAC_OPERATOR(accumulator) so_far = SUMAC_OPERATOR(identity)();
+  SUMAC_ACCUMULATOR *all = prefixes;
+  SUMAC_ACCUMULATOR so_far = SUMAC_OPERATOR(identity)();
   all[0] = so_far;
   SUMAC_ROLLED
   for (int64_t i = 0; i < run->count; i++) {
@@ -135,9 +133,9 @@ static inline void SUMAC_INSTANCE(prefixes)(const struct sumac_run *run, const u
 static inline void SUMAC_INSTANCE(finish_after)(const void *before, const void *restrict prefixes,
                                                 void *restrict results, int64_t count,
                                                 const void *arguments) {
-  const SUMAC_OPERATOR(accumulator) first = *(const SUMAC_OPERATOR(accumulator) *)before;
-  const SUMAC_OPERATOR(accumulator) *all = prefixes;
+  const SUMAC_ACCUMULATOR first = *(const SUMAC_ACCUMULATOR *)before;
+  const SUMAC_ACCUMULATOR *all = prefixes;
   for (int64_t i = 0; i < count; i++)
-    ((SUMAC_OPERATOR(result) *)results)[i] =
+    ((SUMAC_RESULT *)results)[i] =
         SUMAC_OPERATOR(conclude)(SUMAC_OPERATOR(combine)(first, all[i]), arguments);
 }

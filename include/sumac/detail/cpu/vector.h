@@ -9,9 +9,9 @@
 
 #if !SUMAC_INSTANCE_EXACT
 /* Element i of each of `sweeps` runs, one or two, that start `apart` elements apart. */
-SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_ISA_(lift_sweeps)(const struct sumac_run *first, int sweeps, int64_t apart, int i) {
-  const SUMAC_OPERATOR(accumulator) part = SUMAC_INSTANCE(lift_at)(first, i);
+SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_ACCUMULATOR
+SUMAC_ISA_(lift_sweeps)(const struct sumac_run *first, int sweeps, int64_t apart, int i) {
+  const SUMAC_ACCUMULATOR part = SUMAC_INSTANCE(lift_at)(first, i);
   if (sweeps == 1)
     return part;
   const struct sumac_run second = SUMAC_INSTANCE(skip)(*first, apart);
@@ -20,10 +20,9 @@ SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_OPERATOR(accumulator)
 
 SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold)(const struct sumac_run *run,
                                                      void *accumulator) {
-  typedef SUMAC_OPERATOR(accumulator) partial;
+  typedef SUMAC_ACCUMULATOR partial;
   enum {
-    WIDEST = sizeof(partial) > sizeof(SUMAC_OPERATOR(input)) ? sizeof(partial)
-                                                             : sizeof(SUMAC_OPERATOR(input)),
+    WIDEST = sizeof(partial) > sizeof(SUMAC_INPUT) ? sizeof(partial) : sizeof(SUMAC_INPUT),
     IN_LANES = SUMAC_OPERATOR(commutes) != 0 && (sizeof(partial) & (sizeof(partial) - 1)) == 0 &&
                sizeof(partial) <= 8 && (WIDEST & (WIDEST - 1)) == 0 && WIDEST <= 16,
     SWEEPS = SUMAC_OPERATOR(inputs) == 1 ? 2 : 1, /* in each half of the run */
@@ -68,11 +67,11 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold)(const struct sumac_run *run
 }
 
 /* Rows of a constant `width` that follow each other, which the compiler vectorises across. */
-SUMAC_ISA_TARGET SUMAC_INLINE void
-SUMAC_ISA_(fold_dense_rows)(struct sumac_run run, int64_t rows, int width,
-                            SUMAC_OPERATOR(accumulator) *restrict all) {
+SUMAC_ISA_TARGET SUMAC_INLINE void SUMAC_ISA_(fold_dense_rows)(struct sumac_run run, int64_t rows,
+                                                               int width,
+                                                               SUMAC_ACCUMULATOR *restrict all) {
   for (int64_t row = 0; row < rows; row++) {
-    SUMAC_OPERATOR(accumulator) part = SUMAC_INSTANCE(lift_at)(&run, row * width);
+    SUMAC_ACCUMULATOR part = SUMAC_INSTANCE(lift_at)(&run, row * width);
     for (int i = 1; i < width; i++)
       part = SUMAC_OPERATOR(combine)(part, SUMAC_INSTANCE(lift_at)(&run, row * width + i));
     all[row] = part;
@@ -82,7 +81,7 @@ SUMAC_ISA_(fold_dense_rows)(struct sumac_run run, int64_t rows, int width,
 SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_rows)(const struct sumac_run *run,
                                                           const struct sumac_rows *rows,
                                                           void *restrict accumulators) {
-  SUMAC_OPERATOR(accumulator) *all = accumulators;
+  SUMAC_ACCUMULATOR *all = accumulators;
   bool dense = !SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) && !SUMAC_OPERATOR(uses_index) &&
                sizeof *all <= 8 && SUMAC_OPERATOR(inputs) == 1 &&
                rows->step.at[SUMAC_X] == run->count;
@@ -100,9 +99,9 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_rows)(const struct sumac_run
   }
 }
 
-SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_ISA_(lift_cell)(const struct sumac_run *row, const int64_t *column_index,
-                          int64_t column) {
+SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_ISA_(lift_cell)(const struct sumac_run *row,
+                                                                      const int64_t *column_index,
+                                                                      int64_t column) {
   return SUMAC_OPERATOR(lift_point)(SUMAC_INSTANCE(point_at)(row, column),
                                     row->index + column_index[column], row->arguments);
 }
@@ -111,10 +110,10 @@ SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_OPERATOR(accumulator)
 SUMAC_ISA_TARGET SUMAC_INLINE void SUMAC_ISA_(fold_band)(const struct sumac_run *rows, int depth,
                                                          int64_t begin, int64_t end,
                                                          const int64_t *column_index,
-                                                         SUMAC_OPERATOR(accumulator) * all) {
+                                                         SUMAC_ACCUMULATOR *all) {
   SUMAC_COLUMN_LOOP
   for (int64_t column = begin; column < end; column++) {
-    SUMAC_OPERATOR(accumulator) part = SUMAC_ISA_(lift_cell)(&rows[0], column_index, column);
+    SUMAC_ACCUMULATOR part = SUMAC_ISA_(lift_cell)(&rows[0], column_index, column);
     for (int k = 1; k < depth; k++)
       part = SUMAC_OPERATOR(combine)(part, SUMAC_ISA_(lift_cell)(&rows[k], column_index, column));
     all[column] = SUMAC_OPERATOR(combine)(all[column], part);
@@ -124,10 +123,11 @@ SUMAC_ISA_TARGET SUMAC_INLINE void SUMAC_ISA_(fold_band)(const struct sumac_run 
 /* As fold_columns, for small accumulators. Returns how many rows it took. Several rows at once
  * spare loads and stores of the accumulators. Far apart, where the order allows it, they are also
  * several sweeps from memory. */
-SUMAC_ISA_TARGET SUMAC_INLINE int64_t
-SUMAC_ISA_(fold_column_bands)(struct sumac_run first, struct sumac_rows shape,
-                              const int64_t *column_index, SUMAC_OPERATOR(accumulator) * all) {
-  enum { DEPTH = 4, PIECE = (256 - 1) / sizeof(SUMAC_OPERATOR(input)) + 1 };
+SUMAC_ISA_TARGET SUMAC_INLINE int64_t SUMAC_ISA_(fold_column_bands)(struct sumac_run first,
+                                                                    struct sumac_rows shape,
+                                                                    const int64_t *column_index,
+                                                                    SUMAC_ACCUMULATOR *all) {
+  enum { DEPTH = 4, PIECE = (256 - 1) / sizeof(SUMAC_INPUT) + 1 };
   const int64_t bands = shape.count / DEPTH;
   const int64_t apart = SUMAC_OPERATOR(commutes) != 0 ? bands : 1;
   const int64_t advance = SUMAC_OPERATOR(commutes) != 0 ? 1 : DEPTH;
@@ -159,11 +159,11 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_columns)(const struct sumac_
                                                              const uint8_t *mask,
                                                              const int64_t *column_index,
                                                              void *restrict accumulators) {
-  SUMAC_OPERATOR(accumulator) *all = accumulators;
+  SUMAC_ACCUMULATOR *all = accumulators;
   const struct sumac_run first = *run;
   const struct sumac_rows shape = *rows;
   int64_t row = 0;
-  if (sizeof *all > 8 && sizeof(SUMAC_OPERATOR(point)) <= 16 && !mask)
+  if (sizeof *all > 8 && sizeof(SUMAC_POINT) <= 16 && !mask)
     row = SUMAC_INSTANCE(fold_column_batches)(run, rows, column_index, all);
   else if (!SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) && sizeof *all <= 8 && !mask)
     row = SUMAC_ISA_(fold_column_bands)(first, shape, column_index, all);
@@ -173,8 +173,8 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_columns)(const struct sumac_
     SUMAC_COLUMN_LOOP
     for (int64_t column = 0; column < first.count; column++) {
       /* The load and the store are unconditional, so that the test can become a blend. */
-      SUMAC_OPERATOR(point) point = SUMAC_INSTANCE(point_at)(&one, column);
-      SUMAC_OPERATOR(accumulator) part = all[column];
+      SUMAC_POINT point = SUMAC_INSTANCE(point_at)(&one, column);
+      SUMAC_ACCUMULATOR part = all[column];
       if (!keep || keep[column])
         part = SUMAC_OPERATOR(combine)(
             part,
@@ -188,8 +188,8 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_columns)(const struct sumac_
 #if SUMAC_INSTANCE_RANK
 SUMAC_ISA_TARGET SUMAC_INLINE void
 SUMAC_ISA_(evaluate_one)(struct sumac_cursor cursor, const SUMAC_INSTANCE(parameters) * parameters,
-                         SUMAC_OPERATOR(input) *const *values, int64_t i) {
-  SUMAC_OPERATOR(point) point = SUMAC_INSTANCE(value)(cursor, parameters);
+                         SUMAC_INPUT *const *values, int64_t i) {
+  SUMAC_POINT point = SUMAC_INSTANCE(value)(cursor, parameters);
   for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
     values[input][i] = point.operand[input];
 }
@@ -202,7 +202,7 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(evaluate)(const struct sumac_curs
   /* Copies, which the expression's own stores cannot alias. */
   const SUMAC_INSTANCE(parameters) parameters = *(const SUMAC_INSTANCE(parameters) *)arguments;
   const struct sumac_cursor start = *first;
-  SUMAC_OPERATOR(input) * typed[SUMAC_OPERATOR(inputs)];
+  SUMAC_INPUT *typed[SUMAC_OPERATOR(inputs)];
   for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
     typed[input] = values[input];
 

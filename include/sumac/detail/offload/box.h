@@ -2,14 +2,12 @@
  * sumac_box. It does nothing else, so that it needs few registers and many teams are resident. */
 
 /* Appends `planes` times `rows` points of one column. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(fold_block)(SUMAC_OPERATOR(accumulator) all,
-                               const SUMAC_INSTANCE(source) * source, struct sumac_cursor first,
-                               struct sumac_cursor down, struct sumac_cursor onward, int planes,
-                               int rows) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_block)(
+    SUMAC_ACCUMULATOR all, const SUMAC_INSTANCE(source) * source, struct sumac_cursor first,
+    struct sumac_cursor down, struct sumac_cursor onward, int planes, int rows) {
   /* Else the compiler keeps the address of every load in registers from one block to the next. */
   first.at[SUMAC_X] = sumac_opaque_index(first.at[SUMAC_X]);
-  SUMAC_OPERATOR(point) points[SUMAC_INSTANCE(box_planes)][SUMAC_INSTANCE(box_rows)];
+  SUMAC_POINT points[SUMAC_INSTANCE(box_planes)][SUMAC_INSTANCE(box_rows)];
   SUMAC_UNROLL
   for (int k = 0; k < planes; k++) {
     SUMAC_UNROLL
@@ -70,7 +68,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(box_kernel)(const struct sumac_launch *launch) 
   planes = place < width ? planes : 0;
 #endif
 
-  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
+  SUMAC_ACCUMULATOR all = SUMAC_OPERATOR(identity)();
   SUMAC_ROLLED
   for (; rows == ROWS && planes - (last_rows < ROWS) >= PLANES; planes -= PLANES) {
     all = SUMAC_INSTANCE(fold_block)(all, &source, cursor, down, onward, PLANES, ROWS);

@@ -2,9 +2,8 @@
 
 /* Thread 0 gets the result. A short call waits for two of these, so a small accumulator's last
  * steps are an unrolled tree, whose loads overlap. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(fold_team)(SUMAC_OPERATOR(accumulator) all) {
-  SUMAC_OPERATOR(accumulator) *const slots = sumac_team_scratch();
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_team)(SUMAC_ACCUMULATOR all) {
+  SUMAC_ACCUMULATOR *const slots = sumac_team_scratch();
   if (sizeof all > 8)
     return SUMAC_OPERATOR(team_reduce_groups)(all, 1, SUMAC_TEAM_THREADS, slots);
   all = SUMAC_OPERATOR(team_reduce_groups)(all, 1, sumac_warp_size(), slots);
@@ -32,8 +31,7 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
  * matter. */
 SUMAC_INLINE void SUMAC_INSTANCE(collect)(const struct sumac_launch *launch,
                                           const SUMAC_INSTANCE(source) * source,
-                                          struct sumac_cursor output,
-                                          SUMAC_OPERATOR(accumulator) all) {
+                                          struct sumac_cursor output, SUMAC_ACCUMULATOR all) {
   const int teams = sumac_team_count();
   const int team = sumac_team_id();
   const int thread = sumac_thread_id();
@@ -43,7 +41,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(collect)(const struct sumac_launch *launch,
     if (whole)
       break;
     if (team != 0) {
-      const SUMAC_OPERATOR(accumulator) own = all;
+      const SUMAC_ACCUMULATOR own = all;
       if (thread == 0)
         sumac_publish(launch, 0, team, &own, sizeof own, false);
       return;
@@ -52,7 +50,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(collect)(const struct sumac_launch *launch,
       all = SUMAC_OPERATOR(identity)();
     SUMAC_ROLLED
     for (int first = 1; first < teams; first += SUMAC_TEAM_THREADS) {
-      SUMAC_OPERATOR(accumulator) theirs = SUMAC_OPERATOR(identity)();
+      SUMAC_ACCUMULATOR theirs = SUMAC_OPERATOR(identity)();
       sumac_await(launch, sumac_all_lanes(), first + thread < teams, 0, first + thread, &theirs,
                   sizeof theirs);
       all = SUMAC_OPERATOR(combine)(all, SUMAC_VALUE(theirs));

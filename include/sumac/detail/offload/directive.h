@@ -1,9 +1,8 @@
 /* Template: the directive engine, which needs nothing but standard OpenMP. */
 #if !SUMAC_KERNEL_BODIES
 /* The host's copy of the region never runs: the driver has checked the device. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(fold_flat_share)(const struct sumac_launch *launch, int team, int teams,
-                                    int thread) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_flat_share)(const struct sumac_launch *launch,
+                                                               int team, int teams, int thread) {
   (void)launch, (void)team, (void)teams, (void)thread;
   return SUMAC_OPERATOR(identity)();
 }
@@ -19,12 +18,8 @@ static inline sumac_status SUMAC_INSTANCE(launch_directive)(const struct sumac_g
   int teams = grid->teams;
   /* The runtime combines teams' results one after another, so they are few and large. But a large
    * team caps the registers, and the link fails if a function of a user's needs more. */
-  enum {
-    TOGETHER = SUMAC_OPERATOR(builtin) == 0                ? 1
-               : sizeof(SUMAC_OPERATOR(accumulator)) <= 16 ? 4
-                                                           : 2
-  };
-  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
+  enum { TOGETHER = SUMAC_OPERATOR(builtin) == 0 ? 1 : sizeof(SUMAC_ACCUMULATOR) <= 16 ? 4 : 2 };
+  SUMAC_ACCUMULATOR all = SUMAC_OPERATOR(identity)();
 #pragma omp target teams distribute parallel for device(grid->device)                              \
     num_teams((teams + TOGETHER - 1) / TOGETHER) thread_limit(TOGETHER *SUMAC_TEAM_THREADS)        \
     is_device_ptr(x, y, z, arguments) reduction(SUMAC_OP_NAME : all)
@@ -35,6 +30,6 @@ static inline sumac_status SUMAC_INSTANCE(launch_directive)(const struct sumac_g
         SUMAC_VALUE(all), SUMAC_INSTANCE(fold_flat_share)(&own, worker / SUMAC_TEAM_THREADS, teams,
                                                           worker % SUMAC_TEAM_THREADS));
   }
-  *(SUMAC_OPERATOR(accumulator) *)launch->reply = all;
+  *(SUMAC_ACCUMULATOR *)launch->reply = all;
   return SUMAC_OK;
 }

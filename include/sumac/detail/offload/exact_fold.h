@@ -14,7 +14,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
   sumac_clear_slots(slots);
 
   /* The members of an output spread over the spare slots, so that fewer spills collide. */
-  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
+  SUMAC_ACCUMULATOR all = SUMAC_OPERATOR(identity)();
   all.words = slots[(seat.place + (seat.member << geometry->across_log)) % SUMAC_EXACT_SLOTS].words;
   if (output < geometry->outputs) {
     struct sumac_cursor start = sumac_seek_output(launch, output);

@@ -12,9 +12,9 @@ enum {
 typedef struct {
   union {
     sumac_words words;
-    SUMAC_OPERATOR(input) items[SUMAC_INSTANCE(scan_vector)];
+    SUMAC_INPUT items[SUMAC_INSTANCE(scan_vector)];
   };
-  SUMAC_OPERATOR(accumulator) lifted[SUMAC_INSTANCE(scan_vector)];
+  SUMAC_ACCUMULATOR lifted[SUMAC_INSTANCE(scan_vector)];
 } SUMAC_INSTANCE(round);
 
 /* Elements from number `valid` of the round on are beyond the end. */
@@ -23,7 +23,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(lift_round)(const struct sumac_launch *launch,
                                              int valid) {
   SUMAC_UNROLL
   for (int item = 0; item < SUMAC_INSTANCE(scan_vector); item++) {
-    SUMAC_OPERATOR(point) point = {{round->items[item]}};
+    SUMAC_POINT point = {{round->items[item]}};
     round->lifted[item] = item < valid
                               ? SUMAC_OPERATOR(lift_point)(point, index + item, launch->arguments)
                               : SUMAC_OPERATOR(identity)();
@@ -32,12 +32,11 @@ SUMAC_INLINE void SUMAC_INSTANCE(lift_round)(const struct sumac_launch *launch,
 
 /* Turns the sums of a warp's vectors into what precedes each within the warp, and gives their
  * total. Each lane takes consecutive sums, so one scan across the lanes serves all the rounds. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(scan_sums)(SUMAC_OPERATOR(accumulator) * sums) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(scan_sums)(SUMAC_ACCUMULATOR *sums) {
   enum { ROUNDS = SUMAC_INSTANCE(flat_scan_loads) };
   sums += sumac_padded(sumac_hardware_lane() * ROUNDS, ROUNDS);
   sumac_warp_barrier(sumac_all_lanes());
-  SUMAC_OPERATOR(accumulator) all = sums[0];
+  SUMAC_ACCUMULATOR all = sums[0];
   SUMAC_UNROLL
   for (int i = 1; i < ROUNDS; i++)
     all = SUMAC_OPERATOR(combine)(all, SUMAC_VALUE(sums[i]));
@@ -46,7 +45,7 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
   all = scans.exclusive;
   SUMAC_UNROLL
   for (int i = 0; i < ROUNDS; i++) {
-    const SUMAC_OPERATOR(accumulator) sum = sums[i];
+    const SUMAC_ACCUMULATOR sum = sums[i];
     sums[i] = all;
     all = SUMAC_OPERATOR(combine)(all, sum);
   }
@@ -59,9 +58,9 @@ SUMAC_INLINE void SUMAC_INSTANCE(scan_tile)(const struct sumac_launch *launch, i
                                             int64_t begin, int left, bool whole) {
   SUMAC_IN_REGISTERS(launch)
   enum { ITEMS = SUMAC_INSTANCE(scan_vector), ROUNDS = SUMAC_INSTANCE(flat_scan_loads) };
-  typedef SUMAC_OPERATOR(accumulator) partial;
-  const SUMAC_OPERATOR(input) *x = (const SUMAC_OPERATOR(input) *)launch->input[SUMAC_X] + begin;
-  SUMAC_OPERATOR(result) *out = (SUMAC_OPERATOR(result) *)launch->out + begin;
+  typedef SUMAC_ACCUMULATOR partial;
+  const SUMAC_INPUT *x = (const SUMAC_INPUT *)launch->input[SUMAC_X] + begin;
+  SUMAC_RESULT *out = (SUMAC_RESULT *)launch->out + begin;
   const int size = sumac_warp_size();
   const int stride = size * ITEMS;
 
@@ -107,7 +106,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(scan_tile)(const struct sumac_launch *launch, i
     }
     union {
       sumac_words words[(ITEMS * sizeof *out + SUMAC_VECTOR_BYTES - 1) / SUMAC_VECTOR_BYTES];
-      SUMAC_OPERATOR(result) items[ITEMS];
+      SUMAC_RESULT items[ITEMS];
     } results;
     partial previous =
         SUMAC_OPERATOR(combine)(before, SUMAC_VALUE(sums[sumac_padded(r * size + lane, ROUNDS)]));
@@ -131,7 +130,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(scan_tile)(const struct sumac_launch *launch, i
   if (holds_end && tile == sumac_team_count() - 1) {
     *(partial *)launch->reply = last;
     if (launch->total)
-      *(SUMAC_OPERATOR(result) *)launch->total = SUMAC_OPERATOR(conclude)(last, launch->arguments);
+      *(SUMAC_RESULT *)launch->total = SUMAC_OPERATOR(conclude)(last, launch->arguments);
   }
 }
 
@@ -147,7 +146,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(flat_scan_kernel)(const struct sumac_launch *la
       ((sumac_team_id() + (int64_t)SUMAC_SCAN_PREFETCH) * SUMAC_TEAM_THREADS + sumac_thread_id()) *
       PER_THREAD;
   if (ahead < launch->count)
-    sumac_prefetch((const SUMAC_OPERATOR(input) *)launch->input[SUMAC_X] + ahead);
+    sumac_prefetch((const SUMAC_INPUT *)launch->input[SUMAC_X] + ahead);
 
   const int tile = sumac_draw_tile(launch);
   const int lane = sumac_hardware_lane();

@@ -3,25 +3,25 @@
 
 /* Appends `count` vectors of each input, one for each of the team's threads apart, from element
  * number `first` on. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(fold_vectors)(SUMAC_OPERATOR(accumulator) all, const struct sumac_launch *launch,
-                                 int64_t first, int count) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_vectors)(SUMAC_ACCUMULATOR all,
+                                                            const struct sumac_launch *launch,
+                                                            int64_t first, int count) {
   SUMAC_IN_REGISTERS(launch)
   enum {
     ITEMS = SUMAC_INSTANCE(vector_items) != 0 ? SUMAC_INSTANCE(vector_items) : 1,
     STRIDE = ITEMS * SUMAC_TEAM_THREADS
   };
-  SUMAC_OPERATOR(point) points[ITEMS * SUMAC_INSTANCE(flat_loads)];
+  SUMAC_POINT points[ITEMS * SUMAC_INSTANCE(flat_loads)];
   SUMAC_UNROLL
   for (int k = 0; k < count; k++) {
     SUMAC_UNROLL
     for (int input = 0; input < SUMAC_OPERATOR(inputs); input++) {
       union {
         sumac_words room;
-        SUMAC_OPERATOR(input) items[ITEMS];
+        SUMAC_INPUT items[ITEMS];
       } vector;
-      sumac_load_vector(&vector, (const SUMAC_OPERATOR(input) *)launch->input[input] + first +
-                                     (int64_t)k * STRIDE);
+      sumac_load_vector(&vector,
+                        (const SUMAC_INPUT *)launch->input[input] + first + (int64_t)k * STRIDE);
       SUMAC_UNROLL
       for (int item = 0; item < ITEMS; item++)
         points[k * ITEMS + item].operand[input] = vector.items[item];
@@ -37,9 +37,8 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
   return all;
 }
 
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(fold_flat_share)(const struct sumac_launch *launch, int team, int teams,
-                                    int thread) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_flat_share)(const struct sumac_launch *launch,
+                                                               int team, int teams, int thread) {
   SUMAC_IN_REGISTERS(launch)
   enum {
     ITEMS = SUMAC_INSTANCE(vector_items) != 0 ? SUMAC_INSTANCE(vector_items) : 1,
@@ -48,12 +47,11 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
     TILE = STRIDE * LOADS
   };
   const int64_t count = launch->count;
-  const int64_t head =
-      sumac_lesser(count, (int64_t)(-(uintptr_t)launch->input[0] % SUMAC_VECTOR_BYTES /
-                                    sizeof(SUMAC_OPERATOR(input))));
+  const int64_t head = sumac_lesser(
+      count, (int64_t)(-(uintptr_t)launch->input[0] % SUMAC_VECTOR_BYTES / sizeof(SUMAC_INPUT)));
   const int64_t tail = head + ((count - head) & -(int64_t)ITEMS);
 
-  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
+  SUMAC_ACCUMULATOR all = SUMAC_OPERATOR(identity)();
   int64_t i = head + (int64_t)team * TILE + (int64_t)thread * ITEMS;
   SUMAC_ROLLED
   for (; i + (TILE - STRIDE) < tail; i += (int64_t)teams * TILE)
@@ -65,10 +63,10 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
   /* The elements on either side of the aligned vectors. */
   const int64_t odd = thread < head ? thread : tail + (thread - head);
   if (odd < count && ITEMS > 1 && team == 0) {
-    SUMAC_OPERATOR(point) point;
+    SUMAC_POINT point;
     SUMAC_UNROLL
     for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
-      point.operand[input] = ((const SUMAC_OPERATOR(input) *)launch->input[input])[odd];
+      point.operand[input] = ((const SUMAC_INPUT *)launch->input[input])[odd];
     all = SUMAC_OPERATOR(combine)(
         SUMAC_VALUE(all),
         SUMAC_OPERATOR(lift_point)(point, launch->first + odd, launch->arguments));

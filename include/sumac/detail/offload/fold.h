@@ -4,11 +4,11 @@
 /* An expression cannot be run twice to fill a batch, and a batch that is not full loads one point
  * after another. Along a row, most chunks would end in one. So here a thread takes one column of
  * several rows, which also lets a stencil reuse what it has loaded. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(walk_bands)(SUMAC_OPERATOR(accumulator) all,
-                               const SUMAC_INSTANCE(source) * source,
-                               const struct sumac_layout *layout, struct sumac_cursor start,
-                               int64_t chunk, int stride, int lane) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(walk_bands)(SUMAC_ACCUMULATOR all,
+                                                          const SUMAC_INSTANCE(source) * source,
+                                                          const struct sumac_layout *layout,
+                                                          struct sumac_cursor start, int64_t chunk,
+                                                          int stride, int lane) {
   enum { BATCH = SUMAC_INSTANCE(fold_batch) };
   const struct sumac_geometry *geometry = &layout->geometry;
   const struct sumac_space *space = &layout->plan.reduced;
@@ -39,10 +39,11 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
 /* Appends one member's share of one output, whose rows have `width` elements and come to `chunks`
  * chunks. Workers take turns if the operator commutes, so that the teams read memory in order, and
  * else each takes a stretch of its own. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(walk)(SUMAC_OPERATOR(accumulator) all, const SUMAC_INSTANCE(source) * source,
-                         const struct sumac_layout *layout, struct sumac_cursor start,
-                         int64_t width, int64_t chunks, int part, int member) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(walk)(SUMAC_ACCUMULATOR all,
+                                                    const SUMAC_INSTANCE(source) * source,
+                                                    const struct sumac_layout *layout,
+                                                    struct sumac_cursor start, int64_t width,
+                                                    int64_t chunks, int part, int member) {
   enum { BATCH = SUMAC_INSTANCE(fold_batch) };
   const struct sumac_geometry *geometry = &layout->geometry;
   const struct sumac_space *space = &layout->plan.reduced;
@@ -90,7 +91,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
   const struct sumac_seat seat = sumac_take_seat(geometry);
   const int64_t output = (tile << geometry->across_log) + seat.place;
 
-  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
+  SUMAC_ACCUMULATOR all = SUMAC_OPERATOR(identity)();
   if (output < geometry->outputs)
     all = SUMAC_INSTANCE(walk)(all, source, layout, sumac_seek_output(launch, output),
                                layout->plan.reduced.axes[0].extent, geometry->chunks, part,
@@ -104,8 +105,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
                                              1 << geometry->members_log, sumac_team_scratch());
     if (whole)
       break;
-    SUMAC_OPERATOR(accumulator) *partials =
-        (SUMAC_OPERATOR(accumulator) *)launch->partials + tile * parts * across + seat.place;
+    SUMAC_ACCUMULATOR *partials =
+        (SUMAC_ACCUMULATOR *)launch->partials + tile * parts * across + seat.place;
     if (seat.member == 0)
       partials[(int64_t)part * across] = all;
     sumac_team_barrier();
@@ -151,7 +152,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(short_fold_kernel)(const struct sumac_launch *l
   const int64_t first =
       (int64_t)sumac_team_id() * SUMAC_SHORT_FOLD_OUTPUTS * SUMAC_TEAM_THREADS + sumac_thread_id();
 
-  SUMAC_OPERATOR(point) points[SUMAC_SHORT_FOLD_OUTPUTS][SUMAC_SHORT_FOLD_LENGTH];
+  SUMAC_POINT points[SUMAC_SHORT_FOLD_OUTPUTS][SUMAC_SHORT_FOLD_LENGTH];
   SUMAC_UNROLL
   for (int k = 0; k < SUMAC_SHORT_FOLD_OUTPUTS; k++) {
     int64_t output = sumac_lesser(first + (int64_t)k * SUMAC_TEAM_THREADS, outputs - 1);
@@ -164,7 +165,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(short_fold_kernel)(const struct sumac_launch *l
     struct sumac_batch batch = {SUMAC_SHORT_FOLD_LENGTH,
                                 output < outputs ? sumac_first_bits(length) : 0, 1,
                                 origin.at[SUMAC_INDEX], along.at[SUMAC_INDEX]};
-    SUMAC_OPERATOR(accumulator)
+    SUMAC_ACCUMULATOR
     all = SUMAC_OPERATOR(append)(SUMAC_OPERATOR(identity)(), points[k], batch, source.arguments);
     if (output < outputs)
       SUMAC_INSTANCE(deliver)(launch, &source, sumac_advance(origin, across, output), all);

@@ -8,7 +8,7 @@
 
 /* A thread needs about 64 bytes in flight to cover the latency of memory. */
 enum {
-  SUMAC_INSTANCE(point_bytes) = sizeof(SUMAC_OPERATOR(point)),
+  SUMAC_INSTANCE(point_bytes) = sizeof(SUMAC_POINT),
   SUMAC_INSTANCE(fold_batch) = SUMAC_INSTANCE(point_bytes) > 32   ? 1
                                : SUMAC_INSTANCE(point_bytes) > 16 ? 2
                                : SUMAC_INSTANCE(point_bytes) > 8  ? 4
@@ -18,16 +18,15 @@ enum {
   SUMAC_INSTANCE(box_rows) = SUMAC_INSTANCE(box_planes) > 1 ? 4 : SUMAC_INSTANCE(fold_batch),
   /* Elements in a vector; 0 if the operator cannot use the vector kernels. */
   SUMAC_INSTANCE(vector_items) = SUMAC_OPERATOR(commutes) != 0 && SUMAC_INSTANCE_ON_ARRAYS &&
-                                         SUMAC_VECTOR_BYTES % sizeof(SUMAC_OPERATOR(input)) == 0
-                                     ? SUMAC_VECTOR_BYTES / sizeof(SUMAC_OPERATOR(input))
+                                         SUMAC_VECTOR_BYTES % sizeof(SUMAC_INPUT) == 0
+                                     ? SUMAC_VECTOR_BYTES / sizeof(SUMAC_INPUT)
                                      : 0,
   SUMAC_INSTANCE(flat_loads) = SUMAC_OPERATOR(inputs) == 1 ? 4 : 2,
   SUMAC_INSTANCE(flat_scan_loads) =
-      SUMAC_OPERATOR(builtin) != 0 ||
-              sizeof(SUMAC_OPERATOR(accumulator)) <= sizeof(SUMAC_OPERATOR(input))
+      SUMAC_OPERATOR(builtin) != 0 || sizeof(SUMAC_ACCUMULATOR) <= sizeof(SUMAC_INPUT)
           ? SUMAC_SCAN_ROUNDS
           : SUMAC_SCAN_ROUNDS / 2,
-  SUMAC_INSTANCE(scan_items) = sizeof(SUMAC_OPERATOR(accumulator)) <= 64 ? 8 : 2
+  SUMAC_INSTANCE(scan_items) = sizeof(SUMAC_ACCUMULATOR) <= 64 ? 8 : 2
 };
 
 #if SUMAC_KERNEL_BODIES
@@ -49,37 +48,29 @@ enum {
 #endif
 
 #define SUMAC_KERNEL SUMAC_INSTANCE(fold_kernel)
-#define SUMAC_LAUNCHER SUMAC_INSTANCE(launch_fold)
 #include <sumac/detail/offload/launcher.h>
 
 #if !SUMAC_INSTANCE_EXACT
 #define SUMAC_KERNEL SUMAC_INSTANCE(short_fold_kernel)
-#define SUMAC_LAUNCHER SUMAC_INSTANCE(launch_short_fold)
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_INSTANCE(segments_kernel)
-#define SUMAC_LAUNCHER SUMAC_INSTANCE(launch_segments)
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_INSTANCE(scan_kernel)
-#define SUMAC_LAUNCHER SUMAC_INSTANCE(launch_scan)
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_INSTANCE(line_scan_kernel)
-#define SUMAC_LAUNCHER SUMAC_INSTANCE(launch_line_scan)
 #include <sumac/detail/offload/launcher.h>
 #endif
 
 #if SUMAC_INSTANCE_ON_BOXES
 #define SUMAC_KERNEL SUMAC_INSTANCE(box_kernel)
-#define SUMAC_LAUNCHER SUMAC_INSTANCE(launch_box)
 #include <sumac/detail/offload/launcher.h>
 #endif
 
 #if SUMAC_INSTANCE_ON_ARRAYS
 #define SUMAC_KERNEL SUMAC_INSTANCE(flat_kernel)
-#define SUMAC_LAUNCHER SUMAC_INSTANCE(launch_flat)
 #define SUMAC_KERNEL_IS_FLAT
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_INSTANCE(flat_scan_kernel)
-#define SUMAC_LAUNCHER SUMAC_INSTANCE(launch_flat_scan)
 #include <sumac/detail/offload/launcher.h>
 #if SUMAC_OP_COMMUTES
 #include <sumac/detail/offload/directive.h>
@@ -88,8 +79,7 @@ enum {
 
 /* Kernels for the most common cases, which others can stand in for, go to small accumulators. */
 #define SUMAC_INSTANCE_SPECIALISED                                                                 \
-  (SUMAC_INSTANCE_TUNED && sizeof(SUMAC_OPERATOR(accumulator)) <= 16 &&                            \
-   SUMAC_INSTANCE(point_bytes) <= 8)
+  (SUMAC_INSTANCE_TUNED && sizeof(SUMAC_ACCUMULATOR) <= 16 && SUMAC_INSTANCE(point_bytes) <= 8)
 
 static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((unused)) = {
     .architectures = SUMAC_STRING(SUMAC_KERNEL_ARCHS),
@@ -97,31 +87,32 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
     .fold_batch = SUMAC_INSTANCE(fold_batch),
     .flat_scan_items = SUMAC_INSTANCE(vector_items) * SUMAC_INSTANCE(flat_scan_loads),
     .scan_items = SUMAC_INSTANCE(scan_items),
-    .fold = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_ALL), launch_fold),
+    .fold = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_ALL), fold_kernel_launch),
 #if !SUMAC_INSTANCE_EXACT
     .short_fold = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_AXES) &&
                                           SUMAC_INSTANCE_SPECIALISED && SUMAC_INSTANCE_ON_ARRAYS,
-                                      launch_short_fold),
-    .segments = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SEGMENTS), launch_segments),
-    .scan = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SCAN), launch_scan),
+                                      short_fold_kernel_launch),
+    .segments = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SEGMENTS),
+                                    segments_kernel_launch),
+    .scan = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SCAN), scan_kernel_launch),
     .line_scan = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SCAN) &&
                                          (SUMAC_INSTANCE_RANK || (SUMAC_INSTANCE_SPECIALISED &&
                                                                   SUMAC_OPERATOR(inputs) == 1)),
-                                     launch_line_scan),
+                                     line_scan_kernel_launch),
 #endif
 #if SUMAC_INSTANCE_ON_BOXES
     .box_rows = SUMAC_INSTANCE(box_rows),
     .box_planes = SUMAC_INSTANCE(box_planes),
-    .box = SUMAC_INSTANCE_WHEN(SUMAC_OPERATOR(commutes) != 0, launch_box),
+    .box = SUMAC_INSTANCE_WHEN(SUMAC_OPERATOR(commutes) != 0, box_kernel_launch),
 #endif
 #if SUMAC_INSTANCE_ON_ARRAYS
-    .flat = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE(vector_items) != 0, launch_flat),
+    .flat = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE(vector_items) != 0, flat_kernel_launch),
     .flat_scan = SUMAC_INSTANCE_WHEN(
         SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SCAN) && SUMAC_INSTANCE_SPECIALISED &&
             SUMAC_OPERATOR(inputs) == 1 && SUMAC_INSTANCE(vector_items) != 0 &&
-            SUMAC_INSTANCE(vector_items) <= 4 && sizeof(SUMAC_OPERATOR(accumulator)) <= 8 &&
-            sizeof(SUMAC_OPERATOR(result)) % sizeof(SUMAC_OPERATOR(input)) == 0,
-        launch_flat_scan),
+            SUMAC_INSTANCE(vector_items) <= 4 && sizeof(SUMAC_ACCUMULATOR) <= 8 &&
+            sizeof(SUMAC_RESULT) % sizeof(SUMAC_INPUT) == 0,
+        flat_scan_kernel_launch),
 #if SUMAC_OP_COMMUTES
     .directive = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_ALL) &&
                                          SUMAC_INSTANCE(vector_items) != 0,

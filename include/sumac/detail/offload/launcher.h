@@ -1,21 +1,18 @@
-/* Template: the host function that launches one kernel. Parameters, undefined at the end:
- *
- *   SUMAC_KERNEL    void SUMAC_KERNEL(const struct sumac_launch *), needed only if
- *                   SUMAC_KERNEL_BODIES
- *   SUMAC_LAUNCHER  the name of the sumac_launcher to define
+/* Template: NAME_launch, the sumac_launcher of one kernel. SUMAC_KERNEL, undefined at the end,
+ * names void NAME(const struct sumac_launch *), which is needed only if SUMAC_KERNEL_BODIES.
  *
  * With SUMAC_KERNEL_IS_FLAT, the fields from `mask` on stay behind: each argument costs time. */
 #include <sumac/detail/offload/runtime_state.h>
 
 #ifdef SUMAC_EMULATE_LANES
-static inline void SUMAC_PASTE(SUMAC_LAUNCHER, thread)(void *launch) {
+static inline void SUMAC_PASTE(SUMAC_KERNEL, thread)(void *launch) {
   SUMAC_KERNEL((const struct sumac_launch *)launch);
 }
 
-static inline sumac_status SUMAC_LAUNCHER(const struct sumac_grid *grid,
-                                          const struct sumac_launch *launch) {
+static inline sumac_status SUMAC_PASTE(SUMAC_KERNEL, launch)(const struct sumac_grid *grid,
+                                                             const struct sumac_launch *launch) {
   return sumac_emulate(0, grid->teams, SUMAC_TEAM_THREADS, (size_t)grid->team_bytes,
-                       SUMAC_PASTE(SUMAC_LAUNCHER, thread), (void *)launch);
+                       SUMAC_PASTE(SUMAC_KERNEL, thread), (void *)launch);
 }
 #else
 #if !SUMAC_KERNEL_BODIES
@@ -27,8 +24,8 @@ SUMAC_INLINE void SUMAC_KERNEL(const struct sumac_launch *launch) { (void)launch
  * one name in two source files would share a kernel, so the pragma is put down to the source file.
  */
 #line __LINE__ __BASE_FILE__
-static inline sumac_status SUMAC_LAUNCHER(const struct sumac_grid *grid,
-                                          const struct sumac_launch *launch) {
+static inline sumac_status SUMAC_PASTE(SUMAC_KERNEL, launch)(const struct sumac_grid *grid,
+                                                             const struct sumac_launch *launch) {
   const void *x = launch->input[SUMAC_X], *y = launch->input[SUMAC_Y], *z = launch->input[SUMAC_Z];
   const void *arguments = launch->arguments, *initial = launch->initial;
   void *out = launch->out, *partials = launch->partials;
@@ -61,7 +58,6 @@ static inline sumac_status SUMAC_LAUNCHER(const struct sumac_grid *grid,
 #endif
 
 #undef SUMAC_KERNEL
-#undef SUMAC_LAUNCHER
 #undef SUMAC_KERNEL_IS_FLAT
 #undef SUMAC_MORE_POINTERS
 #undef SUMAC_MORE_FIELDS

@@ -2,7 +2,7 @@
 
 /* Consecutive elements: those since the last head among them, and whether there was one. */
 typedef struct {
-  SUMAC_OPERATOR(accumulator) value;
+  SUMAC_ACCUMULATOR value;
   bool head;
 } SUMAC_INSTANCE(stretch);
 
@@ -19,8 +19,7 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
   if (!segmented) {
     /* A lane for each: every tile behind this one waits while it adds them up. */
     const int lane = sumac_hardware_lane();
-    const SUMAC_OPERATOR(accumulator) own =
-        lane < count ? more[lane].value : SUMAC_OPERATOR(identity)();
+    const SUMAC_ACCUMULATOR own = lane < count ? more[lane].value : SUMAC_OPERATOR(identity)();
     first.value = SUMAC_OPERATOR(combine)(
         first.value, SUMAC_OPERATOR(warp_reduce)(own, sumac_warp_size(), sumac_warp_size()));
     return first;
@@ -36,7 +35,7 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
     SUMAC_INSTANCE(read_nodes)(const struct sumac_launch *launch, int level, int first, int count,
                                bool segmented) {
   const int lane = sumac_hardware_lane();
-  SUMAC_OPERATOR(accumulator) value = SUMAC_OPERATOR(identity)();
+  SUMAC_ACCUMULATOR value = SUMAC_OPERATOR(identity)();
   const bool head = sumac_await(launch, sumac_warp_lanes(SUMAC_SCAN_RADIX), lane < count, level,
                                 first + lane, &value, sizeof value);
   sumac_lanes heads = segmented ? sumac_ballot(sumac_warp_lanes(SUMAC_SCAN_RADIX), head) : 0;
@@ -48,9 +47,9 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
 }
 
 /* From each warp's stretch (in its lane 0), everything that precedes the caller's warp. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(look_back)(const struct sumac_launch *launch, int tile,
-                              SUMAC_INSTANCE(stretch) own, bool segmented) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(look_back)(const struct sumac_launch *launch,
+                                                         int tile, SUMAC_INSTANCE(stretch) own,
+                                                         bool segmented) {
   enum { LEVELS = SUMAC_SCAN_LEVELS, LAST_DIGIT = SUMAC_SCAN_RADIX - 1 };
   const int warp = sumac_thread_id() / sumac_warp_size();
   const int lane = sumac_hardware_lane();
@@ -95,16 +94,16 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
   /* A segmented scan with no carry starts at a head, where its initial value enters. */
   SUMAC_INSTANCE(stretch) seed = {SUMAC_OPERATOR(identity)(), false};
   if (launch->carry)
-    seed.value = *(const SUMAC_OPERATOR(accumulator) *)launch->carry;
+    seed.value = *(const SUMAC_ACCUMULATOR *)launch->carry;
   else if (!segmented)
     seed.value = SUMAC_INSTANCE(initial_at)(launch, 0);
   return SUMAC_INSTANCE(follow_all)(seed, levels, LEVELS + warp, segmented).value;
 }
 
 /* One element, lifted; the identity if it does not count. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(lift_one)(const SUMAC_INSTANCE(source) * source, struct sumac_cursor cursor) {
-  SUMAC_OPERATOR(point) point;
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(lift_one)(const SUMAC_INSTANCE(source) * source,
+                                                        struct sumac_cursor cursor) {
+  SUMAC_POINT point;
   if (!SUMAC_INSTANCE(gather)(source, cursor, cursor, 1, 1, &point))
     return SUMAC_OPERATOR(identity)();
   return SUMAC_OPERATOR(lift_point)(SUMAC_VALUE(point), cursor.at[SUMAC_INDEX], source->arguments);
@@ -114,7 +113,7 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
  * line, offset or head. A warp takes several rounds of one element a lane. */
 SUMAC_INLINE void SUMAC_INSTANCE(scan_kernel)(const struct sumac_launch *launch) {
   enum { ROUNDS = SUMAC_INSTANCE(scan_items) };
-  typedef SUMAC_OPERATOR(accumulator) partial;
+  typedef SUMAC_ACCUMULATOR partial;
   const SUMAC_INSTANCE(source) source = SUMAC_INSTANCE(open)(launch);
   const int size = sumac_warp_size();
   const int lane = sumac_hardware_lane();
@@ -185,10 +184,10 @@ SUMAC_INLINE void SUMAC_INSTANCE(scan_kernel)(const struct sumac_launch *launch)
     struct sumac_spot spot = sumac_locate(launch, position, low, high);
     if (exclusive && spot.head)
       previous = SUMAC_INSTANCE(initial_at)(launch, spot.cursor.at[SUMAC_INITIAL]);
-    ((SUMAC_OPERATOR(result) *)launch->out)[spot.cursor.at[SUMAC_OUT]] =
+    ((SUMAC_RESULT *)launch->out)[spot.cursor.at[SUMAC_OUT]] =
         SUMAC_OPERATOR(conclude)(previous, source.arguments);
     if (launch->total && spot.tail)
-      ((SUMAC_OPERATOR(result) *)launch->total)[spot.cursor.at[SUMAC_TOTAL]] =
+      ((SUMAC_RESULT *)launch->total)[spot.cursor.at[SUMAC_TOTAL]] =
           SUMAC_OPERATOR(conclude)(SUMAC_VALUE(through), source.arguments);
     if (position == end - 1)
       *(partial *)launch->reply = through;
@@ -208,26 +207,26 @@ SUMAC_INLINE void SUMAC_INSTANCE(line_scan_kernel)(const struct sumac_launch *la
   const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
   struct sumac_cursor cursor = sumac_seek_output(launch, line);
 
-  SUMAC_OPERATOR(accumulator) all = SUMAC_INSTANCE(initial_at)(launch, cursor.at[SUMAC_INITIAL]);
+  SUMAC_ACCUMULATOR all = SUMAC_INSTANCE(initial_at)(launch, cursor.at[SUMAC_INITIAL]);
   SUMAC_ROLLED
   for (int64_t left = plan->reduced.count; left > 0; left -= BATCH) {
     const int valid = (int)sumac_lesser(BATCH, left);
-    SUMAC_OPERATOR(point) points[BATCH];
+    SUMAC_POINT points[BATCH];
     uint32_t kept = SUMAC_INSTANCE(gather)(&source, cursor, step, BATCH, valid, points);
     SUMAC_UNROLL
     for (int k = 0; k < BATCH; k++) {
-      SUMAC_OPERATOR(accumulator) previous = all;
+      SUMAC_ACCUMULATOR previous = all;
       if (kept >> k & 1)
         all = SUMAC_OPERATOR(combine)(all, SUMAC_OPERATOR(lift_point)(SUMAC_VALUE(points[k]),
                                                                       cursor.at[SUMAC_INDEX],
                                                                       source.arguments));
       if (k < valid)
-        ((SUMAC_OPERATOR(result) *)launch->out)[cursor.at[SUMAC_OUT]] =
+        ((SUMAC_RESULT *)launch->out)[cursor.at[SUMAC_OUT]] =
             SUMAC_OPERATOR(conclude)(exclusive ? previous : all, source.arguments);
       cursor = sumac_advance(cursor, step, 1);
     }
   }
   if (launch->total)
-    ((SUMAC_OPERATOR(result) *)launch->total)[cursor.at[SUMAC_TOTAL]] =
+    ((SUMAC_RESULT *)launch->total)[cursor.at[SUMAC_TOTAL]] =
         SUMAC_OPERATOR(conclude)(all, source.arguments);
 }

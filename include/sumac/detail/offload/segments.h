@@ -5,8 +5,7 @@
  * whose stretch it starts, unless it is longer than a stretch. Then each warp folds its own piece,
  * and the last to finish folds the pieces in order. */
 
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(join_lanes)(SUMAC_OPERATOR(accumulator) own, int width) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(join_lanes)(SUMAC_ACCUMULATOR own, int width) {
   return width == 1 ? own : SUMAC_OPERATOR(warp_reduce)(own, width, width);
 }
 
@@ -26,9 +25,10 @@ SUMAC_INLINE void SUMAC_INSTANCE(prefetch)(const SUMAC_INSTANCE(source) * source
 }
 
 /* Elements begin .. end - 1, by a logical warp of 1 << lanes_log lanes, in its lane 0. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(fold_range)(const SUMAC_INSTANCE(source) * source, const struct sumac_plan *plan,
-                               int64_t begin, int64_t end, int lanes_log, int batch) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_range)(const SUMAC_INSTANCE(source) * source,
+                                                          const struct sumac_plan *plan,
+                                                          int64_t begin, int64_t end, int lanes_log,
+                                                          int batch) {
   const int width = 1 << lanes_log;
   const int lane = sumac_hardware_lane() & (width - 1);
   const struct sumac_cursor step = plan->reduced.axes[0].step;
@@ -41,7 +41,7 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
     end = sumac_lesser(end, begin + share);
     spread_log = 0;
   }
-  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
+  SUMAC_ACCUMULATOR all = SUMAC_OPERATOR(identity)();
   SUMAC_ROLLED
   for (; begin < end; begin += batch << spread_log) {
     int valid = (int)sumac_lesser(batch, ((end - begin - 1) >> spread_log) + 1);
@@ -56,16 +56,15 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
  * that is last to. Warp w keeps the end of a segment in slot w, and the start of one in a slot of
  * the second half, so that a segment's later pieces are adjacent. */
 SUMAC_INLINE bool SUMAC_INSTANCE(join_pieces)(const struct sumac_launch *launch, int64_t segment,
-                                              int warp, SUMAC_OPERATOR(accumulator) * all) {
+                                              int warp, SUMAC_ACCUMULATOR *all) {
   const struct sumac_offsets offsets = sumac_launch_offsets(launch);
   const struct sumac_geometry *geometry = &launch->layout->geometry;
   const int64_t weight = segment * SUMAC_SEGMENT_WEIGHT;
   const int first = (int)((sumac_offset(offsets, segment) + weight) >> geometry->stretch_log);
   const int last =
       (int)((sumac_offset(offsets, segment + 1) - 1 + weight) >> geometry->stretch_log);
-  SUMAC_OPERATOR(accumulator) *later =
-      (void *)((char *)launch->partials + SUMAC_SEGMENT_TABLE_BYTES);
-  SUMAC_OPERATOR(accumulator) *opening = later + geometry->warps + first;
+  SUMAC_ACCUMULATOR *later = (void *)((char *)launch->partials + SUMAC_SEGMENT_TABLE_BYTES);
+  SUMAC_ACCUMULATOR *opening = later + geometry->warps + first;
   bool complete = false;
   if (sumac_hardware_lane() == 0) {
     *(warp == first ? opening : later + warp) = *all;
@@ -97,7 +96,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_chosen)(const struct sumac_launch *launch,
     struct sumac_piece piece = own;
     if (width > 1)
       sumac_shuffle(group, &piece, &own, sizeof piece, owner);
-    SUMAC_OPERATOR(accumulator)
+    SUMAC_ACCUMULATOR
     all = SUMAC_INSTANCE(fold_range)(source, &launch->layout->plan, piece.begin,
                                      piece.begin + piece.length, lanes_log, batch);
     int64_t segment = first_segment + owner;
@@ -119,8 +118,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(segments_kernel)(const struct sumac_launch *lau
     ALONE = 16,     /* up to this length, a segment takes one lane */
     IN_FOURS = 256, /* and up to this one, four */
     SHORT_BATCH = BATCH < 8 ? BATCH : 8,
-    LINE =
-        (128 + sizeof(SUMAC_OPERATOR(input)) - 1) / sizeof(SUMAC_OPERATOR(input)) /* of the cache */
+    LINE = (128 + sizeof(SUMAC_INPUT) - 1) / sizeof(SUMAC_INPUT) /* of the cache */
   };
   const SUMAC_INSTANCE(source) source = SUMAC_INSTANCE(open)(launch);
   const int warp = (sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id()) / sumac_warp_size();
@@ -129,7 +127,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(segments_kernel)(const struct sumac_launch *lau
     return;
   const int64_t *starts = launch->partials;
   const int64_t last = starts[warp + 1];
-  const bool apart = SUMAC_INSTANCE_TUNED && sizeof(SUMAC_OPERATOR(accumulator)) <= 16;
+  const bool apart = SUMAC_INSTANCE_TUNED && sizeof(SUMAC_ACCUMULATOR) <= 16;
   SUMAC_ROLLED
   for (int64_t first = starts[warp]; first <= last; first += sumac_warp_size()) {
     struct sumac_piece own = sumac_piece_of(launch, first + sumac_hardware_lane(), last, warp);

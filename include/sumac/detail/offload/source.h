@@ -5,7 +5,7 @@ typedef struct {
   /* Not a local copy: the expression could hold its address in memory. See SUMAC_IN_REGISTERS. */
   const SUMAC_INSTANCE(parameters) * parameters;
 #else
-  const SUMAC_OPERATOR(input) * input[SUMAC_OPERATOR(inputs)];
+  const SUMAC_INPUT *input[SUMAC_OPERATOR(inputs)];
 #endif
   const uint8_t *mask;
   const struct sumac_layout *layout;
@@ -35,7 +35,7 @@ SUMAC_INLINE SUMAC_INSTANCE(source) SUMAC_INSTANCE(open)(const struct sumac_laun
  * All the loads are under way before any is needed. `valid` is at least 1. */
 SUMAC_INLINE uint32_t SUMAC_INSTANCE(gather)(const SUMAC_INSTANCE(source) * source,
                                              struct sumac_cursor first, struct sumac_cursor step,
-                                             int count, int valid, SUMAC_OPERATOR(point) * points) {
+                                             int count, int valid, SUMAC_POINT *points) {
   SUMAC_IN_REGISTERS(source, points)
   uint32_t kept = sumac_first_bits(valid);
 #if !SUMAC_INSTANCE_RANK
@@ -43,12 +43,10 @@ SUMAC_INLINE uint32_t SUMAC_INSTANCE(gather)(const SUMAC_INSTANCE(source) * sour
   SUMAC_UNROLL
   for (int input = 0; input < SUMAC_OPERATOR(inputs); input++) {
     const char *start = (const char *)(source->input[input] + first.at[input]);
-    const int64_t bytes =
-        sumac_opaque_step(step.at[input] * (int64_t)sizeof(SUMAC_OPERATOR(input)));
+    const int64_t bytes = sumac_opaque_step(step.at[input] * (int64_t)sizeof(SUMAC_INPUT));
     SUMAC_UNROLL
     for (int k = 0; k < count; k++)
-      points[k].operand[input] =
-          *(const SUMAC_OPERATOR(input) *)(start + sumac_clamp(k, valid - 1) * bytes);
+      points[k].operand[input] = *(const SUMAC_INPUT *)(start + sumac_clamp(k, valid - 1) * bytes);
   }
 #endif
   if (source->mask)
@@ -81,11 +79,12 @@ SUMAC_INLINE uint32_t SUMAC_INSTANCE(gather)(const SUMAC_INSTANCE(source) * sour
 }
 
 /* Appends the first `valid` of `count` elements, `step` apart. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(fold_strided)(SUMAC_OPERATOR(accumulator) before,
-                                 const SUMAC_INSTANCE(source) * source, struct sumac_cursor first,
-                                 struct sumac_cursor step, int count, int valid) {
-  SUMAC_OPERATOR(point) points[SUMAC_INSTANCE(fold_batch)];
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_strided)(SUMAC_ACCUMULATOR before,
+                                                            const SUMAC_INSTANCE(source) * source,
+                                                            struct sumac_cursor first,
+                                                            struct sumac_cursor step, int count,
+                                                            int valid) {
+  SUMAC_POINT points[SUMAC_INSTANCE(fold_batch)];
   uint32_t kept = SUMAC_INSTANCE(gather)(source, first, step, count, valid, points);
   struct sumac_batch batch = {count, kept, 1, first.at[SUMAC_INDEX], step.at[SUMAC_INDEX]};
   return SUMAC_OPERATOR(append)(before, points, batch, source->arguments);
@@ -93,42 +92,40 @@ SUMAC_INLINE SUMAC_OPERATOR(accumulator)
 
 #if !SUMAC_INSTANCE_EXACT
 /* The initial value at `offset`, or the identity if the call has none. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(initial_at)(const struct sumac_launch *launch, int64_t offset) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(initial_at)(const struct sumac_launch *launch,
+                                                          int64_t offset) {
   if (!launch->initial)
     return SUMAC_OPERATOR(identity)();
   if (SUMAC_OPERATOR(resumes) != 0 && (launch->flags & SUMAC_LAUNCH_RESUME))
     return SUMAC_OPERATOR(resume_at)(launch->initial, offset);
-  return ((const SUMAC_OPERATOR(accumulator) *)launch->initial)[offset];
+  return ((const SUMAC_ACCUMULATOR *)launch->initial)[offset];
 }
 
 SUMAC_INLINE void SUMAC_INSTANCE(deliver)(const struct sumac_launch *launch,
                                           const SUMAC_INSTANCE(source) * source,
-                                          struct sumac_cursor output,
-                                          SUMAC_OPERATOR(accumulator) all) {
+                                          struct sumac_cursor output, SUMAC_ACCUMULATOR all) {
   const int64_t offset = output.at[SUMAC_OUT];
   if (launch->initial)
     all =
         SUMAC_OPERATOR(combine)(SUMAC_INSTANCE(initial_at)(launch, output.at[SUMAC_INITIAL]), all);
   if (launch->flags & SUMAC_LAUNCH_RAW)
-    ((SUMAC_OPERATOR(accumulator) *)launch->out)[offset] = all;
+    ((SUMAC_ACCUMULATOR *)launch->out)[offset] = all;
   else
-    ((SUMAC_OPERATOR(result) *)launch->out)[offset] =
-        SUMAC_OPERATOR(conclude)(all, source->arguments);
+    ((SUMAC_RESULT *)launch->out)[offset] = SUMAC_OPERATOR(conclude)(all, source->arguments);
 }
 
 /* One thread's share of `count` partial results that lie `stride` apart, such that the shares of
  * 1 << sharers_log threads combine in thread order. */
-SUMAC_INLINE SUMAC_OPERATOR(accumulator)
-    SUMAC_INSTANCE(fold_partials)(const SUMAC_OPERATOR(accumulator) * partials, int stride,
-                                  int count, int sharer, int sharers_log) {
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_partials)(const SUMAC_ACCUMULATOR *partials,
+                                                             int stride, int count, int sharer,
+                                                             int sharers_log) {
   enum { AT_ONCE = sizeof *partials <= 16 ? 4 : 1 };
   int share = ((count - 1) >> sharers_log) + 1;
   int end = (sharer + 1) * share < count ? (sharer + 1) * share : count;
-  SUMAC_OPERATOR(accumulator) all = SUMAC_OPERATOR(identity)();
+  SUMAC_ACCUMULATOR all = SUMAC_OPERATOR(identity)();
   SUMAC_ROLLED
   for (int i = sharer * share; i < end; i += AT_ONCE) {
-    SUMAC_OPERATOR(accumulator) parts[AT_ONCE];
+    SUMAC_ACCUMULATOR parts[AT_ONCE];
     SUMAC_UNROLL
     for (int k = 0; k < AT_ONCE; k++)
       parts[k] = partials[(int64_t)(i + k < end ? i + k : i) * stride];

@@ -1,5 +1,5 @@
 /* Template: <sumac/define_op.h> with the parameters that all built-in operators of a type share. */
-#define SUMAC_OP_INPUT SUMAC_ELEMENT(type)
+#define SUMAC_OP_INPUT SUMAC_ELEMENT_TYPE
 #define SUMAC_OP_TYPE SUMAC_ELEMENT_NUMBER
 #define SUMAC_OP_COMMUTES 1
 #ifndef SUMAC_OP_USES_INDEX

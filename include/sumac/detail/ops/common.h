@@ -13,6 +13,7 @@
  * of its operators. */
 #define SUMAC_TYPED(name) SUMAC_PASTE(name, SUMAC_SUFFIX)
 #define SUMAC_ELEMENT(trait) SUMAC_PASTE(SUMAC_TYPED(sumac_element), trait)
+#define SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(type)
 #define SUMAC_SIBLING(op, suffix) SUMAC_PASTE(SUMAC_TYPED(op), suffix)
 
 /* Parameters that a lift has no use for. */

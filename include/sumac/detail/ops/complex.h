@@ -4,14 +4,14 @@ typedef double SUMAC_ELEMENT(real);
 #else
 typedef float SUMAC_ELEMENT(real);
 #endif
-typedef SUMAC_ELEMENT(type) SUMAC_ELEMENT(wide);
+typedef SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(wide);
 typedef sumac_complex_f64 SUMAC_ELEMENT(total);
 typedef double SUMAC_ELEMENT(size), SUMAC_ELEMENT(measure);
 typedef SUMAC_ELEMENT(real) SUMAC_ELEMENT(magnitude), SUMAC_ELEMENT(norm);
 typedef SUMAC_JOIN(sumac_location_f, SUMAC_ELEMENT_BITS) SUMAC_ELEMENT(magnitude_location);
 
 SUMAC_INLINE sumac_complex_f64 SUMAC_ELEMENT(number)(int x) { return (sumac_complex_f64){x, 0}; }
-SUMAC_INLINE sumac_complex_f64 SUMAC_ELEMENT(widen)(SUMAC_ELEMENT(type) x) {
+SUMAC_INLINE sumac_complex_f64 SUMAC_ELEMENT(widen)(SUMAC_ELEMENT_TYPE x) {
   return (sumac_complex_f64){x.re, x.im};
 }
 SUMAC_INLINE sumac_complex_f64 SUMAC_ELEMENT(add)(sumac_complex_f64 a, sumac_complex_f64 b) {
@@ -39,7 +39,7 @@ SUMAC_INLINE double SUMAC_ELEMENT(modulus)(double re, double im) {
 #endif
 }
 
-SUMAC_INLINE double SUMAC_ELEMENT(size_of)(SUMAC_ELEMENT(type) x) {
+SUMAC_INLINE double SUMAC_ELEMENT(size_of)(SUMAC_ELEMENT_TYPE x) {
   return SUMAC_ELEMENT(modulus)(x.re, x.im);
 }
 SUMAC_INLINE SUMAC_ELEMENT(magnitude) SUMAC_ELEMENT(store_size)(double x) {
@@ -47,18 +47,18 @@ SUMAC_INLINE SUMAC_ELEMENT(magnitude) SUMAC_ELEMENT(store_size)(double x) {
 }
 SUMAC_INLINE double SUMAC_ELEMENT(load_size)(SUMAC_ELEMENT(magnitude) x) { return x; }
 
-SUMAC_INLINE bool SUMAC_ELEMENT(is_nonzero)(SUMAC_ELEMENT(type) x) {
+SUMAC_INLINE bool SUMAC_ELEMENT(is_nonzero)(SUMAC_ELEMENT_TYPE x) {
   return (x.re != 0) | (x.im != 0);
 }
 
-SUMAC_INLINE double SUMAC_ELEMENT(squared_distance)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y) {
+SUMAC_INLINE double SUMAC_ELEMENT(squared_distance)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y) {
   double re = (double)x.re - y.re;
   double im = (double)x.im - y.im;
   return re * re + im * im;
 }
-SUMAC_INLINE double SUMAC_ELEMENT(square)(SUMAC_ELEMENT(type) x) {
-  return SUMAC_ELEMENT(squared_distance)(x, (SUMAC_ELEMENT(type)){0, 0});
+SUMAC_INLINE double SUMAC_ELEMENT(square)(SUMAC_ELEMENT_TYPE x) {
+  return SUMAC_ELEMENT(squared_distance)(x, (SUMAC_ELEMENT_TYPE){0, 0});
 }
-SUMAC_INLINE double SUMAC_ELEMENT(distance)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y) {
+SUMAC_INLINE double SUMAC_ELEMENT(distance)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y) {
   return SUMAC_ELEMENT(modulus)((double)x.re - y.re, (double)x.im - y.im);
 }

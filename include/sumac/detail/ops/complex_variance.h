@@ -10,7 +10,7 @@ SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(identity)(void) {
 }
 
 SUMAC_INLINE SUMAC_OPERATOR(parts)
-    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, int64_t index, const int64_t *ddof) {
+    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, int64_t index, const int64_t *ddof) {
   return (SUMAC_OPERATOR(parts)){SUMAC_PART_(lift)(x.re, index, ddof),
                                  SUMAC_PART_(lift)(x.im, index, ddof)};
 }
@@ -22,7 +22,7 @@ SUMAC_INLINE SUMAC_OPERATOR(parts)
 }
 
 SUMAC_INLINE SUMAC_OPERATOR(parts)
-    SUMAC_OPERATOR(absorb)(SUMAC_OPERATOR(parts) before, const SUMAC_ELEMENT(type) * x,
+    SUMAC_OPERATOR(absorb)(SUMAC_OPERATOR(parts) before, const SUMAC_ELEMENT_TYPE *x,
                            struct sumac_batch batch) {
   SUMAC_ELEMENT(real) re[SUMAC_MAX_BATCH] = {0};
   SUMAC_ELEMENT(real) im[SUMAC_MAX_BATCH] = {0};

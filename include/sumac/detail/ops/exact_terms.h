@@ -53,7 +53,7 @@ SUMAC_INLINE SUMAC_OPERATOR(expansion)
 }
 
 /* The factors of element k as doubles; zeros if it does not count. */
-SUMAC_INLINE void SUMAC_OPERATOR(factors)(const SUMAC_ELEMENT(type) * x, struct sumac_batch batch,
+SUMAC_INLINE void SUMAC_OPERATOR(factors)(const SUMAC_ELEMENT_TYPE *x, struct sumac_batch batch,
                                           int k, double *factors) {
   SUMAC_UNROLL
   for (int i = 0; i < SUMAC_EXACT_FACTORS; i++) {
@@ -90,7 +90,7 @@ SUMAC_INLINE bool SUMAC_OPERATOR(feed)(double *terms, const double *factors) {
 /* The batch goes through a copy of the expansion without a branch. If any of it was left over, the
  * copy is dropped and everything spills, so that an outlier does not stay to crowd the terms. */
 SUMAC_INLINE SUMAC_OPERATOR(expansion)
-    SUMAC_OPERATOR(absorb)(SUMAC_OPERATOR(expansion) before, const SUMAC_ELEMENT(type) * x,
+    SUMAC_OPERATOR(absorb)(SUMAC_OPERATOR(expansion) before, const SUMAC_ELEMENT_TYPE *x,
                            struct sumac_batch batch) {
   SUMAC_OPERATOR(expansion) tried = before;
   bool failed = false;
@@ -104,13 +104,13 @@ SUMAC_INLINE SUMAC_OPERATOR(expansion)
     return tried;
 
   /* Through memory, so that the fast path holds the elements and not their wider factors. */
-  volatile SUMAC_ELEMENT(type) held[SUMAC_MAX_BATCH * SUMAC_OP_INPUTS];
+  volatile SUMAC_ELEMENT_TYPE held[SUMAC_MAX_BATCH * SUMAC_OP_INPUTS];
   SUMAC_UNROLL
   for (int i = 0; i < batch.count * SUMAC_OP_INPUTS; i++)
     held[i] = x[i];
   SUMAC_ROLLED
   for (int k = 0; k < batch.count; k++) {
-    SUMAC_ELEMENT(type) element[SUMAC_OP_INPUTS];
+    SUMAC_ELEMENT_TYPE element[SUMAC_OP_INPUTS];
     for (int i = 0; i < SUMAC_OP_INPUTS; i++)
       element[i] = held[k * SUMAC_OP_INPUTS + i];
     SUMAC_OPERATOR(factors)(element, (struct sumac_batch){.kept = batch.kept >> k}, 0, factors);
@@ -128,7 +128,7 @@ SUMAC_INLINE SUMAC_OPERATOR(expansion)
 #define SUMAC_OP_EXACT
 #define SUMAC_OP_SHAPES (SUMAC_COMMON_SHAPES & ~SUMAC_SHAPE_SCAN)
 #define SUMAC_OP_ACCUMULATOR SUMAC_OPERATOR(expansion)
-#define SUMAC_OP_RESULT SUMAC_ELEMENT(type)
+#define SUMAC_OP_RESULT SUMAC_ELEMENT_TYPE
 #include <sumac/detail/ops/builtin.h>
 
 #undef SUMAC_EXACT_FACTORS

@@ -15,19 +15,19 @@ typedef uint32_t SUMAC_ELEMENT(bits);
 typedef SUMAC_ELEMENT(value) SUMAC_ELEMENT(wide), SUMAC_ELEMENT(size), SUMAC_ELEMENT(norm),
     SUMAC_ELEMENT(real);
 typedef double SUMAC_ELEMENT(total), SUMAC_ELEMENT(measure), SUMAC_ELEMENT(origin);
-typedef SUMAC_ELEMENT(type) SUMAC_ELEMENT(magnitude);
+typedef SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(magnitude);
 typedef SUMAC_TYPED(sumac_location) SUMAC_ELEMENT(magnitude_location);
 
 #if SUMAC_ELEMENT_BITS == 16
-SUMAC_INLINE float SUMAC_ELEMENT(load)(SUMAC_ELEMENT(type) x) {
+SUMAC_INLINE float SUMAC_ELEMENT(load)(SUMAC_ELEMENT_TYPE x) {
   return SUMAC_TYPED(sumac_float_of)(x);
 }
-SUMAC_INLINE SUMAC_ELEMENT(type) SUMAC_ELEMENT(store)(float x) {
+SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(store)(float x) {
   return SUMAC_PASTE(SUMAC_TYPED(sumac), of_float)(x);
 }
 #else
-SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(load)(SUMAC_ELEMENT(type) x) { return x; }
-SUMAC_INLINE SUMAC_ELEMENT(type) SUMAC_ELEMENT(store)(SUMAC_ELEMENT(value) x) { return x; }
+SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(load)(SUMAC_ELEMENT_TYPE x) { return x; }
+SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(store)(SUMAC_ELEMENT(value) x) { return x; }
 #endif
 
 SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(highest)(void) { return sumac_infinity(); }
@@ -58,7 +58,7 @@ SUMAC_INLINE SUMAC_ELEMENT(value)
   return SUMAC_IEEE(-SUMAC_ELEMENT(lesser)(-a, -b));
 }
 
-SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_ELEMENT(size_of)(SUMAC_ELEMENT(type) x) {
+SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_ELEMENT(size_of)(SUMAC_ELEMENT_TYPE x) {
   return _Generic(SUMAC_ELEMENT(load)(x),
       float: SUMAC_IEEE(__builtin_fabsf((float)SUMAC_ELEMENT(load)(x))),
       default: sumac_fabs(SUMAC_ELEMENT(load)(x)));
@@ -70,15 +70,15 @@ SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_ELEMENT(load_size)(SUMAC_ELEMENT(magnitud
   return SUMAC_ELEMENT(load)(x);
 }
 
-SUMAC_INLINE bool SUMAC_ELEMENT(is_nonzero)(SUMAC_ELEMENT(type) x) {
+SUMAC_INLINE bool SUMAC_ELEMENT(is_nonzero)(SUMAC_ELEMENT_TYPE x) {
   return SUMAC_ELEMENT(load)(x) != 0;
 }
 
-SUMAC_INLINE double SUMAC_ELEMENT(widen)(SUMAC_ELEMENT(type) x) { return SUMAC_ELEMENT(load)(x); }
-SUMAC_INLINE double SUMAC_ELEMENT(square)(SUMAC_ELEMENT(type) x) {
+SUMAC_INLINE double SUMAC_ELEMENT(widen)(SUMAC_ELEMENT_TYPE x) { return SUMAC_ELEMENT(load)(x); }
+SUMAC_INLINE double SUMAC_ELEMENT(square)(SUMAC_ELEMENT_TYPE x) {
   return SUMAC_ELEMENT(widen)(x) * SUMAC_ELEMENT(widen)(x);
 }
-SUMAC_INLINE double SUMAC_ELEMENT(distance)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y) {
+SUMAC_INLINE double SUMAC_ELEMENT(distance)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y) {
   return sumac_fabs(SUMAC_ELEMENT(widen)(x) - SUMAC_ELEMENT(widen)(y));
 }
 SUMAC_INLINE double SUMAC_ELEMENT(difference)(double to, double from) { return to - from; }

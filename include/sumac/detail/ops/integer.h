@@ -1,9 +1,9 @@
 /* Template: the traits of an integer type; see float.h. Totals are unsigned, so that they wrap. */
 #if SUMAC_ELEMENT_BITS == 64
-typedef SUMAC_ELEMENT(type) SUMAC_ELEMENT(value);
+typedef SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(value);
 typedef uint64_t SUMAC_ELEMENT(size);
 /* A double would lose the low bits, which are all that differs between large neighbours. */
-typedef SUMAC_ELEMENT(type) SUMAC_ELEMENT(origin);
+typedef SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(origin);
 #else
 /* A GPU has no narrower registers. */
 #if SUMAC_ELEMENT_IS(SUMAC_SIGNED)
@@ -24,11 +24,11 @@ typedef double SUMAC_ELEMENT(real);
 typedef SUMAC_PASTE(SUMAC_JOIN(sumac_element_u, SUMAC_ELEMENT_BITS), type) SUMAC_ELEMENT(magnitude);
 typedef SUMAC_JOIN(sumac_location_u, SUMAC_ELEMENT_BITS) SUMAC_ELEMENT(magnitude_location);
 
-SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(load)(SUMAC_ELEMENT(type) x) {
+SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(load)(SUMAC_ELEMENT_TYPE x) {
   return (SUMAC_ELEMENT(value))x;
 }
-SUMAC_INLINE SUMAC_ELEMENT(type) SUMAC_ELEMENT(store)(SUMAC_ELEMENT(value) x) {
-  return (SUMAC_ELEMENT(type))x;
+SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(store)(SUMAC_ELEMENT(value) x) {
+  return (SUMAC_ELEMENT_TYPE)x;
 }
 
 SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(highest)(void) {
@@ -54,7 +54,7 @@ SUMAC_INLINE SUMAC_ELEMENT(size)
          (SUMAC_ELEMENT(size))SUMAC_ELEMENT(lesser)(a, b);
 }
 
-SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_ELEMENT(size_of)(SUMAC_ELEMENT(type) x) {
+SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_ELEMENT(size_of)(SUMAC_ELEMENT_TYPE x) {
   return SUMAC_ELEMENT(gap)(SUMAC_ELEMENT(load)(x), 0);
 }
 SUMAC_INLINE SUMAC_ELEMENT(magnitude) SUMAC_ELEMENT(store_size)(SUMAC_ELEMENT(size) x) {
@@ -62,15 +62,15 @@ SUMAC_INLINE SUMAC_ELEMENT(magnitude) SUMAC_ELEMENT(store_size)(SUMAC_ELEMENT(si
 }
 SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_ELEMENT(load_size)(SUMAC_ELEMENT(magnitude) x) { return x; }
 
-SUMAC_INLINE bool SUMAC_ELEMENT(is_nonzero)(SUMAC_ELEMENT(type) x) { return x != 0; }
+SUMAC_INLINE bool SUMAC_ELEMENT(is_nonzero)(SUMAC_ELEMENT_TYPE x) { return x != 0; }
 
-SUMAC_INLINE uint64_t SUMAC_ELEMENT(widen)(SUMAC_ELEMENT(type) x) {
+SUMAC_INLINE uint64_t SUMAC_ELEMENT(widen)(SUMAC_ELEMENT_TYPE x) {
   return (uint64_t)(SUMAC_ELEMENT(wide))x;
 }
-SUMAC_INLINE uint64_t SUMAC_ELEMENT(square)(SUMAC_ELEMENT(type) x) {
+SUMAC_INLINE uint64_t SUMAC_ELEMENT(square)(SUMAC_ELEMENT_TYPE x) {
   return SUMAC_ELEMENT(widen)(x) * SUMAC_ELEMENT(widen)(x);
 }
-SUMAC_INLINE uint64_t SUMAC_ELEMENT(distance)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y) {
+SUMAC_INLINE uint64_t SUMAC_ELEMENT(distance)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y) {
   return SUMAC_ELEMENT(gap)(SUMAC_ELEMENT(load)(x), SUMAC_ELEMENT(load)(y));
 }
 SUMAC_INLINE double SUMAC_ELEMENT(difference)(SUMAC_ELEMENT(origin) to,

@@ -33,7 +33,7 @@ SUMAC_INLINE SUMAC_OPERATOR(found) SUMAC_OPERATOR(identity)(void) {
   return (SUMAC_OPERATOR(found)){-1, SUMAC_LOCATION_WORST};
 }
 
-SUMAC_INLINE SUMAC_OPERATOR(found) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, int64_t index) {
+SUMAC_INLINE SUMAC_OPERATOR(found) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, int64_t index) {
   return (SUMAC_OPERATOR(found)){index, SUMAC_LOCATION_KEY_OF(x)};
 }
 
@@ -49,7 +49,7 @@ SUMAC_INLINE SUMAC_OPERATOR(found)
 
 /* Backwards, so that ties need no comparison of 64-bit indices. */
 SUMAC_INLINE SUMAC_OPERATOR(found)
-    SUMAC_OPERATOR(absorb)(SUMAC_OPERATOR(found) before, const SUMAC_ELEMENT(type) * x,
+    SUMAC_OPERATOR(absorb)(SUMAC_OPERATOR(found) before, const SUMAC_ELEMENT_TYPE *x,
                            struct sumac_batch batch) {
   SUMAC_LOCATION_KEY best = SUMAC_LOCATION_WORST;
   int where = 0;

@@ -4,7 +4,7 @@
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_MEAN
 #define SUMAC_OP_ACCUMULATOR SUMAC_OPERATOR(parts)
 #if SUMAC_ELEMENT_IS(SUMAC_COMPLEX)
-#define SUMAC_OP_RESULT SUMAC_ELEMENT(type)
+#define SUMAC_OP_RESULT SUMAC_ELEMENT_TYPE
 typedef struct {
   sumac_complex_f64 sum;
   int64_t count;
@@ -12,14 +12,14 @@ typedef struct {
 SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(identity)(void) {
   return (SUMAC_OPERATOR(parts)){{0, 0}, 0};
 }
-SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return (SUMAC_OPERATOR(parts)){SUMAC_ELEMENT(widen)(x), 1};
 }
 SUMAC_INLINE SUMAC_OPERATOR(parts)
     SUMAC_OPERATOR(combine)(SUMAC_OPERATOR(parts) a, SUMAC_OPERATOR(parts) b) {
   return (SUMAC_OPERATOR(parts)){SUMAC_ELEMENT(add)(a.sum, b.sum), a.count + b.count};
 }
-SUMAC_INLINE SUMAC_ELEMENT(type) SUMAC_OPERATOR(finish)(SUMAC_OPERATOR(parts) all) {
+SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_OPERATOR(finish)(SUMAC_OPERATOR(parts) all) {
   double count = (double)all.count;
   return SUMAC_ELEMENT(store_total)(
       (sumac_complex_f64){(all.sum.re + 0) / count, (all.sum.im + 0) / count});
@@ -33,7 +33,7 @@ typedef struct {
 SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(identity)(void) {
   return (SUMAC_OPERATOR(parts)){0, 0};
 }
-SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return (SUMAC_OPERATOR(parts)){(double)SUMAC_ELEMENT(load)(x), 1};
 }
 SUMAC_INLINE SUMAC_OPERATOR(parts)
@@ -65,7 +65,7 @@ SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(identity)(void) {
   return (SUMAC_OPERATOR(parts)){0, {0, 0, 0}};
 }
 SUMAC_INLINE SUMAC_OPERATOR(parts)
-    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX, SUMAC_NO_DDOF) {
+    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX, SUMAC_NO_DDOF) {
   SUMAC_ELEMENT(origin) origin = SUMAC_ELEMENT(load)(x);
   /* Zero, or NaN if x is not finite. */
   return (SUMAC_OPERATOR(parts)){origin, {1, 0, SUMAC_ELEMENT(difference)(origin, origin)}};
@@ -81,11 +81,11 @@ SUMAC_INLINE SUMAC_OPERATOR(parts)
 }
 /* One division for the batch, where combine has one for each element. */
 SUMAC_INLINE SUMAC_OPERATOR(parts)
-    SUMAC_OPERATOR(absorb)(SUMAC_OPERATOR(parts) before, const SUMAC_ELEMENT(type) * x,
+    SUMAC_OPERATOR(absorb)(SUMAC_OPERATOR(parts) before, const SUMAC_ELEMENT_TYPE *x,
                            struct sumac_batch batch) {
   if (!batch.kept)
     return before;
-  SUMAC_ELEMENT(type) first = x[0];
+  SUMAC_ELEMENT_TYPE first = x[0];
   SUMAC_UNROLL
   for (int k = batch.count - 1; k >= 0; k--)
     first = SUMAC_IEEE(sumac_batch_keeps(batch, k) ? x[k] : first);
@@ -94,7 +94,7 @@ SUMAC_INLINE SUMAC_OPERATOR(parts)
   double squares = 0;
   SUMAC_UNROLL
   for (int k = 0; k < batch.count; k++) {
-    SUMAC_ELEMENT(type) element = SUMAC_IEEE(sumac_batch_keeps(batch, k) ? x[k] : first);
+    SUMAC_ELEMENT_TYPE element = SUMAC_IEEE(sumac_batch_keeps(batch, k) ? x[k] : first);
     double deviation = SUMAC_ELEMENT(difference)(SUMAC_ELEMENT(load)(element), origin);
     sum += deviation;
     squares += deviation * deviation;
@@ -124,7 +124,7 @@ SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(identity)(void) {
                                  SUMAC_SIBLING(sumac_minmax, identity)()};
 }
 SUMAC_INLINE SUMAC_OPERATOR(parts)
-    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, int64_t index, const int64_t *ddof) {
+    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, int64_t index, const int64_t *ddof) {
   return (SUMAC_OPERATOR(parts)){SUMAC_SIBLING(sumac_variance, lift)(x, index, ddof),
                                  SUMAC_SIBLING(sumac_minmax, lift)(x, index)};
 }
@@ -134,7 +134,7 @@ SUMAC_INLINE SUMAC_OPERATOR(parts)
                                  SUMAC_SIBLING(sumac_minmax, combine)(a.bounds, b.bounds)};
 }
 SUMAC_INLINE SUMAC_OPERATOR(parts)
-    SUMAC_OPERATOR(absorb)(SUMAC_OPERATOR(parts) before, const SUMAC_ELEMENT(type) * x,
+    SUMAC_OPERATOR(absorb)(SUMAC_OPERATOR(parts) before, const SUMAC_ELEMENT_TYPE *x,
                            struct sumac_batch batch) {
   /* A copy, not a cast: two operators' points are different types, which may not alias. */
   SUMAC_SIBLING(sumac_minmax, point) points[SUMAC_MAX_BATCH];

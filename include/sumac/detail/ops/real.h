@@ -15,6 +15,6 @@ SUMAC_INLINE SUMAC_ELEMENT(total) SUMAC_ELEMENT(load_total)(SUMAC_ELEMENT(wide) 
   return (SUMAC_ELEMENT(total))x;
 }
 SUMAC_INLINE SUMAC_ELEMENT(measure)
-    SUMAC_ELEMENT(squared_distance)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y) {
+    SUMAC_ELEMENT(squared_distance)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y) {
   return SUMAC_ELEMENT(distance)(x, y) * SUMAC_ELEMENT(distance)(x, y);
 }

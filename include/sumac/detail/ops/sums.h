@@ -3,13 +3,13 @@
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_sum)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_SUM
 #define SUMAC_OP_SHAPES SUMAC_COMMON_SHAPES
-SUMAC_INLINE SUMAC_ELEMENT(total) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+SUMAC_INLINE SUMAC_ELEMENT(total) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(widen)(x);
 }
 #if SUMAC_ELEMENT_IS(SUMAC_INTEGER) && SUMAC_ELEMENT_BITS <= 16
 /* A batch of these cannot overflow 32 bits, and a GPU adds 64 at half the rate. */
 #define SUMAC_OP_BATCH
-SUMAC_INLINE uint64_t SUMAC_OPERATOR(absorb)(uint64_t before, const SUMAC_ELEMENT(type) * x,
+SUMAC_INLINE uint64_t SUMAC_OPERATOR(absorb)(uint64_t before, const SUMAC_ELEMENT_TYPE *x,
                                              struct sumac_batch batch) {
   int32_t part = 0;
   SUMAC_UNROLL
@@ -25,7 +25,7 @@ SUMAC_INLINE uint64_t SUMAC_OPERATOR(absorb)(uint64_t before, const SUMAC_ELEMEN
 #define SUMAC_OP_SHAPES SUMAC_COMMON_SHAPES
 #define SUMAC_OP_INPUTS 2
 SUMAC_INLINE SUMAC_ELEMENT(total)
-    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y, SUMAC_NO_INDEX) {
+    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(multiply)(SUMAC_ELEMENT(widen)(x), SUMAC_ELEMENT(widen)(y));
 }
 #include <sumac/detail/ops/total.h>
@@ -33,8 +33,8 @@ SUMAC_INLINE SUMAC_ELEMENT(total)
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_weighted_dot)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_WEIGHTED_DOT
 #define SUMAC_OP_INPUTS 3
-SUMAC_INLINE SUMAC_ELEMENT(total) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y,
-                                                       SUMAC_ELEMENT(type) weight, int64_t index) {
+SUMAC_INLINE SUMAC_ELEMENT(total) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y,
+                                                       SUMAC_ELEMENT_TYPE weight, int64_t index) {
   return SUMAC_ELEMENT(multiply)(SUMAC_SIBLING(sumac_dot, lift)(x, y, index),
                                  SUMAC_ELEMENT(widen)(weight));
 }
@@ -46,8 +46,8 @@ SUMAC_INLINE SUMAC_ELEMENT(total) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SU
 #define SUMAC_OP_SHAPES SUMAC_COMMON_SHAPES
 #define SUMAC_OP_INPUTS 2
 SUMAC_INLINE SUMAC_ELEMENT(total)
-    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y, int64_t index) {
-  return SUMAC_SIBLING(sumac_dot, lift)((SUMAC_ELEMENT(type)){x.re, SUMAC_IEEE(-x.im)}, y, index);
+    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y, int64_t index) {
+  return SUMAC_SIBLING(sumac_dot, lift)((SUMAC_ELEMENT_TYPE){x.re, SUMAC_IEEE(-x.im)}, y, index);
 }
 #include <sumac/detail/ops/total.h>
 #else
@@ -55,7 +55,7 @@ SUMAC_INLINE SUMAC_ELEMENT(total)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_WEIGHTED_ASUM
 #define SUMAC_OP_INPUTS 2
 SUMAC_INLINE SUMAC_ELEMENT(measure)
-    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) weight, SUMAC_NO_INDEX) {
+    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE weight, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(size_of)(x) * SUMAC_ELEMENT(widen)(weight);
 }
 #include <sumac/detail/ops/measure.h>
@@ -63,14 +63,14 @@ SUMAC_INLINE SUMAC_ELEMENT(measure)
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_asum)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_ASUM
-SUMAC_INLINE SUMAC_ELEMENT(measure) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+SUMAC_INLINE SUMAC_ELEMENT(measure) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(size_of)(x);
 }
 #include <sumac/detail/ops/measure.h>
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_sumsq)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_SUMSQ
-SUMAC_INLINE SUMAC_ELEMENT(measure) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+SUMAC_INLINE SUMAC_ELEMENT(measure) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(square)(x);
 }
 #include <sumac/detail/ops/measure.h>
@@ -79,7 +79,7 @@ SUMAC_INLINE SUMAC_ELEMENT(measure) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, 
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_DISTANCE_L1
 #define SUMAC_OP_INPUTS 2
 SUMAC_INLINE SUMAC_ELEMENT(measure)
-    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y, SUMAC_NO_INDEX) {
+    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(distance)(x, y);
 }
 #include <sumac/detail/ops/measure.h>
@@ -88,7 +88,7 @@ SUMAC_INLINE SUMAC_ELEMENT(measure)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_DISTANCE_SQ
 #define SUMAC_OP_INPUTS 2
 SUMAC_INLINE SUMAC_ELEMENT(measure)
-    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_ELEMENT(type) y, SUMAC_NO_INDEX) {
+    SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(squared_distance)(x, y);
 }
 #include <sumac/detail/ops/measure.h>
@@ -98,11 +98,11 @@ SUMAC_INLINE SUMAC_ELEMENT(measure)
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_add)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_ADD
 #define SUMAC_OP_SHAPES SUMAC_COMMON_SHAPES
-#define SUMAC_OP_ACCUMULATOR SUMAC_ELEMENT(type)
-#define SUMAC_OP_RESULT SUMAC_ELEMENT(type)
+#define SUMAC_OP_ACCUMULATOR SUMAC_ELEMENT_TYPE
+#define SUMAC_OP_RESULT SUMAC_ELEMENT_TYPE
 #define SUMAC_SCALAR_IDENTITY 0
 #define SUMAC_SCALAR_COMBINE ((SUMAC_ELEMENT(size))a + (SUMAC_ELEMENT(size))b)
-SUMAC_INLINE SUMAC_ELEMENT(type) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return x;
 }
 #include <sumac/detail/ops/scalar.h>
@@ -117,7 +117,7 @@ SUMAC_INLINE SUMAC_ELEMENT(type) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUM
 #define SUMAC_OP_ACCUMULATOR sumac_squares
 SUMAC_INLINE sumac_squares SUMAC_OPERATOR(squared)(double x) { return sumac_square_in_range(x); }
 SUMAC_INLINE sumac_squares SUMAC_OPERATOR(identity)(void) { return (sumac_squares){0, 0, 0}; }
-SUMAC_INLINE sumac_squares SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+SUMAC_INLINE sumac_squares SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
 #if SUMAC_ELEMENT_IS(SUMAC_COMPLEX)
   return sumac_add_squares(sumac_square_in_range(x.re), sumac_square_in_range(x.im));
 #else
@@ -133,7 +133,7 @@ SUMAC_INLINE double SUMAC_OPERATOR(finish)(sumac_squares all) { return sumac_roo
 #define SUMAC_OP_ACCUMULATOR double
 SUMAC_INLINE double SUMAC_OPERATOR(squared)(double x) { return x * x; }
 SUMAC_INLINE double SUMAC_OPERATOR(identity)(void) { return 0; }
-SUMAC_INLINE double SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+SUMAC_INLINE double SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(square)(x);
 }
 SUMAC_INLINE double SUMAC_OPERATOR(combine)(double a, double b) { return a + b; }
@@ -146,16 +146,16 @@ SUMAC_INLINE float SUMAC_OPERATOR(finish)(double all) { return (float)sumac_sqrt
 /* For users' pragmas and expressions: a sum that carries its own rounding errors along. */
 typedef sumac_compensated SUMAC_SIBLING(sumac_compensated_sum, parts);
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_compensated_sum)
-#define SUMAC_OP_INPUT SUMAC_ELEMENT(type)
+#define SUMAC_OP_INPUT SUMAC_ELEMENT_TYPE
 #define SUMAC_OP_ACCUMULATOR SUMAC_OPERATOR(parts)
-#define SUMAC_OP_RESULT SUMAC_ELEMENT(type)
+#define SUMAC_OP_RESULT SUMAC_ELEMENT_TYPE
 #define SUMAC_OP_COMMUTES 1
 #define SUMAC_OP_USES_INDEX 0
 #define SUMAC_OP_SHAPES SUMAC_SHAPE_NONE
 SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(identity)(void) {
   return (SUMAC_OPERATOR(parts)){0, 0};
 }
-SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT(type) x, SUMAC_NO_INDEX) {
+SUMAC_INLINE SUMAC_OPERATOR(parts) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return (SUMAC_OPERATOR(parts)){x, 0};
 }
 SUMAC_INLINE SUMAC_OPERATOR(parts)
@@ -163,9 +163,9 @@ SUMAC_INLINE SUMAC_OPERATOR(parts)
   const sumac_compensated added = sumac_two_sum(a.sum, b.sum);
   return (sumac_compensated){added.sum, a.error + b.error + added.error};
 }
-SUMAC_INLINE SUMAC_ELEMENT(type) SUMAC_OPERATOR(finish)(SUMAC_OPERATOR(parts) all) {
+SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_OPERATOR(finish)(SUMAC_OPERATOR(parts) all) {
   /* The error of an infinite sum is NaN. */
-  return (SUMAC_ELEMENT(type))(sumac_isnan(all.error) ? all.sum : all.sum + all.error);
+  return (SUMAC_ELEMENT_TYPE)(sumac_isnan(all.error) ? all.sum : all.sum + all.error);
 }
 #include <sumac/define_op.h>
 #endif
