@@ -10,6 +10,7 @@
 #include "cpu/segments/segments.h"
 #include "cpu/select/select.h"
 #include "cpu/topk/topk.h"
+#include "cpu/tuning.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,6 +87,7 @@ const struct sumac_executor_table sumac_cpu_executor = {
               [SUMAC_TOP_K] = sumac_cpu_top_k,
               [SUMAC_PASS] = sumac_cpu_pass,
               [SUMAC_COPY] = sumac_cpu_copy},
+    .longest_flat = REDUCE_SPAN,
     .takes_flat = sumac_cpu_takes_flat,
     .flat = sumac_cpu_flat,
     .wait = wait};

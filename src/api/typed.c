@@ -91,7 +91,7 @@ SUMAC_OWN_FRAME static sumac_status plan_location(const struct sumac_flat_call *
   return status ? status : sumac_submit(line->q, run_locate, &job, sizeof job);
 }
 
-static sumac_status reduce(struct sumac_flat_call *line) {
+SUMAC_INLINE sumac_status reduce(struct sumac_flat_call *line) {
   sumac_status status;
   if (sumac_try_flat(line, &status))
     return status;

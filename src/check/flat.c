@@ -1,64 +1,6 @@
 #include "src/check/flat.h"
 
-#include "src/ops/builtins.h"
 #include <string.h>
-
-/* An input or an output, and the alignment that the planner asks of it. */
-struct bytes {
-  const void *start;
-  size_t size, alignment;
-};
-
-static inline struct bytes bytes_of(const void *start, sumac_type type, size_t size,
-                                    int64_t count) {
-  return (struct bytes){start, size * (size_t)count,
-                        type > SUMAC_STRUCT_BASE ? 1 : size >> sumac_is_complex(type)};
-}
-
-static inline bool is_sound(struct bytes bytes) {
-  return bytes.start && ((uintptr_t)bytes.start & (bytes.alignment - 1)) == 0;
-}
-
-static inline bool are_apart(struct bytes a, struct bytes b) {
-  const uintptr_t distance = (uintptr_t)b.start - (uintptr_t)a.start;
-  return is_sound(a) && is_sound(b) && distance + b.size - 1 >= a.size + b.size - 1;
-}
-
-/* The built-in operator that the planner would run. */
-static inline int builtin_of(const struct sumac_flat_call *call) {
-  const struct sumac_row *row = sumac_row_of(call->op->builtin);
-  if (call->flat.gives == SUMAC_FLAT_ACCUMULATOR && row->both_ends && sumac_is_float(call->type))
-    return row->both_ends;
-  if (sumac_is_flat_scan(&call->flat) && row->wrapping && sumac_is_integer(call->out_type) &&
-      call->flat.out_size == 4)
-    return row->wrapping;
-  return sumac_builtin_for_type(call->op->builtin, call->type);
-}
-
-/* Everything that can be told without asking where the operands live. */
-static bool describe(struct sumac_flat_call *call) {
-  /* Beyond this the planner checks for overflow. */
-  const int64_t most = (int64_t)1 << 48;
-  struct sumac_flat *flat = &call->flat;
-  flat->kernels =
-      sumac_is_handle(call->op) ? sumac_builtin_kernels(builtin_of(call), call->type) : call->op;
-  if (!flat->kernels || flat->count <= 0 || flat->count > most || flat->ddof < 0)
-    return false;
-  const bool scans = sumac_is_flat_scan(flat);
-  const size_t size = (size_t)flat->kernels->input_size;
-  const struct bytes x = bytes_of(flat->input[SUMAC_X], call->type, size, flat->count);
-  const struct bytes out =
-      bytes_of(flat->out, call->out_type, flat->out_size, scans ? flat->count : 1);
-  if (flat->kernels->inputs > 1 &&
-      !are_apart((struct bytes){flat->input[SUMAC_Y], x.size, x.alignment}, out))
-    return false;
-  if (flat->value) {
-    const struct bytes value = bytes_of(flat->value, call->type, size, 1);
-    if (!are_apart(x, value) || !are_apart(out, value))
-      return false;
-  }
-  return scans && x.start == out.start ? is_sound(x) && x.size == out.size : are_apart(x, out);
-}
 
 static bool locate(const sumac_queue_options *queue, struct sumac_home home, sumac_view view,
                    int preferred, struct sumac_address *at) {
@@ -69,8 +11,7 @@ static bool locate(const sumac_queue_options *queue, struct sumac_home home, sum
 
 /* Sets flat->device, and its addresses there. False unless the arrays are together, and a single
  * result on the host. */
-SUMAC_OWN_FRAME static bool look_up(const sumac_queue_options *queue,
-                                    struct sumac_flat_call *call) {
+static bool look_up(const sumac_queue_options *queue, struct sumac_flat_call *call) {
   struct sumac_flat *flat = &call->flat;
   const int forced = queue->executor == SUMAC_EXECUTOR_DEVICE ? queue->device : SUMAC_HOST;
   const bool scans = sumac_is_flat_scan(flat);
@@ -105,30 +46,21 @@ SUMAC_OWN_FRAME static bool look_up(const sumac_queue_options *queue,
   return true;
 }
 
-static const char *name_of(const struct sumac_flat *flat) {
+bool sumac_place_flat(struct sumac_flat_call *call) {
   static const char *const names[] = {"reduce", "accumulate", "inclusive scan", "exclusive scan"};
-  return names[flat->gives];
-}
-
-bool sumac_try_flat(struct sumac_flat_call *call, sumac_status *status) {
   struct sumac_flat *flat = &call->flat;
   const sumac_queue_options *queue = sumac_options_of(call->q);
-  if (!describe(call) || sumac_read_settings())
-    return false;
-  const bool states_device = call->x.memory == SUMAC_MEMORY_DEVICE ||
-                             call->y.memory == SUMAC_MEMORY_DEVICE ||
-                             call->out.memory == SUMAC_MEMORY_DEVICE;
-  flat->device = SUMAC_HOST;
-  if ((states_device || sumac_devices->count() > 0) && !look_up(queue, call))
+  if (sumac_read_settings() ||
+      ((sumac_states_device(call) || sumac_devices->count() > 0) && !look_up(queue, call)))
     return false;
   struct sumac_site site = {flat->device, flat->device, NULL};
   if (sumac_choose_executor(queue, &site) || site.executor != flat->device ||
       !sumac_executor_of(flat->device)->takes_flat(flat))
     return false;
   if (sumac_settings.verbose)
-    sumac_log((struct sumac_log_line){name_of(flat), call->op->name, flat->count, call->type, true},
-              &site);
-  *status = sumac_submit_flat(call->q, flat);
+    sumac_log(
+        (struct sumac_log_line){names[flat->gives], call->op->name, flat->count, call->type, true},
+        &site);
   return true;
 }
 
@@ -161,13 +93,14 @@ static bool needs_no_conversion(const struct sumac_flat_call *call, int inputs) 
       (call->flat.ddof && !sumac_row_of(op->builtin)->has_ddof))
     return false;
   const bool is_handle = sumac_is_handle(op);
-  const sumac_op *kernels = is_handle ? sumac_builtin_kernels(builtin_of(call), call->type) : op;
+  const sumac_op *kernels =
+      is_handle ? sumac_builtin_kernels(sumac_flat_builtin(call), call->type) : op;
   if (!kernels || kernels->inputs != inputs ||
       (!is_handle &&
        (op->input_type != call->type || op->builtin || op->expression_rank || op->arguments_size)))
     return false;
   const sumac_type result =
-      is_handle ? sumac_builtin_result_type(builtin_of(call), call->type) : op->result_type;
+      is_handle ? sumac_builtin_result_type(sumac_flat_builtin(call), call->type) : op->result_type;
   if (sumac_is_flat_scan(&call->flat))
     return kernels->shapes & SUMAC_SHAPE_SCAN && call->out_type == result;
   /* An accumulator is that of the kernels for every shape. */

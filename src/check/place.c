@@ -63,8 +63,11 @@ static sumac_status check_overlaps(const struct sumac_operand *operands, int cou
   return SUMAC_OK;
 }
 
-sumac_status sumac_force_executor(const sumac_queue_options *queue, struct sumac_site *site) {
+sumac_status sumac_choose_executor(const sumac_queue_options *queue, struct sumac_site *site) {
   const int executor = queue->executor ? queue->executor : (int)sumac_settings.executor;
+  site->reason = site->executor == SUMAC_HOST ? "the data is in host memory" : "the data is there";
+  if (executor == SUMAC_EXECUTOR_AUTO)
+    return SUMAC_OK;
   site->reason = queue->executor ? "the queue says so" : "SUMAC_EXECUTOR says so";
   if (executor == SUMAC_EXECUTOR_CPU) {
     site->executor = SUMAC_HOST;

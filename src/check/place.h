@@ -25,17 +25,8 @@ struct sumac_operand {
 sumac_status sumac_locate_view(const sumac_queue_options *queue, const char *name,
                                const sumac_view *view, int preferred, struct sumac_address *at);
 
-/* For a queue or a variable that names an executor. */
-sumac_status sumac_force_executor(const sumac_queue_options *queue, struct sumac_site *site);
-
 /* site->executor comes in as the main input's home, and site->device as any operand's device. */
-static inline sumac_status sumac_choose_executor(const sumac_queue_options *queue,
-                                                 struct sumac_site *site) {
-  if (queue->executor || sumac_settings.executor)
-    return sumac_force_executor(queue, site);
-  site->reason = site->executor == SUMAC_HOST ? "the data is in host memory" : "the data is there";
-  return SUMAC_OK;
-}
+sumac_status sumac_choose_executor(const sumac_queue_options *queue, struct sumac_site *site);
 
 /* Finds where each operand lives, refuses outputs that overlap themselves or another operand, and
  * chooses the executor from the queue, the environment and the first operand that has elements. An

@@ -61,6 +61,7 @@ struct sumac_executor_table {
   bool (*takes)(const struct sumac_task *task, int port);
   int64_t longest[SUMAC_KINDS]; /* reduced space of one task; 0 for any */
   sumac_starter *start[SUMAC_KINDS];
+  int64_t longest_flat; /* the host's alone: it takes every flat reduction up to this length */
   bool (*takes_flat)(const struct sumac_flat *flat);
   /* As `start`. The host needs no context for it. */
   sumac_status (*flat)(struct sumac_context *context, const struct sumac_flat *flat);

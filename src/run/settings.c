@@ -6,7 +6,7 @@
 #include <string.h>
 
 struct sumac_settings sumac_settings;
-_Atomic bool sumac_settings_are_good;
+_Atomic int64_t sumac_surely_on_host;
 
 static sumac_status outcome;
 static char complaint[SUMAC_MESSAGE_BYTES];
@@ -48,10 +48,12 @@ static void read_environment(void) {
     (void)snprintf(complaint, sizeof complaint, "SUMAC_ISA: this CPU does not have %s",
                    sumac_isa_name(sumac_settings.isa));
   }
-  sumac_settings_are_good = !outcome;
+  if (!outcome && !sumac_settings.verbose && sumac_settings.executor != SUMAC_EXECUTOR_DEVICE &&
+      sumac_devices->count() == 0)
+    sumac_surely_on_host = sumac_host->longest_flat;
 }
 
-sumac_status sumac_load_settings(void) {
+sumac_status sumac_read_settings(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, read_environment);
   return outcome ? sumac_fail(outcome, "%s", complaint) : SUMAC_OK;

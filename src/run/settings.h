@@ -3,13 +3,12 @@
 
 #include "src/run/executors.h"
 
-extern _Atomic bool sumac_settings_are_good;
-sumac_status sumac_load_settings(void);
-
 /* Fails, on every call, if a variable has an unknown value or names an ISA that is not there. */
-static inline sumac_status sumac_read_settings(void) {
-  return sumac_settings_are_good ? SUMAC_OK : sumac_load_settings();
-}
+sumac_status sumac_read_settings(void);
+
+/* Up to this length a flat reduction with no queue runs on the host, and logs nothing. It is 0
+ * until the settings are read, and wherever there is a device. */
+extern _Atomic int64_t sumac_surely_on_host;
 
 /* Valid after sumac_read_settings() has succeeded. */
 extern struct sumac_settings sumac_settings;
