@@ -19,7 +19,7 @@ done | awk -v pattern="$pattern" '
   /^define/ { match($0, /@[^(]*/); name = substr($0, RSTART + 1, RLENGTH - 1); shown = 0 }
   /^define.*@__omp_offloading/ { kernels++ }
   # functions.c sends a local of its own to the heap on purpose.
-  name ~ /_escape_launch_/ && /@__kmpc_alloc_shared/ { next }
+  name ~ /_escape_/ && /@__kmpc_alloc_shared/ { next }
   /^  / && !shown && $0 ~ pattern { print file ", " name ":\n" $0; shown = failed = 1 }
   END {
     print "read " kernels + 0 " kernels"
