@@ -51,8 +51,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     ${fastest} -march=x86-64-v4 -mprefer-vector-width=512)
 endif()
 
-# The two peers below are large or slow to build, so they are built only when named:
-#   cmake --build --preset gpu --target bench-openblas bench-cub
+# The programs below are large or slow to build, so they are built only when named:
+#   cmake --build --preset gpu --target bench-openblas bench-cub bench-solver
 find_library(SUMAC_OPENBLAS NAMES libopenblas.a openblas DOC "OpenBLAS, for the benchmark")
 find_path(SUMAC_OPENBLAS_INCLUDE openblas_config.h PATH_SUFFIXES openblas)
 if(SUMAC_OPENBLAS AND SUMAC_OPENBLAS_INCLUDE)
@@ -69,21 +69,32 @@ find_path(SUMAC_CCCL cub/cub.cuh HINTS "${SUMAC_CACHE_DIR}/cccl/include" PATH_SU
 set(SUMAC_CUB_ARCH sm_90 CACHE STRING "The architecture that the benchmark's CUB side is built for")
 if(SUMAC_NVCC)
   file(GLOB harness_headers harness/*.h)
-  set(cub_objects "")
-  foreach(source harness/platform_cuda.cu sides/cub.cu sides/cub_warp.cu)
-    get_filename_component(stem ${source} NAME_WE)
-    add_custom_command(OUTPUT ${stem}.o
-      COMMAND "${SUMAC_NVCC}" -std=c++17 -O3 -DNDEBUG -arch=${SUMAC_CUB_ARCH} -Xcompiler -fPIE
-        "$<$<BOOL:${SUMAC_CCCL}>:-I${SUMAC_CCCL}>" "-I${CMAKE_CURRENT_SOURCE_DIR}/harness"
-        "-I${PROJECT_SOURCE_DIR}/include" -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o ${stem}.o
-      DEPENDS ${source} ${harness_headers}
-      COMMAND_EXPAND_LISTS VERBATIM)
-    list(APPEND cub_objects "${CMAKE_CURRENT_BINARY_DIR}/${stem}.o")
-  endforeach()
   file(REAL_PATH "${SUMAC_NVCC}" nvcc)
   get_filename_component(nvcc_folder "${nvcc}" DIRECTORY)
-  bench_program(bench-cub EXCLUDE_FROM_ALL ${cub_objects})
-  target_link_directories(bench-cub PRIVATE "${nvcc_folder}/../lib64" "${nvcc_folder}/../lib")
-  target_link_libraries(bench-cub PRIVATE cudart_static stdc++ Threads::Threads rt ${CMAKE_DL_LIBS})
-  target_link_options(bench-cub PRIVATE -s)
+  set(example "${PROJECT_SOURCE_DIR}/examples/cuda")
+
+  function(add_cuda_sources target)
+    foreach(source IN LISTS ARGN)
+      get_filename_component(stem ${source} NAME_WE)
+      add_custom_command(OUTPUT ${stem}.o
+        COMMAND "${SUMAC_NVCC}" -std=c++17 -O3 -DNDEBUG -arch=${SUMAC_CUB_ARCH} -Xcompiler -fPIE
+          "$<$<BOOL:${SUMAC_CCCL}>:-I${SUMAC_CCCL}>" "-I${CMAKE_CURRENT_SOURCE_DIR}/harness"
+          "-I${PROJECT_SOURCE_DIR}/include" "-I${example}"
+          -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o ${stem}.o
+        DEPENDS ${source} ${harness_headers}
+        COMMAND_EXPAND_LISTS VERBATIM)
+      target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${stem}.o")
+    endforeach()
+    target_link_directories(${target} PRIVATE "${nvcc_folder}/../lib64" "${nvcc_folder}/../lib")
+    target_link_libraries(${target} PRIVATE cudart_static stdc++ Threads::Threads rt ${CMAKE_DL_LIBS})
+    target_link_options(${target} PRIVATE -s)
+  endfunction()
+
+  bench_program(bench-cub EXCLUDE_FROM_ALL)
+  add_cuda_sources(bench-cub harness/platform_cuda.cu sides/cub.cu sides/cub_warp.cu)
+  if(SUMAC_NVIDIA_ARCHS)
+    add_executable(bench-solver EXCLUDE_FROM_ALL solver/expression.c "${example}/iteration.c")
+    sumac_add_kernels(bench-solver)
+    add_cuda_sources(bench-solver solver/main.cu)
+  endif()
 endif()

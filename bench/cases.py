@@ -109,11 +109,12 @@ def gpu_flat(big: int) -> Iterator[Comparison]:
     for job, type_name in product(
         ("sum", "min", "max", "argmax"), ("f32", "f64", "i32")
     ):
-        limits = {f"{job}/{type_name}/2^10": 1.2}
+        limits = {f"{job}/{type_name}/2^10": 0.85}
         limits |= {
-            f"{job}/{type_name}/2^{n}": 0.95 for n in (16, 18, 20) if n < big - 7
+            f"{job}/{type_name}/2^{n}": 0.7 for n in (16, 18, 20) if n < big - 7
         }
-        limits |= {flat(job, type_name, size): 1.03 for size in (big - 4, big)}
+        limits[flat(job, type_name, big - 4)] = 0.92
+        limits[flat(job, type_name, big)] = 1.03
         yield from (
             against("gpu/flat", case, ["cub"], limit) for case, limit in limits.items()
         )
@@ -203,7 +204,7 @@ def gpu_users(big: int) -> Iterator[Comparison]:
 
 
 def gpu_queues(big: int) -> Iterator[Comparison]:
-    yield Comparison("gpu/queue", Run("gpu", "sum/f32/2^10/via=submit"), [], 3e-6)
+    yield Comparison("gpu/queue", Run("gpu", "sum/f32/2^10/via=submit"), [], 4.5e-6)
     for case in "sum/f32/2^10", flat("sum", "f32", big - 4):
         yield relative("gpu/queue", f"{case}/via=chain", case, 1.1)
 

@@ -3,6 +3,7 @@
 #   SUMAC_LIBRARY_COMPILE_FLAGS, ..._LINK_FLAGS     for the library's own kernels
 #   SUMAC_KERNEL_COMPILE_FLAGS, ..._LINK_FLAGS      for users' kernels, through sumac_add_kernels()
 #   SUMAC_KERNEL_AMD_ARCHS                          the AMD architectures among theirs
+#   SUMAC_WRAP_FLAGS                                which send Clang's calls of its runtime to Sumac
 # Each element of the users' flags is one word, because pkg-config and CMake would split two.
 
 # What the library and users' kernels share, for these architectures.
@@ -32,6 +33,9 @@ endif()
 
 execute_process(COMMAND "${CMAKE_C_COMPILER}" -dumpmachine
   OUTPUT_VARIABLE SUMAC_HOST_TRIPLE OUTPUT_STRIP_TRAILING_WHITESPACE)
+
+set(SUMAC_WRAP_FLAGS
+  -Wl,--wrap=__tgt_register_lib -Wl,--wrap=__tgt_unregister_lib -Wl,--wrap=__tgt_target_kernel)
 
 sumac_device_flags("${SUMAC_ARCHS}"
   SUMAC_LIBRARY_DEFINITIONS SUMAC_LIBRARY_COMPILE_FLAGS SUMAC_LIBRARY_LINK_FLAGS)
@@ -77,6 +81,7 @@ set(SUMAC_KERNEL_AMD_ARCHS ${kernel_archs})
 list(FILTER SUMAC_KERNEL_AMD_ARCHS INCLUDE REGEX "^gfx")
 sumac_device_flags("${kernel_archs}" definitions SUMAC_KERNEL_COMPILE_FLAGS SUMAC_KERNEL_LINK_FLAGS)
 list(APPEND SUMAC_KERNEL_COMPILE_FLAGS ${math_flags} ${definitions})
+list(APPEND SUMAC_KERNEL_LINK_FLAGS ${SUMAC_WRAP_FLAGS})
 if(NOT SUMAC_HOST_DEVICES)
   # Unoptimised device code crashes both GPU back ends, and takes minutes to optimise at the link.
   # Clang forwards only this spelling of -O3 to the device. A later -O0 overrides it.

@@ -1,6 +1,6 @@
 # The folder `sumac` beside the library, which links users' device code. It holds:
-#   anchor.o    empty code for each architecture. Clang's linker wrapper takes device code from a
-#               static library only for the architectures that some object on the link line has
+#   anchor.o    offload/anchor/anchor.c, with empty code for each architecture. Clang's linker wrapper
+#               takes device code from a static library only for those that some object has
 #   ld, ld.*    that wrapper under the linkers' names, for a link that another compiler drives
 # Sets SUMAC_KERNEL_FOREIGN_LINK_FLAGS, which such a compiler needs beside -B and the folder.
 if(NOT SUMAC_OFFLOAD)
@@ -10,7 +10,8 @@ endif()
 set(folder "$<TARGET_FILE_DIR:sumac>/sumac")
 
 # A real linker refuses these, so a link that goes round the wrapper fails.
-set(SUMAC_KERNEL_FOREIGN_LINK_FLAGS -Wl,--host-triple=${SUMAC_HOST_TRIPLE})
+set(SUMAC_KERNEL_FOREIGN_LINK_FLAGS -Wl,--host-triple=${SUMAC_HOST_TRIPLE} ${SUMAC_WRAP_FLAGS})
+set(anchor "${PROJECT_SOURCE_DIR}/offload/anchor/anchor.c")
 set(anchor_flags ${SUMAC_KERNEL_COMPILE_FLAGS} -fPIC)
 if(SUMAC_NVIDIA_ARCHS)
   list(APPEND SUMAC_KERNEL_FOREIGN_LINK_FLAGS -Wl,--cuda-path=${SUMAC_CUDA})
@@ -18,7 +19,9 @@ if(SUMAC_NVIDIA_ARCHS)
   list(APPEND anchor_flags --cuda-feature=+ptx63)
 endif()
 add_custom_command(TARGET sumac POST_BUILD VERBATIM
-  COMMAND "${CMAKE_C_COMPILER}" ${anchor_flags} -x c -c /dev/null -o "${folder}/anchor.o")
+  COMMAND "${CMAKE_C_COMPILER}" ${anchor_flags} -O2 "-I${PROJECT_SOURCE_DIR}"
+    "-I${PROJECT_SOURCE_DIR}/include" -c "${anchor}" -o "${folder}/anchor.o")
+set_property(TARGET sumac APPEND PROPERTY LINK_DEPENDS "${anchor}")
 
 sumac_ask_clang(-print-prog-name clang-linker-wrapper linker_wrapper)
 set(device_runtime "")

@@ -40,10 +40,12 @@ if(SUMAC_OFFLOAD)
   file(GLOB_RECURSE offload_sources CONFIGURE_DEPENDS offload/*.c)
   file(GLOB device_only_sources CONFIGURE_DEPENDS
     offload/copy/*.c offload/pass/*.c offload/segments/*.c offload/select/*.c offload/topk/*.c)
-  list(REMOVE_ITEM offload_sources "${PROJECT_SOURCE_DIR}/offload/absent.c" ${device_only_sources})
+  list(REMOVE_ITEM offload_sources ${device_only_sources}
+    "${PROJECT_SOURCE_DIR}/offload/absent.c" "${PROJECT_SOURCE_DIR}/offload/anchor/anchor.c")
   list(APPEND kernel_sources ${device_only_sources})
 else()
-  set(offload_sources offload/absent.c offload/emulation/emulation.c)
+  set(offload_sources offload/absent.c offload/emulation/emulation.c
+    offload/runtime/amd.c offload/runtime/cuda.c offload/runtime/nvidia.c offload/runtime/vendor.c)
 endif()
 
 # AMD's code is generated at the link, in one thread. So each file's is linked apart, in parallel.
@@ -67,8 +69,6 @@ function(sumac_link_kernels_apart)
     target_sources(sumac PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
   endforeach()
   target_link_options(sumac PRIVATE -L${SUMAC_LLVM_LIBDIR} LINKER:-rpath,${SUMAC_LLVM_LIBDIR})
-  # After libomp, as Clang orders them: both define some of OpenMP's routines.
-  target_link_libraries(sumac PRIVATE -lomp -lomptarget)
 endfunction()
 
 add_library(sumac SHARED ${cpu_sources} ${core_sources} ${offload_sources})
@@ -81,6 +81,14 @@ else()
   target_link_options(sumac PRIVATE ${SUMAC_LIBRARY_LINK_FLAGS})
 endif()
 target_compile_options(sumac PRIVATE ${SUMAC_LIBRARY_DEFINITIONS})
+if(SUMAC_OFFLOAD)
+  # The library answers Clang's calls itself, and loads libomptarget only if it must.
+  target_link_options(sumac PRIVATE ${SUMAC_WRAP_FLAGS} LINKER:--as-needed)
+  file(REAL_PATH "${SUMAC_LLVM_LIBDIR}/libomptarget.so" libomptarget)
+  cmake_path(GET libomptarget FILENAME libomptarget)
+  set_property(SOURCE offload/runtime/openmp.c APPEND PROPERTY COMPILE_DEFINITIONS
+    SUMAC_LIBOMPTARGET="${libomptarget}")
+endif()
 set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS ${SUMAC_LIBRARY_COMPILE_FLAGS})
 if(SUMAC_CHECK_ABI)
   # Debug information would slow the longest compilations, and they hold no entry points.

@@ -12,7 +12,6 @@
 #include "cpu/topk/topk.h"
 #include "cpu/tuning.h"
 #include <stdlib.h>
-#include <string.h>
 
 static bool configure(struct sumac_settings *settings) {
   if (settings->isa == SUMAC_ISAS)
@@ -22,27 +21,24 @@ static bool configure(struct sumac_settings *settings) {
   return sumac_cpu_has(settings->isa);
 }
 
-static void *allocate(int device, bool pinned, size_t bytes) {
+static void *allocate(int owner, bool pinned, size_t bytes) {
   enum { ALIGNMENT = 64 };
-  (void)device, (void)pinned;
+  (void)owner, (void)pinned;
   return aligned_alloc(ALIGNMENT, (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
 }
 
-static void release(int device, bool pinned, void *data) {
-  (void)device, (void)pinned;
+static void release(int owner, bool pinned, void *data) {
+  (void)owner, (void)pinned;
   free(data);
 }
 
-static sumac_status copy(struct sumac_address to, struct sumac_address from, size_t bytes) {
-  memcpy(to.data, from.data, bytes);
-  return SUMAC_OK;
-}
-
-static sumac_status open_scratch(int device, struct sumac_context **context) {
-  struct sumac_cpu_scratch *scratch = allocate(device, false, sizeof *scratch);
+static sumac_status open_scratch(int owner, struct sumac_ordering ordering,
+                                 struct sumac_context **context) {
+  (void)ordering;
+  struct sumac_cpu_scratch *scratch = allocate(owner, false, sizeof *scratch);
   if (!scratch)
-    return sumac_lack_of_scratch(device, false, sizeof *scratch);
-  scratch->context = (struct sumac_context){&sumac_cpu_executor, device};
+    return sumac_lack_of_scratch(owner, false, sizeof *scratch);
+  scratch->context = (struct sumac_context){.executor = &sumac_cpu_executor};
   scratch->partials = scratch->other_rooms = (struct sumac_buffer){0};
   *context = &scratch->context;
   return SUMAC_OK;
@@ -73,7 +69,6 @@ const struct sumac_executor_table sumac_cpu_executor = {
     .configure = configure,
     .allocate = allocate,
     .free = release,
-    .copy = copy,
     .open = open_scratch,
     .close = close_scratch,
     .bind = bind,

@@ -1,10 +1,15 @@
 #include "offload/executor.h"
 
 #include "offload/copy/copy.h"
+#include "offload/own/own.h"
 #include "offload/pass/pass.h"
 #include "offload/reduce/reduce.h"
 #include "offload/runtime/devices.h"
+#include "offload/runtime/locate.h"
 #include "offload/runtime/memory.h"
+#include "offload/runtime/order.h"
+#include "offload/runtime/owners.h"
+#include "offload/runtime/streams.h"
 #include "offload/scan/scan.h"
 #include "offload/segments/segments.h"
 #include "offload/select/select.h"
@@ -19,15 +24,20 @@ static bool takes(const struct sumac_task *task, int number) {
 
 const struct sumac_executor_table sumac_offload_executor = {
     .configure = sumac_configure_devices,
+    .may_hold_data = sumac_devices_may_hold_data,
     .count = sumac_count_devices,
     .default_device = sumac_default_device,
     .check = sumac_check_device,
     .is_usable = sumac_is_usable_device,
     .describe = sumac_describe_devices,
     .locate = sumac_locate_address,
+    .has_unified_memory = sumac_has_unified_memory,
+    .owner_for = sumac_owner_for,
+    .life = sumac_life_of,
+    .streams = &sumac_streams,
     .allocate = sumac_device_allocate,
     .free = sumac_device_free,
-    .copy = sumac_device_memcpy,
+    .copy = sumac_device_copy,
     .open = sumac_open_device,
     .close = sumac_close_device,
     .takes = takes,
@@ -39,7 +49,9 @@ const struct sumac_executor_table sumac_offload_executor = {
               [SUMAC_SELECT] = sumac_offload_select,
               [SUMAC_TOP_K] = sumac_offload_top_k,
               [SUMAC_PASS] = sumac_offload_pass,
-              [SUMAC_COPY] = sumac_offload_copy},
+              [SUMAC_COPY] = sumac_offload_copy,
+              [SUMAC_OWN_KERNEL] = sumac_offload_own_kernel},
     .takes_flat = sumac_offload_takes_flat,
     .flat = sumac_offload_flat,
-    .wait = sumac_wait_for_device};
+    .wait = sumac_wait_for_device,
+    .resume = sumac_resume_device};

@@ -46,12 +46,22 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_harness STATIC ${support_sources})
 target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_harness PRIVATE TESTS_EMULATED_DEVICES=${emulated_devices})
-target_link_libraries(test_harness PUBLIC sumac::sumac ${CMOCKA_LIBRARY} Threads::Threads m)
+target_link_libraries(test_harness PUBLIC sumac::sumac ${CMOCKA_LIBRARY} Threads::Threads m ${CMAKE_DL_LIBS})
+
+# Device code of the program's own, without which OpenMP offers it no GPU to map data to.
+if(SUMAC_OFFLOAD AND NOT SUMAC_HOST_DEVICES)
+  file(CONFIGURE OUTPUT offloading.c CONTENT "")
+  add_library(test_offloading SHARED "${CMAKE_CURRENT_BINARY_DIR}/offloading.c")
+  sumac_add_kernels(test_offloading)
+endif()
+
+# For ENVIRONMENT: has a test run on the stand-in for the CUDA driver.
+set(stand_in LD_PRELOAD=$<TARGET_FILE:stand_in_cuda>)
 
 # sumac_test_program(<target> <source>...): a cmocka program that may use support/harness.h.
 function(sumac_test_program target)
   add_executable(${target} ${ARGN})
-  target_link_libraries(${target} PRIVATE test_harness)
+  target_link_libraries(${target} PRIVATE test_harness $<TARGET_NAME_IF_EXISTS:test_offloading>)
 endfunction()
 
 # sumac_test(<name> COMMAND <target> [<argument>...] [ON <kind>...] [LABELS <label>...]
@@ -81,6 +91,6 @@ function(sumac_test name)
   endforeach()
 endfunction()
 
-foreach(suite unit conformance hardening fuzz exact operators warp mpi fortran packaging docs)
+foreach(suite driver unit conformance hardening fuzz exact operators warp streams mpi fortran packaging docs)
   add_subdirectory(${suite})
 endforeach()

@@ -2,12 +2,13 @@
 # Runs the tests from a copied build folder, on a node without CTest.
 #   tests/run-on-gpu.sh BUILD [GROUP...]
 # Groups: gpu (conformance and hardening; the default), programs (the other suites, the examples,
-# the CUDA caller, and MPI through MPIRUN or mpirun), cpu (each ISA), large (past 2^32 elements;
+# the CUDA caller, and MPI through MPIRUN or mpirun), streams (NVIDIA's), cpu (each ISA), large (past 2^32 elements;
 # 17 GiB on the device), soak (about two minutes; fills the device), memcheck and racecheck
 # (compute-sanitizer).
+# On NVIDIA, run gpu, programs and streams again with SUMAC_RUNTIME=openmp, which is AMD's path.
 # Each job's output goes to a file in LOGS, by default a new temporary folder.
 set -uo pipefail
-(($# >= 1)) || { sed -n '2,8s/^# //p' "$0" >&2; exit 2; }
+(($# >= 1)) || { sed -n '2,9s/^# //p' "$0" >&2; exit 2; }
 build=$1
 conformance=$build/tests/conformance/conformance
 hardening=$build/tests/hardening/hardening
@@ -120,6 +121,21 @@ programs() {
   fi
 }
 
+streams() {
+  local campaigns=('*.small' '*.medium' '*.large' '*.staged' '*.resumed')
+  job streams "$build/tests/streams/test_streams" &
+  job variables "$build/tests/streams/test_variables" &
+  job on_stream $device TEST_QUEUE=stream TEST_SCALE=0.2 "$conformance" "${campaigns[@]}" &
+  if [[ ${SUMAC_RUNTIME:-} == openmp ]]; then
+    skip graphs "calls go through libomptarget"
+    return
+  fi
+  job in_graph $device TEST_QUEUE=graph TEST_SCALE=0.2 "$conformance" "${campaigns[@]}" '-parts*' \
+    '-exact*' &
+  job guest "$build/tests/streams/test_guest" '-cpu_only*' &
+  job example.conjugate_gradient "$build/examples/cuda/conjugate_gradient" &
+}
+
 cpu() {
   local isa
   for isa in portable avx2 avx512; do
@@ -165,6 +181,7 @@ for group in "${@:-gpu}"; do
   case $group in
   gpu) gpu ;;
   programs) programs ;;
+  streams) streams ;;
   cpu) cpu ;;
   large) large ;;
   soak) soak ;;

@@ -30,7 +30,8 @@ bench_call bench_prepare(bench_case *c) {
   static const bench_call *const calls[SUMAC_CF64 + 1] = {
       [SUMAC_F32] = calls_f32, [SUMAC_F64] = calls_f64, [SUMAC_I32] = calls_i32};
 #ifdef BENCH_SPIN
-  if (sumac_device_check(bench_device()) != SUMAC_OK)
+  static void *first_use;
+  if (!first_use && sumac_alloc(NULL, 1, &first_use) != SUMAC_OK)
     bench_fail(sumac_last_error());
 #endif
   bool known = bench_is_flat(c) && calls[c->type] && c->job->op <= SUMAC_BUILTIN_ARGMAX;

@@ -160,5 +160,5 @@ sumac_status sumac_cpu_check_offsets(struct sumac_context *context, const struct
   int64_t bad = 0;
   while (!sumac_is_bad_offset(offsets, bad, length))
     bad++;
-  return sumac_refuse_offset(task, bad);
+  return sumac_explain_refusal(SUMAC_BAD_OFFSET, bad, task->plan.reduced.count);
 }

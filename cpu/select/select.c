@@ -13,14 +13,22 @@ struct work {
   const struct sumac_select_kernels *kernels;
   struct sumac_space space; /* with its divisors */
   struct sumac_line x, mask, other, values, positions;
-  int64_t chunk;
+  int64_t capacity, chunk;
   int64_t *ranks; /* how many elements are selected ahead of each chunk */
 };
+
+static int64_t selected_before(const struct sumac_task *task) {
+  return task->tally.before ? *task->tally.before : 0;
+}
 
 static struct sumac_line line_of(const struct sumac_task *task, int number) {
   const struct sumac_port *port = &task->ports[number];
   const int64_t step = port->written ? port->slot_step : task->plan.reduced.axes[0].step.at[number];
-  return (struct sumac_line){sumac_origin_of(task, number), step, sumac_port_size(port)};
+  const int64_t skipped = port->written && !port->starts_anew
+                              ? sumac_lesser(selected_before(task), task->tally.limit)
+                              : 0;
+  return (struct sumac_line){sumac_element_at(port, task->plan.origin.at[number] + skipped * step),
+                             step, sumac_port_size(port)};
 }
 
 static struct sumac_line moved(struct sumac_line line, int64_t offset) {
@@ -79,43 +87,49 @@ static void count_chunk(const void *context, int64_t i, void *room) {
 static void write_chunk(const void *context, int64_t i, void *room) {
   (void)room;
   const struct work *work = context;
-  const int64_t capacity = work->task->slots;
+  const int64_t capacity = work->capacity;
   if (work->ranks[i] < sumac_lesser(capacity, work->ranks[i + 1]))
     select_range(work, i * work->chunk, chunk_end(work, i), work->ranks[i], capacity);
 }
 
 static int64_t select_all(const struct sumac_task *task, int64_t *ranks) {
   const int64_t count = task->plan.reduced.count;
-  struct work work = {.task = task,
-                      .kernels = sumac_cpu_select_kernels(sumac_cpu_isa),
-                      .space = task->plan.reduced,
-                      .x = line_of(task, SUMAC_X),
-                      .mask = line_of(task, SUMAC_MASK),
-                      .other = line_of(task, SUMAC_Y),
-                      .values = line_of(task, SUMAC_OUT),
-                      .positions = line_of(task, SUMAC_POSITIONS),
-                      .chunk = sumac_pieces(count, MOST_CHUNKS * SELECT_LEAST_CHUNK) *
-                               SELECT_LEAST_CHUNK,
-                      .ranks = ranks};
+  struct work work = {
+      .task = task,
+      .kernels = sumac_cpu_select_kernels(sumac_cpu_isa),
+      .space = task->plan.reduced,
+      .x = line_of(task, SUMAC_X),
+      .mask = line_of(task, SUMAC_MASK),
+      .other = line_of(task, SUMAC_Y),
+      .values = line_of(task, SUMAC_OUT),
+      .positions = line_of(task, SUMAC_POSITIONS),
+      .capacity =
+          sumac_count_written(selected_before(task), INT64_MAX, task->tally.limit, task->slots),
+      .chunk = sumac_pieces(count, MOST_CHUNKS * SELECT_LEAST_CHUNK) * SELECT_LEAST_CHUNK,
+      .ranks = ranks};
   for (int i = 0; i < work.space.rank; i++)
     work.space.axes[i].divisor = sumac_make_divisor(work.space.axes[i].extent);
 
   const int64_t chunks = sumac_pieces(count, work.chunk);
   const int64_t bytes = count * (work.mask.size + (work.x.data ? work.x.size : 0));
   if (sumac_cpu_threads(NULL, chunks, bytes) == 1)
-    return select_range(&work, 0, count, 0, task->slots);
+    return select_range(&work, 0, count, 0, work.capacity);
 
   sumac_cpu_for(NULL, chunks, bytes, count_chunk, &work);
   ranks[0] = 0;
   for (int64_t i = 0; i < chunks; i++)
     ranks[i + 1] += ranks[i];
-  if (task->slots > 0)
+  if (work.capacity > 0)
     sumac_cpu_for(NULL, chunks, bytes, write_chunk, &work);
   return ranks[chunks];
 }
 
 sumac_status sumac_cpu_select(struct sumac_context *context, const struct sumac_task *task) {
   _Static_assert((MOST_CHUNKS + 1) * sizeof(int64_t) <= SUMAC_ROOM_BYTES, "the ranks must fit");
-  *task->selected = select_all(task, sumac_room_of(sumac_scratch_of(context), 0));
-  return SUMAC_OK;
+  const int64_t found =
+      selected_before(task) + select_all(task, sumac_room_of(sumac_scratch_of(context), 0));
+  *task->tally.after = found;
+  return task->selection.excess && found > task->tally.limit
+             ? sumac_explain_refusal(task->selection.excess, found, task->tally.limit)
+             : SUMAC_OK;
 }

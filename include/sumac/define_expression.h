@@ -22,22 +22,29 @@
  *   NAME_op()                                             for the general calls, on sumac_indices()
  *   NAME_reduce(q, n, &arguments, &result)                for rank 1
  *   NAME_reduce(q, starts, extents, &arguments, &result)  for rank 2 and 3; starts may be NULL
+ *
+ * Without SUMAC_EXPRESSION_OP, NAME_at() returns void, and in place of those it defines:
+ *   NAME_for_each(q, n, &arguments)                       for rank 1
+ *   NAME_for_each(q, starts, extents, &arguments)         for rank 2 and 3
  */
 #include <sumac/detail/members.h>
 #include <sumac/sumac.h>
 
 #if !defined(SUMAC_EXPRESSION_NAME)
 #error "define SUMAC_EXPRESSION_NAME before including <sumac/define_expression.h>"
-#elif !defined(SUMAC_EXPRESSION_OP)
-#error "define SUMAC_EXPRESSION_OP before including <sumac/define_expression.h>"
 #elif !defined(SUMAC_EXPRESSION_ARGUMENTS)
 #error "define SUMAC_EXPRESSION_ARGUMENTS before including <sumac/define_expression.h>"
 #elif SUMAC_EXPRESSION_RANK + 0 < 1 || SUMAC_EXPRESSION_RANK + 0 > 3
 #error "define SUMAC_EXPRESSION_RANK as 1, 2 or 3 before including <sumac/define_expression.h>"
-#elif !defined(SUMAC_DESCRIPTOR_VERSION)
+#elif defined(SUMAC_EXPRESSION_OP) && !defined(SUMAC_SHAPE_ALL)
 #error "SUMAC_EXPRESSION_OP is not defined yet: include <sumac/operators.h> or define it first"
 #else
 
+#ifndef SUMAC_EXPRESSION_OP
+#include <sumac/detail/ops/nothing.h>
+#define SUMAC_EXPRESSION_OP sumac_nothing
+#define SUMAC_EXPRESSION_HAS_NO_RESULT
+#endif
 #ifndef SUMAC_EXPRESSION_SHAPES
 #define SUMAC_EXPRESSION_SHAPES (SUMAC_SHAPE_FLAT | SUMAC_SHAPE_AXES)
 #endif
@@ -59,31 +66,48 @@
 #include <sumac/detail/expression.h>
 #undef SUMAC_INSTANCE_WITH_BOUNDS
 
+#ifdef SUMAC_EXPRESSION_HAS_NO_RESULT
+#define SUMAC_EXPRESSION_CALL SUMAC_INSTANCE(for_each)
+#define SUMAC_EXPRESSION_RESULT
+#else
+#define SUMAC_EXPRESSION_CALL SUMAC_INSTANCE(reduce)
+#define SUMAC_EXPRESSION_RESULT , SUMAC_RESULT *result
+#endif
+
 #if SUMAC_EXPRESSION_RANK == 1
-SUMAC_INLINE sumac_status SUMAC_INSTANCE(reduce)(sumac_queue *q, int64_t n,
-                                                 const SUMAC_INSTANCE(parameters) * arguments,
-                                                 SUMAC_RESULT *result) {
+SUMAC_INLINE sumac_status SUMAC_EXPRESSION_CALL(sumac_queue *q, int64_t n,
+                                                const SUMAC_INSTANCE(parameters) *
+                                                    arguments SUMAC_EXPRESSION_RESULT) {
   const int64_t *starts = NULL;
   const int64_t *extents = &n;
 #else
-SUMAC_INLINE sumac_status SUMAC_INSTANCE(reduce)(sumac_queue *q, const int64_t *starts,
-                                                 const int64_t *extents,
-                                                 const SUMAC_INSTANCE(parameters) * arguments,
-                                                 SUMAC_RESULT *result) {
+SUMAC_INLINE sumac_status SUMAC_EXPRESSION_CALL(sumac_queue *q, const int64_t *starts,
+                                                const int64_t *extents,
+                                                const SUMAC_INSTANCE(parameters) *
+                                                    arguments SUMAC_EXPRESSION_RESULT) {
 #endif
   sumac_options options = {.size = sizeof options, .arguments = arguments};
   for (int axis = 0; starts && axis < SUMAC_EXPRESSION_RANK; axis++)
     options.origin[axis] = starts[axis];
   const sumac_op *op = SUMAC_INSTANCE(op)();
-  const sumac_view out = {
-      .data = result, .type = sumac_result_type(op, SUMAC_INDICES), .memory = SUMAC_MEMORY_HOST};
-  return sumac_reduce(q, op, sumac_indices(SUMAC_EXPRESSION_RANK, extents), out, &options);
+  const sumac_view indices = sumac_indices(SUMAC_EXPRESSION_RANK, extents);
+#ifdef SUMAC_EXPRESSION_HAS_NO_RESULT
+  return sumac_for_each(q, op, indices, &options);
+#else
+  const sumac_view out = {.data = result,
+                          .type = sumac_result_type(op, SUMAC_INDICES),
+                          .memory = SUMAC_MEMORY_UNMAPPED};
+  return sumac_reduce(q, op, indices, out, &options);
+#endif
 }
 
+#undef SUMAC_EXPRESSION_CALL
+#undef SUMAC_EXPRESSION_RESULT
 #endif
 
 #undef SUMAC_EXPRESSION_NAME
 #undef SUMAC_EXPRESSION_OP
+#undef SUMAC_EXPRESSION_HAS_NO_RESULT
 #undef SUMAC_EXPRESSION_RANK
 #undef SUMAC_EXPRESSION_ARGUMENTS
 #undef SUMAC_EXPRESSION_POINTERS

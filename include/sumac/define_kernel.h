@@ -6,13 +6,14 @@
  *   #define SUMAC_KERNEL_MAX_THREADS 512     (optional; 256 without it)
  *   #include <sumac/define_kernel.h>
  *
- * defines rows_launch(device, teams, threads, team_bytes, &job), and undefines the parameters. */
+ * defines rows_launch(device, teams, threads, team_bytes, &job) and rows_submit(q, teams, threads,
+ * team_bytes, &job), and undefines the parameters. */
 #ifndef SUMAC_DEFINE_KERNEL_H
 #define SUMAC_DEFINE_KERNEL_H
 
 #include <omp.h>
+#include <sumac/detail/launch.h>
 #include <sumac/detail/offload/runtime_state.h>
-#include <sumac/queue.h>
 #include <sumac/warp.h>
 
 #ifdef SUMAC_KERNEL_ARCHS
@@ -53,34 +54,51 @@ static inline void SUMAC_KERNEL_(emulated)(void *arguments) {
  * that two source files both call `rows` would clash. */
 #line __LINE__ __BASE_FILE__
 
+static inline sumac_status SUMAC_KERNEL_(launcher)(const struct sumac_grid *grid,
+                                                   const struct sumac_launch *launch) {
+  const SUMAC_KERNEL_ARGUMENTS *arguments = (const SUMAC_KERNEL_ARGUMENTS *)launch->arguments;
+  const struct sumac_halt *halt = launch->halt;
+  int teams = grid->teams, threads = grid->threads, team_bytes = grid->team_bytes;
+#if defined(SUMAC_KERNEL_ARCHS) && !defined(SUMAC_EMULATE_LANES)
+  int device = grid->device;
+  // clang-format off
+#pragma omp target teams ompx_bare device(device) num_teams(teams) thread_limit(threads) \
+    ompx_dyn_cgroup_mem(team_bytes) is_device_ptr(arguments, halt)
+  // clang-format on
+  {
+    sumac_start_runtime();
+    /* No store of the kernel's can change a copy, so its members stay in registers. */
+    const SUMAC_KERNEL_ARGUMENTS copy = *arguments;
+    if (!sumac_is_halted(halt))
+      SUMAC_KERNEL_NAME(&copy);
+  }
+  return SUMAC_OK;
+#else
+  return sumac_is_halted(halt) ? SUMAC_OK
+                               : sumac_emulate(0, teams, threads, (size_t)team_bytes,
+                                               SUMAC_KERNEL_(emulated), (void *)arguments);
+#endif
+}
+
+static const struct sumac_kernel SUMAC_KERNEL_(descriptor) __attribute__((unused)) = {
+    SUMAC_DESCRIPTOR_VERSION, SUMAC_KERNEL_MAX_THREADS, sizeof(SUMAC_KERNEL_ARGUMENTS),
+    SUMAC_KERNEL_(emulated),  SUMAC_FILE_ARCHITECTURES, SUMAC_KERNEL_(launcher),
+    SUMAC_LINK_CHECK};
+
 /* Runs the kernel and waits for it. The pointers in `arguments` are addresses on `device`. The
  * initial device stands for the emulation. */
 static inline __attribute__((unused)) sumac_status
 SUMAC_KERNEL_(launch)(int device, int teams, int threads, size_t team_bytes,
                       const SUMAC_KERNEL_ARGUMENTS *arguments) {
-  sumac_status status =
-      sumac_check_launch(teams, threads, SUMAC_KERNEL_MAX_THREADS, team_bytes, arguments);
-  const bool on_host = device == omp_get_initial_device();
-  if (status == SUMAC_OK && !on_host)
-    status = sumac_check_kernel_device(device, SUMAC_FILE_ARCHITECTURES);
-  if (status != SUMAC_OK || teams == 0)
-    return status;
-  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): sumac_check_launch() refuses it */
-  SUMAC_KERNEL_ARGUMENTS copy = *arguments;
-#if defined(SUMAC_KERNEL_ARCHS) && !defined(SUMAC_EMULATE_LANES)
-  if (!on_host) {
-    // clang-format off
-#pragma omp target teams ompx_bare device(device) num_teams(teams) thread_limit(threads) \
-    ompx_dyn_cgroup_mem(team_bytes) firstprivate(copy)
-    // clang-format on
-    {
-      sumac_start_runtime();
-      SUMAC_KERNEL_NAME(&copy);
-    }
-    return SUMAC_OK;
-  }
-#endif
-  return sumac_emulate(0, teams, threads, team_bytes, SUMAC_KERNEL_(emulated), &copy);
+  return sumac_launch_kernel(device == omp_get_initial_device() ? NULL : &device,
+                             &SUMAC_KERNEL_(descriptor), teams, threads, team_bytes, arguments);
+}
+
+/* The same in a queue's order, where sumac_alloc() allocates for that queue. */
+static inline __attribute__((unused)) sumac_status
+SUMAC_KERNEL_(submit)(sumac_queue *q, int teams, int threads, size_t team_bytes,
+                      const SUMAC_KERNEL_ARGUMENTS *arguments) {
+  return sumac_submit_kernel(q, &SUMAC_KERNEL_(descriptor), teams, threads, team_bytes, arguments);
 }
 
 #undef SUMAC_KERNEL_

@@ -100,7 +100,7 @@ SUMAC_INLINE sumac_status SUMAC_OPERATOR(reduce)(sumac_queue *q, const SUMAC_INP
                                                  SUMAC_RESULT *result) {
   /* Given to a helper's const pointer, the result would draw a warning that it is uninitialised. */
   const sumac_view out = {
-      .data = result, .type = SUMAC_TYPE_OF(result), .memory = SUMAC_MEMORY_HOST};
+      .data = result, .type = SUMAC_TYPE_OF(result), .memory = SUMAC_MEMORY_UNMAPPED};
 #if SUMAC_OP_INPUTS == 1 && !defined(SUMAC_OP_ARGUMENTS)
   /* Clearing and checking empty options would be a quarter of a short call. */
   return sumac_reduce(q, SUMAC_OPERATOR(op)(), sumac_vector(x, SUMAC_OPERATOR(type), n), out, NULL);

@@ -21,10 +21,6 @@ SUMAC_API int sumac_emulated_lanes(void);
 
 /* The rest serves <sumac/define_kernel.h> and <sumac/offload/lane.h>. Do not use it directly. */
 
-/* Refuses a launch on which a GPU's runtime would abort. */
-SUMAC_API sumac_status sumac_check_launch(int teams, int threads, int max_threads,
-                                          size_t team_bytes, const void *arguments);
-
 /* Refuses a device for which a file has no code. It was compiled for `architectures`, which are
  * separated by commas, or NULL for none. */
 SUMAC_API sumac_status sumac_check_kernel_device(int device, const char *architectures);

@@ -37,6 +37,11 @@ typedef struct sumac_queue_options {
 /* Makes a queue. `options` may be NULL. */
 SUMAC_API sumac_status sumac_queue_create(const sumac_queue_options *options, sumac_queue **queue);
 
+/* Makes a queue on a cudaStream_t or a hipStream_t, which must outlive it. Its calls are ordered on
+ * that stream. On a CUDA stream they return at once, and can be captured in a graph. Results in
+ * host memory are valid after sumac_queue_wait(), which also reports bad data. */
+SUMAC_API sumac_status sumac_queue_on_stream(void *stream, sumac_queue **queue);
+
 /* Waits for the queue's work, frees the queue and returns what the wait did. NULL is allowed. */
 SUMAC_API sumac_status sumac_queue_destroy(sumac_queue *q);
 
@@ -48,7 +53,8 @@ SUMAC_API sumac_status sumac_queue_wait(sumac_queue *q);
 SUMAC_API sumac_status sumac_queue_poll(sumac_queue *q, int *done);
 
 /* Queues a call of function(data). A status other than SUMAC_OK fails the queue. The function
- * must not wait for, or submit to, the queue that runs it. */
+ * must not wait for, or submit to, the queue that runs it. On a CUDA stream it runs as a host
+ * function, and so must call neither CUDA nor Sumac. */
 SUMAC_API sumac_status sumac_queue_call(sumac_queue *q, sumac_status (*function)(void *data),
                                         void *data);
 
@@ -65,7 +71,8 @@ SUMAC_API sumac_status sumac_free(sumac_queue *q, void *pointer);
 SUMAC_API sumac_status sumac_copy(sumac_queue *q, void *destination, const void *source,
                                   size_t bytes);
 
-/* How many devices OpenMP offers; 0 in a CPU-only build. */
+/* How many devices there are; 0 in a CPU-only build. They have OpenMP's numbers in a program that
+ * has `target` regions, and else CUDA's. */
 SUMAC_API int sumac_device_count(void);
 
 /* SUMAC_OK if the library can run on `device`, which may be SUMAC_DEFAULT_DEVICE; else

@@ -12,7 +12,10 @@ typedef enum sumac_memory {
   /* Host memory, read and written there even if it is also mapped. */
   SUMAC_MEMORY_HOST = 1,
   /* An address on the OpenMP device that `device` numbers. */
-  SUMAC_MEMORY_DEVICE = 2
+  SUMAC_MEMORY_DEVICE = 2,
+  /* The address itself: a device allocation, or else host memory even if it is mapped. The results
+   * of the one-liners are taken so. */
+  SUMAC_MEMORY_UNMAPPED = 3
 } sumac_memory;
 
 /* The element at coordinates c is data[c[0] * strides[0] + c[1] * strides[1] + ...]. Its logical

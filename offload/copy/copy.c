@@ -2,8 +2,10 @@
 
 #include <sumac/detail/offload/grid.h>
 
-/* At launch.arguments. It has no addresses, so one constant serves every staged piece. */
+/* At launch.arguments. It has no addresses, so one constant serves every staged piece. Any tally is
+ * at inputs Y and Z. */
 struct copy_layout {
+  int64_t limit;
   struct sumac_conversion conversion;
   struct sumac_space space;
 };
@@ -20,9 +22,17 @@ SUMAC_INLINE void copy_kernel(const struct sumac_launch *launch) {
   const struct copy_layout *copy = launch->arguments;
   const struct sumac_conversion *conversion = &copy->conversion;
   const int64_t stride = (int64_t)sumac_team_count() * SUMAC_TEAM_THREADS;
-  for (int64_t i = (int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id();
-       i < copy->space.count; i += stride) {
-    struct sumac_cursor cursor = sumac_seek((struct sumac_cursor){{0}}, &copy->space, 0, i);
+  int64_t count = copy->space.count;
+  struct sumac_cursor origin = {{0}};
+  if (launch->input[SUMAC_Z]) {
+    const int64_t before = launch->input[SUMAC_Y] ? *(const int64_t *)launch->input[SUMAC_Y] : 0;
+    count =
+        sumac_count_written(before, *(const int64_t *)launch->input[SUMAC_Z], copy->limit, count);
+    origin.at[SUMAC_OUT] = before * copy->space.axes[0].step.at[SUMAC_OUT];
+  }
+  for (int64_t i = (int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id(); i < count;
+       i += stride) {
+    struct sumac_cursor cursor = sumac_seek(origin, &copy->space, 0, i);
     const char *from = (const char *)launch->input[0] + cursor.at[SUMAC_X] * conversion->from_size;
     char *to = (char *)launch->out + cursor.at[SUMAC_OUT] * conversion->to_size;
     if (conversion->count == 0)
@@ -38,10 +48,12 @@ SUMAC_INLINE void copy_kernel(const struct sumac_launch *launch) {
 
 sumac_status sumac_offload_copy(struct sumac_context *context, const struct sumac_task *task) {
   struct sumac_device *device = sumac_device_of(context);
-  struct sumac_launch launch = {.input = {task->ports[SUMAC_X].data},
-                                .out = task->ports[SUMAC_OUT].data};
+  struct sumac_launch launch = {
+      .input = {task->ports[SUMAC_X].data, task->tally.before, task->tally.after},
+      .out = task->ports[SUMAC_OUT].data};
   struct copy_layout layout;
   __builtin_memset(&layout, 0, sizeof layout);
+  layout.limit = task->tally.limit;
   layout.conversion = task->ports[SUMAC_OUT].conversion;
   sumac_copy_space(&layout.space, &task->plan.reduced);
   const sumac_status status =

@@ -7,6 +7,7 @@
 
 #include "offload/emulation/fiber.h"
 #include "src/core/error.h"
+#include "src/core/task.h"
 
 #include <fenv.h>
 #include <pthread.h>
@@ -357,30 +358,11 @@ int sumac_emulated_lanes(void) {
   return strcmp(text, "64") == 0 ? 64 : 0;
 }
 
-static sumac_status check_grid(int teams, int threads, int max_threads) {
-  if (teams < 0)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "teams: %d is negative", teams);
-  if (threads < 1 || threads > max_threads)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "threads: %d is not from 1 to %d", threads,
-                      max_threads);
-  return SUMAC_OK;
-}
-
-sumac_status sumac_check_launch(int teams, int threads, int max_threads, size_t team_bytes,
-                                const void *arguments) {
-  if (team_bytes > SUMAC_MAX_TEAM_BYTES)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "team_bytes: %zu is above %d", team_bytes,
-                      SUMAC_MAX_TEAM_BYTES);
-  if (!arguments)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "arguments: null pointer");
-  return check_grid(teams, threads, max_threads);
-}
-
 sumac_status sumac_emulate(int lanes, int teams, int threads, size_t team_bytes,
                            void (*kernel)(void *), void *data) {
   if (lanes != 0 && lanes != 32 && lanes != 64)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "lanes: %d is not 32, 64 or 0", lanes);
-  const sumac_status status = check_grid(teams, threads, SUMAC_MAX_TEAM_SIZE);
+  const sumac_status status = sumac_check_grid(teams, threads, SUMAC_MAX_TEAM_SIZE);
   if (status != SUMAC_OK)
     return status;
   if (!kernel)

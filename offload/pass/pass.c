@@ -231,10 +231,9 @@ sumac_status sumac_offload_pass(struct sumac_context *context, const struct suma
   struct pass_layout layout;
   __builtin_memset(&layout, 0, sizeof layout);
   describe(task, lanes, &layout);
-  struct sumac_launch launch = {.reply = device->reply,
+  struct sumac_launch launch = {.reply = task->pass.results,
                                 .tickets = device->tickets,
                                 .partials = device->partials,
-
                                 .flags = pass->skip_nan ? SUMAC_LAUNCH_SKIP_NAN : 0};
   const size_t bytes = offsetof(struct pass_layout, steps) +
                        (size_t)sumac_greater(task->plan.reduced.rank, 2) * sizeof *layout.steps;
@@ -248,7 +247,6 @@ sumac_status sumac_offload_pass(struct sumac_context *context, const struct suma
       sumac_grid_of(device, teams, SUMAC_TEAM_HEADER_BYTES + SUMAC_TEAM_THREADS * sizeof(double));
   static sumac_launcher *const launchers[2][2] = {{f32_patches_launch, f32_rows_launch},
                                                   {f64_patches_launch, f64_rows_launch}};
-  status = launchers[pass->type == SUMAC_F64][has_long_rows(task, lanes)](&grid, &launch);
-  return sumac_expect_reply(device, status, task->pass.results, 0,
-                            (size_t)pass->term_count * sizeof(double));
+  return sumac_launch(device, launchers[pass->type == SUMAC_F64][has_long_rows(task, lanes)], grid,
+                      &launch);
 }

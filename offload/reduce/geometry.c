@@ -99,22 +99,11 @@ void sumac_make_geometry(const struct sumac_device *device, const struct sumac_t
   geometry->by_chunks_per_row = sumac_make_divisor(geometry->chunks_per_row);
 
   const int slots = meeting_slots(geometry->spacing_log);
-  *grid = (struct sumac_grid){
-      device->context.device,
-      (int32_t)sumac_lesser(geometry->tiles * geometry->parts,
-                            (int64_t)device->tuning.fold.most_teams * device->multiprocessors),
+  *grid = sumac_grid_of(
+      device,
+      sumac_lesser(geometry->tiles * geometry->parts,
+                   (int64_t)device->tuning.fold.most_teams * device->multiprocessors),
       SUMAC_TEAM_HEADER_BYTES +
           (op->exact ? SUMAC_EXACT_SLOTS * op->accumulator_size + slots * SUMAC_MAX_EXPANSION_BYTES
-                     : slots * op->accumulator_size)};
-}
-
-sumac_status sumac_launch_fold(struct sumac_device *device, const struct sumac_task *task,
-                               struct sumac_launch *launch) {
-  struct sumac_geometry geometry;
-  struct sumac_grid grid;
-  sumac_make_geometry(device, task, &geometry, &grid);
-  if (sumac_op_of(task)->exact)
-    launch->partials = device->exact_sums;
-  sumac_status status = sumac_send_layout(device, task, &geometry, launch);
-  return status ? status : sumac_op_of(task)->device->fold(&grid, launch);
+                     : slots * op->accumulator_size));
 }

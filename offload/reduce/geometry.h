@@ -6,7 +6,3 @@
 /* For a task with offsets, only an exact operator's: each output is a segment. */
 void sumac_make_geometry(const struct sumac_device *device, const struct sumac_task *task,
                          struct sumac_geometry *geometry, struct sumac_grid *grid);
-
-/* Runs the fold kernel. */
-sumac_status sumac_launch_fold(struct sumac_device *device, const struct sumac_task *task,
-                               struct sumac_launch *launch);

@@ -4,6 +4,7 @@
 #include "offload/reduce/geometry.h"
 #include "offload/runtime/devices.h"
 #include "offload/runtime/memory.h"
+#include "offload/runtime/order.h"
 #include "src/core/planner.h"
 #include <string.h>
 
@@ -49,49 +50,63 @@ static struct sumac_grid flat_grid(const struct sumac_device *device, const stru
   return collecting_grid(device, op, teams);
 }
 
-/* For the kernels whose teams publish their results for the first to collect. */
-static sumac_status run_collecting(struct sumac_device *device, sumac_launcher *launcher,
-                                   struct sumac_grid grid, struct sumac_launch *launch) {
-  launch->partials = device->nodes;
+/* A kernel with one result, and where the host wants that if it waits for it. */
+struct single {
+  sumac_launcher *launcher;
+  struct sumac_grid grid;
+  size_t size;
+  struct sumac_delivery first, second;
+};
+
+static sumac_status run_single(struct sumac_device *device, const struct sumac_op *op,
+                               const struct single *single, struct sumac_launch *launch) {
+  if (single->first.to)
+    sumac_ask_for_result(device, op, launch);
   sumac_status status = sumac_device_next_epoch(device, &launch->flags);
-  return status ? status : launcher(&grid, launch);
+  if (!status)
+    status = sumac_launch(device, single->launcher, single->grid, launch);
+  if (!status && single->first.to)
+    sumac_owe_result(device, launch, single->size, single->first, single->second);
+  return status;
 }
 
-static sumac_status run_flat(struct sumac_device *device, const struct sumac_op *op,
-                             struct sumac_launch *launch) {
+static struct sumac_grid tuned_flat_grid(const struct sumac_device *device,
+                                         const struct sumac_op *op, int64_t count) {
   const bool heavy = op->accumulator_size > 16 || op->input_size < 4;
-  struct sumac_grid grid =
-      flat_grid(device, op, launch->count,
-                heavy ? device->tuning.heavy_flat_teams : device->tuning.flat_teams);
+  struct sumac_grid grid = flat_grid(
+      device, op, count, heavy ? device->tuning.heavy_flat_teams : device->tuning.flat_teams);
   /* A second tile for each team takes less time than a second round of collecting. */
-  if (launch->count <=
-      (int64_t)2 * SUMAC_TEAM_THREADS * op->device->flat_batch * SUMAC_TEAM_THREADS)
-    grid.teams = sumac_lesser(grid.teams, SUMAC_TEAM_THREADS);
-  return run_collecting(device, op->device->flat, grid, launch);
+  if (count <= (int64_t)2 * SUMAC_TEAM_THREADS * op->device->flat_batch * SUMAC_TEAM_THREADS)
+    grid.teams = (int32_t)sumac_lesser(grid.teams, SUMAC_TEAM_THREADS);
+  return grid;
 }
 
 bool sumac_offload_takes_flat(const struct sumac_flat *flat) {
   const struct sumac_op *op = flat->kernels;
   return !sumac_is_flat_scan(flat) && !sumac_device_settings.directive && op->device &&
          op->device->flat && suits_vectors(op, flat->input) &&
-         (op->builtin || sumac_lists_architecture(op->device->architectures,
-                                                  sumac_gpu_of(flat->device)->architecture));
+         (op->builtin ||
+          sumac_lists_architecture(op->device->architectures,
+                                   sumac_known_device(flat->device)->gpu.architecture));
 }
 
 sumac_status sumac_offload_flat(struct sumac_context *context, const struct sumac_flat *flat) {
   struct sumac_device *device = sumac_device_of(context);
   const struct sumac_op *op = flat->kernels;
   struct sumac_launch launch = {.input = {flat->input[SUMAC_X], flat->input[SUMAC_Y]},
-                                .out = device->reply,
+                                .out = flat->out,
+                                .partials = device->nodes,
                                 .count = flat->count,
                                 .flags =
                                     flat->gives == SUMAC_FLAT_ACCUMULATOR ? SUMAC_LAUNCH_RAW : 0};
-  sumac_status status =
+  const struct single single = {op->device->flat,
+                                tuned_flat_grid(device, op, flat->count),
+                                sumac_flat_result_size(flat),
+                                {flat->out_is_there ? NULL : flat->out, 0, flat->out_size},
+                                {flat->value, sizeof(int64_t), (size_t)op->input_size}};
+  const sumac_status status =
       sumac_device_constant(device, &flat->ddof, (size_t)op->op_arguments_size, &launch.arguments);
-  if (!status)
-    status = run_flat(device, op, &launch);
-  sumac_expect_reply(device, status, flat->value, sizeof(int64_t), (size_t)op->input_size);
-  return sumac_expect_reply(device, status, flat->out, 0, flat->out_size);
+  return status ? status : run_single(device, op, &single, &launch);
 }
 
 /* The reduction clause leaves its accumulator on the host, so the host finishes it. */
@@ -100,11 +115,11 @@ static sumac_status run_directive(struct sumac_device *device, const struct suma
   const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_grid grid =
       flat_grid(device, op, launch->count, device->tuning.directive_teams);
-  const struct sumac_address out = {launch->out, task->ports[SUMAC_OUT].device};
+  const struct sumac_address out = sumac_address_on(task->ports[SUMAC_OUT].device, launch->out);
   sumac_any_value all;
   sumac_any_value part;
   launch->reply = &part;
-  sumac_status status = op->device->directive(&grid, launch);
+  sumac_status status = sumac_launch(device, op->device->directive, grid, launch);
   if (status)
     return status;
   if (sumac_has_initial(task))
@@ -114,8 +129,8 @@ static sumac_status run_directive(struct sumac_device *device, const struct suma
   op->merge(&all, &part, 1);
   if (!task->fold.raw)
     op->finish(&all, &part, 1, sumac_op_arguments(task->fold.bound));
-  return sumac_device_memcpy(out, sumac_host_address(task->fold.raw ? &all : &part),
-                             (size_t)task->ports[SUMAC_OUT].conversion.to_size);
+  return sumac_device_copy(&device->context, out, sumac_host_address(task->fold.raw ? &all : &part),
+                           (size_t)task->ports[SUMAC_OUT].conversion.to_size);
 }
 
 static bool suits_short_fold(const struct sumac_task *task) {
@@ -126,32 +141,88 @@ static bool suits_short_fold(const struct sumac_task *task) {
          plan->reduced.count <= SUMAC_SHORT_FOLD_LENGTH;
 }
 
+/* The teams of the line kernel, having pointed the launch at its points; 0 if the task is not for
+ * it. With no result to collect, it serves any length. */
+static int64_t aim_line(const struct sumac_device *device, const struct sumac_task *task,
+                        struct sumac_launch *launch) {
+  const struct sumac_op *op = sumac_op_of(task);
+  const struct sumac_plan *plan = &task->plan;
+  const int64_t count = plan->reduced.count;
+  if (!op->device->line || launch->mask || plan->kept.count != 1 ||
+      plan->origin.at[SUMAC_INDEX] != 0 || (launch->out && count > device->tuning.line.longest))
+    return 0;
+  launch->first = plan->origin.at[SUMAC_X];
+  launch->count = count;
+  launch->out = sumac_origin_of(task, SUMAC_OUT);
+  sumac_aim_initial(task, launch);
+  const int64_t most = launch->out ? SUMAC_TEAM_THREADS
+                                   : (int64_t)device->multiprocessors * device->tuning.line.teams;
+  return sumac_greater(sumac_lesser(sumac_pieces(count, SUMAC_TEAM_THREADS), most), 1);
+}
+
+static sumac_status run_short_fold(struct sumac_device *device, const struct sumac_task *task,
+                                   struct sumac_launch *launch) {
+  const int64_t outputs = task->plan.kept.count;
+  const sumac_status status =
+      sumac_send_layout(device, task, &(struct sumac_geometry){.outputs = outputs}, launch);
+  return status ? status
+                : sumac_launch_teams(
+                      device, sumac_op_of(task)->device->short_fold,
+                      sumac_pieces(outputs, (int64_t)SUMAC_SHORT_FOLD_OUTPUTS * SUMAC_TEAM_THREADS),
+                      0, launch);
+}
+
+/* Chooses the box or the fold kernel, and sends its layout. */
+static sumac_status lay_out(struct sumac_device *device, const struct sumac_task *task,
+                            struct single *kernel, struct sumac_launch *launch) {
+  const struct sumac_op *op = sumac_op_of(task);
+  struct sumac_geometry geometry = {0};
+  const int64_t teams = sumac_make_box(device, task, &geometry.box);
+  kernel->launcher = teams ? op->device->box : op->device->fold;
+  if (teams) {
+    kernel->grid = collecting_grid(device, op, teams);
+  } else {
+    sumac_make_geometry(device, task, &geometry, &kernel->grid);
+    launch->partials = op->exact ? (void *)device->exact_sums : device->partials;
+    /* This kernel writes a result even if nobody wants one. */
+    launch->out = launch->out ? launch->out : device->handover->carries;
+  }
+  return sumac_send_layout(device, task, &geometry, launch);
+}
+
 sumac_status sumac_offload_reduce(struct sumac_context *context, const struct sumac_task *task) {
   struct sumac_device *device = sumac_device_of(context);
   const struct sumac_op *op = sumac_op_of(task);
+  const struct sumac_port *out = &task->ports[SUMAC_OUT];
   struct sumac_launch launch;
   sumac_status status = sumac_begin_launch(device, task, &launch);
   if (status)
     return status;
-  if (aim_flat(task, &launch)) {
-    if (sumac_device_settings.directive && op->device->directive &&
-        (task->ports[SUMAC_INITIAL].is_constant || !launch.initial))
-      return run_directive(device, task, &launch);
-    return run_flat(device, op, &launch);
+  const bool is_flat = aim_flat(task, &launch);
+  if (is_flat && sumac_device_settings.directive && op->device->directive &&
+      (task->ports[SUMAC_INITIAL].is_constant || !launch.initial))
+    return run_directive(device, task, &launch);
+  if (!is_flat && suits_short_fold(task))
+    return run_short_fold(device, task, &launch);
+
+  struct single kernel = {.size = (size_t)sumac_port_size(out)};
+  const int64_t line_teams = aim_line(device, task, &launch);
+  launch.partials = device->nodes;
+  if (is_flat) {
+    kernel.launcher = op->device->flat;
+    kernel.grid = tuned_flat_grid(device, op, launch.count);
+  } else if (line_teams) {
+    kernel.launcher = op->device->line;
+    kernel.grid = collecting_grid(device, op, line_teams);
+  } else {
+    status = lay_out(device, task, &kernel, &launch);
   }
-  struct sumac_geometry boxed = {0};
-  const int64_t teams = sumac_make_box(device, task, &boxed.box);
-  if (teams) {
-    status = sumac_send_layout(device, task, &boxed, &launch);
-    return status ? status
-                  : run_collecting(device, op->device->box, collecting_grid(device, op, teams),
-                                   &launch);
-  }
-  if (!suits_short_fold(task))
-    return sumac_launch_fold(device, task, &launch);
-  const int64_t outputs = task->plan.kept.count;
-  const struct sumac_grid grid = sumac_grid_of(
-      device, sumac_pieces(outputs, (int64_t)SUMAC_SHORT_FOLD_OUTPUTS * SUMAC_TEAM_THREADS), 0);
-  status = sumac_send_layout(device, task, &(struct sumac_geometry){.outputs = outputs}, &launch);
-  return status ? status : op->device->short_fold(&grid, &launch);
+  if (status)
+    return status;
+  /* An output on the host is a staged one, which is at its origin. */
+  if (out->data && out->device == SUMAC_HOST && task->plan.kept.count == 1 && !context->runs_ahead)
+    kernel.first = (struct sumac_delivery){out->data, 0, kernel.size};
+  const bool needs_epoch = kernel.first.to || (launch.out && launch.partials == device->nodes);
+  return needs_epoch ? run_single(device, op, &kernel, &launch)
+                     : sumac_launch(device, kernel.launcher, kernel.grid, &launch);
 }

@@ -27,13 +27,15 @@ static struct {
                       void *agents);
   int (*agent_info)(uint64_t agent, int attribute, void *value);
   int (*for_each_agent)(int (*visit)(uint64_t agent, void *data), void *data);
+  int (*init)(void);
 } hsa;
 
 static void open_runtime(void) {
-  void *library = dlopen("libhsa-runtime64.so.1", RTLD_NOW | RTLD_NOLOAD);
+  void *library = dlopen(sumac_amd.library, RTLD_NOW);
   if (!library)
     return;
   *(void **)&hsa.pointer_info = dlsym(library, "hsa_amd_pointer_info");
+  *(void **)&hsa.init = dlsym(library, "hsa_init");
   *(void **)&hsa.agent_info = dlsym(library, "hsa_agent_get_info");
   *(void **)&hsa.for_each_agent = dlsym(library, "hsa_iterate_agents");
 }
@@ -49,12 +51,11 @@ static bool is_gpu(uint64_t agent) {
   return hsa.agent_info(agent, AGENT_DEVICE, &type) == 0 && type == DEVICE_TYPE_GPU;
 }
 
-static bool owner_of(const void *address, uint64_t *handle) {
+static bool find_holder(const void *address, struct sumac_holder *holder) {
   struct pointer_info info = {.size = sizeof info};
-  if (!has_runtime() || hsa.pointer_info(address, &info, NULL, NULL, NULL) != 0 ||
-      info.type != POINTER_TYPE_HSA)
+  if (hsa.pointer_info(address, &info, NULL, NULL, NULL) != 0 || info.type != POINTER_TYPE_HSA)
     return false;
-  *handle = info.owner;
+  holder->gpu = info.owner;
   return is_gpu(info.owner);
 }
 
@@ -62,6 +63,8 @@ static void identify(uint64_t handle, struct sumac_gpu *gpu) {
   hsa.agent_info(handle, AGENT_NAME, gpu->architecture);
   hsa.agent_info(handle, AGENT_PRODUCT_NAME, gpu->name);
   hsa.agent_info(handle, AGENT_COMPUTE_UNITS, &gpu->multiprocessors);
+  /* OpenMP shares the host's memory with such a GPU only where it can. */
+  gpu->reads_any_memory = true;
 }
 
 struct report {
@@ -84,7 +87,7 @@ static int explain_agent(uint64_t agent, void *data) {
 
 static void explain_absence(FILE *text, const char *built) {
   struct report report = {text, built, 0};
-  if (has_runtime())
+  if (has_runtime() && hsa.init() == 0)
     hsa.for_each_agent(explain_agent, &report);
   if (report.gpus == 0 && access("/dev/kfd", F_OK) == 0)
     (void)fputs("An AMD GPU is present, but the HSA runtime offers none. Check that "
@@ -92,4 +95,5 @@ static void explain_absence(FILE *text, const char *built) {
                 text);
 }
 
-const struct sumac_vendor sumac_amd = {owner_of, identify, NULL, explain_absence};
+const struct sumac_vendor sumac_amd = {"libhsa-runtime64.so.1", has_runtime, find_holder, identify,
+                                       explain_absence};

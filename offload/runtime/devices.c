@@ -1,9 +1,9 @@
 #include "offload/runtime/devices.h"
 
-#include "offload/runtime/mapping.h"
+#include "offload/runtime/cuda.h"
+#include "offload/runtime/openmp.h"
 #include "src/core/error.h"
 #include "src/core/float_mode.h"
-#include "src/core/stack.h"
 #include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -11,84 +11,149 @@
 #include <strings.h>
 
 static const char built[] = SUMAC_STRING(SUMAC_KERNEL_ARCHS);
-static const struct sumac_vendor *const vendors[] = {&sumac_nvidia, &sumac_amd};
 
-static struct known_device {
-  _Atomic bool known;
-  bool usable;
-  const struct sumac_vendor *vendor; /* NULL for a host device */
-  uint64_t handle;
-  struct sumac_gpu gpu;
-} devices[SUMAC_MAX_DEVICES];
-
+static struct sumac_known_device devices[SUMAC_MAX_DEVICES];
+static _Atomic bool is_known[SUMAC_MAX_DEVICES];
 static _Atomic int device_count = -1;
+static bool is_offload_disabled, may_hold_data, is_forked;
 
 struct sumac_settings sumac_device_settings;
 
+static bool is_built_for_host(void) { return sumac_lists_architecture(built, "host"); }
+
 bool sumac_configure_devices(struct sumac_settings *settings) {
+  /* The reduction clause needs a runtime of OpenMP's. */
+  settings->through_openmp |= settings->directive;
   sumac_device_settings = *settings;
+  /* libomptarget still counts its devices then, but runs every target region on the host. */
+  const char *policy = getenv("OMP_TARGET_OFFLOAD"); /* NOLINT(concurrency-mt-unsafe) */
+  is_offload_disabled = policy && strcasecmp(policy, "disabled") == 0;
+  may_hold_data =
+      !is_forked && (is_offload_disabled ? sumac_has_driver(true)
+                                         : is_built_for_host() || sumac_has_driver(false));
   return true;
 }
 
-/* No driver survives a fork. */
-static void forget_devices(void) { device_count = 0; }
+bool sumac_devices_may_hold_data(void) { return may_hold_data; }
 
-__attribute__((constructor)) static void watch_forks(void) {
-  pthread_atfork(NULL, NULL, forget_devices);
+static _Thread_local bool has_started;
+
+static void note_start(void) { has_started = device_count >= 0 || sumac_has_openmp(); }
+
+/* No driver survives a fork, but a child may be the first to start one. */
+static void forget_devices(void) {
+  if (!has_started)
+    return;
+  device_count = 0;
+  may_hold_data = false;
+  is_forked = true;
 }
 
-/* libomptarget still counts its devices then, but runs every target region on the host. */
-static bool is_offload_disabled(void) {
-  const char *policy = getenv("OMP_TARGET_OFFLOAD"); /* NOLINT(concurrency-mt-unsafe) */
-  return policy && strcasecmp(policy, "disabled") == 0;
+__attribute__((constructor)) static void watch_forks(void) {
+  pthread_atfork(note_start, NULL, forget_devices);
+}
+
+int sumac_count_openmp_devices(void) {
+  return may_hold_data && !is_offload_disabled && sumac_has_openmp() ? sumac_openmp.count() : 0;
+}
+
+static void identify(const struct sumac_vendor *vendor, uint64_t handle,
+                     struct sumac_known_device *device) {
+  *device = (struct sumac_known_device){
+      .vendor = vendor, .handle = handle, .gpu = {"a host device", "host", 2, true}};
+  if (vendor)
+    vendor->identify(handle, &device->gpu);
+  device->usable = sumac_lists_architecture(built, device->gpu.architecture);
+}
+
+/* 0 unless the library has code for one of them. No context is made. */
+static int count_cuda_devices(void) {
+  int count = 0;
+  if (!sumac_has_cuda() || sumac_cuda.init(0) != 0 || sumac_cuda.count(&count) != 0)
+    return 0;
+  count = (int)sumac_lesser(count, SUMAC_MAX_DEVICES);
+  bool has_usable = false;
+  for (int number = 0; number < count; number++) {
+    identify(&sumac_nvidia, (uint64_t)number, &devices[number]);
+    has_usable |= devices[number].usable;
+  }
+  for (int number = 0; has_usable && number < count; number++)
+    is_known[number] = true;
+  return has_usable ? count : 0;
+}
+
+/* A program that offloads has numbered the devices already. */
+static int find_devices(void) {
+  if (!may_hold_data || is_offload_disabled)
+    return 0;
+  int count = sumac_count_openmp_devices();
+  if (count == 0 && !sumac_device_settings.through_openmp)
+    count = count_cuda_devices();
+  if (count == 0 &&
+      (is_built_for_host() || sumac_amd.loads() || sumac_device_settings.through_openmp) &&
+      sumac_start_openmp())
+    count = sumac_openmp.count();
+  return (int)sumac_lesser(count, SUMAC_MAX_DEVICES);
+}
+
+static void count_devices(void) {
+  /* Here and in learn(), a driver starts up, which may compute. */
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
+  device_count = find_devices();
+  sumac_restore_float_mode(mode);
 }
 
 int sumac_count_devices(void) {
-  if (device_count < 0) {
-    /* Here and in learn(), a driver starts up, which may compute. */
-    const sumac_float_mode mode = sumac_enter_default_float_mode();
-    device_count =
-        is_offload_disabled() ? 0 : (int)sumac_lesser(omp_get_num_devices(), SUMAC_MAX_DEVICES);
-    sumac_restore_float_mode(mode);
-  }
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (device_count < 0)
+    pthread_once(&once, count_devices);
   return device_count;
 }
 
 int sumac_default_device(void) { return sumac_count_devices() > 0 ? omp_get_default_device() : 0; }
 
-static bool owner_of(const void *address, const struct sumac_vendor **vendor, uint64_t *handle) {
-  for (size_t i = 0; i < sizeof vendors / sizeof *vendors; i++)
-    if (vendors[i]->owner_of(address, handle)) {
-      *vendor = vendors[i];
-      return true;
-    }
-  return false;
+const struct sumac_known_device *sumac_known_device(int device) { return &devices[device]; }
+
+bool sumac_is_direct(int device) {
+  return devices[device].vendor == &sumac_nvidia && !sumac_device_settings.through_openmp;
 }
 
 /* OpenMP's numbers need not be the driver's, so ask the driver about memory from the device. NULL
  * if the device has none to give. */
-static const struct known_device *learn(int number) {
+static const struct sumac_known_device *learn(int number) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  struct known_device *device = &devices[number];
-  if (device->known)
-    return device;
+  if (is_known[number])
+    return &devices[number];
   pthread_mutex_lock(&lock);
   const sumac_float_mode mode = sumac_enter_default_float_mode();
-  void *probe = device->known ? NULL : omp_target_alloc(1, number);
+  void *context = sumac_current_context();
+  void *probe = is_known[number] ? NULL : sumac_openmp.allocate(1, number);
   if (probe) {
-    if (owner_of(probe, &device->vendor, &device->handle))
-      device->vendor->identify(device->handle, &device->gpu);
-    else
-      device->gpu = (struct sumac_gpu){"a host device", "host", 2};
-    omp_target_free(probe, number);
-    device->usable = sumac_lists_architecture(built, device->gpu.architecture);
-    if (device->vendor && device->vendor->speed_up_waits && !sumac_device_settings.keep_wait_mode)
-      device->vendor->speed_up_waits(device->handle);
-    device->known = true;
+    struct sumac_holder holder;
+    const bool is_gpu = sumac_find_holder(probe, &holder);
+    identify(is_gpu ? holder.vendor : NULL, holder.gpu, &devices[number]);
+    sumac_openmp.free(probe, number);
+    if (!sumac_is_direct(number))
+      sumac_start_openmp();
+    is_known[number] = true;
   }
+  sumac_restore_context(context);
   sumac_restore_float_mode(mode);
   pthread_mutex_unlock(&lock);
-  return device->known ? device : NULL;
+  return is_known[number] ? &devices[number] : NULL;
+}
+
+int sumac_number_of_gpu(const struct sumac_vendor *vendor, uint64_t handle) {
+  const int count = sumac_count_devices();
+  /* The driver's number is the likeliest, and learning of a device loads code onto it. */
+  const int first = handle < (uint64_t)count ? (int)handle : 0;
+  for (int i = 0; i < count; i++) {
+    const int number = i == 0 ? first : i - (i <= first);
+    const struct sumac_known_device *device = learn(number);
+    if (device && device->vendor == vendor && device->handle == handle)
+      return number;
+  }
+  return SUMAC_HOST;
 }
 
 bool sumac_is_usable_device(int device) {
@@ -98,9 +163,9 @@ bool sumac_is_usable_device(int device) {
 sumac_status sumac_check_device(int device, const char *architectures) {
   if (device < 0 || device >= sumac_count_devices())
     return sumac_fail(SUMAC_ERROR_UNAVAILABLE,
-                      "device %d is not there, as OpenMP offers %d; sumac-info may say why", device,
+                      "device %d is not there, as there are %d; sumac-info may say why", device,
                       sumac_count_devices());
-  const struct known_device *known = learn(device);
+  const struct sumac_known_device *known = learn(device);
   if (!known)
     return sumac_fail(SUMAC_ERROR_MEMORY, "device %d is out of memory", device);
   const char *architecture = known->gpu.architecture;
@@ -111,8 +176,6 @@ sumac_status sumac_check_device(int device, const char *architectures) {
                     "SUMAC_GPU_ARCHS",
                     device, architecture, architectures ? architectures : built, architecture);
 }
-
-const struct sumac_gpu *sumac_gpu_of(int device) { return &devices[device].gpu; }
 
 void sumac_describe_devices(FILE *text) {
   const int count = sumac_count_devices();
@@ -125,39 +188,8 @@ void sumac_describe_devices(FILE *text) {
                   number == sumac_default_device() ? " (default)" : "",
                   usable ? "" : "; unusable: ", usable ? "" : sumac_last_error());
   }
-  if (is_offload_disabled())
+  if (is_offload_disabled)
     (void)fputs("OMP_TARGET_OFFLOAD=DISABLED hides every device. Unset it to use one.\n", text);
-  else
-    for (size_t i = 0; count == 0 && i < sizeof vendors / sizeof *vendors; i++)
-      vendors[i]->explain_absence(text, built);
-}
-
-static sumac_status locate_allocation(const char *name, struct sumac_address *at,
-                                      const struct sumac_vendor *vendor, uint64_t handle) {
-  for (int number = 0; number < sumac_count_devices(); number++) {
-    const struct known_device *device = learn(number);
-    if (device && device->vendor == vendor && device->handle == handle) {
-      at->device = number;
-      return SUMAC_OK;
-    }
-  }
-  return sumac_fail(SUMAC_ERROR_UNAVAILABLE,
-                    "%s: it is on a GPU that OpenMP does not offer; sumac-info may say why", name);
-}
-
-sumac_status sumac_locate_address(const char *name, struct sumac_address *at, int64_t low,
-                                  int64_t high, const sumac_view *view) {
-  const struct sumac_vendor *vendor;
-  uint64_t handle;
-  /* Asking a driver takes longer than a short call on the CPU. */
-  if (!sumac_is_on_stack(at->data) && owner_of(at->data, &vendor, &handle))
-    return locate_allocation(name, at, vendor, handle);
-  const int count = sumac_count_devices();
-  int first = at->device == SUMAC_HOST ? sumac_default_device() : at->device;
-  first = first >= 0 && first < count ? first : 0;
-  at->device = SUMAC_HOST;
-  sumac_status status = SUMAC_OK;
-  for (int i = 0; view && !status && at->device == SUMAC_HOST && i < count; i++)
-    status = sumac_follow_mapping(name, view, low, high, (first + i) % count, at);
-  return status;
+  else if (count == 0)
+    sumac_explain_absence(text, built);
 }

@@ -15,7 +15,6 @@ sumac_status sumac_begin_launch(struct sumac_device *device, const struct sumac_
       .offsets = task->fold.offsets.data,
       .tickets = device->tickets,
       .partials = device->partials,
-      .reply = device->reply,
       .flags =
           (task->fold.skip_nan ? SUMAC_LAUNCH_SKIP_NAN : 0) |
           (task->fold.raw ? SUMAC_LAUNCH_RAW : 0) | (task->fold.resumes ? SUMAC_LAUNCH_RESUME : 0) |

@@ -1,7 +1,7 @@
 /* From a task to a kernel's parameters. */
 #pragma once
 
-#include "offload/runtime/scratch.h"
+#include "offload/runtime/regions.h"
 
 /* The logarithm of the least power of two that is not below n. */
 static inline int sumac_log_above(int64_t n) {
@@ -10,14 +10,13 @@ static inline int sumac_log_above(int64_t n) {
 
 static inline struct sumac_grid sumac_grid_of(const struct sumac_device *device, int64_t teams,
                                               int team_bytes) {
-  return (struct sumac_grid){device->context.device, (int32_t)teams, team_bytes};
+  return (struct sumac_grid){device->number, (int32_t)teams, team_bytes, SUMAC_TEAM_THREADS};
 }
 
-static inline sumac_status sumac_launch_teams(const struct sumac_device *device,
-                                              sumac_launcher *launcher, int64_t teams,
-                                              int team_bytes, const struct sumac_launch *launch) {
-  const struct sumac_grid grid = sumac_grid_of(device, teams, team_bytes);
-  return launcher(&grid, launch);
+static inline sumac_status sumac_launch_teams(struct sumac_device *device, sumac_launcher *launcher,
+                                              int64_t teams, int team_bytes,
+                                              struct sumac_launch *launch) {
+  return sumac_launch(device, launcher, sumac_grid_of(device, teams, team_bytes), launch);
 }
 
 /* Sets what all of an operator's kernels take from a task: arrays, arguments, flags and scratch. */

@@ -1,8 +1,8 @@
 /* OpenMP answers for one byte at a time, under a lock, so some bytes stand for all. */
 #include "offload/runtime/mapping.h"
 
+#include "offload/runtime/openmp.h"
 #include "src/core/error.h"
-#include <omp.h>
 #include <stdlib.h>
 
 enum {
@@ -52,9 +52,9 @@ static bool has_mapped_piece(const struct lattice *lattice, int rank, const char
     }
   }
   for (int64_t offset = 0; offset < bytes; offset += PROBE_BYTES)
-    if (omp_target_is_present(first + offset, device))
+    if (sumac_openmp.is_present(first + offset, device))
       return true;
-  return rank > 0 && omp_target_is_present(first + bytes - 1, device);
+  return rank > 0 && sumac_openmp.is_present(first + bytes - 1, device);
 }
 
 static bool is_uniform(const sumac_view *view, const char *first, int64_t bytes, const char *mapped,
@@ -64,7 +64,7 @@ static bool is_uniform(const sumac_view *view, const char *first, int64_t bytes,
   const int64_t gaps = sumac_lesser(GAPS, last / number_size);
   for (int64_t sample = gaps; sample > 0; sample--) {
     const int64_t offset = last * sample / gaps;
-    if (omp_get_mapped_ptr(first + offset, device) != (mapped ? mapped + offset : NULL))
+    if (sumac_openmp.mapped_address(first + offset, device) != (mapped ? mapped + offset : NULL))
       return false;
   }
   if (mapped || bytes <= GAPS * (int64_t)PROBE_BYTES)
@@ -76,11 +76,11 @@ static bool is_uniform(const sumac_view *view, const char *first, int64_t bytes,
 sumac_status sumac_follow_mapping(const char *name, const sumac_view *view, int64_t low,
                                   int64_t high, int device, struct sumac_address *at) {
   const char *first = (const char *)view->data + low;
-  char *mapped = omp_get_mapped_ptr(first, device);
+  char *mapped = sumac_openmp.mapped_address(first, device);
   if (!is_uniform(view, first, high - low, mapped, device))
     return sumac_fail(SUMAC_ERROR_PLACEMENT, "%s: it is only partly mapped to device %d", name,
                       device);
   if (mapped)
-    *at = (struct sumac_address){mapped - low, device};
+    *at = sumac_address_on(device, mapped - low);
   return SUMAC_OK;
 }

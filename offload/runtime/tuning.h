@@ -15,6 +15,10 @@ struct sumac_tuning {
   /* For a thread. Teams that are short keep in step, and so find the planes that they share in the
    * cache. */
   int box_points;
+  struct {
+    int longest; /* of a reduction: beyond it, the fold kernel's many teams do better */
+    int teams;   /* for a multiprocessor, where there is no result */
+  } line;
   int shortest_stretch_log; /* of the segments' line, for a warp */
   int scan_lines;           /* for a multiprocessor, before each gets a thread of its own */
   struct {

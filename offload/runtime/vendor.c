@@ -1,6 +1,35 @@
 #include "offload/runtime/vendor.h"
 
+#include "src/core/stack.h"
+#include <dlfcn.h>
 #include <string.h>
+
+enum { VENDORS = 2 };
+static const struct sumac_vendor *const vendors[VENDORS] = {&sumac_nvidia, &sumac_amd};
+
+bool sumac_has_driver(bool already) {
+  for (int i = 0; i < VENDORS; i++)
+    if (already ? dlopen(vendors[i]->library, RTLD_NOW | RTLD_NOLOAD) != NULL : vendors[i]->loads())
+      return true;
+  return false;
+}
+
+bool sumac_find_holder(const void *address, struct sumac_holder *holder) {
+  /* Asking a driver takes longer than a short call on the CPU. */
+  if (sumac_is_on_stack(address))
+    return false;
+  for (int i = 0; i < VENDORS; i++) {
+    *holder = (struct sumac_holder){.vendor = vendors[i]};
+    if (vendors[i]->loads() && vendors[i]->find_holder(address, holder))
+      return true;
+  }
+  return false;
+}
+
+void sumac_explain_absence(FILE *text, const char *built) {
+  for (int i = 0; i < VENDORS; i++)
+    vendors[i]->explain_absence(text, built);
+}
 
 bool sumac_lists_architecture(const char *list, const char *architecture) {
   const size_t length = strlen(architecture);

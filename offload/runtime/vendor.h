@@ -1,5 +1,4 @@
-/* What OpenMP cannot tell, asked of a vendor's driver. The library links none of them: it uses the
- * one that libomptarget has loaded. */
+/* What OpenMP cannot tell, asked of a vendor's driver. The library links none of them. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,24 +9,40 @@ struct sumac_gpu {
   char name[96];
   char architecture[64];
   int multiprocessors;
+  bool reads_any_memory; /* it can follow any address of the host's */
+};
+
+/* Memory on a GPU. */
+struct sumac_holder {
+  const struct sumac_vendor *vendor;
+  uint64_t gpu;  /* the driver's own handle */
+  void *context; /* CUDA's, if the memory has one */
+  bool is_managed;
 };
 
 struct sumac_vendor {
-  /* The driver's own handle of the GPU on which the address is allocated; false if it is on none.
-   */
-  bool (*owner_of)(const void *address, uint64_t *handle);
+  const char *library;
+  bool (*loads)(void);
+  /* False if the address is allocated on none of its GPUs. */
+  bool (*find_holder)(const void *address, struct sumac_holder *holder);
   void (*identify)(uint64_t handle, struct sumac_gpu *gpu);
-  /* Undoes any setting of libomptarget's that makes waiting for a kernel slow. May be NULL. */
-  void (*speed_up_waits)(uint64_t handle);
-  /* Says why each of this vendor's GPUs is not among OpenMP's devices, when none is. */
+  /* Says why each of this vendor's GPUs is not among the devices, when none is. */
   void (*explain_absence)(FILE *text, const char *built);
 };
 
 extern const struct sumac_vendor sumac_nvidia, sumac_amd;
 
+/* Whether any vendor's driver loads or, if `already`, is in the process. */
+bool sumac_has_driver(bool already);
+
+/* As find_holder, for every vendor. */
+bool sumac_find_holder(const void *address, struct sumac_holder *holder);
+
+void sumac_explain_absence(FILE *text, const char *built);
+
 /* Whether a list, separated by commas, has the architecture. */
 bool sumac_lists_architecture(const char *list, const char *architecture);
 
-/* One GPU that OpenMP does not offer. `otherwise` is the likely cause if it is a built one. */
+/* One GPU that is not offered. `otherwise` is the likely cause if it is a built one. */
 void sumac_explain_gpu(FILE *text, const struct sumac_gpu *gpu, const char *architectures,
                        const char *otherwise);

@@ -1,6 +1,5 @@
 #include "offload/scan/scan.h"
 
-#include "offload/runtime/memory.h"
 #include "src/core/planner.h"
 
 /* Whether a thread for each line keeps the device busy and its reads coalesced. */
@@ -42,7 +41,7 @@ static sumac_status begin_with_layout(struct sumac_device *device, const struct 
 
 /* One launch for as many tiles as there is room for nodes, each handing a carry to the next. */
 static sumac_status run_passes(struct sumac_device *device, const struct sumac_task *task,
-                               int64_t position, int64_t end) {
+                               int64_t end) {
   const struct sumac_op *op = sumac_op_of(task);
   const bool flat = suits_flat(task);
   const size_t size = (size_t)op->accumulator_size;
@@ -53,8 +52,8 @@ static sumac_status run_passes(struct sumac_device *device, const struct sumac_t
   const int team_bytes = (int)(SUMAC_TEAM_HEADER_BYTES + sumac_look_back_bytes(size) +
                                (flat ? sumac_round_sum_bytes(size) + SUMAC_PARKED_BYTES : 0));
   sumac_status status = SUMAC_OK;
-  for (const void *carry = task->fold.accumulators; !status && position < end;
-       carry = device->reply) {
+  const void *carry = task->fold.accumulators;
+  for (int64_t position = 0, turn = 0; !status && position < end; turn = !turn) {
     struct sumac_launch launch;
     status = (flat ? sumac_begin_launch : begin_with_layout)(device, task, &launch);
     launch.partials = device->nodes;
@@ -63,44 +62,28 @@ static sumac_status run_passes(struct sumac_device *device, const struct sumac_t
     if (flat)
       aim_flat(task, position, &launch);
     position += launch.count;
-    if (!status)
-      status = sumac_device_constant(device, carry, size, &launch.carry);
+    launch.carry = carry;
+    carry = launch.reply =
+        position == end && task->fold.carry ? task->fold.carry : &device->handover->carries[turn];
     if (!status)
       status = sumac_device_next_epoch(device, &launch.flags);
     if (!status)
       status = sumac_launch_teams(device, flat ? op->device->flat_scan : op->device->scan,
                                   sumac_pieces(launch.count, tile), team_bytes, &launch);
   }
-  return sumac_expect_reply(device, status, task->fold.carry, 0, size);
-}
-
-static sumac_status fetch_offset(const struct sumac_port *offsets, int64_t i, int64_t *offset) {
-  union {
-    int32_t narrow;
-    int64_t wide;
-  } copy = {.wide = 0};
-  const sumac_status status = sumac_device_memcpy(
-      sumac_host_address(&copy), sumac_address_at(offsets, i), (size_t)sumac_port_size(offsets));
-  *offset = (int64_t)sumac_read_integer(&copy, offsets->type);
   return status;
 }
 
 sumac_status sumac_offload_scan(struct sumac_context *context, const struct sumac_task *task) {
   struct sumac_device *device = sumac_device_of(context);
   const struct sumac_plan *plan = &task->plan;
+  if (!suits_lines(device, task))
+    return run_passes(device, task,
+                      (task->fold.offsets.data ? 1 : plan->kept.count) * plan->reduced.count);
   struct sumac_launch launch;
-  if (suits_lines(device, task)) {
-    const struct sumac_grid grid =
-        sumac_grid_of(device, sumac_pieces(plan->kept.count, SUMAC_TEAM_THREADS), 0);
-    sumac_status status = begin_with_layout(device, task, &launch);
-    return status ? status : sumac_op_of(task)->device->line_scan(&grid, &launch);
-  }
-  if (!task->fold.offsets.data)
-    return run_passes(device, task, 0, plan->kept.count * plan->reduced.count);
-  int64_t begin = 0;
-  int64_t end = 0;
-  sumac_status status = fetch_offset(&task->fold.offsets, 0, &begin);
-  if (!status)
-    status = fetch_offset(&task->fold.offsets, plan->kept.count, &end);
-  return status ? status : run_passes(device, task, begin, end);
+  const sumac_status status = begin_with_layout(device, task, &launch);
+  return status
+             ? status
+             : sumac_launch_teams(device, sumac_op_of(task)->device->line_scan,
+                                  sumac_pieces(plan->kept.count, SUMAC_TEAM_THREADS), 0, &launch);
 }

@@ -31,9 +31,13 @@ _Static_assert((SUMAC_LONGEST_SELECTION / TILE + 1) * sizeof(uint64_t) * 2 <=
  * are adjacent and of one unit. */
 enum variant { DENSE, GENERAL };
 
-/* At launch.arguments. The reply is the count. */
+/* At launch.arguments. The tally goes from input Z to the reply. */
 struct select_layout {
-  int32_t capacity;
+  int64_t limit;
+  int32_t slots;
+  int32_t excess; /* a sumac_reason */
+  /* 1 if that output goes on from the tally, and 0 if it starts anew. */
+  int32_t values_append, positions_append;
   int32_t mask_size, position_size;
   /* An element is copied as `units` integers of `unit` bytes. */
   int32_t unit, units;
@@ -122,6 +126,7 @@ SUMAC_INLINE uint32_t mark(const struct sumac_launch *launch, int begin, enum va
 struct chosen {
   const uint16_t *list;
   int begin, rank, count;
+  int64_t before;
 };
 
 /* For elements of one unit each, along one axis. */
@@ -135,7 +140,8 @@ SUMAC_INLINE void copy_line(const struct sumac_launch *launch, struct chosen cho
   const int64_t from_step = variant == DENSE ? 1 : layout->space.axes[0].step.at[SUMAC_X];
   const int64_t to_step = (variant == DENSE ? 1 : layout->value_step) * size;
   const char *from = (const char *)launch->input[SUMAC_X] + chosen.begin * from_step * size;
-  char *to = (char *)launch->out + (chosen.rank + lane) * to_step;
+  char *to =
+      (char *)launch->out + (chosen.before * layout->values_append + chosen.rank + lane) * to_step;
   SUMAC_ROLLED
   for (int first = lane; first < chosen.count; first += batch * lanes) {
     uint64_t held[MOST];
@@ -161,7 +167,8 @@ SUMAC_INLINE void copy_any(const struct sumac_launch *launch, struct chosen chos
     const int64_t element = sumac_divide(i, by_units);
     const int64_t part = i - element * units;
     const int64_t from = locate(layout, chosen.begin + chosen.list[element], false).at[SUMAC_X];
-    const int64_t to = (chosen.rank + element) * layout->value_step;
+    const int64_t to =
+        (chosen.before * layout->values_append + chosen.rank + element) * layout->value_step;
     sumac_write_integer((char *)launch->out + (to * units + part) * unit, unit,
                         sumac_read_bits(launch->input[SUMAC_X], from * units + part, unit));
   }
@@ -186,9 +193,10 @@ SUMAC_INLINE void write_positions(const struct sumac_launch *launch, struct chos
   const struct select_layout *layout = launch->arguments;
   const int size = layout->position_size;
   const int64_t step = layout->position_step * size;
+  const int64_t rank = chosen.before * layout->positions_append + chosen.rank;
   SUMAC_ROLLED
   for (int i = sumac_hardware_lane(); i < chosen.count; i += sumac_warp_size())
-    sumac_write_integer((char *)launch->indices + (chosen.rank + i) * step, size == 4 ? 4 : 8,
+    sumac_write_integer((char *)launch->indices + (rank + i) * step, size == 4 ? 4 : 8,
                         (uint64_t)(launch->first + chosen.begin + chosen.list[i]));
 }
 
@@ -202,12 +210,17 @@ SUMAC_INLINE void select_tile(const struct sumac_launch *launch, enum variant va
   uint32_t marks = mark(launch, begin, variant);
   const tally_scans counts = tally_warp_scan((uint32_t)__builtin_popcount(marks), 0, lanes, lanes);
   const int rank = (int)tally_look_back(launch, tile, (tally_stretch){counts.total, false}, false);
-  if (tile == sumac_team_count() - 1 && sumac_thread_id() == SUMAC_TEAM_THREADS - 1)
-    *(int64_t *)launch->reply = (uint32_t)rank + counts.total;
+  const int64_t before = launch->input[SUMAC_Z] ? *(const int64_t *)launch->input[SUMAC_Z] : 0;
+  if (tile == sumac_team_count() - 1 && sumac_thread_id() == SUMAC_TEAM_THREADS - 1) {
+    const int64_t found = *(int64_t *)launch->reply = before + (uint32_t)rank + counts.total;
+    if (layout->excess && found > layout->limit)
+      sumac_refuse(launch, layout->excess, found, layout->limit);
+  }
 
   uint16_t *list = (uint16_t *)((char *)sumac_team_scratch() + LOOK_BACK_BYTES) + warp_first;
-  const struct chosen chosen = {list, begin, rank,
-                                (int)sumac_lesser(counts.total, layout->capacity - rank)};
+  const int capacity = (int)sumac_count_written(before, INT64_MAX, layout->limit, layout->slots);
+  const struct chosen chosen = {list, begin, rank, (int)sumac_lesser(counts.total, capacity - rank),
+                                before};
   if (chosen.count <= 0)
     return;
   SUMAC_ROLLED
@@ -236,7 +249,11 @@ static void describe(const struct sumac_task *task, const struct sumac_launch *l
   const struct sumac_space *space = &task->plan.reduced;
   const struct sumac_cursor step = space->axes[0].step;
   sumac_copy_space(&layout->space, space);
-  layout->capacity = (int32_t)task->slots;
+  layout->limit = task->tally.limit;
+  layout->slots = (int32_t)task->slots;
+  layout->excess = task->selection.excess;
+  layout->values_append = !task->ports[SUMAC_OUT].starts_anew;
+  layout->positions_append = !task->ports[SUMAC_POSITIONS].starts_anew;
   layout->mask_size = sumac_port_size(&task->ports[SUMAC_MASK]);
   layout->position_size = sumac_port_size(&task->ports[SUMAC_POSITIONS]);
   layout->dense_mask = space->rank == 1 && step.at[SUMAC_MASK] == 1 && layout->mask_size == 1 &&
@@ -257,7 +274,7 @@ static void describe(const struct sumac_task *task, const struct sumac_launch *l
 sumac_status sumac_offload_select(struct sumac_context *context, const struct sumac_task *task) {
   struct sumac_device *device = sumac_device_of(context);
   struct sumac_launch launch = {
-      .input = {sumac_origin_of(task, SUMAC_X), sumac_origin_of(task, SUMAC_Y)},
+      .input = {sumac_origin_of(task, SUMAC_X), sumac_origin_of(task, SUMAC_Y), task->tally.before},
       .mask = sumac_origin_of(task, SUMAC_MASK),
       .out = sumac_origin_of(task, SUMAC_OUT),
       .indices = sumac_origin_of(task, SUMAC_POSITIONS),
@@ -265,20 +282,21 @@ sumac_status sumac_offload_select(struct sumac_context *context, const struct su
       .partials = device->nodes,
       .first = task->plan.origin.at[SUMAC_INDEX],
       .count = task->plan.reduced.count,
-      .reply = device->reply};
+      .reply = task->tally.after};
   struct select_layout layout;
   __builtin_memset(&layout, 0, sizeof layout);
   describe(task, &launch, &layout);
   sumac_status status = sumac_device_constant(device, &layout, sizeof layout, &launch.arguments);
   if (!status)
     status = sumac_device_next_epoch(device, &launch.flags);
+  if (!status && layout.excess)
+    status = sumac_begin_check(device, &launch.check);
   if (status)
     return status;
   const int32_t tiles = (int32_t)sumac_pieces(launch.count + layout.skew, TILE);
   const bool adjacent =
       layout.units == 1 && layout.space.axes[0].step.at[SUMAC_X] == 1 && layout.value_step == 1;
   const bool dense = layout.dense_mask && (!launch.out || adjacent);
-  status = sumac_launch_teams(device, dense ? dense_kernel_launch : general_kernel_launch, tiles,
-                              TEAM_BYTES, &launch);
-  return sumac_expect_reply(device, status, task->selected, 0, sizeof *task->selected);
+  return sumac_launch_teams(device, dense ? dense_kernel_launch : general_kernel_launch, tiles,
+                            TEAM_BYTES, &launch);
 }

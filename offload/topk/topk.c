@@ -1,6 +1,7 @@
 /* Top-k on a device: how lines are dealt to threads. layout.h explains the method. */
 #include "offload/topk/topk.h"
 
+#include "offload/runtime/order.h"
 #include "offload/topk/layout.h"
 #include <string.h>
 
@@ -59,7 +60,7 @@ static void describe(struct call *call, const struct sumac_task *task) {
                                        .indices = sumac_origin_of(task, SUMAC_POSITIONS),
                                        .tickets = call->device->tickets,
                                        .partials = call->device->partials,
-                                       .reply = call->device->reply};
+                                       .reply = &call->device->mailbox->sift_again};
 }
 
 static sumac_status send_layout(struct call *call) {
@@ -74,8 +75,7 @@ static int team_bytes(const struct call *call) {
          SUMAC_TOPK_TEAM_ROOM * (int)sizeof(uint32_t);
 }
 
-static sumac_status run(const struct call *call, sumac_launcher *launcher, int64_t teams,
-                        int bytes) {
+static sumac_status run(struct call *call, sumac_launcher *launcher, int64_t teams, int bytes) {
   return sumac_launch_teams(call->device, launcher, teams, bytes, &call->launch);
 }
 
@@ -143,7 +143,27 @@ static bool share_lines(struct call *call, int64_t lines) {
   return lines * layout->meeting_bytes <= SUMAC_PARTIAL_BYTES;
 }
 
-static sumac_status run_shared_batch(const struct call *call) {
+/* Each round narrows the ranks to one of the bins, and does nothing for a line that is done. So a
+ * host that may not wait to see whether another is needed launches as many as could be. */
+static sumac_status sift(struct call *call, int64_t teams) {
+  struct sumac_device *device = call->device;
+  const int most_rounds =
+      call->kernels->rank_size * 8 / (SUMAC_TOPK_TEAM_LOG + SUMAC_TOPK_ROOM_LOG) + 2;
+  sumac_status status = SUMAC_OK;
+  bool again = true;
+  for (int round = 0; !status && again && round < most_rounds; round++) {
+    if (!device->context.runs_ahead)
+      device->mailbox->sift_again = 0;
+    status = run(call, call->kernels->sift, teams, team_bytes(call));
+    if (!status && !device->context.runs_ahead) {
+      status = sumac_wait_for_device(&device->context);
+      again = device->mailbox->sift_again;
+    }
+  }
+  return status;
+}
+
+static sumac_status run_shared_batch(struct call *call) {
   const struct sumac_topk_layout *layout = &call->layout;
   const int64_t lines = call->launch.count, parts = layout->workers / SUMAC_TEAM_THREADS;
   sumac_status status = run(call, call->kernels->rank_groups, lines * parts, 0);
@@ -153,12 +173,7 @@ static sumac_status run_shared_batch(const struct call *call) {
   const int64_t to_sift =
       layout->reduced.count * layout->k / (layout->workers >> layout->group_log);
   const int64_t sifters = sumac_lesser(parts, sumac_pieces(to_sift, SUMAC_TOPK_TEAM_ROOM));
-  uint32_t *again = call->launch.reply;
-  for (*again = 1; !status && *again;) {
-    *again = 0;
-    status = run(call, call->kernels->sift, lines * sifters, team_bytes(call));
-  }
-  return status;
+  return status ? status : sift(call, lines * sifters);
 }
 
 static sumac_status run_shared_lines(struct call *call) {

@@ -1,7 +1,8 @@
 /* sumac_reduce_by_key(). */
-#include "src/run/by_key.h"
 #include "src/check/call.h"
 #include "src/core/error.h"
+#include "src/run/key_rounds.h"
+#include "src/run/key_windows.h"
 
 static sumac_status check_keys(const sumac_view *x, const sumac_view *keys,
                                const sumac_view *run_keys) {
@@ -34,13 +35,15 @@ sumac_status sumac_reduce_by_key(sumac_queue *q, const sumac_op *op, sumac_view 
   struct sumac_key_job job = {.key_step = sumac_step_of(&keys),
                               .length = x.extents[0],
                               .capacity = keys_limit ? run_keys.extents[0] : out.extents[0],
-                              .shortest = keys_limit ? "run_keys" : "out",
-                              .runs = runs};
+                              .excess = keys_limit ? SUMAC_TOO_MANY_RUNS_FOR_KEYS
+                                                   : SUMAC_TOO_MANY_RUNS_FOR_OUT};
+  const sumac_view counted = sumac_result_at(runs, SUMAC_I64);
   if (__builtin_mul_overflow(job.length, sumac_type_size(x.type) + sumac_type_size(keys.type),
                              &job.input_bytes))
     job.input_bytes = INT64_MAX;
   const struct sumac_operand extra[] = {{"keys", &keys, SUMAC_READ, &job.keys},
-                                        {"run_keys", &run_keys, SUMAC_WRITTEN, &job.run_keys}};
+                                        {"run_keys", &run_keys, SUMAC_WRITTEN, &job.run_keys},
+                                        {"runs", &counted, SUMAC_WRITTEN, &job.runs}};
   const struct sumac_call call = {.name = "reduce by key",
                                   .q = q,
                                   .op = op,
@@ -52,6 +55,13 @@ sumac_status sumac_reduce_by_key(sumac_queue *q, const sumac_op *op, sumac_view 
                                   .extra_count = sizeof extra / sizeof *extra};
   status = sumac_prepare(&call, &job.reduction);
   job.run_keys.slot_step = sumac_step_of(&run_keys);
-  return status || sumac_only_checks(options) ? status
-                                              : sumac_submit(q, sumac_run_by_key, &job, sizeof job);
+  if (status || sumac_only_checks(options))
+    return status;
+  /* Rounds are faster, so windows serve only where there is no thread to wait in. */
+  const struct sumac_site site = job.reduction.site;
+  const bool ahead = sumac_stream_of(q) && site.executor != SUMAC_HOST &&
+                     sumac_devices->streams->run_ahead(site.executor) &&
+                     sumac_suits_key_windows(&job);
+  return sumac_submit(q, &(struct sumac_work){ahead ? sumac_run_key_windows : sumac_run_key_rounds,
+                                              &job, sizeof job, site, .waits = !ahead});
 }

@@ -8,7 +8,11 @@ const char *sumac_version(void) {
   return SUMAC_STRING(SUMAC_VERSION_MAJOR.SUMAC_VERSION_MINOR.SUMAC_VERSION_PATCH);
 }
 
-int sumac_device_count(void) { return sumac_devices->count(); }
+int sumac_device_count(void) {
+  /* A variable with a bad value is for the calls to report. */
+  (void)sumac_read_settings();
+  return sumac_devices->count();
+}
 
 sumac_status sumac_device_check(int device) {
   sumac_status status = sumac_read_settings();

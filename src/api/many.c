@@ -223,6 +223,12 @@ static sumac_status prepare_group(struct request *request, struct group *group) 
   return status;
 }
 
+/* A pass waits to see whether an end that skipped NaNs had any element, and a stream may not. */
+static bool needs_second_look(const struct request *request, const sumac_op *kernels) {
+  return sumac_options_of(request->q)->non_blocking && request->options->flags & SUMAC_SKIP_NAN &&
+         sumac_row_of(kernels->builtin)->opposite;
+}
+
 SUMAC_OWN_FRAME static sumac_status prepare_all(struct request *request) {
   struct group groups[2]; /* of f32, and of f64 */
   for (int g = 0; g < 2; g++) {
@@ -237,7 +243,7 @@ SUMAC_OWN_FRAME static sumac_status prepare_all(struct request *request) {
   for (int i = 0; i < request->count && !status; i++) {
     const sumac_view *inputs[SUMAC_MAX_INPUTS];
     const sumac_op *kernels = shared_kernels(term_at(request, i), request->out->type, inputs);
-    if (!kernels) {
+    if (!kernels || needs_second_look(request, kernels)) {
       status = prepare_alone(request, i);
       continue;
     }

@@ -1,33 +1,23 @@
 /* Allocating on a queue's executor, and copying. */
+#include "src/check/place.h"
 #include "src/core/error.h"
 #include "src/run/allocations.h"
+#include "src/run/move.h"
 #include "src/run/queue.h"
 #include "src/run/settings.h"
-
-static sumac_status choose_home(const sumac_queue *q, int *home) {
-  sumac_status status = sumac_read_settings();
-  if (status)
-    return status;
-  const sumac_queue_options *queue = sumac_options_of(q);
-  int executor = queue->executor ? queue->executor : (int)sumac_settings.executor;
-  *home = SUMAC_HOST;
-  /* Calls on a queue that states host memory take every pointer for that. */
-  if (executor == SUMAC_EXECUTOR_CPU || queue->memory == SUMAC_MEMORY_HOST ||
-      (executor == SUMAC_EXECUTOR_AUTO &&
-       !sumac_devices->is_usable(sumac_devices->default_device())))
-    return SUMAC_OK;
-  *home = queue->executor ? queue->device : sumac_devices->default_device();
-  return sumac_devices->check(*home, NULL);
-}
 
 sumac_status sumac_alloc(sumac_queue *q, size_t bytes, void **pointer) {
   if (!pointer)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "pointer: null pointer");
   int home;
-  const sumac_status status = choose_home(q, &home);
+  const sumac_status status = sumac_choose_home(q, &home);
   if (status)
     return status;
-  void *memory = bytes <= PTRDIFF_MAX / 2 ? sumac_allocate(home, bytes ? bytes : 1) : NULL;
+  const struct sumac_ordering *stream = sumac_stream_of(q);
+  const int owner = home == SUMAC_HOST                 ? 0
+                    : stream && stream->device == home ? stream->owner
+                                                       : sumac_devices->owner_for(home);
+  void *memory = bytes <= PTRDIFF_MAX / 2 ? sumac_allocate(home, owner, bytes ? bytes : 1) : NULL;
   if (!memory)
     return sumac_fail(SUMAC_ERROR_MEMORY, "bytes: out of %s memory for %zu",
                       home == SUMAC_HOST ? "host" : "device", bytes);
@@ -60,7 +50,7 @@ static sumac_status locate_end(const char *name, const void *pointer, size_t byt
   if (!pointer)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: null pointer", name);
   *at = sumac_host_address((void *)pointer);
-  if (sumac_devices->count() == 0)
+  if (!sumac_devices->may_hold_data())
     return SUMAC_OK;
   return sumac_find_home(name, at, 0, (int64_t)bytes, NULL);
 }
@@ -81,5 +71,14 @@ sumac_status sumac_copy(sumac_queue *q, void *destination, const void *source, s
   if (job.to.device == job.from.device &&
       (uintptr_t)destination - (uintptr_t)source + bytes - 1 < 2 * bytes - 1)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "destination: it overlaps source");
-  return sumac_submit(q, run_copy, &job, sizeof job);
+  const struct sumac_ordering *stream = sumac_stream_of(q);
+  const struct sumac_address far = job.to.device == SUMAC_HOST ? job.from : job.to;
+  const int device = far.device == SUMAC_HOST && stream ? stream->device : far.device;
+  const bool crosses = job.to.device != job.from.device;
+  const bool has_two_devices =
+      crosses && job.to.device != SUMAC_HOST && job.from.device != SUMAC_HOST;
+  /* A thread copies to or from the host faster than a stream's steps do. */
+  const bool waits = has_two_devices || (crosses && !stream && bytes > SUMAC_MOST_REPLY_BYTES);
+  return sumac_submit(q, &(struct sumac_work){run_copy, &job, sizeof job,
+                                              sumac_site_on(device, far.owner), .waits = waits});
 }

@@ -33,5 +33,23 @@ sumac_status sumac_queue_create(const sumac_queue_options *options, sumac_queue 
     return status;
   sumac_queue_options own = *options;
   status = resolve(&own);
-  return status ? status : sumac_open_queue(own, queue);
+  return status ? status : sumac_open_queue(own, NULL, queue);
+}
+
+sumac_status sumac_queue_on_stream(void *stream, sumac_queue **queue) {
+  if (!queue)
+    return sumac_fail(SUMAC_ERROR_ARGUMENT, "queue: null pointer");
+  struct sumac_ordering ordering = {SUMAC_CALLERS_STREAM, .stream = stream};
+  sumac_status status = sumac_read_settings();
+  if (!status)
+    status = sumac_devices->streams->adopt(&ordering);
+  if (status)
+    return status;
+  /* A stream that does not tell its device leaves that to the data. */
+  const bool has_device = ordering.device != SUMAC_HOST;
+  const sumac_queue_options own = {.executor =
+                                       has_device ? SUMAC_EXECUTOR_DEVICE : SUMAC_EXECUTOR_AUTO,
+                                   .device = has_device ? ordering.device : 0,
+                                   .non_blocking = true};
+  return sumac_open_queue(own, &ordering, queue);
 }

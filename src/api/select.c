@@ -15,16 +15,21 @@ static sumac_status submit(const char *name, sumac_queue *q, const sumac_view *x
   struct sumac_job job;
   struct sumac_task *task = &job.task;
   sumac_begin_job(&job, SUMAC_SELECT);
-  task->slots = out->extents[0];
-  task->selected = count;
+  task->slots = task->tally.limit = out->extents[0];
+  task->selection.excess = SUMAC_NO_REASON;
+  const sumac_view counted = sumac_result_at(count, SUMAC_I64);
   struct sumac_port *sink = &task->ports[x ? SUMAC_OUT : SUMAC_POSITIONS];
-  const struct sumac_operand operands[] = {{"x", x, SUMAC_READ, &task->ports[SUMAC_X]},
-                                           {"mask", mask, SUMAC_READ, &task->ports[SUMAC_MASK]},
-                                           {"out", out, SUMAC_WRITTEN, sink}};
-  sumac_status status = sumac_place(q, x ? operands : operands + 1, x ? 3 : 2, &job.site);
+  const struct sumac_operand operands[] = {
+      {"x", x, SUMAC_READ, &task->ports[SUMAC_X]},
+      {"mask", mask, SUMAC_READ, &task->ports[SUMAC_MASK]},
+      {"out", out, SUMAC_WRITTEN, sink},
+      {"count", &counted, SUMAC_WRITTEN, &task->selection.count}};
+  sumac_status status = sumac_place(q, x ? operands : operands + 1, x ? 4 : 3, &job.site);
   if (status)
     return status;
   sink->slot_step = sumac_step_of(out);
+  if (task->selection.count.device == job.site.executor && sink->device == job.site.executor)
+    task->tally.after = task->selection.count.data;
   sumac_log_call(name, NULL, x ? x : mask, &job.site);
   const struct sumac_shape shape = {
       .rank = mask->rank,

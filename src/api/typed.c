@@ -2,7 +2,6 @@
 #include "src/check/flat.h"
 #include "src/core/error.h"
 #include "src/ops/builtins.h"
-#include <string.h>
 #include <sumac/sumac.h>
 
 /* A one-liner's arguments. Views would take longer to make than a short array to sum. */
@@ -10,7 +9,7 @@
   (&(struct sumac_flat_call){                                                                      \
       q, &sumac_handles[SUMAC_BUILTIN_##NAME], TYPE, SUMAC_TYPE_OF(result),                        \
       .flat = {.count = n, .out = result, .out_size = sizeof *(result), __VA_ARGS__},              \
-      .out.memory = SUMAC_MEMORY_HOST})
+      .out.memory = SUMAC_MEMORY_UNMAPPED})
 
 static sumac_status check_count(const char *name, int64_t count) {
   return count < 0 ? sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: %" PRId64 " is negative", name, count)
@@ -19,10 +18,6 @@ static sumac_status check_count(const char *name, int64_t count) {
 
 static sumac_status check_pointer(const char *name, const void *pointer) {
   return pointer ? SUMAC_OK : sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: null pointer", name);
-}
-
-static sumac_view host_result(void *result, const sumac_op *op, sumac_type type) {
-  return sumac_on_host(sumac_scalar(result, sumac_result_type(op, type)));
 }
 
 static sumac_view input_of(const struct sumac_flat_call *line, int port, struct sumac_home home) {
@@ -39,7 +34,7 @@ static sumac_status plan_reduction(const struct sumac_flat_call *line) {
   if (status)
     return status;
   const sumac_view x = input_of(line, SUMAC_X, line->x);
-  const sumac_view out = host_result(line->flat.out, line->op, line->type);
+  const sumac_view out = sumac_result_at(line->flat.out, sumac_result_type(line->op, line->type));
   sumac_options options = {.ddof = line->flat.ddof};
   if (sumac_row_of(line->op->builtin)->inputs > 1)
     options.y = input_of(line, SUMAC_Y, line->y);
@@ -49,25 +44,30 @@ static sumac_status plan_reduction(const struct sumac_flat_call *line) {
 
 /* A location whose index and value go to two addresses. */
 struct locate_job {
-  int64_t *index;
-  void *value;
-  /* Every location type has the size of this one, with the value at the same offset. */
-  sumac_location_f64 location;
+  struct sumac_port index, value;
   struct sumac_job job;
 };
 
-static sumac_status run_locate(void *job, struct sumac_workspace *workspace) {
-  struct locate_job *locate = job;
-  locate->job.task.ports[SUMAC_OUT].data = &locate->location;
-  sumac_status status = sumac_run_job(&locate->job, workspace);
-  if (!status)
-    status = sumac_wait(workspace);
+static sumac_status run_locate(void *data, struct sumac_workspace *workspace) {
+  struct locate_job *locate = data;
+  const int executor = locate->job.site.executor;
+  struct sumac_job_handover *handover;
+  sumac_status status = sumac_get_handover(workspace, executor, &handover);
   if (status)
     return status;
-  *locate->index = locate->location.index;
-  if (locate->value)
-    memcpy(locate->value, &locate->location.value, (size_t)locate->job.bound.op.input_size);
-  return SUMAC_OK;
+  /* Every location type has the size of this one, with the value at the same offset. */
+  sumac_location_f64 *location = (void *)handover->results;
+  locate->job.task.ports[SUMAC_OUT].data = location;
+  locate->job.task.ports[SUMAC_OUT].device = executor;
+  status = sumac_run_job(&locate->job, workspace);
+  if (!status)
+    status = sumac_move(workspace, sumac_address_at(&locate->index, 0),
+                        sumac_address_on(executor, &location->index), sizeof location->index);
+  if (!status && locate->value.data)
+    status = sumac_move(workspace, sumac_address_at(&locate->value, 0),
+                        sumac_address_on(executor, &location->value),
+                        (size_t)sumac_port_size(&locate->value));
+  return status;
 }
 
 SUMAC_OWN_FRAME static sumac_status plan_location(const struct sumac_flat_call *line) {
@@ -76,19 +76,21 @@ SUMAC_OWN_FRAME static sumac_status plan_location(const struct sumac_flat_call *
     status = check_pointer("index", line->flat.out);
   if (status)
     return status;
-  struct locate_job job = {.index = line->flat.out, .value = line->flat.value};
-  const sumac_view views[] = {input_of(line, SUMAC_X, line->x),
-                              host_result(&job.location, line->op, line->type),
-                              sumac_on_host(sumac_scalar(job.index, SUMAC_I64)),
-                              sumac_on_host(sumac_scalar(job.value, line->type))};
-  struct sumac_port unused[2];
-  const struct sumac_operand results[] = {{"index", &views[2], SUMAC_WRITTEN, &unused[0]},
-                                          {"value", &views[3], SUMAC_WRITTEN, &unused[1]}};
+  struct locate_job job;
+  sumac_location_f64 stand_in;
+  const sumac_view views[] = {
+      input_of(line, SUMAC_X, line->x),
+      sumac_on_host(sumac_scalar(&stand_in, sumac_result_type(line->op, line->type))),
+      sumac_result_at(line->flat.out, SUMAC_I64), sumac_result_at(line->flat.value, line->type)};
+  const struct sumac_operand results[] = {{"index", &views[2], SUMAC_WRITTEN, &job.index},
+                                          {"value", &views[3], SUMAC_WRITTEN, &job.value}};
   status = sumac_prepare(&(struct sumac_call){"reduce", line->q, line->op, &views[0], &views[1],
                                               .shape = SUMAC_SHAPE_AXES, .extra = results,
                                               .extra_count = 2},
                          &job.job);
-  return status ? status : sumac_submit(line->q, run_locate, &job, sizeof job);
+  return status ? status
+                : sumac_submit(line->q, &(struct sumac_work){run_locate, &job, sizeof job,
+                                                             .site = job.job.site});
 }
 
 SUMAC_INLINE sumac_status reduce(struct sumac_flat_call *line) {
@@ -101,7 +103,9 @@ SUMAC_INLINE sumac_status reduce(struct sumac_flat_call *line) {
 static sumac_status reduce_2d(sumac_queue *q, sumac_builtin builtin, sumac_view x, void *result) {
   const sumac_op *op = sumac_builtin_op(builtin);
   sumac_status status = check_pointer("result", result);
-  return status ? status : sumac_reduce(q, op, x, host_result(result, op, x.type), NULL);
+  return status
+             ? status
+             : sumac_reduce(q, op, x, sumac_result_at(result, sumac_result_type(op, x.type)), NULL);
 }
 
 static sumac_status segmented_sum(sumac_queue *q, sumac_view x, const int64_t *offsets,
@@ -127,8 +131,7 @@ static sumac_status scan_sum(sumac_queue *q, sumac_view x, void *y, bool exclusi
   if (!exclusive)
     return sumac_inclusive_scan(q, SUMAC_SUM, x, out, NULL);
   return sumac_exclusive_scan(
-      q, SUMAC_SUM, x, out,
-      total ? SUMAC_OPTIONS(.total = sumac_on_host(sumac_scalar(total, x.type))) : NULL);
+      q, SUMAC_SUM, x, out, total ? SUMAC_OPTIONS(.total = sumac_result_at(total, x.type)) : NULL);
 }
 
 static sumac_status top_k(sumac_queue *q, sumac_view x, int64_t k, void *values, int64_t *indices) {

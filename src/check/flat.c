@@ -9,8 +9,22 @@ static bool locate(const sumac_queue_options *queue, struct sumac_home home, sum
   return sumac_locate_view(queue, "", &view, preferred, at) == SUMAC_OK;
 }
 
+static bool takes_result(const sumac_queue_options *queue, const struct sumac_flat_call *call,
+                         int home) {
+  const struct sumac_flat *flat = &call->flat;
+  struct sumac_address value = sumac_host_address(NULL);
+  if (flat->value &&
+      !locate(queue, call->out, sumac_scalar(flat->value, call->type), flat->device, &value))
+    return false;
+  if (sumac_is_flat_scan(flat))
+    return home == flat->device;
+  if (home == SUMAC_HOST)
+    return value.device == SUMAC_HOST;
+  return home == flat->device && !flat->value && flat->out_size == sumac_flat_result_size(flat);
+}
+
 /* Sets flat->device, and its addresses there. False unless the arrays are together, and a single
- * result on the host. */
+ * result is on the host or whole beside them. */
 static bool look_up(const sumac_queue_options *queue, struct sumac_flat_call *call) {
   struct sumac_flat *flat = &call->flat;
   const int forced = queue->executor == SUMAC_EXECUTOR_DEVICE ? queue->device : SUMAC_HOST;
@@ -21,8 +35,12 @@ static bool look_up(const sumac_queue_options *queue, struct sumac_flat_call *ca
     return false;
   flat->input[SUMAC_X] = x.data;
   flat->device = x.device;
-  call->x = (struct sumac_home){x.device == SUMAC_HOST ? SUMAC_MEMORY_HOST : SUMAC_MEMORY_DEVICE,
-                                x.device};
+  flat->owner = x.owner;
+  /* Stating a home would lose its owner. */
+  call->x = x.owner
+                ? (struct sumac_home){SUMAC_MEMORY_UNMAPPED, 0}
+                : (struct sumac_home){
+                      x.device == SUMAC_HOST ? SUMAC_MEMORY_HOST : SUMAC_MEMORY_DEVICE, x.device};
 
   struct sumac_flat there = *flat;
   /* Whatever the other operands turn out to be, so that a refused call looks none of them up twice.
@@ -38,8 +56,9 @@ static bool look_up(const sumac_queue_options *queue, struct sumac_flat_call *ca
                x.device, &y)) ||
       !locate(queue, call->out, sumac_vector(flat->out, call->out_type, scans ? flat->count : 1),
               x.device, &out) ||
-      y.device != x.device || out.device != (scans ? x.device : SUMAC_HOST))
+      y.device != x.device || !takes_result(queue, call, out.device))
     return false;
+  flat->out_is_there = out.device != SUMAC_HOST;
   call->y = call->x;
   flat->input[SUMAC_Y] = y.data;
   flat->out = out.data;
@@ -51,9 +70,9 @@ bool sumac_place_flat(struct sumac_flat_call *call) {
   struct sumac_flat *flat = &call->flat;
   const sumac_queue_options *queue = sumac_options_of(call->q);
   if (sumac_read_settings() ||
-      ((sumac_states_device(call) || sumac_devices->count() > 0) && !look_up(queue, call)))
+      ((sumac_states_device(call) || sumac_devices->may_hold_data()) && !look_up(queue, call)))
     return false;
-  struct sumac_site site = {flat->device, flat->device, NULL};
+  struct sumac_site site = sumac_site_on(flat->device, flat->owner);
   if (sumac_choose_executor(queue, &site) || site.executor != flat->device ||
       !sumac_executor_of(flat->device)->takes_flat(flat))
     return false;
@@ -78,7 +97,7 @@ static bool has_only_y_and_ddof(const sumac_options *options) {
 
 static bool has_rank(const sumac_view *view, int rank) {
   return view->rank == rank && !view->problem && view->memory >= SUMAC_MEMORY_AUTO &&
-         view->memory <= SUMAC_MEMORY_DEVICE;
+         view->memory <= SUMAC_MEMORY_UNMAPPED;
 }
 
 static bool is_dense_like(const sumac_view *view, const sumac_view *x) {

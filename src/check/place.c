@@ -13,20 +13,30 @@ static sumac_status prefixed(sumac_status status, const char *name) {
   return status ? sumac_fail(status, "%s: %s", name, sumac_last_error()) : SUMAC_OK;
 }
 
+/* A mapping to such a device cannot be seen, so every array counts as mapped. */
+static bool is_all_mapped(const sumac_queue_options *queue) {
+  const int executor = queue->executor ? queue->executor : (int)sumac_settings.executor;
+  return executor != SUMAC_EXECUTOR_CPU && sumac_devices->has_unified_memory();
+}
+
 sumac_status sumac_locate_view(const sumac_queue_options *queue, const char *name,
                                const sumac_view *view, int preferred, struct sumac_address *at) {
   *at = sumac_host_address(view->data);
-  int memory = view->memory ? view->memory : queue->memory;
+  const int memory = view->memory ? view->memory : queue->memory;
   if (memory == SUMAC_MEMORY_DEVICE) {
     at->device = view->memory ? view->device : queue->device;
-  } else if (memory == SUMAC_MEMORY_HOST || sumac_devices->count() == 0) {
+  } else if (memory == SUMAC_MEMORY_HOST || !sumac_devices->may_hold_data()) {
     return SUMAC_OK;
   } else {
     int64_t low;
     int64_t high;
     (void)sumac_span(view, &low, &high);
     at->device = preferred;
-    sumac_status status = sumac_find_home(name, at, low, high, view);
+    const bool follows_mappings = memory == SUMAC_MEMORY_AUTO;
+    const sumac_status status =
+        sumac_find_home(name, at, low, high, follows_mappings ? view : NULL);
+    if (!status && at->device == SUMAC_HOST && follows_mappings && is_all_mapped(queue))
+      at->device = preferred == SUMAC_HOST ? sumac_devices->default_device() : preferred;
     if (status || at->device == SUMAC_HOST)
       return status;
   }
@@ -89,7 +99,7 @@ sumac_status sumac_place(const sumac_queue *q, const struct sumac_operand *opera
   const char *first_on_device = "the queue";
   bool decided = false;
   *site = (struct sumac_site){
-      SUMAC_HOST, queue->executor == SUMAC_EXECUTOR_DEVICE ? queue->device : SUMAC_HOST, NULL};
+      SUMAC_HOST, queue->executor == SUMAC_EXECUTOR_DEVICE ? queue->device : SUMAC_HOST, 0, NULL};
   for (const struct sumac_operand *operand = operands; operand < operands + count; operand++) {
     *operand->port =
         sumac_make_port(NULL, SUMAC_HOST, operand->view->type, operand->use & SUMAC_WRITTEN);
@@ -101,6 +111,7 @@ sumac_status sumac_place(const sumac_queue *q, const struct sumac_operand *opera
       return status;
     const int home = operand->port->device = at.device;
     operand->port->data = at.data;
+    site->owner = site->owner ? site->owner : at.owner;
     if (!decided)
       site->executor = home;
     decided = true;
@@ -127,4 +138,20 @@ void sumac_log_call(const char *call, const char *op, const sumac_view *x,
                     const struct sumac_site *site) {
   if (sumac_settings.verbose)
     sumac_log((struct sumac_log_line){call, op, sumac_count_elements(x), x->type, false}, site);
+}
+
+sumac_status sumac_choose_home(const sumac_queue *q, int *home) {
+  sumac_status status = sumac_read_settings();
+  if (status)
+    return status;
+  const sumac_queue_options *queue = sumac_options_of(q);
+  int executor = queue->executor ? queue->executor : (int)sumac_settings.executor;
+  *home = SUMAC_HOST;
+  /* Calls on a queue that states host memory take every pointer for that. */
+  if (executor == SUMAC_EXECUTOR_CPU || queue->memory == SUMAC_MEMORY_HOST ||
+      (executor == SUMAC_EXECUTOR_AUTO &&
+       !sumac_devices->is_usable(sumac_devices->default_device())))
+    return SUMAC_OK;
+  *home = queue->executor ? queue->device : sumac_devices->default_device();
+  return sumac_devices->check(*home, NULL);
 }

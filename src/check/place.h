@@ -25,6 +25,13 @@ struct sumac_operand {
 sumac_status sumac_locate_view(const sumac_queue_options *queue, const char *name,
                                const sumac_view *view, int preferred, struct sumac_address *at);
 
+/* The view of a result that the caller gives as a plain pointer. */
+static inline sumac_view sumac_result_at(void *result, sumac_type type) {
+  sumac_view view = sumac_scalar(result, type);
+  view.memory = SUMAC_MEMORY_UNMAPPED;
+  return view;
+}
+
 /* site->executor comes in as the main input's home, and site->device as any operand's device. */
 sumac_status sumac_choose_executor(const sumac_queue_options *queue, struct sumac_site *site);
 
@@ -37,3 +44,6 @@ sumac_status sumac_place(const sumac_queue *q, const struct sumac_operand *opera
 /* Logs a planned call on x, if SUMAC_VERBOSE asks for that. */
 void sumac_log_call(const char *call, const char *op, const sumac_view *x,
                     const struct sumac_site *site);
+
+/* Where a queue allocates, and runs what has no operand to follow. */
+sumac_status sumac_choose_home(const sumac_queue *q, int *home);

@@ -57,7 +57,7 @@ sumac_status sumac_check_view(const char *name, const sumac_view *view) {
   sumac_status status = sumac_check_extents(name, view);
   if (status)
     return status;
-  if (view->memory < SUMAC_MEMORY_AUTO || view->memory > SUMAC_MEMORY_DEVICE)
+  if (view->memory < SUMAC_MEMORY_AUTO || view->memory > SUMAC_MEMORY_UNMAPPED)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: %d is no kind of memory", name, view->memory);
   if (view->type == SUMAC_INDICES)
     return SUMAC_OK;

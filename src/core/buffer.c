@@ -2,17 +2,17 @@
 
 #include "src/core/error.h"
 
-sumac_status sumac_lack_of_scratch(int device, bool pinned, size_t bytes) {
+sumac_status sumac_lack_of_scratch(int owner, bool pinned, size_t bytes) {
   return sumac_fail(SUMAC_ERROR_MEMORY, "scratch: out of %s memory for %zu bytes",
-                    device == SUMAC_HOST ? "host"
-                    : pinned             ? "pinned host"
-                                         : "device",
+                    owner == 0 ? "host"
+                    : pinned   ? "pinned host"
+                               : "device",
                     bytes);
 }
 
 void sumac_release(const struct sumac_context *context, struct sumac_buffer *buffer) {
   if (buffer->data)
-    context->executor->free(context->device, buffer->pinned, buffer->data);
+    context->executor->free(context->owner, buffer->pinned, buffer->data);
   *buffer = (struct sumac_buffer){.pinned = buffer->pinned};
 }
 
@@ -21,9 +21,9 @@ sumac_status sumac_reserve(const struct sumac_context *context, struct sumac_buf
   if (bytes <= buffer->size)
     return SUMAC_OK;
   sumac_release(context, buffer);
-  buffer->data = context->executor->allocate(context->device, buffer->pinned, bytes);
+  buffer->data = context->executor->allocate(context->owner, buffer->pinned, bytes);
   if (!buffer->data)
-    return sumac_lack_of_scratch(context->device, buffer->pinned, bytes);
+    return sumac_lack_of_scratch(context->owner, buffer->pinned, bytes);
   buffer->size = bytes;
   return SUMAC_OK;
 }

@@ -9,10 +9,10 @@ struct sumac_buffer {
   bool pinned;
 };
 
-/* Makes a buffer of the context's device hold `bytes`. Its contents do not survive growing. */
+/* Makes a buffer of the context's owner hold `bytes`. Its contents do not survive growing. */
 sumac_status sumac_reserve(const struct sumac_context *context, struct sumac_buffer *buffer,
                            size_t bytes);
 
 void sumac_release(const struct sumac_context *context, struct sumac_buffer *buffer);
 
-sumac_status sumac_lack_of_scratch(int device, bool pinned, size_t bytes);
+sumac_status sumac_lack_of_scratch(int owner, bool pinned, size_t bytes);

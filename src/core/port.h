@@ -9,6 +9,7 @@ enum { SUMAC_HOST = -1 };
 struct sumac_address {
   void *data;
   int device;
+  int owner; /* see sumac_executor_table; 0 if it is not known */
 };
 
 struct sumac_port {
@@ -21,8 +22,13 @@ struct sumac_port {
   bool written;
   bool is_constant;    /* one value in host memory, which any executor takes as it is */
   bool is_overwritten; /* through another port, so the task must read a copy */
+  bool starts_anew;    /* a selection writes it from its first slot, whatever its tally was */
   int64_t slot_step;   /* see sumac_task.slots */
 };
+
+static inline struct sumac_address sumac_address_on(int device, void *data) {
+  return (struct sumac_address){data, device, 0};
+}
 
 /* One that needs no conversion. */
 static inline struct sumac_port sumac_make_port(void *data, int device, sumac_type type,
@@ -42,9 +48,9 @@ static inline void *sumac_element_at(const struct sumac_port *port, int64_t offs
 }
 
 static inline struct sumac_address sumac_address_at(const struct sumac_port *port, int64_t offset) {
-  return (struct sumac_address){sumac_element_at(port, offset), port->device};
+  return sumac_address_on(port->device, sumac_element_at(port, offset));
 }
 
 static inline struct sumac_address sumac_host_address(void *data) {
-  return (struct sumac_address){data, SUMAC_HOST};
+  return sumac_address_on(SUMAC_HOST, data);
 }

@@ -1,5 +1,6 @@
 /* What an executor is asked to do: a kind of work, its ports, a plan, and what that kind needs
- * besides. A *reply* is host memory that holds its answer once the executor has been waited for. */
+ * besides. A task may start long before it runs, so what one leaves for the next is in memory
+ * within the executor's reach, and the host need not see it. */
 #pragma once
 
 #include "src/core/operator.h"
@@ -20,7 +21,8 @@ enum sumac_kind {
   SUMAC_SELECT,
   SUMAC_TOP_K, /* each kept point is a line of at least k elements */
   SUMAC_PASS,
-  SUMAC_COPY, /* from X to OUT, over the reduced space and with no origin */
+  SUMAC_COPY,       /* from X to OUT, over the reduced space and with no origin */
+  SUMAC_OWN_KERNEL, /* a user's, from <sumac/define_kernel.h>. Only a device does it */
   SUMAC_KINDS
 };
 
@@ -34,11 +36,25 @@ struct sumac_fold {
   bool skip_nan, exclusive;
   bool raw;     /* the outputs are accumulators */
   bool resumes; /* the initial values are results, not accumulators */
-  /* Accumulators in host memory, or NULL: one for each output to finish, or the one that a scan of
-   * one line goes on from. */
+  /* NULL, or accumulators: one for each output to finish, or the one that a scan of one line goes
+   * on from. */
   const void *accumulators;
-  void *carry; /* reply, or NULL: where such a scan got to */
+  void *carry;   /* NULL, or where such a scan got to */
+  int64_t *runs; /* see sumac_task.tally */
 };
+
+/* A running count of selected elements. */
+struct sumac_tally {
+  const int64_t *before; /* NULL for 0 */
+  int64_t *after;
+  int64_t limit; /* no element is written from this rank on */
+};
+
+/* How many elements a selection has written, if it had `slots` for them. */
+SUMAC_INLINE int64_t sumac_count_written(int64_t before, int64_t after, int64_t limit,
+                                         int64_t slots) {
+  return sumac_greater(sumac_lesser(sumac_lesser(after, limit) - before, slots), 0);
+}
 
 struct sumac_task {
   enum sumac_kind kind;
@@ -46,14 +62,29 @@ struct sumac_task {
   /* The elements that a written port has at each of its points: top-k's k, a selection's room, and
    * otherwise 1. */
   int64_t slots;
-  int64_t *selected; /* reply of a selection: how many it found, which may be more than fit */
+  /* Unless `after` is NULL:
+   * - A selection adds all that it finds, and writes its outputs from slot `before` on.
+   * - A device's copy takes as many elements as that selection wrote, to the same slots.
+   * - A device's segments are the runs that end where that selection found a change of key. It
+   * wrote their offsets from number 1 on, and their outputs begin at `before`. If fold.runs is not
+   * NULL, one more run goes on to the end, and the number of all is written there. */
+  struct sumac_tally tally;
   union {
     struct sumac_fold fold;
     struct sumac_top_k top_k;
     struct {
       const struct sumac_pass *terms;
-      double *results; /* reply: one for each term */
+      double *results; /* one for each term */
     } pass;
+    struct {
+      enum sumac_reason excess; /* if there is one, it refuses to pass the tally's limit */
+      struct sumac_port count;  /* the caller's */
+    } selection;
+    struct {
+      const struct sumac_kernel *kernel;
+      struct sumac_grid grid;
+      const void *arguments;
+    } own;
   };
   struct sumac_plan plan;
 };
@@ -65,7 +96,7 @@ static inline void sumac_begin_task(struct sumac_task *task, enum sumac_kind kin
   for (int port = 0; port < SUMAC_PORTS; port++)
     task->ports[port] = (struct sumac_port){.device = SUMAC_HOST};
   task->slots = 1;
-  task->selected = NULL;
+  task->tally = (struct sumac_tally){0};
 }
 
 static inline bool sumac_has_operator(const struct sumac_task *task) {
@@ -97,8 +128,11 @@ static inline void *sumac_origin_of(const struct sumac_task *task, int port) {
   return sumac_element_at(&task->ports[port], task->plan.origin.at[port]);
 }
 
-/* Fails with SUMAC_ERROR_DATA, for the first offset that is bad. */
-sumac_status sumac_refuse_offset(const struct sumac_task *task, int64_t number);
+/* For a user's kernel. */
+sumac_status sumac_check_grid(int teams, int threads, int max_threads);
+
+/* Fails with SUMAC_ERROR_DATA. */
+sumac_status sumac_explain_refusal(enum sumac_reason reason, int64_t found, int64_t limit);
 
 /* A task so plain that it needs no plan: adjacent elements in the kernels' own type, and no option
  * but ddof. */
@@ -110,15 +144,21 @@ struct sumac_flat {
     SUMAC_FLAT_INCLUSIVE,
     SUMAC_FLAT_EXCLUSIVE
   } gives;
-  int device;
+  int device, owner;
+  bool out_is_there; /* the whole result goes to `out` on the device */
   const void *input[SUMAC_MAX_INPUTS];
   int64_t count, ddof;
-  /* A scan's results are where its input is. Otherwise this is a reply, which takes the first
-   * `out_size` bytes of the one result. */
+  /* A scan's results are where its input is. Otherwise the host gets the first `out_size` bytes of
+   * the one result here, by the end of the wait. */
   void *out;
   size_t out_size;
-  void *value; /* reply, or NULL: the value of a location whose index went to `out` */
+  void *value; /* NULL, or on the host the value of a location whose index went to `out` */
 };
+
+static inline size_t sumac_flat_result_size(const struct sumac_flat *flat) {
+  return (size_t)(flat->gives == SUMAC_FLAT_ACCUMULATOR ? flat->kernels->accumulator_size
+                                                        : flat->kernels->result_size);
+}
 
 static inline bool sumac_is_flat_scan(const struct sumac_flat *flat) {
   return flat->gives >= SUMAC_FLAT_INCLUSIVE;

@@ -43,9 +43,12 @@ static sumac_status reduce_vector(sumac_queue *q, const sumac_op *op, sumac_type
     return sumac_mpi_status(code);
   if (status == SUMAC_OK)
     status = sumac_mpi_check_header(&signature, message, group.size);
-  if (status == SUMAC_OK)
-    sumac_mpi_round_sum(&packing, packed, type, result);
-  return status;
+  if (status != SUMAC_OK)
+    return status;
+  double rounded;
+  sumac_mpi_round_sum(&packing, packed, type, &rounded);
+  /* The result may be on a device. */
+  return sumac_copy(NULL, result, &rounded, sumac_type_size(type));
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a parameter is a type. */

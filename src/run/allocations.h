@@ -4,7 +4,7 @@
 #include "src/run/executors.h"
 
 /* NULL if out of memory. */
-void *sumac_allocate(int home, size_t bytes);
+void *sumac_allocate(int home, int owner, size_t bytes);
 
 /* False unless sumac_allocate() gave the pointer. */
 bool sumac_deallocate(void *pointer);

@@ -27,6 +27,4 @@ sumac_status sumac_open_job(struct sumac_job *job, struct sumac_workspace *works
 
 sumac_job_function sumac_run_job;
 
-static inline sumac_status sumac_submit_job(sumac_queue *q, struct sumac_job *job) {
-  return sumac_submit(q, sumac_run_job, job, sizeof *job);
-}
+sumac_status sumac_submit_job(sumac_queue *q, struct sumac_job *job);

@@ -6,6 +6,24 @@
 /* Outputs that share a piece when they lie side by side, so that whole cache lines are used. */
 enum { SIDE_BY_SIDE = 256 };
 
+struct finishing {
+  struct sumac_task task;
+  struct sumac_operator bound;
+};
+
+static sumac_status finish(void *data, struct sumac_context *host) {
+  struct finishing *finishing = data;
+  finishing->task.fold.bound = &finishing->bound;
+  return sumac_host->start[SUMAC_FINISH](host, &finishing->task);
+}
+
+SUMAC_OWN_FRAME static sumac_status finish_in_order(struct sumac_stage stage,
+                                                    const struct sumac_task *task) {
+  struct finishing finishing = {*task, *task->fold.bound};
+  return sumac_then(stage.workspace, SUMAC_BEFORE_THE_NEXT_TASK, finish, &finishing,
+                    sizeof finishing);
+}
+
 static sumac_status finish_piece(struct sumac_stage stage, struct sumac_task *piece,
                                  const void *accumulators) {
   piece->kind = SUMAC_FINISH;
@@ -13,7 +31,8 @@ static sumac_status finish_piece(struct sumac_stage stage, struct sumac_task *pi
   for (int port = 0; port < SUMAC_OUT; port++)
     piece->ports[port].data = NULL;
   stage.site.executor = SUMAC_HOST;
-  return sumac_run_piece(stage, piece, sumac_run_directly);
+  return sumac_run_piece(stage, piece,
+                         sumac_runs_ahead(stage.workspace) ? finish_in_order : sumac_run_directly);
 }
 
 sumac_status sumac_run_finish(struct sumac_stage stage, const struct sumac_task *task) {
@@ -39,8 +58,23 @@ static sumac_status accumulate(struct sumac_stage stage, struct sumac_task piece
   piece.plan.origin.at[SUMAC_OUT] = 0;
   for (int64_t i = 0, step = 1; i < kept->rank; step *= kept->axes[i++].extent)
     kept->axes[i].step.at[SUMAC_OUT] = step;
-  const sumac_status status = sumac_run_piece(stage, &piece, sumac_run_directly);
-  return status ? status : sumac_wait(stage.workspace);
+  return sumac_run_piece(stage, &piece, sumac_run_directly);
+}
+
+struct joining {
+  void (*identity)(void *accumulators, int64_t count); /* NULL after the first piece */
+  void (*merge)(void *left, const void *right, int64_t count);
+  void *all, *latest;
+  int64_t count;
+};
+
+static sumac_status join(void *data, struct sumac_context *host) {
+  (void)host;
+  const struct joining *joining = data;
+  if (joining->identity)
+    joining->identity(joining->all, joining->count);
+  joining->merge(joining->all, joining->latest, joining->count);
+  return SUMAC_OK;
 }
 
 SUMAC_OWN_FRAME static sumac_status join_on_host(struct sumac_stage stage,
@@ -55,15 +89,26 @@ SUMAC_OWN_FRAME static sumac_status join_on_host(struct sumac_stage stage,
     status = accumulate(stage, pieces->piece, (char *)all + bytes);
   if (status)
     return status;
-  if (pieces->element == 0)
-    op->identity(all, count);
-  op->merge(all, (char *)all + bytes, count);
-  return sumac_ends_lines(pieces) ? finish_piece(stage, &pieces->piece, all) : SUMAC_OK;
+  struct joining joining = {pieces->element == 0 ? op->identity : NULL, op->merge, all,
+                            (char *)all + bytes, count};
+  status = sumac_then(stage.workspace, SUMAC_BY_THE_WAIT, join, &joining, sizeof joining);
+  return status || !sumac_ends_lines(pieces) ? status : finish_piece(stage, &pieces->piece, all);
+}
+
+/* The CPU's kernels write a result even for an expression that has none. */
+SUMAC_OWN_FRAME static sumac_status run_for_each(struct sumac_stage stage,
+                                                 const struct sumac_task *task) {
+  struct sumac_task own = *task;
+  uint8_t unwanted;
+  own.ports[SUMAC_OUT].data = stage.site.executor == SUMAC_HOST ? &unwanted : NULL;
+  return task->plan.reduced.count > 0 ? sumac_run_directly(stage, &own) : SUMAC_OK;
 }
 
 sumac_status sumac_run_reduction(struct sumac_stage stage, const struct sumac_task *task) {
   if (task->plan.kept.count == 0)
     return SUMAC_OK;
+  if (!task->ports[SUMAC_OUT].data)
+    return run_for_each(stage, task);
   struct sumac_footprint footprint = sumac_footprint_of(stage, task);
   const bool host_finishes =
       task->fold.bound->finishes_on_host && stage.site.executor != SUMAC_HOST;

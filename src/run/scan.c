@@ -33,15 +33,16 @@ static sumac_status run_segments(struct sumac_stage stage, const struct sumac_ta
 SUMAC_OWN_FRAME static sumac_status run_pieces(struct sumac_stage stage,
                                                const struct sumac_task *task,
                                                struct sumac_footprint footprint) {
-  sumac_any_value carries[2];
+  struct sumac_job_handover *handover = NULL;
   struct sumac_pieces pieces;
   sumac_status status = sumac_begin_pieces(&pieces, stage, task, footprint, 1);
+  if (!status && sumac_cuts_lines(&pieces))
+    status = sumac_get_handover(stage.workspace, stage.site.executor, &handover);
   for (int turn = 0; !status && sumac_next_piece(&pieces); turn = !turn) {
-    pieces.piece.fold.accumulators = pieces.element > 0 ? &carries[!turn] : NULL;
-    pieces.piece.fold.carry = sumac_cuts_lines(&pieces) ? &carries[turn] : NULL;
+    pieces.piece.fold.accumulators =
+        handover && pieces.element > 0 ? &handover->results[!turn] : NULL;
+    pieces.piece.fold.carry = handover ? &handover->results[turn] : NULL;
     status = sumac_run_piece(stage, &pieces.piece, sumac_run_directly);
-    if (!status && sumac_cuts_lines(&pieces))
-      status = sumac_wait(stage.workspace);
   }
   return status;
 }
@@ -54,13 +55,16 @@ static sumac_status run_lines(struct sumac_stage stage, const struct sumac_task 
                                  : sumac_run_directly(stage, task);
 }
 
+static sumac_status check_and_run_segments(struct sumac_stage stage,
+                                           const struct sumac_task *task) {
+  const sumac_status status = sumac_check_offsets(stage, task);
+  return status || task->plan.kept.count == 0 ? status : run_segments(stage, task);
+}
+
 sumac_status sumac_run_scan(struct sumac_stage stage, const struct sumac_task *task) {
   if (!task->fold.offsets.data)
     return run_lines(stage, task);
-  const sumac_status status = sumac_check_offsets(stage, task);
-  if (status || task->plan.kept.count == 0)
-    return status;
-  return sumac_stages_segments(stage, task)
-             ? sumac_run_by_segments(stage, task, run_segments, run_lines)
-             : run_segments(stage, task);
+  return sumac_is_one_piece(stage.site, task)
+             ? sumac_run_as_one_piece(stage, task, check_and_run_segments)
+             : sumac_run_by_segments(stage, task, run_segments, run_lines);
 }

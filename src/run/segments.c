@@ -8,28 +8,56 @@ SUMAC_OWN_FRAME sumac_status sumac_check_offsets(struct sumac_stage stage,
                                                  const struct sumac_task *task) {
   struct sumac_task check = *task;
   check.kind = SUMAC_CHECK_OFFSETS;
-  const sumac_status status = sumac_start(stage.workspace, task->fold.offsets.device, &check);
-  return status ? status : sumac_wait(stage.workspace);
+  return sumac_start(stage.workspace, task->fold.offsets.device, &check);
 }
 
-bool sumac_stages_segments(struct sumac_stage stage, const struct sumac_task *task) {
-  return task->fold.offsets.device != stage.site.executor ||
-         sumac_stages(sumac_footprint_of(stage, task));
-}
-
-/* Copies some offsets to where both the host and the executor can read them. */
-static sumac_status read_window(struct sumac_stage *stage, const struct sumac_port *offsets,
-                                int64_t first, int64_t count, int64_t **bounds) {
+/* Starts copying some offsets to where both the host and the executor can read them. */
+static sumac_status copy_offsets(struct sumac_stage *stage, const struct sumac_port *offsets,
+                                 int64_t first, int64_t count, int64_t **bounds) {
   void *room = NULL;
-  sumac_status status =
+  const sumac_status status =
       sumac_stage_room(stage, stage->site.executor == SUMAC_HOST ? offsets->device : SUMAC_HOST,
                        (size_t)count * sizeof **bounds, &room);
   *bounds = room;
-  if (!status)
-    status = sumac_copy_line(stage->workspace, offsets->device, room, 1,
-                             sumac_element_at(offsets, first), count,
-                             sumac_make_conversion(offsets->type, SUMAC_I64));
-  return status ? status : sumac_wait(stage->workspace);
+  return status ? status
+                : sumac_copy_line(stage->workspace, offsets->device, room, 1,
+                                  sumac_element_at(offsets, first), count,
+                                  sumac_make_conversion(offsets->type, SUMAC_I64));
+}
+
+bool sumac_is_one_piece(struct sumac_site site, const struct sumac_task *task) {
+  const struct sumac_stage stage = {.site = site};
+  struct sumac_footprint footprint = sumac_footprint_of(stage, task);
+  if (task->fold.offsets.device != site.executor)
+    footprint.output += sizeof(int64_t);
+  /* A staged output is copied back whole, and a scan leaves what is outside its segments alone. */
+  if (task->kind == SUMAC_SCAN && sumac_must_stage(stage, task, SUMAC_OUT))
+    return false;
+  return (!footprint.element ||
+          task->plan.reduced.count <= SUMAC_STAGE_BYTES / 3 * 2 / footprint.element) &&
+         (!footprint.output || task->plan.kept.count < SUMAC_STAGE_BYTES / 3 / footprint.output);
+}
+
+SUMAC_OWN_FRAME static sumac_status stage_whole(struct sumac_stage stage,
+                                                const struct sumac_task *task, sumac_runner *run) {
+  struct sumac_task piece = *task;
+  if (task->fold.offsets.device != stage.site.executor) {
+    int64_t *bounds;
+    const sumac_status status =
+        copy_offsets(&stage, &task->fold.offsets, 0, task->plan.kept.count + 1, &bounds);
+    if (status)
+      return status;
+    piece.fold.offsets = sumac_make_port(bounds, stage.site.executor, SUMAC_I64, false);
+  }
+  return sumac_run_piece(stage, &piece, run);
+}
+
+sumac_status sumac_run_as_one_piece(struct sumac_stage stage, const struct sumac_task *task,
+                                    sumac_runner *run) {
+  return task->fold.offsets.device == stage.site.executor &&
+                 !sumac_stages(sumac_footprint_of(stage, task))
+             ? run(stage, task)
+             : stage_whole(stage, task, run);
 }
 
 static void narrow(struct sumac_plan *plan, struct sumac_space *space, int64_t first,
@@ -46,12 +74,18 @@ sumac_status sumac_run_by_segments(struct sumac_stage stage, const struct sumac_
       footprint.element ? SUMAC_STAGE_BYTES / 3 * 2 / footprint.element : INT64_MAX;
   const int64_t most_segments = sumac_lesser(WINDOW, SUMAC_STAGE_BYTES / 3 / per_segment - 1);
   const int64_t segments = task->plan.kept.count;
-  sumac_status status = sumac_reserve_stage(stage);
+  sumac_status status = sumac_check_offsets(stage, task);
+  if (!status)
+    status = sumac_wait(stage.workspace);
+  if (!status)
+    status = sumac_reserve_stage(stage);
   for (int64_t done = 0, count = 0; !status && done < segments; done += count) {
     struct sumac_stage with_window = stage;
     int64_t *bounds;
     count = sumac_lesser(most_segments, segments - done);
-    status = read_window(&with_window, &task->fold.offsets, done, count + 1, &bounds);
+    status = copy_offsets(&with_window, &task->fold.offsets, done, count + 1, &bounds);
+    if (!status)
+      status = sumac_wait(stage.workspace);
     if (status)
       break;
     const int64_t begin = bounds[0];
@@ -79,9 +113,7 @@ sumac_status sumac_run_by_segments(struct sumac_stage stage, const struct sumac_
 }
 
 sumac_status sumac_run_segments(struct sumac_stage stage, const struct sumac_task *task) {
-  if (!sumac_stages_segments(stage, task))
-    return sumac_run_directly(stage, task);
-  const sumac_status status = sumac_check_offsets(stage, task);
-  return status ? status
-                : sumac_run_by_segments(stage, task, sumac_run_directly, sumac_run_reduction);
+  return sumac_is_one_piece(stage.site, task)
+             ? sumac_run_as_one_piece(stage, task, sumac_run_directly)
+             : sumac_run_by_segments(stage, task, sumac_run_directly, sumac_run_reduction);
 }

@@ -1,54 +1,79 @@
 #include "src/run/select.h"
 
-#include "src/core/error.h"
 #include "src/run/pieces.h"
 
-static void drop_outputs(struct sumac_task *task) {
-  task->slots = 0;
-  task->ports[SUMAC_X].data = task->ports[SUMAC_OUT].data = task->ports[SUMAC_POSITIONS].data =
-      NULL;
+static sumac_status get_reply(struct sumac_stage stage, int64_t **tally) {
+  return sumac_get_reply(stage.workspace, stage.site.executor, sizeof **tally, (void **)tally);
 }
 
-sumac_status sumac_select_some(struct sumac_stage stage, const struct sumac_task *task) {
-  int64_t total = 0;
+/* Where a piece that is not the last leaves its tally. */
+static sumac_status get_tally(struct sumac_stage stage, const struct sumac_task *task, int turn,
+                              int64_t **tally) {
+  if (!sumac_writes_in_place(stage, task))
+    return get_reply(stage, tally);
+  struct sumac_job_handover *handover;
+  const sumac_status status = sumac_get_handover(stage.workspace, stage.site.executor, &handover);
+  *tally = status ? NULL : &handover->selected[turn];
+  return status;
+}
+
+sumac_status sumac_select_some(struct sumac_stage stage, const struct sumac_task *task,
+                               int64_t **count) {
   struct sumac_pieces pieces;
   struct sumac_task *piece = &pieces.piece;
+  const int64_t *before = task->tally.before;
   sumac_status status =
       sumac_begin_pieces(&pieces, stage, task, sumac_footprint_of(stage, task), 1);
-  while (!status && task->plan.reduced.count > 0 && sumac_next_piece(&pieces)) {
-    int64_t found = 0;
-    piece->selected = &found;
-    piece->slots = sumac_lesser(task->slots - total, piece->plan.reduced.count);
+  for (int turn = 0; !status && sumac_next_piece(&pieces); turn = !turn) {
+    piece->tally.before = before;
+    piece->slots = sumac_lesser(task->slots, piece->plan.reduced.count);
     piece->plan.origin.at[SUMAC_INDEX] += pieces.element;
-    for (int port = SUMAC_OUT; port <= SUMAC_POSITIONS; port++)
-      piece->plan.origin.at[port] += sumac_lesser(total, task->slots) * task->ports[port].slot_step;
-    if (piece->slots <= 0)
-      drop_outputs(piece);
-    status = sumac_run_piece(stage, piece, sumac_run_directly);
-    total += status ? 0 : found;
+    if (!sumac_ends_lines(&pieces)) {
+      piece->selection.excess = SUMAC_NO_REASON;
+      status = get_tally(stage, task, turn, &piece->tally.after);
+    } else if (!piece->tally.after) {
+      status = get_reply(stage, &piece->tally.after);
+    }
+    before = *count = piece->tally.after;
+    if (!status)
+      status = sumac_run_piece(stage, piece, sumac_run_directly);
+    /* Once some outputs are written, a failure is no longer a refusal. */
+    if (status && status != SUMAC_ERROR_DATA && pieces.element > 0 && task->slots > 0)
+      return SUMAC_ERROR_FAULT;
   }
-  if (status)
-    return total > 0 && task->slots > 0 ? SUMAC_ERROR_FAULT : status;
-  *task->selected = total;
-  return SUMAC_OK;
+  return status;
 }
 
-SUMAC_OWN_FRAME sumac_status sumac_count_selection(struct sumac_stage stage,
-                                                   const struct sumac_task *task, int64_t *count) {
+SUMAC_OWN_FRAME sumac_status sumac_check_room(struct sumac_stage stage,
+                                              const struct sumac_task *task,
+                                              enum sumac_reason excess, int64_t **count) {
   struct sumac_task counting = *task;
-  drop_outputs(&counting);
-  counting.selected = count;
-  return sumac_select_some(stage, &counting);
+  counting.ports[SUMAC_X].data = counting.ports[SUMAC_OUT].data =
+      counting.ports[SUMAC_POSITIONS].data = NULL;
+  counting.tally = (struct sumac_tally){.limit = task->slots};
+  counting.slots = 0;
+  counting.selection.excess = excess;
+  return sumac_select_some(stage, &counting, count);
+}
+
+sumac_status sumac_deliver_count(struct sumac_stage stage, const struct sumac_port *to,
+                                 const int64_t *reply) {
+  static const int64_t zero;
+  const struct sumac_address count = sumac_address_at(to, 0);
+  if (reply && stage.site.executor != SUMAC_HOST)
+    return sumac_deliver(stage.workspace, count, reply, sizeof *reply);
+  return sumac_move(stage.workspace, count, sumac_host_address((void *)(reply ? reply : &zero)),
+                    sizeof *reply);
 }
 
 sumac_status sumac_run_selection(struct sumac_stage stage, const struct sumac_task *task) {
-  int64_t needed = 0;
-  const sumac_status status = task->slots < task->plan.reduced.count
-                                  ? sumac_count_selection(stage, task, &needed)
-                                  : SUMAC_OK;
-  if (needed > task->slots)
-    return sumac_fail(SUMAC_ERROR_DATA,
-                      "out: it holds %" PRId64 " elements, but the mask selects %" PRId64,
-                      task->slots, needed);
-  return status ? status : sumac_select_some(stage, task);
+  int64_t *count = NULL;
+  sumac_status status = SUMAC_OK;
+  if (task->slots < task->plan.reduced.count)
+    status = sumac_check_room(stage, task, SUMAC_TOO_MANY_SELECTED, &count);
+  if (!status && task->plan.reduced.count > 0)
+    status = sumac_select_some(stage, task, &count);
+  return status || (count && count == task->tally.after)
+             ? status
+             : sumac_deliver_count(stage, &task->selection.count, count);
 }

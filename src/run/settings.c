@@ -40,6 +40,7 @@ static void read_environment(void) {
   sumac_settings.directive = choose("SUMAC_ENGINE", "tuned|directive", 0);
   sumac_settings.verbose = choose("SUMAC_VERBOSE", "0|1", 0);
   sumac_settings.keep_wait_mode = choose("SUMAC_WAIT", "spin|keep", 0);
+  sumac_settings.through_openmp = choose("SUMAC_RUNTIME", "cuda|openmp", 0);
   /* The emulation reads this one itself. */
   (void)choose("SUMAC_EMULATED_LANES", "32|64", 0);
   sumac_devices->configure(&sumac_settings);
@@ -49,7 +50,7 @@ static void read_environment(void) {
                    sumac_isa_name(sumac_settings.isa));
   }
   if (!outcome && !sumac_settings.verbose && sumac_settings.executor != SUMAC_EXECUTOR_DEVICE &&
-      sumac_devices->count() == 0)
+      !sumac_devices->may_hold_data())
     sumac_surely_on_host = sumac_host->longest_flat;
 }
 

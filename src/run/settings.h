@@ -7,7 +7,7 @@
 sumac_status sumac_read_settings(void);
 
 /* Up to this length a flat reduction with no queue runs on the host, and logs nothing. It is 0
- * until the settings are read, and wherever there is a device. */
+ * until the settings are read, and wherever there may be a device. */
 extern _Atomic int64_t sumac_surely_on_host;
 
 /* Valid after sumac_read_settings() has succeeded. */

@@ -3,13 +3,13 @@
 #include "src/core/planner.h"
 
 /* Pinning memory is slow, so calls that stage only their results get a small buffer. */
-enum { SMALL_BYTES = 64 << 10, ALIGNMENT = 256, SLACK = 16 * ALIGNMENT };
+enum { SMALL_BYTES = 64 << 10, ALIGNMENT = 256 };
 
 sumac_status sumac_run_directly(struct sumac_stage stage, const struct sumac_task *task) {
   return sumac_start(stage.workspace, stage.site.executor, task);
 }
 
-static bool must_stage(struct sumac_stage stage, const struct sumac_task *task, int number) {
+bool sumac_must_stage(struct sumac_stage stage, const struct sumac_task *task, int number) {
   const struct sumac_port *port = &task->ports[number];
   const int executor = stage.site.executor;
   return port->data && !port->is_constant &&
@@ -33,7 +33,7 @@ static bool follows_elements(const struct sumac_task *task, int number) {
 struct sumac_footprint sumac_footprint_of(struct sumac_stage stage, const struct sumac_task *task) {
   struct sumac_footprint footprint = {0, 0};
   for (int number = 0; number < SUMAC_PORTS; number++) {
-    if (!must_stage(stage, task, number))
+    if (!sumac_must_stage(stage, task, number))
       continue;
     if (follows_elements(task, number))
       footprint.element += staged_size(&task->ports[number]);
@@ -41,6 +41,13 @@ struct sumac_footprint sumac_footprint_of(struct sumac_stage stage, const struct
       footprint.output += staged_size(&task->ports[number]) * task->slots;
   }
   return footprint;
+}
+
+bool sumac_writes_in_place(struct sumac_stage stage, const struct sumac_task *task) {
+  for (int number = 0; number < SUMAC_PORTS; number++)
+    if (task->ports[number].written && sumac_must_stage(stage, task, number))
+      return false;
+  return true;
 }
 
 sumac_status sumac_stage_room(struct sumac_stage *stage, int home, size_t bytes, void **room) {
@@ -53,7 +60,7 @@ sumac_status sumac_stage_room(struct sumac_stage *stage, int home, size_t bytes,
                        small     ? SUMAC_FOR_SMALL_CROSSING
                        : crosses ? SUMAC_FOR_CROSSING
                                  : SUMAC_FOR_STAGING,
-                       small ? SMALL_BYTES : SUMAC_STAGE_BYTES + SLACK, room);
+                       small ? SMALL_BYTES : SUMAC_STAGE_BUFFER_BYTES, room);
   if (!status)
     *room = (char *)*room + start;
   return status;
@@ -71,27 +78,6 @@ sumac_status sumac_reserve_stage(struct sumac_stage stage) {
   return status;
 }
 
-/* A converting copy between two layouts, of which the space's X is the source's. */
-struct transfer {
-  int home;
-  void *to;
-  const void *from;
-  struct sumac_conversion conversion;
-  struct sumac_space space;
-};
-
-SUMAC_OWN_FRAME static sumac_status start_transfer(struct sumac_workspace *workspace,
-                                                   const struct transfer *transfer) {
-  struct sumac_task copy;
-  sumac_begin_task(&copy, SUMAC_COPY);
-  copy.ports[SUMAC_X] = (struct sumac_port){
-      .data = (void *)transfer->from, .conversion = sumac_copy_of(transfer->conversion.from_size)};
-  copy.ports[SUMAC_OUT] = (struct sumac_port){
-      .data = transfer->to, .conversion = transfer->conversion, .written = true};
-  copy.plan.reduced = transfer->space;
-  return sumac_start(workspace, transfer->home, &copy);
-}
-
 /* Makes a port's step along an axis dense, and adds the axis to the transfer's space. Axes along
  * which the port does not move take no room. */
 static void pack_axis(int64_t extent, int64_t *step, bool written, struct sumac_space *space) {
@@ -104,10 +90,17 @@ static void pack_axis(int64_t extent, int64_t *step, bool written, struct sumac_
   space->count *= extent;
 }
 
+/* How much of its outputs a piece will have written, where that depends on the data. */
+static struct sumac_tally written_tally(const struct sumac_task *piece) {
+  return piece->kind == SUMAC_SEGMENTS && piece->tally.after
+             ? (struct sumac_tally){NULL, piece->fold.runs, INT64_MAX}
+             : piece->tally;
+}
+
 /* Moves a port to dense room, and gives the transfer that fills or empties that. Slots run fastest,
  * and then the reduced axes, unless `across`. */
 static sumac_status stage_port(struct sumac_stage *stage, struct sumac_task *piece, int number,
-                               bool across, struct transfer *transfer) {
+                               bool across, struct sumac_transfer *transfer) {
   struct sumac_port *port = &piece->ports[number];
   struct sumac_plan *plan = &piece->plan;
   struct sumac_space *const spaces[] = {across ? &plan->kept : &plan->reduced,
@@ -116,6 +109,8 @@ static sumac_status stage_port(struct sumac_stage *stage, struct sumac_task *pie
   space->count = 1;
   space->rank = 0;
   space->axes[0] = (struct sumac_axis){0};
+  /* A selection's one slot may be followed by those of later pieces. */
+  space->axes[0].step.at[SUMAC_OUT] = piece->kind == SUMAC_SELECT ? port->slot_step : 0;
   if (port->written)
     pack_axis(piece->slots, &port->slot_step, true, space);
   for (int s = 0; s < 2; s++)
@@ -126,9 +121,16 @@ static sumac_status stage_port(struct sumac_stage *stage, struct sumac_task *pie
 
   void *const far = sumac_origin_of(piece, number);
   const int size = staged_size(port);
+  const size_t bytes = (size_t)(space->count * size);
+  transfer->reads_reply =
+      port->written && port->device == SUMAC_HOST && bytes <= SUMAC_MOST_REPLY_BYTES;
   const sumac_status status =
-      sumac_stage_room(stage, port->device, (size_t)(space->count * size), &port->data);
+      transfer->reads_reply
+          ? sumac_get_reply(stage->workspace, stage->site.executor, bytes, &port->data)
+          : sumac_stage_room(stage, port->device, bytes, &port->data);
   transfer->home = port->device;
+  transfer->tally = port->written ? written_tally(piece) : (struct sumac_tally){0};
+  port->starts_anew = true;
   transfer->conversion = port->conversion;
   transfer->to = port->written ? far : port->data;
   transfer->from = port->written ? port->data : far;
@@ -143,18 +145,18 @@ sumac_status sumac_run_piece(struct sumac_stage stage, struct sumac_task *piece,
                              sumac_runner *run) {
   struct sumac_plan *plan = &piece->plan;
   const bool across = sumac_runs_across(plan);
-  struct transfer transfers[3]; /* those of the two outputs stay, until the piece has run */
+  struct sumac_transfer transfers[3]; /* those of the two outputs stay, until the piece has run */
   int outputs = 0;
   sumac_status status = SUMAC_OK;
   for (int number = 0; !status && number < SUMAC_PORTS; number++) {
-    if (!must_stage(stage, piece, number))
+    if (!sumac_must_stage(stage, piece, number))
       continue;
     status = stage_port(&stage, piece, number, across, &transfers[outputs]);
     if (piece->ports[number].written)
       outputs++;
     /* A piece of empty segments may start past the array's end. */
     else if (!status && (plan->reduced.count > 0 || !follows_elements(piece, number)))
-      status = start_transfer(stage.workspace, &transfers[outputs]);
+      status = sumac_start_transfer(stage.workspace, &transfers[outputs]);
   }
   if (!sumac_has_operator(piece) || !piece->fold.offsets.data)
     sumac_merge_axes(&plan->kept);
@@ -162,33 +164,21 @@ sumac_status sumac_run_piece(struct sumac_stage stage, struct sumac_task *piece,
 
   if (!status)
     status = run(stage, piece);
-  if (!status && piece->selected)
-    status = sumac_wait(stage.workspace);
   for (int i = 0; !status && i < outputs; i++) {
-    struct sumac_space *space = &transfers[i].space;
-    if (piece->selected)
-      space->count = space->axes[0].extent = sumac_lesser(*piece->selected, piece->slots);
-    if (space->count > 0)
-      status = start_transfer(stage.workspace, &transfers[i]);
+    /* No device can reach the host's tally, but it has been written by now. */
+    if (stage.site.executor == SUMAC_HOST)
+      sumac_apply_tally(&transfers[i]);
+    status = sumac_start_transfer(stage.workspace, &transfers[i]);
   }
   return status;
-}
-
-sumac_status sumac_copy_line(struct sumac_workspace *workspace, int home, void *to, int64_t to_step,
-                             const void *from, int64_t count, struct sumac_conversion conversion) {
-  const struct sumac_axis line = {.extent = count,
-                                  .step = {{[SUMAC_X] = 1, [SUMAC_OUT] = to_step}}};
-  return start_transfer(workspace,
-                        &(struct transfer){home, to, from, conversion, {count, 1, {line}}});
 }
 
 sumac_status sumac_send(struct sumac_stage stage, const struct sumac_port *to, int64_t offset,
                         const void *from, sumac_type type, int64_t count) {
   const struct sumac_conversion conversion = sumac_make_conversion(type, to->type);
-  if (to->device == SUMAC_HOST) {
-    sumac_convert_run(sumac_element_at(to, offset), to->slot_step, from, 1, count, &conversion);
-    return SUMAC_OK;
-  }
+  if (to->device == SUMAC_HOST)
+    return sumac_copy_line(stage.workspace, SUMAC_HOST, sumac_element_at(to, offset), to->slot_step,
+                           from, count, conversion);
   const size_t bytes = (size_t)(count * conversion.from_size);
   void *room = NULL;
   stage.site.executor = SUMAC_HOST;

@@ -23,3 +23,20 @@ if(SUMAC_OFFLOAD)
   sumac_test(odd_teams COMMAND conformance *.medium *.large ON DEVICE
              ENVIRONMENT TEST_SCALE=0.05 OMP_NUM_TEAMS=3 OMP_TEAMS_THREAD_LIMIT=50)
 endif()
+
+# On streams. Where kernels are emulated, the stand-in driver runs them; else it takes a GPU.
+if(SUMAC_OFFLOAD)
+  set(campaigns *.small *.medium *.large *.staged *.resumed)
+  set(driver "")
+  if(SUMAC_HOST_DEVICES)
+    set(driver ${stand_in} TEST_SCALE=0.1)
+  endif()
+  sumac_test(conformance.stream COMMAND conformance ${campaigns}
+             ENVIRONMENT SUMAC_EXECUTOR=device TEST_QUEUE=stream ${driver})
+  # Those left out reduce in parts, and wait between them.
+  sumac_test(conformance.graph COMMAND conformance ${campaigns} -parts* -exact*
+             ENVIRONMENT SUMAC_EXECUTOR=device TEST_QUEUE=graph ${driver})
+  if(SUMAC_HOST_DEVICES)
+    sumac_test(conformance.driver COMMAND conformance *.small *.medium ENVIRONMENT ${driver})
+  endif()
+endif()

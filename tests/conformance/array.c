@@ -32,7 +32,7 @@ void array_create(array *a, position where) {
 }
 
 static bool needs_sumac_alloc(const array *a) {
-  return a->placement == PLACE_ALLOCATED && backend_is_emulated();
+  return a->placement == PLACE_ALLOCATED && backend_is_emulated() && devices_can_map();
 }
 
 /* The copy has the block's alignment, and ends where the allocation does. */

@@ -1,5 +1,6 @@
 #include "trial.h"
 
+#include "queues.h"
 #include "support/device.h"
 #include "support/fp_mode.h"
 #include "support/guarded.h"
@@ -7,9 +8,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-
-/* NULL, a blocking queue and a non-blocking one, kept so that their scratch is reused. */
-static sumac_queue *queues[3];
 
 void trial_begin(trial *t) {
   t->random = (rng){t->seed};
@@ -42,10 +40,7 @@ void trial_describe(const trial *t) {
               t->number, t->seed, t->op->name, name_of(t->type), name_of(t->out_type),
               PATTERN_NAMES[t->pattern], t->note);
   print_error("    flags %u, ddof %" PRId64 ", first_index %" PRId64 ", fp mode %d, %s, axes",
-              o->flags, o->ddof, o->first_index, t->fp_mode,
-              !t->queue               ? "no queue"
-              : t->queue == queues[1] ? "blocking"
-                                      : "non-blocking");
+              o->flags, o->ddof, o->first_index, t->fp_mode, name_of_queue(t));
   for (int i = 0; i < o->axis_count; i++)
     print_error(" %d", o->axes[i]);
   print_error("\n");
@@ -81,7 +76,9 @@ static placement draw_placement(trial *t) {
   const bool is_stated = one_in(r, is_on_device ? 2 : 8) && !t->needs_pointers;
   if (!is_on_device)
     return is_stated ? PLACE_STATED_HOST : PLACE_HOST;
-  return is_stated ? PLACE_STATED_DEVICE : one_in(r, 2) ? PLACE_ALLOCATED : PLACE_MAPPED;
+  return is_stated                            ? PLACE_STATED_DEVICE
+         : one_in(r, 2) || !devices_can_map() ? PLACE_ALLOCATED
+                                              : PLACE_MAPPED;
 }
 
 static position draw_array_position(trial *t, size_t alignment) {
@@ -112,10 +109,7 @@ array *trial_output(trial *t, const char *name, sumac_type type, sumac_view shap
 const sumac_options *trial_start(trial *t) {
   for (int i = 0; i < t->array_count; i++)
     array_send(&t->arrays[i]);
-  const int64_t queue = one_in(&t->random, 4) ? random_between(&t->random, 1, 2) : 0;
-  if (queue > 0 && !queues[queue])
-    queues[queue] = make_queue(SUMAC_EXECUTOR_AUTO, 0, queue == 2);
-  t->queue = queues[queue];
+  begin_on_queue(t);
 
   t->lent = t->options;
   if (t->y)
@@ -133,12 +127,11 @@ const sumac_options *trial_start(trial *t) {
 
 bool trial_wait(trial *t, sumac_status status) {
   memset(&t->lent, POISON, sizeof t->lent);
-  if (t->queue) {
-    const sumac_status waited = sumac_queue_wait(t->queue);
-    status = status == SUMAC_OK ? waited : status;
-  }
+  status = end_on_queue(t, status);
   if (!leave_fp_mode(t->fp_mode))
     trial_fail(t, "the caller's floating-point mode changed");
+  if (t->is_left_out)
+    return false;
   if (status != SUMAC_OK)
     trial_fail(t, "%s: %s", sumac_status_name(status), sumac_last_error());
   for (array *a = t->arrays; a < t->arrays + t->array_count; a++)

@@ -45,6 +45,7 @@ typedef struct trial {
   char note[96]; /* what else a failure should say about the case */
 
   sumac_queue *queue;
+  bool is_left_out;   /* it is one of the calls that a graph cannot take */
   sumac_options lent; /* the options as the library sees them, wiped once the call returns */
   int fp_mode;
 

@@ -8,7 +8,7 @@ subroutine test_queues()
   integer(c_size_t), parameter :: bytes = 8 * size(x)
   type(sumac_queue) :: queue
   type(c_ptr) :: memory
-  integer :: cell(2)
+  integer :: cell(2), stat
   logical :: done
 
   x = reshape(numbers(size(x), 9), shape(x))
@@ -25,6 +25,14 @@ subroutine test_queues()
   call check(cell == maxloc(x), 'a location waits')
   call sumac_free(memory, queue)
   call sumac_queue_destroy(queue)
+
+  ! The default stream is there wherever there is an NVIDIA GPU.
+  call sumac_queue_on_stream(queue, 0_c_intptr_t, stat)
+  call check(stat == SUMAC_OK .or. stat == SUMAC_ERROR_UNAVAILABLE, 'a queue on a stream')
+  if (stat /= SUMAC_OK) return
+  call sumac_sum(x, s, queue=queue)
+  call sumac_queue_destroy(queue)
+  call check(s == sum(x), 'a call on a stream')
 end subroutine
 
 subroutine test_refusals()

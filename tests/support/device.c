@@ -1,16 +1,29 @@
+#define _GNU_SOURCE
 #include "device.h"
 
-/* Weak, because a CPU-only build has no libomptarget. They resolve to the runtime that libsumac
- * brings with it, so one test program serves any build of the library. */
+#include "cuda.h"
+#include <dlfcn.h>
+#include <string.h>
+
+/* The program or the library loads libomptarget only where OpenMP has devices. */
+static void *routine(const char *name) {
+  void *function = sumac_device_count() > 0 ? dlsym(RTLD_DEFAULT, name) : NULL;
+  assert_non_null(function);
+  return function;
+}
+#define OPENMP(name) ((__typeof__(name) *)routine(#name))
+
+void *omp_target_alloc(size_t size, int device);
+void omp_target_free(void *pointer, int device);
+int omp_target_memcpy(void *destination, const void *source, size_t length,
+                      size_t destination_offset, size_t source_offset, int destination_device,
+                      int source_device);
+int omp_target_associate_ptr(const void *host, const void *copy, size_t size, size_t offset,
+                             int device);
+int omp_target_disassociate_ptr(const void *host, int device);
+
+/* Weak, so that they resolve to the runtime that libsumac brings with it. */
 #define WEAK __attribute__((weak))
-WEAK void *omp_target_alloc(size_t size, int device);
-WEAK void omp_target_free(void *pointer, int device);
-WEAK int omp_target_memcpy(void *destination, const void *source, size_t length,
-                           size_t destination_offset, size_t source_offset, int destination_device,
-                           int source_device);
-WEAK int omp_target_associate_ptr(const void *host, const void *copy, size_t size, size_t offset,
-                                  int device);
-WEAK int omp_target_disassociate_ptr(const void *host, int device);
 WEAK void omp_set_default_device(int device);
 WEAK int omp_get_default_device(void);
 WEAK void omp_set_num_threads(int threads);
@@ -28,17 +41,41 @@ void require_devices(int count) {
     skip_because(count == 1 ? "there is no device" : "there are too few devices");
 }
 
-void *device_alloc(size_t bytes, int device) { return omp_target_alloc(bytes, device); }
+bool devices_can_map(void) { return !stand_in(); }
 
-void device_free(void *pointer, int device) { omp_target_free(pointer, device); }
+void *device_alloc(size_t bytes, int device) {
+  if (!stand_in())
+    return OPENMP(omp_target_alloc)(bytes, device);
+  void *data = NULL;
+  use_gpu(device);
+  return cuda.allocate(&data, bytes) ? NULL : data;
+}
+
+void device_free(void *pointer, int device) {
+  if (stand_in())
+    assert_false(cuda.free(pointer));
+  else
+    OPENMP(omp_target_free)(pointer, device);
+}
 
 /* OpenMP numbers the host after the last device. */
+static void copy(void *destination, const void *source, size_t bytes, int device, bool uploads) {
+  const int host = sumac_device_count();
+  if (!stand_in()) {
+    assert_false(OPENMP(omp_target_memcpy)(destination, source, bytes, 0, 0,
+                                           uploads ? device : host, uploads ? host : device));
+    return;
+  }
+  /* As OpenMP's does, it waits for no work of the library's. */
+  memcpy(destination, source, bytes);
+}
+
 void device_upload(void *destination, const void *source, size_t bytes, int device) {
-  assert_false(omp_target_memcpy(destination, source, bytes, 0, 0, device, sumac_device_count()));
+  copy(destination, source, bytes, device, true);
 }
 
 void device_download(void *destination, const void *source, size_t bytes, int device) {
-  assert_false(omp_target_memcpy(destination, source, bytes, 0, 0, sumac_device_count(), device));
+  copy(destination, source, bytes, device, false);
 }
 
 /* The copy keeps the host address's offset in a cache line, as it does in a larger mapping. */
@@ -48,12 +85,12 @@ void *device_map(const void *host, size_t bytes, int device) {
   const size_t offset = (uintptr_t)host % LINE;
   char *allocation = device_alloc(offset + bytes, device);
   assert_non_null(allocation);
-  assert_false(omp_target_associate_ptr(host, allocation, bytes, offset, device));
+  assert_false(OPENMP(omp_target_associate_ptr)(host, allocation, bytes, offset, device));
   return allocation + offset;
 }
 
 void device_unmap(const void *host, void *copy, int device) {
-  assert_false(omp_target_disassociate_ptr(host, device));
+  assert_false(OPENMP(omp_target_disassociate_ptr)(host, device));
   device_free((char *)copy - (uintptr_t)host % LINE, device);
 }
 

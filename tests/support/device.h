@@ -17,6 +17,9 @@ void device_free(void *pointer, int device);
 void device_upload(void *destination, const void *source, size_t bytes, int device);
 void device_download(void *destination, const void *source, size_t bytes, int device);
 
+/* Whether they are OpenMP's, which those of the stand-in driver are not. */
+bool devices_can_map(void);
+
 /* Maps `host`, as `target enter data map(alloc:)` does, and returns the device's copy. */
 void *device_map(const void *host, size_t bytes, int device);
 void device_unmap(const void *host, void *copy, int device);

@@ -6,10 +6,6 @@
 #include <sumac/exact.h>
 #include <sumac/reduce.h>
 
-/* Raise it when a struct or a constant here, in plan.h or in launch.h changes, or a built-in
- * accumulator. `scripts/abi check` insists. A new built-in operator changes none of them. */
-#define SUMAC_DESCRIPTOR_VERSION 2
-
 #define SUMAC_MAX_ELEMENT_BYTES 1024
 #define SUMAC_MAX_ARGUMENT_BYTES 1024
 
@@ -124,5 +120,9 @@ struct sumac_op {
 
   const struct sumac_device_kernels *device; /* NULL if it was compiled without the flags */
 };
+
+/* Evaluates an expression that has no operator at each of the `indices`. */
+SUMAC_API sumac_status sumac_for_each(sumac_queue *q, const sumac_op *expression,
+                                      sumac_view indices, const sumac_options *options);
 
 #endif

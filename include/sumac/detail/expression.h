@@ -40,14 +40,24 @@ static const size_t SUMAC_INSTANCE(pointer_offsets)[] = {
 
 SUMAC_INLINE SUMAC_POINT SUMAC_INSTANCE(value)(struct sumac_cursor cursor,
                                                const SUMAC_INSTANCE(parameters) * parameters) {
-  __auto_type value = SUMAC_PASTE(SUMAC_EXPRESSION_NAME, at)(
-#if SUMAC_INSTANCE_RANK > 2
-      cursor.at[SUMAC_Z],
+#if SUMAC_INSTANCE_RANK == 1
+#define SUMAC_COORDINATES cursor.at[SUMAC_X]
+#elif SUMAC_INSTANCE_RANK == 2
+#define SUMAC_COORDINATES cursor.at[SUMAC_Y], cursor.at[SUMAC_X]
+#else
+#define SUMAC_COORDINATES cursor.at[SUMAC_Z], cursor.at[SUMAC_Y], cursor.at[SUMAC_X]
 #endif
-#if SUMAC_INSTANCE_RANK > 1
-      cursor.at[SUMAC_Y],
+#define SUMAC_EVALUATE SUMAC_PASTE(SUMAC_EXPRESSION_NAME, at)(SUMAC_COORDINATES, parameters)
+#ifdef SUMAC_EXPRESSION_HAS_NO_RESULT
+  _Static_assert(__builtin_types_compatible_p(__typeof__(SUMAC_EVALUATE), void),
+                 "define SUMAC_EXPRESSION_OP, or have NAME_at return void");
+  SUMAC_EVALUATE;
+  const SUMAC_INPUT value = 0;
+#else
+  __auto_type value = SUMAC_EVALUATE;
 #endif
-      cursor.at[SUMAC_X], parameters);
+#undef SUMAC_EVALUATE
+#undef SUMAC_COORDINATES
   _Static_assert(
       _Generic(value, SUMAC_INPUT: SUMAC_OPERATOR(inputs) == 1, SUMAC_POINT: 1, default: 0),
       "NAME_at must return the input type of SUMAC_EXPRESSION_OP, or its _point for several");

@@ -3,6 +3,11 @@
 #define SUMAC_DETAIL_LAUNCH_H
 
 #include <sumac/detail/plan.h>
+#include <sumac/queue.h>
+
+/* Raise it when a struct or a constant here, in plan.h or in descriptor.h changes, or a built-in
+ * accumulator. `scripts/abi check` insists. A new built-in operator changes none of them. */
+#define SUMAC_DESCRIPTOR_VERSION 3
 
 enum {
   SUMAC_TEAM_THREADS = 256,
@@ -27,7 +32,9 @@ enum {
   /* How many tiles ahead a team of the flat scan prefetches, and its most vectors a thread. */
   SUMAC_SCAN_PREFETCH = 16,
   SUMAC_SCAN_ROUNDS = 8,
-  SUMAC_PARKED_ROUNDS = 6
+  SUMAC_PARKED_ROUNDS = 6,
+  /* The largest result or accumulator that SUMAC_LAUNCH_TAGGED serves. */
+  SUMAC_MOST_TAGGED_BYTES = 64
 };
 
 /* Bits of sumac_launch.flags. */
@@ -35,8 +42,11 @@ enum {
   SUMAC_LAUNCH_SKIP_NAN = 1,
   SUMAC_LAUNCH_RAW = 2, /* write accumulators, not results */
   SUMAC_LAUNCH_EXCLUSIVE = 4,
-  SUMAC_LAUNCH_ROUND_TO_F32 = 8,  /* an exact sum; else to f64 */
-  SUMAC_LAUNCH_RESUME = 16,       /* `initial` holds results, not accumulators */
+  SUMAC_LAUNCH_ROUND_TO_F32 = 8, /* an exact sum; else to f64 */
+  SUMAC_LAUNCH_RESUME = 16,      /* `initial` holds results, not accumulators */
+  /* The one result goes to `out` as words that hold 32 bits of it under the epoch. Each shows by
+   * itself that it has come, so the host can watch them and need not wait for the kernel's end. */
+  SUMAC_LAUNCH_TAGGED = 32,
   SUMAC_LAUNCH_OFFSETS_SHIFT = 8, /* four bits hold the sumac_type of the offsets */
   SUMAC_LAUNCH_EPOCH_SHIFT = 12
 };
@@ -80,7 +90,29 @@ struct sumac_grid {
   int32_t device;
   int32_t teams;
   int32_t team_bytes;
+  int32_t threads; /* of a team */
 };
+
+/* Bad data that a kernel has found, in host memory. */
+struct sumac_refusal {
+  uint32_t check; /* the launch's; 0 if there is none */
+  enum sumac_reason {
+    SUMAC_NO_REASON,
+    SUMAC_BAD_OFFSET,
+    SUMAC_TOO_MANY_SELECTED,
+    SUMAC_TOO_MANY_RUNS_FOR_OUT,
+    SUMAC_TOO_MANY_RUNS_FOR_KEYS
+  } reason;
+  int64_t found, limit;
+};
+
+/* In device memory. Once a kernel has refused its data, those behind it do nothing. */
+struct sumac_halt {
+  uint32_t is_set;
+  struct sumac_refusal *refusal;
+};
+
+SUMAC_INLINE bool sumac_is_halted(const struct sumac_halt *halt) { return halt && halt->is_set; }
 
 /* A kernel's parameters. Every pointer is one that the device can follow, and NULL where a kernel
  * has no such thing. Each field travels as an argument of its own, because libomptarget would
@@ -96,25 +128,56 @@ struct sumac_launch {
    * lines where those are dealt whole. */
   int64_t first, count;
   int64_t flags;
+  struct sumac_halt *halt; /* NULL unless this launch or one ahead of it checks data */
 
   const uint8_t *mask;
   const struct sumac_layout *layout;
   const void *offsets;
   const uint8_t *heads;
-  const void *carry; /* stands in for `initial` ahead of a scan's first element */
+  const void *carry; /* where the launch before got to. It stands in for a scan's `initial` */
   void *total, *indices;
-  void *reply; /* host memory, for what a kernel has to tell the host */
+  void *reply;    /* where this launch got to, for the next one or for the host */
+  uint32_t check; /* its number among the launches that check data */
 };
 
 typedef sumac_status sumac_launcher(const struct sumac_grid *grid,
                                     const struct sumac_launch *launch);
 
+/* Device code reaches the library through an object that the link flags add. Naming this symbol of
+ * that object makes a link without them fail. */
+#if defined(SUMAC_KERNEL_ARCHS) && !defined(SUMAC_EMULATE_LANES) && !SUMAC_ON_GPU
+extern __attribute__((visibility("hidden"))) const char sumac_link_with_the_kernel_flags;
+#define SUMAC_LINK_CHECK (&sumac_link_with_the_kernel_flags)
+#else
+#define SUMAC_LINK_CHECK NULL
+#endif
+
+/* What <sumac/define_kernel.h> hands to the library. */
+struct sumac_kernel {
+  int32_t version;
+  int32_t max_threads;
+  size_t arguments_size;
+  void (*emulated)(void *arguments);
+  const char *architectures; /* NULL if it was compiled without device code */
+  sumac_launcher *launcher;
+  const char *link_check;
+};
+
+/* On a device (NULL for the emulation) and waiting for it, or else on a queue. */
+SUMAC_API sumac_status sumac_launch_kernel(const int *device, const struct sumac_kernel *kernel,
+                                           int teams, int threads, size_t team_bytes,
+                                           const void *arguments);
+SUMAC_API sumac_status sumac_submit_kernel(sumac_queue *q, const struct sumac_kernel *kernel,
+                                           int teams, int threads, size_t team_bytes,
+                                           const void *arguments);
+
 /* A launcher is NULL where the operator lacks that kernel. */
 struct sumac_device_kernels {
+  const char *link_check;
   const char *architectures;                                   /* separated by commas */
   int32_t flat_batch, fold_batch, flat_scan_items, scan_items; /* elements a thread takes at once */
   int32_t box_rows, box_planes;
-  sumac_launcher *flat, *fold, *short_fold, *box, *segments, *flat_scan, *scan, *line_scan;
+  sumac_launcher *flat, *fold, *short_fold, *line, *box, *segments, *flat_scan, *scan, *line_scan;
   /* As `flat`, through the reduction clause. Its reply is an accumulator. */
   sumac_launcher *directive;
 };

@@ -32,6 +32,9 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_team)(SUMAC_ACCUMULATOR all) 
 SUMAC_INLINE void SUMAC_INSTANCE(collect)(const struct sumac_launch *launch,
                                           const SUMAC_INSTANCE(source) * source,
                                           struct sumac_cursor output, SUMAC_ACCUMULATOR all) {
+  /* An expression with no operator has no result. */
+  if (SUMAC_INSTANCE_RANK && !launch->out)
+    return;
   const int teams = sumac_team_count();
   const int team = sumac_team_id();
   const int thread = sumac_thread_id();
@@ -42,8 +45,10 @@ SUMAC_INLINE void SUMAC_INSTANCE(collect)(const struct sumac_launch *launch,
       break;
     if (team != 0) {
       const SUMAC_ACCUMULATOR own = all;
-      if (thread == 0)
+      if (thread == 0) {
+        SUMAC_INSTANCE(show_writes)(launch);
         sumac_publish(launch, 0, team, &own, sizeof own, false);
+      }
       return;
     }
     if (thread != 0)
@@ -57,5 +62,5 @@ SUMAC_INLINE void SUMAC_INSTANCE(collect)(const struct sumac_launch *launch,
     }
   }
   if (thread == 0)
-    SUMAC_INSTANCE(deliver)(launch, source, output, all);
+    SUMAC_INSTANCE(answer)(launch, source, output, all);
 }

@@ -34,7 +34,9 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
   if (seat.member == 0)
     SUMAC_OPERATOR(flush)(all, all.words);
 
-  if (sumac_gather_slots(launch, slots, tile) && seat.member == 0 && output < geometry->outputs)
+  if (sumac_gather_slots(launch, slots, tile) && seat.member == 0 && output < geometry->outputs) {
+    SUMAC_INSTANCE(show_writes)(launch);
     sumac_deliver_exact(layout, launch->initial, launch->out, launch->flags, output,
                         slots + seat.place);
+  }
 }

@@ -71,6 +71,7 @@ __attribute__((noinline, unused)) static void sumac_deliver_exact(const struct s
                                                                   const double *initial, void *out,
                                                                   int64_t flags, int64_t output,
                                                                   sumac_exact *sum) {
+  SUMAC_IN_REGISTERS(sum)
   const struct sumac_cursor cursor =
       sumac_seek(SUMAC_VALUE(layout->plan.origin), &layout->plan.kept, 0, output);
   const int64_t offset = cursor.at[SUMAC_OUT];
@@ -80,9 +81,25 @@ __attribute__((noinline, unused)) static void sumac_deliver_exact(const struct s
     sumac_long_sum_carry(sum->words);
     ((sumac_exact *)out)[offset] = *sum;
   } else if (flags & SUMAC_LAUNCH_ROUND_TO_F32) {
-    ((float *)out)[offset] = sumac_long_sum_round_f32(sum->words);
+    const union {
+      float value;
+      uint32_t word;
+    } result = {sumac_long_sum_round_f32(sum->words)};
+    if (flags & SUMAC_LAUNCH_TAGGED)
+      sumac_send_word(out, flags, 0, result.word);
+    else
+      ((float *)out)[offset] = result.value;
   } else {
-    ((double *)out)[offset] = sumac_long_sum_round_f64(sum->words);
+    const union {
+      double value;
+      uint64_t bits;
+    } result = {sumac_long_sum_round_f64(sum->words)};
+    if (flags & SUMAC_LAUNCH_TAGGED) {
+      sumac_send_word(out, flags, 0, (uint32_t)result.bits);
+      sumac_send_word(out, flags, 1, (uint32_t)(result.bits >> 32));
+    } else {
+      ((double *)out)[offset] = result.value;
+    }
   }
 }
 

@@ -116,7 +116,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
         SUMAC_INSTANCE(fold_partials)(partials, across, parts, seat.member, geometry->members_log);
   }
   if (seat.member == 0 && output < geometry->outputs)
-    SUMAC_INSTANCE(deliver)(launch, source, sumac_seek_output(launch, output), all);
+    SUMAC_INSTANCE(answer)(launch, source, sumac_seek_output(launch, output), all);
 }
 #endif
 

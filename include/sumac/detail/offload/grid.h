@@ -124,6 +124,22 @@ SUMAC_INLINE bool sumac_team_arrives_last(uint32_t *counter, uint32_t count) {
   return sumac_share_word(sumac_thread_id() == 0 && sumac_arrive(counter, count));
 }
 
+/* For one thread, once every team of the launch has begun. */
+SUMAC_INLINE void sumac_refuse(const struct sumac_launch *launch, enum sumac_reason reason,
+                               int64_t found, int64_t limit) {
+  *launch->halt->refusal = (struct sumac_refusal){launch->check, reason, found, limit};
+  launch->halt->is_set = launch->check;
+}
+
+SUMAC_INLINE uint32_t sumac_epoch(int64_t flags) {
+  return (uint32_t)(flags >> SUMAC_LAUNCH_EPOCH_SHIFT);
+}
+
+/* See SUMAC_LAUNCH_TAGGED. */
+SUMAC_INLINE void sumac_send_word(void *out, int64_t flags, size_t number, uint32_t payload) {
+  ((volatile uint64_t *)out)[number] = (uint64_t)sumac_epoch(flags) << 32 | payload;
+}
+
 /* A thread's place in the fold kernel; see struct sumac_geometry. */
 struct sumac_seat {
   int place; /* among the team's outputs */

@@ -4,6 +4,7 @@
 
 #define SUMAC_INSTANCE_TUNED (!SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT))
 #define SUMAC_INSTANCE_ON_ARRAYS (!SUMAC_INSTANCE_RANK && !SUMAC_INSTANCE_EXACT)
+#define SUMAC_INSTANCE_ON_LINES (SUMAC_INSTANCE_RANK == 1 && !SUMAC_INSTANCE_EXACT)
 #define SUMAC_INSTANCE_ON_BOXES (SUMAC_INSTANCE_RANK > 1 && !SUMAC_INSTANCE_EXACT)
 
 /* A thread needs about 64 bytes in flight to cover the latency of memory. */
@@ -14,6 +15,7 @@ enum {
                                : SUMAC_INSTANCE(point_bytes) > 8  ? 4
                                : SUMAC_INSTANCE(point_bytes) > 4  ? 8
                                                                   : 16,
+  SUMAC_INSTANCE(line_batch) = SUMAC_INSTANCE(fold_batch) < 4 ? SUMAC_INSTANCE(fold_batch) : 4,
   SUMAC_INSTANCE(box_planes) = SUMAC_INSTANCE_RANK == 3 && SUMAC_INSTANCE(fold_batch) >= 8 ? 2 : 1,
   SUMAC_INSTANCE(box_rows) = SUMAC_INSTANCE(box_planes) > 1 ? 4 : SUMAC_INSTANCE(fold_batch),
   /* Elements in a vector; 0 if the operator cannot use the vector kernels. */
@@ -38,6 +40,9 @@ enum {
 #include <sumac/detail/offload/scan.h>
 #include <sumac/detail/offload/segments.h>
 #endif
+#if SUMAC_INSTANCE_ON_LINES
+#include <sumac/detail/offload/line.h>
+#endif
 #if SUMAC_INSTANCE_ON_BOXES
 #include <sumac/detail/offload/box.h>
 #endif
@@ -58,6 +63,12 @@ enum {
 #define SUMAC_KERNEL SUMAC_INSTANCE(scan_kernel)
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_INSTANCE(line_scan_kernel)
+#include <sumac/detail/offload/launcher.h>
+#endif
+
+#if SUMAC_INSTANCE_ON_LINES
+#define SUMAC_KERNEL SUMAC_INSTANCE(line_kernel)
+#define SUMAC_KERNEL_IS_FLAT
 #include <sumac/detail/offload/launcher.h>
 #endif
 
@@ -82,6 +93,7 @@ enum {
   (SUMAC_INSTANCE_TUNED && sizeof(SUMAC_ACCUMULATOR) <= 16 && SUMAC_INSTANCE(point_bytes) <= 8)
 
 static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((unused)) = {
+    .link_check = SUMAC_LINK_CHECK,
     .architectures = SUMAC_STRING(SUMAC_KERNEL_ARCHS),
     .flat_batch = SUMAC_INSTANCE(vector_items) * SUMAC_INSTANCE(flat_loads),
     .fold_batch = SUMAC_INSTANCE(fold_batch),
@@ -99,6 +111,9 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
                                          (SUMAC_INSTANCE_RANK || (SUMAC_INSTANCE_SPECIALISED &&
                                                                   SUMAC_OPERATOR(inputs) == 1)),
                                      line_scan_kernel_launch),
+#endif
+#if SUMAC_INSTANCE_ON_LINES
+    .line = SUMAC_INSTANCE_WHEN(SUMAC_OPERATOR(commutes) != 0, line_kernel_launch),
 #endif
 #if SUMAC_INSTANCE_ON_BOXES
     .box_rows = SUMAC_INSTANCE(box_rows),
@@ -124,4 +139,5 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
 #undef SUMAC_INSTANCE_TUNED
 #undef SUMAC_INSTANCE_SPECIALISED
 #undef SUMAC_INSTANCE_ON_ARRAYS
+#undef SUMAC_INSTANCE_ON_LINES
 #undef SUMAC_INSTANCE_ON_BOXES

@@ -5,8 +5,10 @@
 #include <sumac/detail/offload/runtime_state.h>
 
 #ifdef SUMAC_EMULATE_LANES
-static inline void SUMAC_PASTE(SUMAC_KERNEL, thread)(void *launch) {
-  SUMAC_KERNEL((const struct sumac_launch *)launch);
+static inline void SUMAC_PASTE(SUMAC_KERNEL, thread)(void *data) {
+  const struct sumac_launch *launch = data;
+  if (!sumac_is_halted(launch->halt))
+    SUMAC_KERNEL(launch);
 }
 
 static inline sumac_status SUMAC_PASTE(SUMAC_KERNEL, launch)(const struct sumac_grid *grid,
@@ -30,6 +32,7 @@ static inline sumac_status SUMAC_PASTE(SUMAC_KERNEL, launch)(const struct sumac_
   const void *arguments = launch->arguments, *initial = launch->initial;
   void *out = launch->out, *partials = launch->partials;
   uint32_t *tickets = launch->tickets;
+  struct sumac_halt *halt = launch->halt;
   int64_t first = launch->first, count = launch->count, flags = launch->flags;
   int device = grid->device, teams = grid->teams, team_bytes = grid->team_bytes;
 #ifdef SUMAC_KERNEL_IS_FLAT
@@ -37,7 +40,8 @@ static inline sumac_status SUMAC_PASTE(SUMAC_KERNEL, launch)(const struct sumac_
 #define SUMAC_MORE_FIELDS .mask = NULL
 #else
 #define SUMAC_MORE_POINTERS , mask, layout, offsets, heads, carry, total, indices, reply
-#define SUMAC_MORE_FIELDS mask, layout, offsets, heads, carry, total, indices, reply
+#define SUMAC_MORE_FIELDS mask, layout, offsets, heads, carry, total, indices, reply, check
+  const uint32_t check = launch->check;
   const uint8_t *mask = launch->mask, *heads = launch->heads;
   const struct sumac_layout *layout = launch->layout;
   const void *offsets = launch->offsets, *carry = launch->carry;
@@ -45,13 +49,15 @@ static inline sumac_status SUMAC_PASTE(SUMAC_KERNEL, launch)(const struct sumac_
 #endif
 #pragma omp target teams ompx_bare device(device) num_teams(teams)                                 \
     thread_limit(SUMAC_TEAM_THREADS) ompx_dyn_cgroup_mem(team_bytes)                               \
-    is_device_ptr(x, y, z, out, arguments, initial, tickets, partials SUMAC_MORE_POINTERS)         \
+    is_device_ptr(x, y, z, out, arguments, initial, tickets, partials, halt SUMAC_MORE_POINTERS)   \
     firstprivate(first, count, flags)
   {
     sumac_start_runtime();
-    const struct sumac_launch own = {{x, y, z}, out,   arguments, initial, tickets,
-                                     partials,  first, count,     flags,   SUMAC_MORE_FIELDS};
-    SUMAC_KERNEL(&own);
+    const struct sumac_launch own = {{x, y, z},        out,   arguments, initial, tickets,
+                                     partials,         first, count,     flags,   halt,
+                                     SUMAC_MORE_FIELDS};
+    if (!sumac_is_halted(halt))
+      SUMAC_KERNEL(&own);
   }
   return SUMAC_OK;
 }

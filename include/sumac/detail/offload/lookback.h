@@ -22,21 +22,24 @@ SUMAC_INLINE uint64_t *sumac_node_words(const struct sumac_launch *launch, int l
   return (uint64_t *)launch->partials + node * ((size + 3) / 4);
 }
 
-SUMAC_INLINE uint32_t sumac_epoch(const struct sumac_launch *launch) {
-  return (uint32_t)(launch->flags >> SUMAC_LAUNCH_EPOCH_SHIFT);
-}
-
 SUMAC_INLINE uint32_t sumac_payload(const void *value, size_t size, size_t at) {
   uint32_t payload = 0;
   __builtin_memcpy(&payload, (const char *)value + at, size - at < 4 ? size - at : 4);
   return payload;
 }
 
+SUMAC_INLINE void sumac_send_tagged(const struct sumac_launch *launch, const void *value,
+                                    size_t size) {
+  SUMAC_UNROLL
+  for (size_t at = 0; at < size; at += 4)
+    sumac_send_word(launch->out, launch->flags, at / 4, sumac_payload(value, size, at));
+}
+
 /* Words travel in pairs where the size is a multiple of 8, which also aligns them. */
 SUMAC_INLINE void sumac_publish(const struct sumac_launch *launch, int level, int node,
                                 const void *value, size_t size, bool head) {
   uint64_t *words = sumac_node_words(launch, level, node, size);
-  const uint64_t tag = (uint64_t)(sumac_epoch(launch) << 1 | head) << 32;
+  const uint64_t tag = (uint64_t)(sumac_epoch(launch->flags) << 1 | head) << 32;
   SUMAC_UNROLL
   for (size_t at = 0; at < size; at += 4) {
     if (size % 8 != 0)
@@ -64,7 +67,7 @@ SUMAC_INLINE bool sumac_await(const struct sumac_launch *launch, sumac_lanes mem
         else if (at % 8 == 0)
           pair = sumac_load_pair(words + at / 4);
         const uint64_t word = at % 8 == 0 ? pair.words[0] : pair.words[1];
-        want |= word >> 33 != sumac_epoch(launch);
+        want |= word >> 33 != sumac_epoch(launch->flags);
         const uint32_t payload = (uint32_t)word;
         __builtin_memcpy((char *)value + at, &payload, size - at < 4 ? size - at : 4);
       }

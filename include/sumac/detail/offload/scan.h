@@ -118,9 +118,19 @@ SUMAC_INLINE void SUMAC_INSTANCE(scan_kernel)(const struct sumac_launch *launch)
   const int size = sumac_warp_size();
   const int lane = sumac_hardware_lane();
   const int tile = sumac_draw_tile(launch);
-  const int64_t end = launch->first + launch->count;
+  int64_t first = launch->first;
+  int64_t end = first + launch->count;
+  if (launch->offsets) {
+    /* The host has not read the offsets, so it counts from the first and covers all of x. */
+    const struct sumac_offsets offsets = sumac_launch_offsets(launch);
+    first += sumac_offset(offsets, 0);
+    end = sumac_lesser(first + launch->count,
+                       sumac_offset(offsets, launch->layout->geometry.outputs));
+    if (first + (int64_t)tile * SUMAC_TEAM_THREADS * ROUNDS >= end)
+      return;
+  }
   const int64_t begin =
-      launch->first + ((int64_t)tile * SUMAC_TEAM_THREADS + sumac_thread_id() - lane) * ROUNDS;
+      first + ((int64_t)tile * SUMAC_TEAM_THREADS + sumac_thread_id() - lane) * ROUNDS;
   int64_t low = 0;
   int64_t high = 0;
   if (launch->offsets) {

@@ -57,6 +57,7 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_range)(const SUMAC_INSTANCE(s
  * the second half, so that a segment's later pieces are adjacent. */
 SUMAC_INLINE bool SUMAC_INSTANCE(join_pieces)(const struct sumac_launch *launch, int64_t segment,
                                               int warp, SUMAC_ACCUMULATOR *all) {
+  SUMAC_IN_REGISTERS(launch)
   const struct sumac_offsets offsets = sumac_launch_offsets(launch);
   const struct sumac_geometry *geometry = &launch->layout->geometry;
   const int64_t weight = segment * SUMAC_SEGMENT_WEIGHT;

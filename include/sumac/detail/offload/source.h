@@ -90,6 +90,12 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_strided)(SUMAC_ACCUMULATOR be
   return SUMAC_OPERATOR(append)(before, points, batch, source->arguments);
 }
 
+/* A tagged result ends the call, so what the team's expression has written must be there first. */
+SUMAC_INLINE void SUMAC_INSTANCE(show_writes)(const struct sumac_launch *launch) {
+  if (SUMAC_INSTANCE_RANK && (launch->flags & SUMAC_LAUNCH_TAGGED))
+    sumac_device_fence();
+}
+
 #if !SUMAC_INSTANCE_EXACT
 /* The initial value at `offset`, or the identity if the call has none. */
 SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(initial_at)(const struct sumac_launch *launch,
@@ -112,6 +118,28 @@ SUMAC_INLINE void SUMAC_INSTANCE(deliver)(const struct sumac_launch *launch,
     ((SUMAC_ACCUMULATOR *)launch->out)[offset] = all;
   else
     ((SUMAC_RESULT *)launch->out)[offset] = SUMAC_OPERATOR(conclude)(all, source->arguments);
+}
+
+/* The same, in a kernel that may have just one result, and so may be asked to tag it. */
+SUMAC_INLINE void SUMAC_INSTANCE(answer)(const struct sumac_launch *launch,
+                                         const SUMAC_INSTANCE(source) * source,
+                                         struct sumac_cursor output, SUMAC_ACCUMULATOR all) {
+  if (sizeof all > SUMAC_MOST_TAGGED_BYTES || sizeof(SUMAC_RESULT) > SUMAC_MOST_TAGGED_BYTES ||
+      !(launch->flags & SUMAC_LAUNCH_TAGGED)) {
+    SUMAC_INSTANCE(deliver)(launch, source, output, all);
+    return;
+  }
+  SUMAC_INSTANCE(show_writes)(launch);
+  if (launch->initial)
+    all =
+        SUMAC_OPERATOR(combine)(SUMAC_INSTANCE(initial_at)(launch, output.at[SUMAC_INITIAL]), all);
+  if (launch->flags & SUMAC_LAUNCH_RAW) {
+    const SUMAC_ACCUMULATOR whole = all;
+    sumac_send_tagged(launch, &whole, sizeof whole);
+  } else {
+    const SUMAC_RESULT result = SUMAC_OPERATOR(conclude)(all, source->arguments);
+    sumac_send_tagged(launch, &result, sizeof result);
+  }
 }
 
 /* One thread's share of `count` partial results that lie `stride` apart, such that the shares of

@@ -1,0 +1,30 @@
+/* Plans and arguments in device memory. Recent ones are kept, so a repeated call sends nothing. */
+#pragma once
+
+#include <stdbool.h>
+#include <sumac/types.h>
+
+enum { SUMAC_CONSTANTS = 32, SUMAC_CONSTANT_BYTES = 2048 };
+
+struct sumac_device;
+
+struct sumac_constants {
+  char *slots_on_device;
+  uint64_t clock;
+  struct sumac_constant {
+    uint64_t last_used;
+    size_t size;
+    void *copy;
+    char bytes[SUMAC_CONSTANT_BYTES];
+  } slots[SUMAC_CONSTANTS];
+  /* Device memory for what fits no slot or must outlast it, the newest first. */
+  struct sumac_constant_block *blocks;
+};
+
+/* A device copy, valid for the launches that start before the next few calls of this function.
+ * Equal bytes are not sent again, so clear any padding. NULL gives NULL. */
+sumac_status sumac_device_constant(struct sumac_device *device, const void *bytes, size_t size,
+                                   const void **copy);
+
+/* If the owner has lost its memory, only the host's is freed. */
+void sumac_release_constants(struct sumac_device *device, bool is_alive);

@@ -1,0 +1,8 @@
+/* Running a launcher. Its `target` region calls what it takes for libomptarget, and on NVIDIA the
+ * library answers in its place, with a launch on the context's stream. */
+#pragma once
+
+#include "offload/runtime/scratch.h"
+
+sumac_status sumac_launch(struct sumac_device *device, sumac_launcher *launcher,
+                          struct sumac_grid grid, struct sumac_launch *launch);

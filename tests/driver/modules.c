@@ -1,0 +1,85 @@
+/* Images and their kernels. */
+#include "stand_in.h"
+
+#include <elf.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A module, or a kernel of one. */
+struct code {
+  struct context *context;
+  uint64_t life;
+  const char *image, *name;
+  size_t parameter_bytes;
+};
+
+static struct code *keep(struct code code) {
+  struct code *kept = malloc(sizeof *kept);
+  require(kept, "it is out of memory");
+  *kept = code;
+  return kept;
+}
+
+static void require_current(const struct code *code) {
+  require(code->context == current_context() && code->life == code->context->life,
+          "that code is of another context, or of this one before its reset");
+}
+
+int cuModuleLoadData(struct code **module, const char *image) {
+  const Elf64_Ehdr *header = (const Elf64_Ehdr *)image;
+  enter();
+  require(memcmp(image, ELFMAG, SELFMAG) == 0 && header->e_machine == EM_CUDA, "that is no cubin");
+  if (!may_interrupt())
+    return leave(CAPTURE_UNSUPPORTED);
+  if ((header->e_flags & 0xff) != MAJOR * 10)
+    return leave(NO_BINARY_FOR_GPU);
+  *module = keep((struct code){current_context(), current_context()->life, .image = image});
+  stand_in_record.modules++;
+  return leave(0);
+}
+
+/* A kernel's bank of constants holds the driver's own, and then its parameters. */
+int cuModuleGetFunction(struct code **function, const struct code *module, const char *name) {
+  enum { DRIVER_BYTES = 0x210 };
+  static const char prefix[] = ".nv.constant0.";
+  enter();
+  require_current(module);
+  const Elf64_Ehdr *header = (const Elf64_Ehdr *)module->image;
+  const Elf64_Shdr *sections = (const Elf64_Shdr *)(module->image + header->e_shoff);
+  for (int i = 0; i < header->e_shnum; i++) {
+    const char *section =
+        module->image + sections[header->e_shstrndx].sh_offset + sections[i].sh_name;
+    if (strncmp(section, prefix, strlen(prefix)) == 0 &&
+        strcmp(section + strlen(prefix), name) == 0) {
+      *function = keep((struct code){module->context, module->life, module->image, name,
+                                     sections[i].sh_size - DRIVER_BYTES});
+      return leave(0);
+    }
+  }
+  return leave(NOT_FOUND);
+}
+
+int cuLaunchKernel(const struct code *function, unsigned teams, unsigned teams_y, unsigned teams_z,
+                   unsigned threads, unsigned threads_y, unsigned threads_z, unsigned team_bytes,
+                   void *stream, void **parameters, void **extra) {
+  struct stand_in_record *record = &stand_in_record;
+  enter();
+  require_current(function);
+  require(teams > 0 && threads > 0 && threads <= 1024 && team_bytes <= 48 << 10 &&
+              teams_y * teams_z * threads_y * threads_z == 1,
+          "that grid is not one");
+  require(!parameters && *(size_t *)extra[3] == function->parameter_bytes,
+          "those are not as many parameters as the kernel has");
+  const int refusal = record->refusal;
+  const int fault = record->fault;
+  record->refusal = record->fault = 0;
+  if (refusal)
+    return leave(refusal);
+  record->launches++;
+  record->last_context = function->context;
+  record->last_gpu = function->context->gpu;
+  record->last_stream = stream;
+  (void)snprintf(record->last_kernel, sizeof record->last_kernel, "%s", function->name);
+  return leave(enqueue_kernel(stream, fault));
+}
