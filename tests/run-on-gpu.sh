@@ -159,8 +159,8 @@ soak() {
 }
 
 # The library asks the driver about plain host pointers, and an API error is the answer.
-# libomptarget starts CUDA as the library loads, which must be after the sanitizer has: libraries
-# start in the reverse of their order in LD_PRELOAD.
+# The tests have device code, so libomptarget starts CUDA as they load. That must be after the
+# sanitizer has: libraries start in the reverse of their order in LD_PRELOAD.
 sanitize() {
   local name
   # shellcheck disable=SC2016

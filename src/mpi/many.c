@@ -125,25 +125,37 @@ static sumac_status reduce_shared_pass(sumac_mpi_request *request, const struct 
   return sumac_mpi_settle(call->q, status ? renumber_term(status, call) : status);
 }
 
-static sumac_status reduce_locally(sumac_mpi_request *request, const struct call *call) {
+/* Its frame is gone before the other terms run, which may need most of a call's stack. */
+__attribute__((noinline)) static sumac_status reduce_shared_terms(sumac_mpi_request *request,
+                                                                  const struct call *call) {
   double results[SUMAC_MAX_TERMS];
-  sumac_status status = check_call(call);
-  if (status == SUMAC_OK)
-    status = reduce_shared_pass(request, call, results);
+  sumac_status status = reduce_shared_pass(request, call, results);
   if (status == SUMAC_OK && !request->cpu_queue)
     status = sumac_queue_create(&(sumac_queue_options){.executor = SUMAC_EXECUTOR_CPU},
                                 &request->cpu_queue);
-  const struct shape one = {0};
   const double *next_result = results;
+  for (int t = 0; t < call->count && status == SUMAC_OK; t++) {
+    if (!merger_of_results(&call->terms[t]))
+      continue;
+    const struct part *const part = &request->layout.parts[t];
+    const sumac_view result = sumac_on_host(sumac_vector(next_result++, SUMAC_F64, 1));
+    const sumac_options options = sumac_mpi_step_options(part);
+    status = sumac_mpi_accumulate(request, part, 0, request->cpu_queue, &result, &(struct shape){0},
+                                  &options);
+  }
+  return status;
+}
+
+static sumac_status reduce_locally(sumac_mpi_request *request, const struct call *call) {
+  sumac_status status = check_call(call);
+  if (status == SUMAC_OK)
+    status = reduce_shared_terms(request, call);
+  const struct shape one = {0};
   for (int t = 0; t < call->count && status == SUMAC_OK; t++) {
     const sumac_term *const term = &call->terms[t];
     const struct part *const part = &request->layout.parts[t];
-    if (merger_of_results(term)) {
-      const sumac_view result = sumac_on_host(sumac_vector(next_result++, SUMAC_F64, 1));
-      const sumac_options options = sumac_mpi_step_options(part);
-      status = sumac_mpi_accumulate(request, part, 0, request->cpu_queue, &result, &one, &options);
+    if (merger_of_results(term))
       continue;
-    }
     if (part->locates)
       sumac_mpi_set_numbering(request->message.data, sumac_mpi_elements(&term->x), 0);
     sumac_options options = sumac_mpi_copy_options(sumac_mpi_or_defaults(term->options), false);

@@ -5,8 +5,8 @@
 #include "src/run/segments.h"
 
 /* The total of a line or segment with no elements is a reduction of none. */
-SUMAC_OWN_FRAME static sumac_status
-fill_totals(struct sumac_stage stage, const struct sumac_task *task, sumac_runner *reduce) {
+SUMAC_OWN_FRAME static sumac_status fill_totals(struct sumac_stage stage,
+                                                const struct sumac_task *task, bool is_staged) {
   if (!sumac_has_totals(task))
     return SUMAC_OK;
   struct sumac_task fill = *task;
@@ -20,13 +20,17 @@ fill_totals(struct sumac_stage stage, const struct sumac_task *task, sumac_runne
   for (int i = 0; i < plan->kept.rank; i++)
     plan->kept.axes[i].step.at[SUMAC_OUT] = plan->kept.axes[i].step.at[SUMAC_TOTAL];
   plan->reduced = (struct sumac_space){.rank = 1};
-  return reduce(stage, &fill);
+  if (!is_staged)
+    return sumac_run_reduction(stage, &fill);
+  /* A lone result for the host would be delivered at the wait, on top of the scan's. */
+  fill.ports[SUMAC_OUT].device = stage.site.executor;
+  return sumac_run_directly(stage, &fill);
 }
 
 /* The scan reaches a total through its segment's last element, so it misses the empty ones. They
  * are filled piece by piece, because staged totals are copied back whole. */
 static sumac_status run_segments(struct sumac_stage stage, const struct sumac_task *task) {
-  const sumac_status status = fill_totals(stage, task, sumac_run_directly);
+  const sumac_status status = fill_totals(stage, task, true);
   return status || task->plan.reduced.count == 0 ? status : sumac_run_directly(stage, task);
 }
 
@@ -49,7 +53,7 @@ SUMAC_OWN_FRAME static sumac_status run_pieces(struct sumac_stage stage,
 
 static sumac_status run_lines(struct sumac_stage stage, const struct sumac_task *task) {
   if (task->plan.reduced.count == 0 || task->plan.kept.count == 0)
-    return fill_totals(stage, task, sumac_run_reduction);
+    return fill_totals(stage, task, false);
   const struct sumac_footprint footprint = sumac_footprint_of(stage, task);
   return sumac_stages(footprint) ? run_pieces(stage, task, footprint)
                                  : sumac_run_directly(stage, task);

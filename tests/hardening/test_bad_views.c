@@ -103,7 +103,7 @@ static unsigned spoil(fault f, const request *r, const operand *o) {
     *view = sumac_slice(*view, SUMAC_MAX_RANK, 0);
     return BAD_ARGUMENT;
   case NO_SUCH_MEMORY:
-    view->memory = 3;
+    view->memory = 4;
     return BAD_ARGUMENT;
   case NO_SUCH_DEVICE:
     view->memory = SUMAC_MEMORY_DEVICE;

@@ -37,7 +37,7 @@ void end_scene(const struct scene *scene);
 void set_scale(const struct scene *scene, double scale);
 
 /* The first calls fill the arrays from the scale, so all the rest depend on their order. */
-void make_every_call(sumac_queue *q, struct arrays *device, struct results *results);
+void make_every_call(sumac_queue *q, struct arrays *a, struct results *r);
 void check_every_call(const struct scene *scene, const struct results *results, double scale);
 
 /* Holds a stream until it is opened. If something waits for the stream first, it gives way. */

@@ -29,11 +29,10 @@ static void require_running_ahead(void) {
 
 static int count_threads(void) {
   DIR *tasks = opendir("/proc/self/task");
-  assert_non_null(tasks);
   int count = 0;
-  while (readdir(tasks))
+  while (tasks && readdir(tasks))
     count++;
-  closedir(tasks);
+  assert_true(tasks && closedir(tasks) == 0);
   return count;
 }
 
