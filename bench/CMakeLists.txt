@@ -4,6 +4,10 @@ if(TARGET sumac::mpi AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/mpi_allreduce.c")
   target_link_libraries(bench-mpi-allreduce PRIVATE sumac::mpi m)
 endif()
 
+# survey.py drives this one.
+add_executable(bench-survey survey/main.c survey/model.c survey/operands.c)
+target_link_libraries(bench-survey PRIVATE sumac::sumac OpenMP::OpenMP_C m)
+
 add_library(bench_harness OBJECT harness/main.c harness/case.c harness/arrays.c harness/check.c)
 target_include_directories(bench_harness PUBLIC harness "${PROJECT_SOURCE_DIR}/include")
 # Device code has no libm to call for a square root.

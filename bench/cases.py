@@ -110,9 +110,7 @@ def gpu_flat(big: int) -> Iterator[Comparison]:
         ("sum", "min", "max", "argmax"), ("f32", "f64", "i32")
     ):
         limits = {f"{job}/{type_name}/2^10": 0.85}
-        limits |= {
-            f"{job}/{type_name}/2^{n}": 0.7 for n in (16, 18, 20) if n < big - 7
-        }
+        limits |= {f"{job}/{type_name}/2^{n}": 0.7 for n in (16, 18, 20) if n < big - 7}
         limits[flat(job, type_name, big - 4)] = 0.92
         limits[flat(job, type_name, big)] = 1.03
         yield from (

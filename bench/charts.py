@@ -1,7 +1,7 @@
 """Draws the charts of docs/performance.md."""
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -65,15 +65,31 @@ def draw_jobs(axes: Any, results: Results) -> None:
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def draw(comparisons: Sequence[Comparison], results: Results, folder: Path) -> None:
+def new_figure() -> Any:
     matplotlib = importlib.import_module("matplotlib")
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "sumac"})
-    figure = importlib.import_module("matplotlib.figure").Figure
+    figures = importlib.import_module("matplotlib.figure")
+    return figures.Figure((7, 4), layout="constrained")
+
+
+def draw_survey(ratios: Mapping[str, Sequence[float]], path: Path) -> None:
+    figure = new_figure()
+    axes = figure.subplots()
+    for group, values in ratios.items():
+        shares = [100 * (i + 1) / len(values) for i in range(len(values))]
+        axes.step(sorted(values), shares, where="post", label=group)
+    axes.set_xscale("log", base=2)
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.set(xlabel="Time over the memory's limit", ylabel="Calls within it, %")
+    axes.grid(alpha=0.3)
+    axes.legend()
+    figure.savefig(path, metadata={"Date": None})
+
+
+def draw(comparisons: Sequence[Comparison], results: Results, folder: Path) -> None:
     sound = {run: each for run, each in results.items() if is_sound(run, each)}
     cases = dict.fromkeys(c.own.case for c in comparisons if c.group == "gpu/chart")
-    figures = {
-        name: figure((7, 4), layout="constrained") for name in ("bandwidth", "jobs")
-    }
+    figures = {name: new_figure() for name in ("bandwidth", "jobs")}
     draw_sizes(figures["bandwidth"].subplots(), list(cases), sound)
     draw_jobs(figures["jobs"].subplots(), sound)
     for name, each in figures.items():
