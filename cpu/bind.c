@@ -33,12 +33,12 @@ void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa, bool in_do
   }
   const struct sumac_cpu_override *override = sumac_cpu_override(isa, &bound->op);
   bound->cpu.fold = sumac_cpu_fold_kernel(&bound->op, isa, in_double);
+  if (override->fold_columns)
+    bound->cpu.fold_columns = override->fold_columns;
   if (in_double && override->fold_in_double)
     return;
   if (override->fold_rows)
     bound->cpu.fold_rows = override->fold_rows;
-  if (override->fold_columns)
-    bound->cpu.fold_columns = override->fold_columns;
   if (override->finish)
     bound->op.finish = override->finish;
   bound->cpu_scan = override->scan;

@@ -1,23 +1,29 @@
 #include "cpu/blocks.h"
 
+#include "cpu/convert/convert.h"
 #include "cpu/tuning.h"
+#include "src/ops/rows.h"
 #include <string.h>
 
-const int64_t sumac_same_index[SUMAC_BLOCK_BYTES / 4] = {0};
+const int64_t sumac_same_index[SUMAC_MOST_COLUMNS] = {0};
 
 static bool drops_elements(const struct sumac_task *task) {
   return task->ports[SUMAC_MASK].data || task->fold.skip_nan;
 }
 
+static bool zeroes_elements(const struct sumac_task *task) {
+  return drops_elements(task) && sumac_row_of(sumac_op_of(task)->builtin)->exact;
+}
+
 bool sumac_is_filtered(const struct sumac_task *task) {
-  return drops_elements(task) && !sumac_op_of(task)->exact;
+  return drops_elements(task) && !zeroes_elements(task);
 }
 
 static bool reads_in_place(const struct sumac_task *task, int input,
                            const struct sumac_cursor *step) {
   const struct sumac_op *op = sumac_op_of(task);
   return !op->expression_rank && step->at[input] == 1 && task->ports[input].conversion.count == 0 &&
-         !(op->exact && drops_elements(task));
+         !zeroes_elements(task);
 }
 
 static bool masks_in_place(const struct sumac_task *task, const struct sumac_cursor *step) {
@@ -26,107 +32,122 @@ static bool masks_in_place(const struct sumac_task *task, const struct sumac_cur
          (!mask->data || (step->at[SUMAC_MASK] == 1 && sumac_port_size(mask) == 1));
 }
 
-int64_t sumac_block_capacity(const struct sumac_task *task, const struct sumac_cursor *step) {
-  const struct sumac_op *op = sumac_op_of(task);
-  for (int input = 0; input < op->inputs; input++)
-    if (!reads_in_place(task, input, step))
-      return SUMAC_BLOCK_BYTES / op->input_size;
-  return masks_in_place(task, step) ? INT64_MAX : SUMAC_BLOCK_BYTES;
-}
-
-/* Gathers one port of the block into its buffer. */
-static void pack(const struct sumac_port *array, int port, struct sumac_cursor first,
-                 const struct sumac_cursor *step, struct sumac_block *block) {
-  const struct sumac_conversion conversion = array->conversion;
-  const int64_t width = block->run.count;
-  const int64_t rows = block->rows.count;
-  const int64_t row_step = block->rows.step.at[port];
-  const bool one_run = row_step == width * step->at[port];
-  for (int64_t row = 0; row < (one_run ? 1 : rows); row++)
-    sumac_convert_run(block->buffers[port].bytes + row * width * conversion.to_size, 1,
-                      sumac_element_at(array, first.at[port] + row * row_step), step->at[port],
-                      one_run ? width * rows : width, &conversion);
-  block->rows.step.at[port] = width;
-}
-
-static void load_mask(const struct sumac_task *task, struct sumac_cursor first,
-                      const struct sumac_cursor *step, struct sumac_block *block) {
+int64_t sumac_packed_capacity(const struct sumac_task *task) {
   const struct sumac_port *mask = &task->ports[SUMAC_MASK];
-  if (masks_in_place(task, step)) {
-    block->mask = mask->data ? (const uint8_t *)mask->data + first.at[SUMAC_MASK] : NULL;
+  return SUMAC_BLOCK_BYTES /
+         sumac_greater(sumac_op_of(task)->input_size, mask->data ? sumac_port_size(mask) : 1);
+}
+
+static bool all_read_in_place(const struct sumac_task *task, const struct sumac_cursor *step) {
+  bool all = true;
+  for (int input = 0; input < sumac_op_of(task)->inputs; input++)
+    all &= reads_in_place(task, input, step);
+  return all;
+}
+
+int64_t sumac_block_capacity(const struct sumac_task *task, const struct sumac_cursor *step) {
+  return all_read_in_place(task, step) && masks_in_place(task, step) ? INT64_MAX
+                                                                     : sumac_packed_capacity(task);
+}
+
+bool sumac_rows_follow(const struct sumac_task *task, const struct sumac_cursor *step,
+                       int64_t width, const struct sumac_cursor *pitch) {
+  bool follow = sumac_block_capacity(task, step) == INT64_MAX &&
+                (!task->ports[SUMAC_MASK].data || pitch->at[SUMAC_MASK] == width);
+  for (int input = 0; input < sumac_op_of(task)->inputs; input++)
+    follow &= pitch->at[input] == width;
+  return follow;
+}
+
+/* Where a block's elements are in the task's arrays. */
+struct box {
+  struct sumac_cursor first;
+  const struct sumac_cursor *step;
+  int64_t width;
+  const struct sumac_rows *rows, *layers;
+};
+
+static const struct sumac_rows just_one = {.count = 1};
+
+/* The processor does not foresee a jump to the next block, and stops fetching while a kernel works
+ * on this one. So this asks for as many rows again. */
+static void ask_for_next(struct sumac_matrix from, int64_t width, int64_t rows, int size) {
+  if (from.step != 1 || width * size < 64)
+    return;
+  for (int64_t row = rows; row < 2 * rows; row++)
+    for (int64_t byte = 0; byte < width * size; byte += 64)
+      __builtin_prefetch(
+          (void *)((uintptr_t)from.data + (uintptr_t)(row * from.pitch * size + byte)), 0, 2);
+}
+
+/* Gathers one port of the block into its buffer. Only adjacent elements convert in vectors. */
+static void pack(const struct sumac_port *array, int port, const struct box *box,
+                 struct sumac_block *block) {
+  const struct sumac_conversion *conversion = &array->conversion;
+  const struct sumac_conversion copy = sumac_copy_of(conversion->from_size);
+  const int64_t rows = box->rows->count;
+  const int64_t each = box->width * rows;
+  struct sumac_matrix from = {NULL, box->step->at[port], box->rows->step.at[port]};
+  const bool converts_later =
+      conversion->count && (from.step != 1 || (box->width < 64 && from.pitch != box->width));
+  const struct sumac_conversion *now = converts_later ? &copy : conversion;
+  char *to = converts_later ? block->unconverted.bytes : block->buffers[port].bytes;
+  for (int64_t layer = 0; layer < box->layers->count; layer++) {
+    from.data = sumac_element_at(array, box->first.at[port] + layer * box->layers->step.at[port]);
+    if (block->run.fetch != SUMAC_FROM_CACHE && rows > 1 && from.pitch != box->width)
+      ask_for_next(from, box->width, rows, copy.from_size);
+    sumac_cpu_convert_rows((struct sumac_matrix){to + layer * each * now->to_size, 1, box->width},
+                           from, box->width, rows, now);
+  }
+  if (converts_later)
+    sumac_cpu_convert(block->buffers[port].bytes, 1, to, 1, each * box->layers->count, conversion);
+}
+
+static void load_mask(const struct sumac_task *task, const struct box *box, bool packs,
+                      struct sumac_block *block) {
+  const struct sumac_port *mask = &task->ports[SUMAC_MASK];
+  if (!drops_elements(task) || (!packs && masks_in_place(task, box->step))) {
+    block->mask = sumac_element_at(mask, box->first.at[SUMAC_MASK]);
     return;
   }
   block->mask = (const uint8_t *)block->buffers[SUMAC_MASK].bytes;
-  if (mask->data) {
-    pack(mask, SUMAC_MASK, first, step, block);
-    return;
-  }
-  memset(block->buffers[SUMAC_MASK].bytes, 1, (size_t)(block->run.count * block->rows.count));
-  block->rows.step.at[SUMAC_MASK] = block->run.count;
+  block->rows.step.at[SUMAC_MASK] = box->width;
+  if (mask->data)
+    pack(mask, SUMAC_MASK, box, block);
+  else
+    memset(block->buffers[SUMAC_MASK].bytes, 1, (size_t)(box->width * block->rows.count));
 }
 
-static void evaluate(const struct sumac_task *task, struct sumac_cursor first,
-                     const struct sumac_cursor *step, struct sumac_block *block) {
+static void evaluate(const struct sumac_task *task, const struct box *box,
+                     struct sumac_block *block) {
   const struct sumac_operator *bound = task->fold.bound;
-  const int64_t width = block->run.count;
-  const size_t row_bytes = (size_t)(width * bound->op.input_size);
-  for (int64_t row = 0; row < block->rows.count; row++) {
-    void *values[SUMAC_MAX_INPUTS];
-    for (int input = 0; input < bound->op.inputs; input++) {
-      values[input] = block->buffers[input].bytes + (size_t)row * row_bytes;
-      if (block->mask)
-        memset(values[input], 0, row_bytes);
+  const size_t row_bytes = (size_t)(box->width * bound->op.input_size);
+  for (int64_t layer = 0, row = 0; layer < box->layers->count; layer++) {
+    struct sumac_cursor start = sumac_advance(box->first, box->layers->step, layer);
+    for (const int64_t end = row + box->rows->count; row < end; row++) {
+      void *values[SUMAC_MAX_INPUTS];
+      for (int input = 0; input < bound->op.inputs; input++) {
+        values[input] = block->buffers[input].bytes + (size_t)row * row_bytes;
+        if (block->mask)
+          memset(values[input], 0, row_bytes);
+      }
+      bound->cpu.evaluate(
+          &start, box->step, box->width,
+          task->ports[SUMAC_MASK].data ? block->mask + row * block->rows.step.at[SUMAC_MASK] : NULL,
+          bound->arguments, values);
+      start = sumac_advance(start, box->rows->step, 1);
     }
-    const struct sumac_cursor start = sumac_advance(first, block->rows.step, row);
-    bound->cpu.evaluate(
-        &start, step, width,
-        task->ports[SUMAC_MASK].data ? block->mask + row * block->rows.step.at[SUMAC_MASK] : NULL,
-        bound->arguments, values);
-  }
-  for (int input = 0; input < bound->op.inputs; input++)
-    block->rows.step.at[input] = width;
-}
-
-SUMAC_INLINE void drop_nans_of(uint8_t *restrict keep, const char *restrict elements, int64_t count,
-                               sumac_type type, int64_t size) {
-  for (int64_t i = 0; i < count; i++)
-    keep[i] = sumac_is_nan(elements + i * size, type) ? 0 : keep[i];
-}
-
-static void drop_nans(const struct sumac_op *op, struct sumac_block *block) {
-  const int64_t width = block->run.count;
-  for (int64_t row = 0; row < block->rows.count; row++)
-    for (int input = 0; input < op->inputs; input++) {
-      uint8_t *keep = (uint8_t *)block->buffers[SUMAC_MASK].bytes + row * width;
-      const char *elements =
-          (const char *)block->run.input[input] + row * block->rows.step.at[input] * op->input_size;
-      if (op->input_type == SUMAC_F32)
-        drop_nans_of(keep, elements, width, SUMAC_F32, sizeof(float));
-      else if (op->input_type == SUMAC_F64)
-        drop_nans_of(keep, elements, width, SUMAC_F64, sizeof(double));
-      else
-        drop_nans_of(keep, elements, width, op->input_type, op->input_size);
-    }
-}
-
-SUMAC_INLINE void zero_dropped_of(char *restrict elements, const uint8_t *restrict keep,
-                                  int64_t count, size_t size) {
-  for (int64_t i = 0; i < count; i++) {
-    uint64_t bits = 0;
-    memcpy(&bits, elements + (size_t)i * size, size);
-    bits &= 0 - (uint64_t)(keep[i] != 0);
-    memcpy(elements + (size_t)i * size, &bits, size);
   }
 }
 
-/* An exact operator's blocks have one row. */
-static void zero_dropped(const struct sumac_op *op, struct sumac_block *block) {
-  for (int input = 0; input < op->inputs; input++)
-    if (op->input_type == SUMAC_F32)
-      zero_dropped_of(block->buffers[input].bytes, block->mask, block->run.count, sizeof(float));
-    else
-      zero_dropped_of(block->buffers[input].bytes, block->mask, block->run.count, sizeof(double));
-  block->mask = NULL;
+static void drop_nans(const struct sumac_op *op, int input, struct sumac_block *block) {
+  const int64_t pitch = block->rows.step.at[input];
+  const int64_t rows = pitch == block->run.count ? 1 : block->rows.count;
+  const int64_t width = block->run.count * block->rows.count / rows;
+  for (int64_t row = 0; row < rows; row++)
+    sumac_drop_nans((uint8_t *)block->buffers[SUMAC_MASK].bytes + row * width,
+                    (const char *)block->run.input[input] + row * pitch * op->input_size,
+                    op->input_type, width);
 }
 
 /* One core of a Xeon reads memory faster in several sweeps than in one, and an EPYC's slower. */
@@ -146,30 +167,56 @@ enum sumac_fetch sumac_fetch_for(const struct sumac_task *task) {
   return prefers_one_sweep() ? SUMAC_FROM_MEMORY_IN_ORDER : SUMAC_FROM_MEMORY_IN_SWEEPS;
 }
 
+/* If `dense`, rows stay where they are only if they follow each other. */
+static void load(const struct sumac_task *task, const struct box *box, bool dense,
+                 struct sumac_block *block) {
+  const struct sumac_op *op = sumac_op_of(task);
+  const bool zeroes = zeroes_elements(task);
+  bool packs[SUMAC_MASK + 1];
+  for (int port = 0; port <= SUMAC_MASK; port++)
+    packs[port] = box->layers->count > 1 || ((dense || zeroes) && box->rows->count > 1 &&
+                                             box->rows->step.at[port] != box->width);
+  block->run = (struct sumac_run){.count = box->width,
+                                  .index = box->first.at[SUMAC_INDEX],
+                                  .index_step = box->step->at[SUMAC_INDEX],
+                                  .arguments = sumac_op_arguments(task->fold.bound),
+                                  .fetch = sumac_fetch_for(task)};
+  block->rows = (struct sumac_rows){box->rows->count * box->layers->count, box->rows->step};
+  load_mask(task, box, packs[SUMAC_MASK], block);
+  if (op->expression_rank)
+    evaluate(task, box, block);
+  for (int input = 0; input < op->inputs; input++) {
+    if (!packs[input] && reads_in_place(task, input, box->step)) {
+      block->run.input[input] = sumac_element_at(&task->ports[input], box->first.at[input]);
+    } else {
+      block->run.input[input] = block->buffers[input].bytes;
+      block->rows.step.at[input] = box->width;
+      if (!op->expression_rank)
+        pack(&task->ports[input], input, box, block);
+    }
+    if (task->fold.skip_nan)
+      drop_nans(op, input, block);
+  }
+  if (block->run.input[SUMAC_X] == block->buffers[SUMAC_X].bytes)
+    block->run.fetch = SUMAC_FROM_CACHE;
+  for (int input = 0; zeroes && input < op->inputs; input++)
+    sumac_zero_dropped(block->buffers[input].bytes, op->input_size, block->mask,
+                       box->width * block->rows.count);
+  if (zeroes)
+    block->mask = NULL;
+}
+
 void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
                       const struct sumac_cursor *step, int64_t width, const struct sumac_rows *rows,
                       struct sumac_block *block) {
-  const struct sumac_op *op = sumac_op_of(task);
-  block->run = (struct sumac_run){.count = width,
-                                  .index = first.at[SUMAC_INDEX],
-                                  .index_step = step->at[SUMAC_INDEX],
-                                  .arguments = sumac_op_arguments(task->fold.bound),
-                                  .fetch = sumac_fetch_for(task)};
-  block->rows = rows ? *rows : (struct sumac_rows){.count = 1};
-  load_mask(task, first, step, block);
-  if (op->expression_rank)
-    evaluate(task, first, step, block);
-  for (int input = 0; input < op->inputs; input++) {
-    block->run.input[input] = block->buffers[input].bytes;
-    if (reads_in_place(task, input, step))
-      block->run.input[input] = sumac_element_at(&task->ports[input], first.at[input]);
-    else if (!op->expression_rank)
-      pack(&task->ports[input], input, first, step, block);
-  }
-  if (task->fold.skip_nan)
-    drop_nans(op, block);
-  if (op->exact && block->mask)
-    zero_dropped(op, block);
+  load(task, &(struct box){first, step, width, rows ? rows : &just_one, &just_one}, false, block);
+}
+
+void sumac_load_dense_block(const struct sumac_task *task, struct sumac_cursor first,
+                            const struct sumac_cursor *step, int64_t width,
+                            const struct sumac_rows *rows, const struct sumac_rows *layers,
+                            struct sumac_block *block) {
+  load(task, &(struct box){first, step, width, rows, layers ? layers : &just_one}, true, block);
 }
 
 static void finish(const struct sumac_task *task, const void *before, const void *accumulators,
@@ -193,13 +240,13 @@ void sumac_store_results(const struct sumac_task *task, int port, int64_t offset
     finish(task, before, accumulators, out, count);
     return;
   }
-  _Alignas(64) char results[2 * SUMAC_MAX_ELEMENT_BYTES];
+  _Alignas(64) char results[4 * SUMAC_MAX_ELEMENT_BYTES];
   const int64_t most = (int64_t)sizeof results / store->from_size;
   for (int64_t done = 0; done < count; done += most) {
     const int64_t some = sumac_lesser(most, count - done);
     finish(task, before, (const char *)accumulators + done * sumac_op_of(task)->accumulator_size,
            results, some);
-    sumac_convert_run(out + done * step * store->to_size, step, results, 1, some, store);
+    sumac_cpu_convert(out + done * step * store->to_size, step, results, 1, some, store);
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "src/core/task.h"
 
-enum { SUMAC_BLOCK_BYTES = 8192 };
+enum { SUMAC_BLOCK_BYTES = 16 << 10, SUMAC_MOST_COLUMNS = 2048 };
 
 typedef struct {
   _Alignas(64) char bytes[SUMAC_BLOCK_BYTES];
@@ -16,6 +16,7 @@ struct sumac_block {
   struct sumac_rows rows;
   const uint8_t *mask; /* NULL if every element counts */
   sumac_block_buffer buffers[SUMAC_MAX_INPUTS + 1];
+  sumac_block_buffer unconverted;
 };
 
 /* Whether some elements may not count. An exact operator gets zeros for those, and no mask. */
@@ -24,12 +25,26 @@ bool sumac_is_filtered(const struct sumac_task *task);
 /* How many elements one block can have, when its rows run along `step`. */
 int64_t sumac_block_capacity(const struct sumac_task *task, const struct sumac_cursor *step);
 
+/* The same for a block that goes through the buffers. */
+int64_t sumac_packed_capacity(const struct sumac_task *task);
+
+/* Whether such rows, each `pitch` from the last, are one run where they lie. */
+bool sumac_rows_follow(const struct sumac_task *task, const struct sumac_cursor *step,
+                       int64_t width, const struct sumac_cursor *pitch);
+
 enum sumac_fetch sumac_fetch_for(const struct sumac_task *task);
 
 /* `rows` may be NULL for one row. */
 void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
                       const struct sumac_cursor *step, int64_t width, const struct sumac_rows *rows,
                       struct sumac_block *block);
+
+/* The same, with each row straight behind the last. `layers` (may be NULL) repeats all the rows,
+ * and spoils their indices. Unless they follow each other already, they must fit the buffers. */
+void sumac_load_dense_block(const struct sumac_task *task, struct sumac_cursor first,
+                            const struct sumac_cursor *step, int64_t width,
+                            const struct sumac_rows *rows, const struct sumac_rows *layers,
+                            struct sumac_block *block);
 
 /* Finishes accumulators into the outputs or totals (`port`) at `offset`, `step` apart. With a
  * `before`, which only scans have, that precedes each. */
@@ -44,4 +59,4 @@ void sumac_start_accumulators(const struct sumac_task *task, struct sumac_cursor
 int64_t sumac_cost(const struct sumac_task *task, int64_t elements);
 
 /* Zeros, for fold_columns when no column has an index of its own. */
-extern const int64_t sumac_same_index[SUMAC_BLOCK_BYTES / 4];
+extern const int64_t sumac_same_index[SUMAC_MOST_COLUMNS];

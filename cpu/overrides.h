@@ -6,7 +6,7 @@
 /* NULL where the generic kernel stays. `scan` is as sumac_operator.cpu_scan. */
 struct sumac_cpu_override {
   sumac_fold_kernel *fold;
-  /* Set where the kernels here round to floats on the way, as the generic ones never do. */
+  /* Set where `fold` or `fold_rows` rounds to floats on the way, as no other kernel does. */
   sumac_fold_kernel *fold_in_double;
   void (*fold_rows)(const struct sumac_run *run, const struct sumac_rows *rows, void *accumulators);
   void (*fold_columns)(const struct sumac_run *run, const struct sumac_rows *rows,

@@ -5,12 +5,15 @@
 
 /* A thread's room holds the buffers that it works in. A call may take little stack, since OpenMP's
  * threads and users' fibers have little. */
-enum { SUMAC_ROOM_BYTES = 92 << 10 };
+enum { SUMAC_ROOM_BYTES = 140 << 10 };
 
 struct sumac_cpu_scratch {
   struct sumac_context context;
   struct sumac_buffer partials;
   struct sumac_buffer other_rooms;
+  /* Variants of the task in hand, which would take too much stack. */
+  struct sumac_task turned, estimated;
+  struct sumac_operator estimator;
   _Alignas(64) char first_room[SUMAC_ROOM_BYTES]; /* the calling thread's */
 };
 

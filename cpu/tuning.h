@@ -9,23 +9,33 @@ enum { BYTES_PER_THREAD = 512 << 10 };
 enum { CACHED_BYTES = 16 << 20 };
 
 enum {
+  COLUMNS_ENOUGH = 32,      /* to fill a vector of bytes */
+  COLUMNS_LEAST_AREA = 512, /* elements in the rows of fewer, to repay a block's upkeep */
+  COLUMNS_PACKED_ROWS = 16  /* in a block that is packed from rows, to spare the accumulators */
+};
+
+enum {
   /* Up to this many elements, a flat reduction is one call of its fold kernel. That reads it in
    * several sweeps, which come from memory a tenth slower if they are a power of two apart. */
   REDUCE_SPAN = 15 << 12,
   REDUCE_SHORT_ROW = 48, /* from about this length on, a call of `fold` for each row pays */
+  /* The same for a built-in operator, whose short rows are transposed for `fold_columns`. */
+  REDUCE_TRANSPOSED_BYTES = 256,
   /* Short rows that are read in one sweep are fastest if their results leave between the reads,
    * this many at a time. It is a multiple of any kernel's unrolling, so each row meets the same
    * code. */
   REDUCE_ROW_PIECE = 128,
-  REDUCE_LANES = 64, /* columns that keep the vector units busy */
+  REDUCE_LANES = 64,         /* columns that keep the vector units busy */
+  REDUCE_GROUP_BYTES = 2048, /* of narrow rows that are folded as one */
   REDUCE_ENOUGH_JOBS = 1024,
   REDUCE_PARTIAL_BYTES = 4 << 20 /* the most that a task takes for its partial results */
 };
 
 enum {
   SEGMENTS_WINDOW = 1 << 16, /* of the line that counts elements and segments, for one job */
-  SEGMENTS_SHORT = 48,       /* up to this length, one call of a kernel takes a batch of them */
+  SEGMENTS_SHORT = 24,       /* up to this mean length, one call of a kernel takes a batch */
   SEGMENTS_BATCH = 256,
+  SEGMENTS_LONGEST_IN_BATCH = 4096,
   SEGMENTS_HUGE = 1 << 19 /* beyond this, all the threads share one */
 };
 
@@ -34,8 +44,9 @@ enum {
    * between its two readings. */
   SCAN_BYTES = 128 << 10,
   SCAN_HEADS_WINDOW = 1 << 16,
-  SCAN_FEWEST_COLUMNS = 16,   /* for vectors to go across lines */
   SCAN_MOST_COLUMNS = 1024,   /* so that a matrix has a block for each of a few threads */
+  SCAN_SHORT_LINE = 512,      /* from this length on, a line or a segment is scanned alone */
+  SCAN_SHORTEST_VECTORS = 24, /* the mean length at which those of a batch go through vectors */
   SCAN_SHORTEST_SHARED = 1024 /* row: taking turns costs more than a shorter one's scan */
 };
 
@@ -54,5 +65,8 @@ enum {
   TOPK_TINY_LENGTH = 12,       /* up to which counting beats a heap */
   TOPK_PANEL_BYTES = 384 << 10 /* of one worker's heaps of blocks */
 };
+
+/* An exact sum's long accumulator takes as long to clear and round as this many terms to add. */
+enum { EXACT_SHORT_SUM = 2048 };
 
 enum { SELECT_LEAST_CHUNK = 1 << 15, COPY_JOB_ELEMENTS = 1 << 15 };

@@ -4,7 +4,7 @@
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-#define EXACT_KERNEL sumac_cpu_exact_avx512
+#define EXACT_KERNELS sumac_cpu_exact_avx512
 #define EXACT_TARGET __attribute__((target("avx512f,avx512dq")))
 #define EXACT_HAS_FMA 1
 

@@ -1,5 +1,6 @@
 #include "cpu/copy/copy.h"
 
+#include "cpu/convert/convert.h"
 #include "cpu/threads.h"
 #include "cpu/tuning.h"
 
@@ -13,7 +14,7 @@ static void copy_job(const void *context, int64_t job, void *room) {
   for (int64_t i = job * COPY_JOB_ELEMENTS; i < end;) {
     const struct sumac_cursor cursor = sumac_seek((struct sumac_cursor){{0}}, space, 0, i);
     const int64_t count = sumac_lesser(end - i, inner->extent - i % inner->extent);
-    sumac_convert_run(sumac_element_at(to, cursor.at[SUMAC_OUT]), inner->step.at[SUMAC_OUT],
+    sumac_cpu_convert(sumac_element_at(to, cursor.at[SUMAC_OUT]), inner->step.at[SUMAC_OUT],
                       sumac_element_at(&task->ports[SUMAC_X], cursor.at[SUMAC_X]),
                       inner->step.at[SUMAC_X], count, &to->conversion);
     i += count;

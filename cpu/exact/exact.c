@@ -47,19 +47,19 @@ __attribute__((flatten)) void sumac_cpu_exact_by_digits(const struct sumac_exact
     add_digits(terms, 3, begin, end);
 }
 
-static sumac_exact_kernel *kernel_for(int isa) {
+const struct sumac_exact_kernels *sumac_exact_kernels_of(int isa) {
   switch (isa) {
 #if defined(__x86_64__)
   case SUMAC_ISA_AVX2:
-    return sumac_cpu_exact_avx2;
+    return &sumac_cpu_exact_avx2;
   case SUMAC_ISA_AVX512:
-    return sumac_cpu_exact_avx512;
+    return &sumac_cpu_exact_avx512;
 #elif defined(__aarch64__)
   case SUMAC_ISA_NEON:
-    return sumac_cpu_exact_neon;
+    return &sumac_cpu_exact_neon;
 #endif
   default:
-    return sumac_cpu_exact_portable;
+    return &sumac_cpu_exact_portable;
   }
 }
 
@@ -68,6 +68,6 @@ void sumac_cpu_exact_add(int isa, sumac_exact *sum, sumac_type type, int factors
   const int64_t worth_vectors = 16;
   const struct sumac_exact_terms terms = {sum->words, input, type, factors, absolute};
   sumac_exact_kernel *const kernel =
-      n < worth_vectors ? sumac_cpu_exact_by_digits : kernel_for(isa);
+      n < worth_vectors ? sumac_cpu_exact_by_digits : sumac_exact_kernels_of(isa)->add;
   kernel(&terms, 0, n);
 }

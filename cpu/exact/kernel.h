@@ -6,7 +6,7 @@
  * integers. Doubles within 15 decades of each other need two bins.
  *
  * The includer defines:
- *   EXACT_KERNEL      the name of the sumac_exact_kernel
+ *   EXACT_KERNELS     the name of the table
  *   EXACT_TARGET      the attribute that enables the ISA
  *   EXACT_HAS_FMA     whether fused() is one instruction; if not, it is never called
  *   doubles, bits64, bits32               vectors of one size of double, uint64_t and uint32_t
@@ -273,9 +273,14 @@ EXACT_INLINE void add_of_type(const struct sumac_exact_terms *terms, sumac_type 
     add_blocks(terms, type, 3, begin, end);
 }
 
-EXACT_TARGET void EXACT_KERNEL(const struct sumac_exact_terms *terms, int64_t begin, int64_t end) {
+EXACT_TARGET static void add_terms(const struct sumac_exact_terms *terms, int64_t begin,
+                                   int64_t end) {
   if (terms->type == SUMAC_F32)
     add_of_type(terms, SUMAC_F32, begin, end);
   else
     add_of_type(terms, SUMAC_F64, begin, end);
 }
+
+#include "cpu/exact/estimate_kernels.h"
+
+const struct sumac_exact_kernels EXACT_KERNELS = {add_terms, estimate, EXACT_HAS_FMA};

@@ -1,16 +1,12 @@
 #include "cpu/exact/operator.h"
 
 #include "cpu/exact/exact.h"
+#include "cpu/exact/terms.h"
 #include "src/ops/rows.h"
 #include <string.h>
 
-/* The operator's own arguments, which tell its one fold kernel what to add. */
-struct recipe {
-  uint8_t isa, type, inputs, factors, absolute;
-};
-
 static void fold(const struct sumac_run *run, void *accumulator) {
-  const struct recipe *recipe = run->arguments;
+  const struct sumac_exact_recipe *recipe = run->arguments;
   const void *factors[SUMAC_MAX_INPUTS];
   for (int i = 0; i < SUMAC_MAX_INPUTS; i++)
     factors[i] = run->input[i < recipe->inputs ? i : 0];
@@ -51,8 +47,9 @@ static void resume(const void *results, void *accumulators, int64_t count) {
 void sumac_cpu_bind_exact(struct sumac_operator *bound, enum sumac_isa isa) {
   struct sumac_op *op = &bound->op;
   const struct sumac_row *row = sumac_row_of(op->builtin);
-  const struct recipe recipe = {(uint8_t)isa, (uint8_t)op->input_type, (uint8_t)op->inputs,
-                                (uint8_t)sumac_factors(row), row->term == SUMAC_TERM_MODULUS};
+  const struct sumac_exact_recipe recipe = {(uint8_t)isa, (uint8_t)op->input_type,
+                                            (uint8_t)op->inputs, (uint8_t)sumac_factors(row),
+                                            row->term == SUMAC_TERM_MODULUS};
   memcpy(bound->arguments + op->op_arguments_offset, &recipe, sizeof recipe);
   bound->cpu.fold = fold;
   op->identity = identity;

@@ -4,7 +4,7 @@
 #if defined(__aarch64__)
 #include <arm_neon.h>
 
-#define EXACT_KERNEL sumac_cpu_exact_neon
+#define EXACT_KERNELS sumac_cpu_exact_neon
 #define EXACT_TARGET
 #define EXACT_HAS_FMA 1
 

@@ -1,7 +1,7 @@
 /* Exact sums with the vectors that the compiler's baseline has. */
 #include <stdint.h>
 
-#define EXACT_KERNEL sumac_cpu_exact_portable
+#define EXACT_KERNELS sumac_cpu_exact_portable
 #define EXACT_TARGET
 /* Without an FMA, multiplying mantissas as integers costs no more than splitting the factors. */
 #if defined(__FP_FAST_FMA) || defined(__aarch64__)

@@ -5,12 +5,7 @@
 #include "cpu/select/kernels.h"
 #include "cpu/tuning.h"
 
-enum { SPAN_STEPS = 4096, NARROW = REDUCE_SPAN / SPAN_STEPS };
-
-int64_t sumac_most_outputs(const struct sumac_task *task) {
-  return sumac_lesser(SUMAC_ACCUMULATOR_BYTES / sumac_op_of(task)->accumulator_size,
-                      sizeof sumac_same_index / sizeof *sumac_same_index);
-}
+enum { SPAN_STEPS = 4096, NARROW = REDUCE_SPAN / SPAN_STEPS, SHORT_RUN_BYTES = 128 };
 
 /* Merges `count` groups of `width` accumulators into the first. */
 static void merge_groups(const struct sumac_op *op, char *groups, int64_t count, int64_t width) {
@@ -93,10 +88,10 @@ static bool needs_lanes(const struct sumac_task *task) {
 
 /* Moves the elements that count together, for the fastest kernel. They lose their indices. */
 static void fold_masked(const struct sumac_operator *bound, const struct sumac_run *run,
-                        const uint8_t *mask, void *accumulator, sumac_block_buffer *buffers) {
+                        const uint8_t *mask, void *accumulator, struct sumac_fold_room *room) {
   const struct sumac_select_kernels *select = sumac_cpu_select_kernels(bound->isa);
   const int64_t size = bound->op.input_size;
-  const int64_t most = sumac_lesser(SUMAC_MOST_MARKS, SUMAC_BLOCK_BYTES / size);
+  const int64_t most = sumac_lesser(SUMAC_MOST_MARKS, (int64_t)sizeof *room->kept / size);
   struct sumac_marks marks;
   struct sumac_run kept = *run;
   for (int64_t first = 0; first < run->count; first += most) {
@@ -105,12 +100,25 @@ static void fold_masked(const struct sumac_operator *bound, const struct sumac_r
     kept.count = marks.selected;
     for (int input = 0; input < bound->op.inputs; input++) {
       const struct sumac_line all = {(char *)run->input[input] + first * size, 1, size};
-      kept.input[input] = marks.selected < marks.count ? buffers[input].bytes : all.data;
+      kept.input[input] = marks.selected < marks.count ? room->kept[input] : all.data;
       if (marks.selected < marks.count)
-        select->pack(&marks, (struct sumac_line){buffers[input].bytes, 1, size}, all);
+        select->pack(&marks, (struct sumac_line){room->kept[input], 1, size}, all);
     }
     bound->cpu.fold(&kept, accumulator);
   }
+}
+
+void sumac_fold_loaded(const struct sumac_operator *bound, int64_t begin, int64_t end,
+                       void *accumulator, struct sumac_fold_room *room) {
+  struct sumac_run run = room->block.run;
+  for (int input = 0; input < bound->op.inputs; input++)
+    run.input[input] = (const char *)run.input[input] + begin * bound->op.input_size;
+  run.index += begin * run.index_step;
+  run.count = end - begin;
+  if (room->block.mask)
+    fold_masked(bound, &run, room->block.mask + begin, accumulator, room);
+  else
+    bound->cpu.fold(&run, accumulator);
 }
 
 /* Appends each row of a block to an accumulator. Those are `apart` bytes apart. */
@@ -126,31 +134,56 @@ static void fold_each_row(const struct sumac_operator *bound, struct sumac_fold_
     run.index = block->run.index + row * step->at[SUMAC_INDEX];
     if (block->mask)
       fold_masked(bound, &run, block->mask + row * step->at[SUMAC_MASK], accumulators + row * apart,
-                  room->kept);
+                  room);
     else
       bound->cpu.fold(&run, accumulators + row * apart);
   }
+}
+
+/* The whole rows from element `begin` on that fit `most` elements, with layers if those are few. */
+static void take_rows(const struct sumac_space *space, int axis, int64_t begin, int64_t most,
+                      struct sumac_rows *rows, struct sumac_rows *layers) {
+  const struct sumac_axis *inner = &space->axes[axis];
+  const int64_t left = inner->extent - (axis + 1 < space->rank ? begin % inner->extent : begin);
+  *rows = (struct sumac_rows){sumac_lesser(most, left), inner->step};
+  layers->count = 1;
+  if (rows->count == inner->extent && axis + 1 < space->rank)
+    *layers = (struct sumac_rows){
+        sumac_lesser(most / left, inner[1].extent - begin / left % inner[1].extent), inner[1].step};
+}
+
+/* Whether rows are so short that it pays to pack them into one run. */
+static bool joins_rows(const struct sumac_task *task) {
+  const struct sumac_op *op = sumac_op_of(task);
+  const int64_t bytes = task->plan.reduced.axes[0].extent * op->input_size;
+  return task->plan.reduced.rank > 1 && !op->uses_index &&
+         bytes < SHORT_RUN_BYTES * (op->exact || sumac_is_filtered(task) ? 16 : 1);
 }
 
 static void fold_span(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,
                       int64_t end, void *accumulator, struct sumac_fold_room *room) {
   const struct sumac_space *space = &task->plan.reduced;
   const struct sumac_axis *inner = &space->axes[0];
-  const int64_t capacity = sumac_block_capacity(task, &inner->step);
+  const bool joins = joins_rows(task);
+  const int64_t capacity =
+      joins ? sumac_packed_capacity(task) : sumac_block_capacity(task, &inner->step);
   while (begin < end) {
     const int64_t column = space->rank > 1 ? begin % inner->extent : begin;
     const int64_t most = sumac_lesser(end - begin, capacity);
     const int64_t width = sumac_lesser(most, inner->extent - column);
+    const struct sumac_cursor first = sumac_seek(start, space, 0, begin);
     struct sumac_rows rows = {.count = 1};
-    if (width == inner->extent && space->rank > 1 && !sumac_op_of(task)->exact) {
-      const struct sumac_axis *outer = &space->axes[1];
-      rows = (struct sumac_rows){
-          sumac_lesser(most / width, outer->extent - begin / width % outer->extent), outer->step};
+    struct sumac_rows layers = {.count = 1};
+    if (width == inner->extent && space->rank > 1)
+      take_rows(space, 1, begin / width, most / width, &rows, &layers);
+    if (joins) {
+      sumac_load_dense_block(task, first, &inner->step, width, &rows, &layers, &room->block);
+      sumac_fold_loaded(task->fold.bound, 0, room->block.rows.count * width, accumulator, room);
+    } else {
+      sumac_load_block(task, first, &inner->step, width, &rows, &room->block);
+      fold_each_row(task->fold.bound, room, accumulator, 0);
     }
-    sumac_load_block(task, sumac_seek(start, space, 0, begin), &inner->step, width, &rows,
-                     &room->block);
-    fold_each_row(task->fold.bound, room, accumulator, 0);
-    begin += rows.count * width;
+    begin += room->block.rows.count * width;
   }
 }
 
@@ -159,7 +192,8 @@ void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, 
   const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_space *space = &task->plan.reduced;
   const int64_t width = space->axes[0].extent;
-  const bool narrow = width < NARROW && space->rank > 1 && op->commutes && !op->exact;
+  const bool narrow =
+      width < NARROW && space->rank > 1 && op->commutes && !joins_rows(task) && !op->exact;
   const int64_t span = narrow ? width * SPAN_STEPS : REDUCE_SPAN;
   const bool in_spans = end - begin > span && !op->exact;
   for (; begin < end; begin += span) {
@@ -185,8 +219,8 @@ void sumac_fold_each_along(const struct sumac_task *task, struct sumac_cursor st
   const struct sumac_cursor *across = &task->plan.kept.axes[0].step;
   const int64_t length = end - begin;
   /* Outputs that are one run each can share the cost of loading a block. */
-  const bool shares = task->plan.reduced.rank == 1 && length > 0 && length <= REDUCE_SPAN &&
-                      !op->exact && !needs_lanes(task);
+  const bool shares =
+      task->plan.reduced.rank == 1 && length > 0 && length <= REDUCE_SPAN && !needs_lanes(task);
   const int64_t most = shares ? sumac_block_capacity(task, step) / length : 0;
   for (int64_t i = 0, count = 0; i < width; i += count) {
     const struct sumac_cursor first = sumac_advance(start, *across, i);
@@ -202,11 +236,22 @@ void sumac_fold_each_along(const struct sumac_task *task, struct sumac_cursor st
   }
 }
 
-static bool rows_follow(const struct sumac_op *op, const struct sumac_block *block) {
-  bool follow = !block->mask || block->rows.step.at[SUMAC_MASK] == block->run.count;
-  for (int input = 0; input < op->inputs; input++)
-    follow &= block->rows.step.at[input] == block->run.count;
-  return follow;
+/* A few columns fill no vector, so this many of their rows go side by side. */
+static int64_t choose_group(const struct sumac_task *task, int64_t width, int64_t rows) {
+  const struct sumac_op *op = sumac_op_of(task);
+  const struct sumac_cursor *across = &task->plan.kept.axes[0].step;
+  const struct sumac_axis *inner = &task->plan.reduced.axes[0];
+  const bool packs = !sumac_rows_follow(task, across, width, &inner->step);
+  if (!op->commutes || (packs && width >= COLUMNS_ENOUGH))
+    return 1;
+  const int64_t most = packs ? sumac_packed_capacity(task) / COLUMNS_PACKED_ROWS
+                             : REDUCE_GROUP_BYTES / op->input_size;
+  if (!packs || op->uses_index)
+    rows = sumac_lesser(rows, inner->extent);
+  /* Each group's accumulators must be merged in the end. */
+  int64_t group = sumac_lesser(sumac_lesser(most, sumac_most_outputs(task)) / width, rows / 16);
+  const int64_t whole_vectors = COLUMNS_ENOUGH >> __builtin_ctzll((uint64_t)width | COLUMNS_ENOUGH);
+  return group > whole_vectors ? group / whole_vectors * whole_vectors : sumac_greater(group, 1);
 }
 
 void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
@@ -214,36 +259,38 @@ void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start,
                        struct sumac_fold_room *room) {
   const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_space *space = &task->plan.reduced;
-  const struct sumac_axis *inner = &space->axes[0];
+  const struct sumac_cursor *down = &space->axes[0].step;
   const struct sumac_cursor *across = &task->plan.kept.axes[0].step;
-  const int64_t most_rows = sumac_block_capacity(task, across) / width;
+  const int64_t group = choose_group(task, width, end - begin);
+  const bool packs = group > 1 ? !sumac_rows_follow(task, across, width, down)
+                               : sumac_block_capacity(task, across) < INT64_MAX;
+  const int64_t most_rows = packs ? sumac_packed_capacity(task) / width / group * group : INT64_MAX;
 
-  /* A few columns fill no vector, so several rows of them go side by side. */
-  const int64_t most = sumac_lesser(4 * (int64_t)REDUCE_LANES, sumac_most_outputs(task));
-  const int64_t group = op->commutes && width < REDUCE_LANES && end - begin >= 4 * (most / width)
-                            ? sumac_greater(most / width, 1)
-                            : 1;
-  int64_t indices[4 * REDUCE_LANES];
-  for (int64_t column = 0; group > 1 && column < group * width; column++)
-    indices[column] = column / width * inner->step.at[SUMAC_INDEX];
-  const int64_t *column_index = group > 1 ? indices : sumac_same_index;
+  int64_t *indices = (int64_t *)room->kept;
+  for (int64_t column = 0; group > 1 && op->uses_index && column < group * width; column++)
+    indices[column] = column / width * down->at[SUMAC_INDEX];
+  const int64_t *column_index = group > 1 && op->uses_index ? indices : sumac_same_index;
 
   const bool direct = group == 1 && end - begin <= SPAN_STEPS;
   struct sumac_block *block = &room->block;
-  int64_t side_by_side = 1;
   char *span = direct ? accumulators : room->spare.bytes;
   while (begin < end) {
     if (!direct)
       op->identity(span, group * width);
     for (int64_t steps = 0; begin < end && steps < SPAN_STEPS; begin += block->rows.count) {
-      const int64_t wanted = sumac_lesser(end - begin, (SPAN_STEPS - steps) * side_by_side);
-      const struct sumac_rows rows = {
-          sumac_lesser(sumac_lesser(wanted, most_rows), inner->extent - begin % inner->extent),
-          inner->step};
-      sumac_load_block(task, sumac_seek(start, space, 0, begin), across, width, &rows, block);
-      side_by_side = rows_follow(op, block) ? group : 1;
-      fold_grouped(task, block, side_by_side, column_index, span);
-      steps += sumac_pieces(rows.count, side_by_side);
+      const int64_t wanted = sumac_lesser(end - begin, (SPAN_STEPS - steps) * group);
+      const struct sumac_cursor first = sumac_seek(start, space, 0, begin);
+      struct sumac_rows rows;
+      struct sumac_rows layers;
+      take_rows(space, 0, begin, sumac_lesser(wanted, most_rows), &rows, &layers);
+      const bool in_layers = packs && !op->uses_index && layers.count > 1;
+      if (group > 1 || in_layers)
+        sumac_load_dense_block(task, first, across, width, &rows, in_layers ? &layers : NULL,
+                               block);
+      else
+        sumac_load_block(task, first, across, width, &rows, block);
+      fold_grouped(task, block, group, column_index, span);
+      steps += sumac_pieces(block->rows.count, group);
     }
     if (!direct) {
       merge_groups(op, span, group, width);

@@ -2,24 +2,22 @@
 #pragma once
 
 #include "cpu/blocks.h"
+#include "cpu/columns.h"
 #include "cpu/scratch.h"
-
-enum { SUMAC_ACCUMULATOR_BYTES = 2 * SUMAC_BLOCK_BYTES };
-
-typedef struct {
-  _Alignas(64) char bytes[SUMAC_ACCUMULATOR_BYTES];
-} sumac_accumulators;
 
 /* The functions below overwrite all of it but `all`, which is for their caller's accumulators. */
 struct sumac_fold_room {
   struct sumac_block block;
-  sumac_accumulators all, spare;
-  sumac_block_buffer kept[SUMAC_MAX_INPUTS]; /* the elements that a mask lets through */
+  sumac_block_buffer all, spare;
+  /* The elements that a mask lets through. */
+  _Alignas(64) char kept[SUMAC_MAX_INPUTS][SUMAC_BLOCK_BYTES / 2];
 };
 _Static_assert(sizeof(struct sumac_fold_room) <= SUMAC_ROOM_BYTES, "it must fit a thread's room");
 
-/* How many outputs the functions below take at once. */
-int64_t sumac_most_outputs(const struct sumac_task *task);
+/* Appends a part of the room's block, whose rows follow each other. With a mask, the operator must
+ * have no use for indices. */
+void sumac_fold_loaded(const struct sumac_operator *bound, int64_t begin, int64_t end,
+                       void *accumulator, struct sumac_fold_room *room);
 
 /* Appends elements begin .. end - 1 of the output that starts at `start`, along its rows. */
 void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,

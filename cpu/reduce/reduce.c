@@ -2,6 +2,7 @@
  * depend on the shape alone, and parts merge in order, so threads cannot change a result. */
 #include "cpu/reduce/reduce.h"
 
+#include "cpu/exact/estimate.h"
 #include "cpu/reduce/fold.h"
 #include "cpu/threads.h"
 #include "cpu/tuning.h"
@@ -9,28 +10,15 @@
 #include <string.h>
 
 struct reduction {
-  const struct sumac_task *task;
+  struct sumac_columns blocks;
   enum { ALONG, ACROSS, SHORT_ROWS } method;
-  int64_t width; /* of a block of outputs, along the first kept axis */
-  int64_t blocks_per_row, blocks;
   int64_t parts, part_length;
   char *partials;
 };
 
-/* The start of a block, and how many outputs it has. */
-static int64_t find_block(const struct reduction *reduction, int64_t block,
-                          struct sumac_cursor *start) {
-  const struct sumac_plan *plan = &reduction->task->plan;
-  const int64_t extent = plan->kept.axes[0].extent;
-  const int64_t column = block % reduction->blocks_per_row * reduction->width;
-  *start =
-      sumac_seek(plan->origin, &plan->kept, 0, block / reduction->blocks_per_row * extent + column);
-  return sumac_lesser(reduction->width, extent - column);
-}
-
 static char *partials_of(const struct reduction *reduction, int64_t block, int64_t part) {
-  return reduction->partials + (part * reduction->blocks + block) * reduction->width *
-                                   sumac_op_of(reduction->task)->accumulator_size;
+  return reduction->partials + (part * reduction->blocks.count + block) * reduction->blocks.width *
+                                   sumac_op_of(reduction->blocks.task)->accumulator_size;
 }
 
 static void store(const struct sumac_task *task, struct sumac_cursor start,
@@ -69,13 +57,13 @@ static void reduce_short_rows(const struct sumac_task *task, struct sumac_cursor
 
 static void run_job(const void *context, int64_t job, void *room) {
   const struct reduction *reduction = context;
-  const struct sumac_task *task = reduction->task;
+  const struct sumac_task *task = reduction->blocks.task;
   const struct sumac_op *op = sumac_op_of(task);
-  const int64_t part = job / reduction->blocks;
+  const int64_t part = job / reduction->blocks.count;
   const int64_t begin = part * reduction->part_length;
   const int64_t end = sumac_lesser(task->plan.reduced.count, begin + reduction->part_length);
   struct sumac_cursor start;
-  const int64_t width = find_block(reduction, job % reduction->blocks, &start);
+  const int64_t width = sumac_find_block(&reduction->blocks, job % reduction->blocks.count, &start);
   char *all = ((struct sumac_fold_room *)room)->all.bytes;
 
   if (reduction->method == SHORT_ROWS) {
@@ -94,7 +82,7 @@ static void run_job(const void *context, int64_t job, void *room) {
   if (reduction->parts == 1)
     store(task, start, all, width);
   else
-    memcpy(partials_of(reduction, job % reduction->blocks, part), all,
+    memcpy(partials_of(reduction, job % reduction->blocks.count, part), all,
            (size_t)(width * op->accumulator_size));
 }
 
@@ -102,64 +90,87 @@ static void merge_parts(const void *context, int64_t block, void *room) {
   (void)room;
   const struct reduction *reduction = context;
   struct sumac_cursor start;
-  const int64_t width = find_block(reduction, block, &start);
+  const int64_t width = sumac_find_block(&reduction->blocks, block, &start);
   char *all = partials_of(reduction, block, 0);
   for (int64_t part = 1; part < reduction->parts; part++)
-    sumac_op_of(reduction->task)->merge(all, partials_of(reduction, block, part), width);
-  store(reduction->task, start, all, width);
+    sumac_op_of(reduction->blocks.task)->merge(all, partials_of(reduction, block, part), width);
+  store(reduction->blocks.task, start, all, width);
 }
 
-/* From this length on, a call of `fold` for each row beats `fold_rows`. */
-static int64_t long_row(const struct sumac_operator *bound) {
-  const struct sumac_cpu_kernels *generic = bound->op.cpu[bound->isa];
-  if (bound->cpu.fold_rows != generic->fold_rows)
-    return 2 * REDUCE_SHORT_ROW;
-  return bound->cpu.fold != generic->fold ? REDUCE_SHORT_ROW / 3 : REDUCE_SHORT_ROW;
+/* From this length on, a call of `fold` for each row is the fastest. */
+static int64_t long_row(const struct sumac_task *task) {
+  const struct sumac_operator *bound = task->fold.bound;
+  const int size = bound->op.input_size;
+  if (!bound->op.builtin || size > 8)
+    return REDUCE_SHORT_ROW;
+  /* A mask makes each call dearer, and narrow elements make it worth less. */
+  const int dearness = sumac_is_filtered(task) ? (bound->op.uses_index ? 8 : 2) : size <= 2 ? 2 : 1;
+  return REDUCE_TRANSPOSED_BYTES * dearness / size;
 }
 
-static void choose_method(struct reduction *reduction) {
-  const struct sumac_task *task = reduction->task;
+/* Whether `fold_rows` beats a transposition. */
+static bool suits_rows(const struct sumac_task *task) {
+  const struct sumac_operator *bound = task->fold.bound;
+  const struct sumac_op *op = &bound->op;
   const struct sumac_plan *plan = &task->plan;
-  const struct sumac_cpu_kernels *kernels = &task->fold.bound->cpu;
-  const int64_t length = sumac_greater(plan->reduced.count, 1);
-  const int64_t short_rows = sumac_block_capacity(task, &plan->reduced.axes[0].step) / length;
-  const bool has_rows = plan->kept.count > 1 && plan->reduced.count > 0;
-  const bool is_short = has_rows && length < long_row(task->fold.bound);
-  int64_t width = sumac_greater(REDUCE_SPAN / length, 1);
-  reduction->method = ALONG;
-  if (is_short && kernels->fold_rows && plan->reduced.rank == 1 && short_rows > 0 &&
-      !sumac_runs_across(plan) && !sumac_is_filtered(task)) {
-    reduction->method = SHORT_ROWS;
-    width = short_rows;
-  } else if (kernels->fold_columns &&
-             ((is_short && length < REDUCE_SHORT_ROW) || sumac_runs_across(plan))) {
-    reduction->method = ACROSS;
-    width = sumac_block_capacity(task, &plan->kept.axes[0].step);
-  }
-  reduction->width =
-      sumac_lesser(sumac_lesser(width, sumac_most_outputs(task)), plan->kept.axes[0].extent);
+  const int64_t length = plan->reduced.count;
+  if (!bound->cpu.fold_rows || plan->reduced.rank > 1 || sumac_runs_across(plan) ||
+      sumac_is_filtered(task) || length > sumac_block_capacity(task, &plan->reduced.axes[0].step))
+    return false;
+  if (bound->cpu.fold_rows != op->cpu[bound->isa]->fold_rows)
+    return length < 2 * REDUCE_SHORT_ROW &&
+           (length >= 8 || (length & (length - 1)) == 0 || length == 3);
+  if (!op->builtin || op->input_size > 8)
+    return length < REDUCE_SHORT_ROW;
+  return length <= 4 && op->inputs == 1 && op->accumulator_size <= 8 &&
+         plan->kept.axes[0].step.at[SUMAC_X] == length;
 }
 
-sumac_status sumac_cpu_reduce(struct sumac_context *context, const struct sumac_task *task) {
+static void choose_method(const struct sumac_task *task, struct sumac_task *turned,
+                          struct reduction *reduction) {
+  const struct sumac_plan *plan = &task->plan;
+  const struct sumac_axis *inner = &plan->reduced.axes[0];
+  const int64_t length = sumac_greater(plan->reduced.count, 1);
+  const int axis = sumac_column_axis(task);
+  const bool has_rows = plan->kept.count > 1 && plan->reduced.count > 0;
+  const bool runs_across = sumac_runs_across(plan);
+  int64_t width = sumac_greater(REDUCE_SPAN / length, 1);
+  reduction->blocks = sumac_choose_columns(task, has_rows ? axis : 0, turned);
+  reduction->method = ALONG;
+  if (has_rows && suits_rows(reduction->blocks.task)) {
+    reduction->method = SHORT_ROWS;
+    width = sumac_block_capacity(task, &inner->step) / length;
+  } else if (task->fold.bound->cpu.fold_columns &&
+             (runs_across || (has_rows && inner->extent < long_row(task) &&
+                              plan->kept.axes[axis].extent >= COLUMNS_ENOUGH / 2))) {
+    reduction->method = ACROSS;
+    /* A transposition reads whole rows. */
+    const int64_t rows = runs_across ? 0 : inner->extent;
+    width = sumac_column_capacity(reduction->blocks.task,
+                                  sumac_lesser(sumac_greater(rows, COLUMNS_PACKED_ROWS), length));
+  }
+  sumac_cut_columns(&reduction->blocks, width);
+}
+
+static sumac_status reduce(struct sumac_context *context, const struct sumac_task *task) {
   struct sumac_cpu_scratch *scratch = sumac_scratch_of(context);
   const struct sumac_plan *plan = &task->plan;
-  struct reduction reduction = {.task = task, .parts = 1, .part_length = plan->reduced.count};
-  choose_method(&reduction);
-  const int64_t extent = plan->kept.axes[0].extent;
-  reduction.blocks_per_row = sumac_pieces(extent, reduction.width);
-  reduction.blocks = plan->kept.count / extent * reduction.blocks_per_row;
+  struct reduction reduction = {.parts = 1, .part_length = plan->reduced.count};
+  choose_method(task, &scratch->turned, &reduction);
+  const int64_t blocks = reduction.blocks.count;
 
   /* Across columns, a part is long enough that its accumulators are small beside its elements. */
-  const int64_t shortest = sumac_greater(REDUCE_SPAN / reduction.width, 256);
-  const int64_t block_bytes = reduction.width * sumac_op_of(task)->accumulator_size;
-  if (plan->reduced.count > shortest && reduction.blocks < REDUCE_ENOUGH_JOBS) {
-    int64_t most =
-        sumac_lesser(REDUCE_ENOUGH_JOBS, REDUCE_PARTIAL_BYTES / block_bytes) / reduction.blocks;
+  const int64_t shortest = reduction.method == ACROSS
+                               ? sumac_greater(8 * REDUCE_SPAN / reduction.blocks.width, 1024)
+                               : sumac_greater(REDUCE_SPAN / reduction.blocks.width, 256);
+  const int64_t block_bytes = reduction.blocks.width * sumac_op_of(task)->accumulator_size;
+  if (plan->reduced.count > shortest && blocks < REDUCE_ENOUGH_JOBS) {
+    int64_t most = sumac_lesser(REDUCE_ENOUGH_JOBS, REDUCE_PARTIAL_BYTES / block_bytes) / blocks;
     int64_t units = sumac_pieces(plan->reduced.count, shortest);
     reduction.part_length = sumac_pieces(units, sumac_greater(most, 1)) * shortest;
     reduction.parts = sumac_pieces(plan->reduced.count, reduction.part_length);
   }
-  const int64_t jobs = reduction.blocks * reduction.parts;
+  const int64_t jobs = blocks * reduction.parts;
   if (reduction.parts > 1) {
     sumac_status status = sumac_reserve(context, &scratch->partials, (size_t)(jobs * block_bytes));
     if (status)
@@ -170,8 +181,16 @@ sumac_status sumac_cpu_reduce(struct sumac_context *context, const struct sumac_
                 sumac_cost(task, plan->kept.count * sumac_greater(plan->reduced.count, 1)), run_job,
                 &reduction);
   if (reduction.parts > 1)
-    sumac_cpu_for(NULL, reduction.blocks, jobs * block_bytes, merge_parts, &reduction);
+    sumac_cpu_for(NULL, blocks, jobs * block_bytes, merge_parts, &reduction);
   return SUMAC_OK;
+}
+
+sumac_status sumac_cpu_reduce(struct sumac_context *context, const struct sumac_task *task) {
+  const struct sumac_plan *plan = &task->plan;
+  const bool in_pieces = sumac_runs_across(plan) || plan->reduced.axes[0].extent < EXACT_SHORT_SUM;
+  return sumac_op_of(task)->exact && plan->kept.count > 1 && in_pieces
+             ? sumac_estimate_first(context, task, reduce)
+             : reduce(context, task);
 }
 
 sumac_status sumac_cpu_finish(struct sumac_context *context, const struct sumac_task *task) {

@@ -1,6 +1,7 @@
 /* Segmented reductions on the CPU. */
 #include "cpu/segments/segments.h"
 
+#include "cpu/exact/estimate.h"
 #include "cpu/reduce/fold.h"
 #include "cpu/reduce/reduce.h"
 #include "cpu/threads.h"
@@ -54,37 +55,45 @@ static struct sumac_cursor output_of(const struct sumac_task *task, int64_t segm
   return sumac_advance(task->plan.origin, task->plan.kept.axes[0].step, segment);
 }
 
-/* Folds as many short segments from `first` on as one kernel call can, and gives their number. */
-static int64_t fold_short(const struct sumac_task *task, int64_t first, int64_t most,
+/* Folds as many segments from `first` on as fit a block, and gives their number. */
+static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t most,
                           struct sumac_fold_room *room) {
   struct sumac_block *block = &room->block;
   char *all = room->all.bytes;
   const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_offsets offsets = sumac_offsets_of(task);
   const struct sumac_cursor *step = &task->plan.reduced.axes[0].step;
-  if (!op->fold_segments || sumac_is_filtered(task))
-    return 0;
+  /* Moving the elements that count together would lose their indices. */
+  const bool needs_order = sumac_is_filtered(task) && op->uses_index;
+  const int64_t longest = needs_order ? 8 * SEGMENTS_SHORT : SEGMENTS_LONGEST_IN_BATCH;
   const int64_t capacity = sumac_block_capacity(task, step);
   const int64_t begin = sumac_offset(offsets, first);
   int64_t bounds[SEGMENTS_BATCH + 1];
   int64_t count = 0;
   for (bounds[0] = 0; count < most; count++) {
     bounds[count + 1] = sumac_offset(offsets, first + count + 1) - begin;
-    if (bounds[count + 1] - bounds[count] > SEGMENTS_SHORT || bounds[count + 1] > capacity)
+    if (bounds[count + 1] - bounds[count] > longest || bounds[count + 1] > capacity)
       break;
   }
-  if (bounds[count] == 0) {
+  const bool at_once =
+      op->fold_segments &&
+      (needs_order || bounds[count] <= count * SEGMENTS_SHORT * (sumac_is_filtered(task) ? 2 : 1));
+  const bool has_initial = sumac_has_initial(task);
+  if (!at_once || has_initial || bounds[count] == 0)
     sumac_start_accumulators(task, output_of(task, first), all, count);
+  if (bounds[count] == 0)
     return count;
-  }
   sumac_load_block(task, sumac_advance(task->plan.origin, *step, begin), step, bounds[count], NULL,
                    block);
-  const bool has_initial = sumac_has_initial(task);
-  op->fold_segments(&block->run, bounds, count, has_initial ? room->spare.bytes : all);
-  if (has_initial) {
-    sumac_start_accumulators(task, output_of(task, first), all, count);
+  for (int64_t s = 0; !at_once && s < count; s++)
+    if (bounds[s] < bounds[s + 1])
+      sumac_fold_loaded(task->fold.bound, bounds[s], bounds[s + 1], all + s * op->accumulator_size,
+                        room);
+  if (at_once)
+    op->fold_segments(&block->run, block->mask, bounds, count,
+                      has_initial ? room->spare.bytes : all);
+  if (at_once && has_initial)
     op->merge(all, room->spare.bytes, count);
-  }
   return count;
 }
 
@@ -97,7 +106,7 @@ static void run_window(const void *context, int64_t window, void *room) {
   char *all = ((struct sumac_fold_room *)room)->all.bytes;
   for (int64_t segment = sumac_first_segment(task, window), count = 0; segment < last;
        segment += count) {
-    count = fold_short(task, segment, sumac_lesser(most, last - segment), room);
+    count = fold_batch(task, segment, sumac_lesser(most, last - segment), room);
     if (count == 0) {
       const int64_t begin = sumac_offset(offsets, segment);
       const int64_t end = sumac_offset(offsets, segment + 1);
@@ -112,15 +121,12 @@ static void run_window(const void *context, int64_t window, void *room) {
   }
 }
 
-sumac_status sumac_cpu_segments(struct sumac_context *context, const struct sumac_task *task) {
+static sumac_status reduce_segments(struct sumac_context *context, const struct sumac_task *task) {
   struct sumac_cpu_scratch *scratch = sumac_scratch_of(context);
-  sumac_status status = sumac_cpu_check_offsets(context, task);
-  if (status)
-    return status;
   const int64_t segments = task->plan.kept.count;
   int64_t huge = sumac_next_huge_segment(task, 0);
   /* Before any output is written. */
-  status =
+  sumac_status status =
       huge < segments ? sumac_reserve(context, &scratch->partials, REDUCE_PARTIAL_BYTES) : SUMAC_OK;
   for (; !status && huge < segments; huge = sumac_next_huge_segment(task, huge + 1)) {
     struct sumac_task alone;
@@ -132,6 +138,16 @@ sumac_status sumac_cpu_segments(struct sumac_context *context, const struct suma
     sumac_cpu_for(scratch, windows, sumac_cost(task, windows * SEGMENTS_WINDOW), run_window, task);
   }
   return status;
+}
+
+sumac_status sumac_cpu_segments(struct sumac_context *context, const struct sumac_task *task) {
+  const sumac_status status = sumac_cpu_check_offsets(context, task);
+  if (status)
+    return status;
+  return sumac_op_of(task)->exact &&
+                 task->plan.kept.count > task->plan.reduced.count / EXACT_SHORT_SUM
+             ? sumac_estimate_first(context, task, reduce_segments)
+             : reduce_segments(context, task);
 }
 
 /* Without a branch for each offset, so that it vectorises. */

@@ -84,7 +84,7 @@ SUMAC_INLINE sumac_moments moments_of(double count, double sum, double squares) 
 }
 
 enum ends { LOW_END, HIGH_END, BOTH_ENDS };
-enum scan_step { STEP_ADD, STEP_MIN, STEP_MAX };
+enum scan_step { STEP_ADD, STEP_MIN, STEP_MAX, STEP_AND, STEP_OR, STEP_XOR };
 
 #include "cpu/simd/counts.h"
 #include "cpu/simd/scaled.h"

@@ -1,151 +1,122 @@
-/* Template: the scans of a type whose lanes have 32 or 64 bits. */
+/* Template: the scans of a type that has its own lanes. */
 
 VECTOR_INLINE VECTOR T_(step)(enum scan_step step, VECTOR a, VECTOR b) {
-  if (step != STEP_ADD)
+  if (step == STEP_MIN || step == STEP_MAX)
     return step == STEP_MIN ? T_(minima)(a, b) : T_(maxima)(a, b);
-  return SUMAC_ELEMENT_IS(SUMAC_FLOAT) ? a + b : (VECTOR)((BITS)a + (BITS)b);
-}
-
-/* Puts `before` ahead of the lanes that are in the upper half of a group. */
-VECTOR_INLINE VECTOR T_(step_upper)(enum scan_step step, VECTOR before, VECTOR v, int half) {
-  const BITS upper = (BITS)(((BITS){EACH_LANE(PLUS, 0)} & (unsigned)half) != 0);
-#if SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS == 32
-  /* The lanes are finite, and the multipliers have less to do than the adders. */
   if (step == STEP_ADD)
-    return fused_f32(before, (VECTOR)((BITS)spread_f32(1) & upper), v);
-#endif
-  const vector_u64 neutral = step == STEP_ADD ? (vector_u64){0} : (vector_u64)v;
-  return T_(step)(step, (VECTOR)choose((vector_u64)upper, (vector_u64)before, neutral), v);
+    return SUMAC_ELEMENT_IS(SUMAC_FLOAT) ? a + b : (VECTOR)((BITS)a + (BITS)b);
+  return (VECTOR)(step == STEP_AND  ? (BITS)a & (BITS)b
+                  : step == STEP_OR ? (BITS)a | (BITS)b
+                                    : (BITS)a ^ (BITS)b);
 }
 
-/* Whether the sum of a block of such vectors could overflow lanes of floats, or is NaN. */
-VECTOR_INLINE bool T_(are_huge)(const VECTOR *v __attribute__((unused)),
-                                int count __attribute__((unused))) {
-#if SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS == 32
-  VECTOR scaled = {0};
-  UNROLLED
-  for (int k = 0; k < count; k++)
-    scaled = fused_f32(v[k], spread_f32(0x1p25F), scaled);
-  return any_set((vector_u8)(scaled * 0 != 0));
-#else
-  return false;
-#endif
+SUMAC_INLINE ELEMENT T_(neutral)(enum scan_step step) {
+  return (ELEMENT)(step == STEP_MIN   ? SUMAC_ELEMENT(highest)()
+                   : step == STEP_MAX ? SUMAC_ELEMENT(lowest)()
+                   : step == STEP_AND ? (SUMAC_ELEMENT(value))-1
+                                      : 0);
 }
 
-enum { T_(GROUP) = 4 };
-
-/* Scans a constant `count` of vectors after *so_far. A float sum adds `base` to each result, and
- * may decline. Groups of lanes double in size, and each lane knows its group's total. Each step is
- * taken for all the vectors, so that their latencies overlap. */
-VECTOR_INLINE bool T_(scan_group)(enum scan_step step, const ELEMENT *x, int count, bool exclusive,
-                                  VECTOR *so_far, ELEMENT base, ELEMENT *results) {
-  VECTOR v[T_(GROUP)];
-  VECTOR totals[T_(GROUP)];
+/* Scans the lanes of v, and gives their total in each lane of *totals. Groups of lanes double in
+ * size, and the upper half of each gets the lower half's total. So each lane is the one before it
+ * with one more term, added from the inside out. */
+VECTOR_INLINE VECTOR T_(scan_lanes)(enum scan_step step, VECTOR v, bool exclusive, VECTOR *totals) {
+  const VECTOR neutral = T_(spread)(T_(neutral)(step));
+  *totals = v;
+  v = exclusive ? neutral : v;
   UNROLLED
-  for (int k = 0; k < count; k++)
-    totals[k] = v[k] = T_(load)(x + k * LANES);
-  if (step == STEP_ADD && T_(are_huge)(v, count))
-    return false;
-  UNROLLED
-  for (int half = 1; half < LANES; half *= 2) {
-    UNROLLED
-    for (int k = 0; k < count; k++) {
-      const VECTOR other = T_(swap)(totals[k], half * (int)sizeof *x);
-      v[k] = T_(step_upper)(step, other, v[k], half);
-      totals[k] = T_(step)(step, totals[k], other);
-    }
+  for (int bytes = sizeof(ELEMENT); bytes < VECTOR_BYTES; bytes *= 2) {
+    const VECTOR other = T_(swap)(*totals, bytes);
+    v = T_(step)(step, (VECTOR)choose(upper_halves(bytes), (vector_u64)other, (vector_u64)neutral),
+                 v);
+    *totals = T_(step)(step, *totals, other);
   }
-  UNROLLED
-  for (int k = 0; k < count; k++) {
-    VECTOR out = T_(step)(step, *so_far, v[k]);
-    if (exclusive)
-      out = __builtin_shufflevector(*so_far, out, EACH_LANE(PLUS, LANES - 1));
-    if (SUMAC_ELEMENT_IS(SUMAC_FLOAT) && step == STEP_ADD)
-      out += base;
-    memcpy(results + k * LANES, &out, sizeof out);
-    *so_far = T_(step)(step, *so_far, totals[k]);
-  }
-  return true;
+  return v;
 }
 
-/* Scans after *carry as many of n elements as vectors can, and returns how many that was. */
-VECTOR_INLINE int64_t T_(scan_vectors)(enum scan_step step, const ELEMENT *x, int64_t n,
-                                       bool exclusive, ELEMENT *carry, ELEMENT base,
-                                       ELEMENT *results) {
-  enum { STRIDE = T_(GROUP) * LANES };
-  VECTOR so_far = T_(spread)(*carry);
-  int64_t i = 0;
+/* Scans the whole vectors among n elements, and gives the total. `results` may be `x`. */
+VECTOR_INLINE ELEMENT T_(scan_vectors)(enum scan_step step, const ELEMENT *x, int64_t n,
+                                       bool exclusive, ELEMENT before, ELEMENT *results) {
+  VECTOR so_far = T_(spread)(before);
   SUMAC_ROLLED
-  for (; i + STRIDE <= n; i += STRIDE) {
-    look_ahead(results + i, STRIDE * sizeof *x);
-    if (exclusive ? !T_(scan_group)(step, x + i, T_(GROUP), true, &so_far, base, results + i)
-                  : !T_(scan_group)(step, x + i, T_(GROUP), false, &so_far, base, results + i))
-      break;
+  for (int64_t i = 0; i + LANES <= n; i += LANES) {
+    VECTOR totals;
+    look_ahead(results + i, VECTOR_BYTES);
+    const VECTOR out =
+        T_(step)(step, so_far, T_(scan_lanes)(step, T_(load)(x + i), exclusive, &totals));
+    memcpy(results + i, &out, sizeof out);
+    so_far = T_(step)(step, so_far, totals);
   }
-  while (i + LANES <= n && T_(scan_group)(step, x + i, 1, exclusive, &so_far, base, results + i))
-    i += LANES;
-  *carry = so_far[0];
-  return i;
+  return so_far[0];
 }
 
-/* For the operators whose accumulator has the bits of an element. */
-VECTOR_INLINE void T_(scan)(const struct sumac_run *run, bool exclusive, ELEMENT *carry,
-                            ELEMENT *results, enum scan_step step) {
+/* For the operators whose results are elements. The generic kernel takes the last few. */
+VECTOR_INLINE void T_(scan)(const struct sumac_run *run, bool exclusive, void *carry,
+                            ELEMENT *results, enum scan_step step, int builtin) {
   const ELEMENT *x = run->input[0];
-  ELEMENT so_far = *carry;
-  int64_t i = T_(scan_vectors)(step, x, run->count, exclusive, &so_far, 0, results);
-  SUMAC_ROLLED
-  for (; i < run->count; i++) {
-    ELEMENT next = step == STEP_ADD   ? OP_(add, combine)(so_far, x[i])
-                   : step == STEP_MIN ? SUMAC_ELEMENT(lesser)(so_far, x[i])
-                                      : SUMAC_ELEMENT(greater)(so_far, x[i]);
-    results[i] = exclusive ? so_far : next;
-    so_far = next;
-  }
-  *carry = so_far;
+  const int64_t n = run->count;
+  const bool is_value = step == STEP_MIN || step == STEP_MAX;
+  ELEMENT so_far = is_value ? (ELEMENT) * (SUMAC_ELEMENT(value) *)carry : *(ELEMENT *)carry;
+  so_far = exclusive ? T_(scan_vectors)(step, x, n, true, so_far, results)
+                     : T_(scan_vectors)(step, x, n, false, so_far, results);
+  if (is_value)
+    *(SUMAC_ELEMENT(value) *)carry = SUMAC_ELEMENT(load)(so_far);
+  else
+    *(ELEMENT *)carry = so_far;
+  if (n % LANES)
+    T_(sumac_builtins)
+  [builtin] -> scan_segments(run, NULL, (int64_t[]){n - n % LANES, n}, 1, exclusive, carry,
+                             results);
 }
 
-DEFINE_SCAN(scan_min, scan, STEP_MIN)
-DEFINE_SCAN(scan_max, scan, STEP_MAX)
+DEFINE_SCAN(scan_min, scan, STEP_MIN, SUMAC_BUILTIN_MIN)
+DEFINE_SCAN(scan_max, scan, STEP_MAX, SUMAC_BUILTIN_MAX)
+#if SUMAC_ELEMENT_IS(SUMAC_SIGNED)
+DEFINE_SCAN(scan_and, scan, STEP_AND, SUMAC_BUILTIN_AND)
+DEFINE_SCAN(scan_or, scan, STEP_OR, SUMAC_BUILTIN_OR)
+DEFINE_SCAN(scan_xor, scan, STEP_XOR, SUMAC_BUILTIN_XOR)
+#endif
 
 #if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
-/* Each block is summed from zero in the type's own lanes, and the blocks in a double. */
-VECTOR_KERNEL void T_(scan_sum)(const struct sumac_run *run, bool exclusive, void *carry,
-                                void *results) {
-  enum { BLOCK = 48 * LANES };
-  double so_far = *(double *)carry;
-  for (int64_t first = 0; first < run->count; first += BLOCK) {
-    const ELEMENT *x = (const ELEMENT *)run->input[0] + first;
-    ELEMENT *out = (ELEMENT *)results + first;
-    int64_t n = at_most(BLOCK, run->count - first);
-    ELEMENT sum = 0;
-    int64_t i = T_(scan_vectors)(STEP_ADD, x, n, exclusive, &sum, (ELEMENT)so_far, out);
-    so_far += sum;
-    SUMAC_ROLLED
-    for (; i < n; i++) {
-      double next = so_far + x[i];
-      out[i] = (ELEMENT)(exclusive ? so_far : next);
-      so_far = next;
+/* Sums the run from zero in doubles, and adds `before` to each result last. */
+VECTOR_INLINE double T_(scan_doubles)(const ELEMENT *x, int64_t n, bool exclusive, double before,
+                                      bool writes, ELEMENT *results) {
+  enum { WIDTH = VECTOR_BYTES / sizeof(double) };
+  typedef ELEMENT rounded __attribute__((vector_size(WIDTH * sizeof(ELEMENT))));
+  vector_f64 sums = {0};
+  int64_t i = 0;
+  SUMAC_ROLLED
+  for (; i + WIDTH <= n; i += WIDTH) {
+    vector_f64 totals;
+    const vector_f64 lanes = scan_lanes_f64(STEP_ADD, T_(doubles_at)(x + i), exclusive, &totals);
+    const rounded out = __builtin_convertvector(before + (sums + lanes), rounded);
+    if (writes) {
+      look_ahead(results + i, sizeof out);
+      memcpy(results + i, &out, sizeof out);
     }
+    sums += totals;
   }
-  *(double *)carry = so_far;
+  double sum = sums[0];
+  SUMAC_ROLLED
+  for (; i < n; i++) {
+    const double next = sum + x[i];
+    if (writes)
+      results[i] = (ELEMENT)(before + (exclusive ? sum : next));
+    sum = next;
+  }
+  return sum;
 }
-#elif SUMAC_ELEMENT_BITS == 64
-DEFINE_SCAN(scan_sum, scan, STEP_ADD)
-#else
-DEFINE_SCAN(scan_add, scan, STEP_ADD)
 
-/* Widens a block into its place among the results, and scans it there. */
 VECTOR_KERNEL void T_(scan_sum)(const struct sumac_run *run, bool exclusive, void *carry,
                                 void *results) {
-  for (int64_t first = 0; first < run->count; first += STAGE) {
-    const ELEMENT *restrict x = (const ELEMENT *)run->input[0] + first;
-    int64_t *wide = (int64_t *)results + first;
-    struct sumac_run stage = stage_of(run, first);
-    for (int64_t i = 0; i < stage.count; i++)
-      wide[i] = x[i];
-    stage.input[0] = wide;
-    scan_sum_i64(&stage, exclusive, carry, wide);
-  }
+  const ELEMENT *x = run->input[0];
+  const double before = *(double *)carry;
+  *(double *)carry += !results    ? T_(scan_doubles)(x, run->count, false, before, false, NULL)
+                      : exclusive ? T_(scan_doubles)(x, run->count, true, before, true, results)
+                                  : T_(scan_doubles)(x, run->count, false, before, true, results);
 }
+#elif SUMAC_ELEMENT_BITS == 64 && SUMAC_ELEMENT_IS(SUMAC_SIGNED)
+DEFINE_SCAN(scan_sum, scan, STEP_ADD, SUMAC_BUILTIN_SUM)
+#elif SUMAC_ELEMENT_BITS == 32 && SUMAC_ELEMENT_IS(SUMAC_SIGNED)
+DEFINE_SCAN(scan_add, scan, STEP_ADD, SUMAC_BUILTIN_ADD)
 #endif

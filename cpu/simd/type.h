@@ -1,7 +1,6 @@
 /* Template: one element type's kernels, and its row of the table. */
 #define HAS_LANES                                                                                  \
   (SUMAC_ELEMENT_IS(SUMAC_INTEGER) || (SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS >= 32))
-#define HAS_WIDE_LANES (HAS_LANES && SUMAC_ELEMENT_BITS >= 32)
 /* An unsigned type has its signed twin's, and a cf64 is wider than a lane. */
 #define HAS_TRUTH                                                                                  \
   (!SUMAC_ELEMENT_IS(SUMAC_UNSIGNED) &&                                                            \
@@ -50,7 +49,7 @@ VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
 #include "cpu/simd/products.h"
 #endif
 
-#if HAS_WIDE_LANES
+#if HAS_LANES
 #include "cpu/simd/columns.h"
 #include "cpu/simd/scans.h"
 #endif
@@ -110,19 +109,30 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     FOLD(ANY, any),
     FOLD(ALL, all),
 #endif
-#if HAS_WIDE_LANES && SUMAC_ELEMENT_IS(SUMAC_FLOAT)
+#if HAS_LANES && SUMAC_ELEMENT_IS(SUMAC_FLOAT)
     [SUMAC_BUILTIN_SUM].fold_rows = T_(sum_rows),
     [SUMAC_BUILTIN_SUM].finish = T_(finish_sums),
     COLUMNS(PROD, prod),
+    SCAN(SUM, sum),
+#endif
+#if HAS_LANES
+    COLUMNS(MEAN, mean),
+    COLUMNS(MINMAX, minmax),
     COLUMNS(VARIANCE, variance),
     COLUMNS(STATISTICS, statistics),
-#endif
-#if HAS_WIDE_LANES
     COLUMNS(ARGMIN, argmin),
     COLUMNS(ARGMAX, argmax),
-    SCAN(SUM, sum),
+    COLUMNS(ARGABSMAX, argabsmax),
     SCAN(MIN, min),
     SCAN(MAX, max),
+#endif
+#if SUMAC_ELEMENT_IS(SUMAC_SIGNED)
+    SCAN(AND, and),
+    SCAN(OR, or),
+    SCAN(XOR, xor),
+#endif
+#if SUMAC_ELEMENT_IS(SUMAC_SIGNED) && SUMAC_ELEMENT_BITS == 64
+    SCAN(SUM, sum),
 #endif
 #if SUMAC_ELEMENT_IS(SUMAC_SIGNED) && SUMAC_ELEMENT_BITS == 32
     SCAN(ADD, add),
@@ -130,7 +140,6 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 };
 
 #undef HAS_LANES
-#undef HAS_WIDE_LANES
 #undef HAS_TRUTH
 #undef FOLD
 #undef IN_DOUBLE

@@ -59,6 +59,12 @@ VECTOR_INLINE vector_u32 swap_groups(vector_u32 v, int bytes) {
   }
 }
 
+/* Ones in the upper of each two such groups. */
+VECTOR_INLINE vector_u64 upper_halves(int bytes) {
+  const vector_u32 numbers = (vector_u32){EACH_LANE_32(PLUS, 0)} * 0x04040404 + 0x03020100;
+  return (vector_u64)(((vector_u8)numbers & (uint8_t)bytes) != 0);
+}
+
 /* Ones in the last `bytes` of a vector, a multiple of four. */
 VECTOR_INLINE vector_u32 last_bytes(int64_t bytes) {
   return (vector_u32)((vector_i32){EACH_LANE_32(PLUS, 1)} > (int32_t)(VECTOR_BYTES - bytes) / 4);

@@ -150,7 +150,7 @@ void sumac_resume_in_double(struct sumac_choice *choice) {
     (void)sumac_choose_for_finish(choice, double_of(result));
 }
 
-bool sumac_choose_contiguous(struct sumac_choice *choice, sumac_type out) {
+bool sumac_choose_own_type(struct sumac_choice *choice, sumac_type out) {
   if (choice->working == choice->input)
     return false;
   choice->kernels = sumac_builtin_kernels(choice->builtin, choice->input);

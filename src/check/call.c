@@ -290,14 +290,18 @@ static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
   }
 }
 
-/* Whether the kernels that read just one contiguous array will do. */
-static bool is_contiguous(const struct draft *draft, const struct sumac_job *job,
-                          const sumac_op *op) {
+/* Whether the input type's own kernels will do. A device's read just one contiguous array. */
+static bool suits_own_type(const struct draft *draft, const struct sumac_job *job,
+                           const struct sumac_choice *own) {
   const struct sumac_task *task = &job->task;
-  if (draft->call->shape != SUMAC_SHAPE_AXES || task->fold.raw || task->fold.skip_nan ||
-      task->ports[SUMAC_MASK].data || draft->options->flags & SUMAC_INITIAL_ACCUMULATOR ||
-      op->expression_rank || task->plan.reduced.count == 0 ||
-      !sumac_is_flat(&task->plan, op->inputs))
+  const sumac_op *op = own->kernels;
+  if (task->fold.raw || draft->options->flags & SUMAC_INITIAL_ACCUMULATOR || op->expression_rank)
+    return false;
+  /* A scan's kernels write their own results. */
+  if (job->site.executor == SUMAC_HOST && op->fold_segments)
+    return task->kind != SUMAC_SCAN || !own->in_double;
+  if (task->kind != SUMAC_REDUCE || task->fold.skip_nan || task->ports[SUMAC_MASK].data ||
+      task->plan.reduced.count == 0 || !sumac_is_flat(&task->plan, op->inputs))
     return false;
   if (job->site.executor == SUMAC_HOST)
     return true;
@@ -353,7 +357,7 @@ static sumac_status bind(struct draft *draft, struct sumac_job *job) {
   struct sumac_choice *choice = &draft->choice;
   task->fold.skip_nan = options->flags & SUMAC_SKIP_NAN && sumac_has_nan(choice->input);
   struct sumac_choice own = *choice;
-  if (sumac_choose_contiguous(&own, call->out->type) && is_contiguous(draft, job, own.kernels))
+  if (sumac_choose_own_type(&own, call->out->type) && suits_own_type(draft, job, &own))
     *choice = own;
   if (call->raw && sumac_has_initial(task) && !draft->has_many_initials)
     sumac_resume_in_double(choice);

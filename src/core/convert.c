@@ -41,21 +41,31 @@ struct walk {
 };
 
 SUMAC_INLINE void copy_each(struct walk walk, size_t size) {
+#pragma GCC unroll 4
   for (int64_t i = 0; i < walk.count; i++)
     memcpy(walk.to + i * walk.to_step, walk.from + i * walk.from_step, size);
 }
 
-/* With constant types the conversion is one instruction, and the dense loop vectorises. */
+static void copy_elements(struct walk walk, int size) {
+  if (size == 1)
+    copy_each(walk, 1);
+  else if (size == 2)
+    copy_each(walk, 2);
+  else if (size == 4)
+    copy_each(walk, 4);
+  else if (size == 8)
+    copy_each(walk, 8);
+  else if (size == 16)
+    copy_each(walk, 16);
+  else
+    copy_each(walk, (size_t)size);
+}
+
+/* With constant types the conversion is a few instructions. */
 SUMAC_INLINE bool convert_if(struct walk walk, struct sumac_field field, sumac_type from,
-                             int64_t from_size, sumac_type to, int64_t to_size) {
+                             sumac_type to) {
   if (field.from_type != from || field.to_type != to)
     return false;
-  if (walk.from_step == from_size && walk.to_step == to_size) {
-    for (int64_t i = 0; i < walk.count; i++)
-      sumac_convert_number(walk.to + i * to_size, to, walk.from + i * from_size, from,
-                           SUMAC_NO_TYPE);
-    return true;
-  }
   SUMAC_ROLLED
   for (int64_t i = 0; i < walk.count; i++)
     sumac_convert_number(walk.to + i * walk.to_step, to, walk.from + i * walk.from_step, from,
@@ -63,43 +73,30 @@ SUMAC_INLINE bool convert_if(struct walk walk, struct sumac_field field, sumac_t
   return true;
 }
 
-/* The conversions that inputs and masks most often need. */
-static bool convert_commonly(struct walk walk, struct sumac_field field) {
-  return convert_if(walk, field, SUMAC_F16, 2, SUMAC_F32, 4) ||
-         convert_if(walk, field, SUMAC_BF16, 2, SUMAC_F32, 4) ||
-         convert_if(walk, field, SUMAC_F16, 2, SUMAC_F64, 8) ||
-         convert_if(walk, field, SUMAC_BF16, 2, SUMAC_F64, 8) ||
-         convert_if(walk, field, SUMAC_F32, 4, SUMAC_F64, 8) ||
-         convert_if(walk, field, SUMAC_F64, 8, SUMAC_F32, 4) ||
-         convert_if(walk, field, SUMAC_I8, 1, SUMAC_I32, 4) ||
-         convert_if(walk, field, SUMAC_I16, 2, SUMAC_I32, 4) ||
-         convert_if(walk, field, SUMAC_U8, 1, SUMAC_U32, 4) ||
-         convert_if(walk, field, SUMAC_U16, 2, SUMAC_U32, 4) ||
-         convert_if(walk, field, SUMAC_U8, 1, SUMAC_F64, 8) ||
-         convert_if(walk, field, SUMAC_I32, 4, SUMAC_I64, 8) ||
-         convert_if(walk, field, SUMAC_U32, 4, SUMAC_U64, 8) ||
-         convert_if(walk, field, SUMAC_I32, 4, SUMAC_TRUTH, 1);
+static void convert_field(struct walk walk, struct sumac_field field) {
+  walk.to += field.to_offset;
+  walk.from += field.from_offset;
+  if (field.from_type == field.to_type) {
+    copy_elements(walk, (int)sumac_size_of(field.to_type));
+  } else if (!convert_if(walk, field, SUMAC_F32, SUMAC_F16) &&
+             !convert_if(walk, field, SUMAC_F32, SUMAC_BF16) &&
+             !convert_if(walk, field, SUMAC_F32, SUMAC_F64) &&
+             !convert_if(walk, field, SUMAC_F64, SUMAC_F32)) {
+    convert_if(walk, field, field.from_type, field.to_type);
+  }
 }
 
 void sumac_convert_run(void *to, int64_t to_step, const void *from, int64_t from_step,
                        int64_t count, const struct sumac_conversion *conversion) {
   const int size = conversion->from_size;
   const struct walk walk = {to, from, to_step * conversion->to_size, from_step * size, count};
-  if (conversion->count > 0) {
-    if (conversion->count == 1 && !conversion->saturate && !conversion->empty.test &&
-        conversion->fields[0].from_offset == 0 && convert_commonly(walk, conversion->fields[0]))
-      return;
-    for (int64_t i = 0; i < count; i++)
-      sumac_convert_fields(walk.to + i * walk.to_step, walk.from + i * walk.from_step, conversion);
-  } else if (to_step == 1 && from_step == 1) {
+  if (conversion->count == 0 && to_step == 1 && from_step == 1)
     memcpy(to, from, (size_t)(count * size));
-  } else if (size == 1) {
-    copy_each(walk, 1);
-  } else if (size == 4) {
-    copy_each(walk, 4);
-  } else if (size == 8) {
-    copy_each(walk, 8);
-  } else {
-    copy_each(walk, (size_t)size);
-  }
+  else if (conversion->count == 0)
+    copy_elements(walk, size);
+  for (int i = 0; !conversion->saturate && i < conversion->count; i++)
+    convert_field(walk, conversion->fields[i]);
+  for (int64_t i = 0; (conversion->saturate || conversion->empty.test) && i < count; i++)
+    if (conversion->saturate || sumac_is_empty(walk.from + i * walk.from_step, conversion))
+      sumac_convert_fields(walk.to + i * walk.to_step, walk.from + i * walk.from_step, conversion);
 }

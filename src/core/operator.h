@@ -13,7 +13,8 @@ struct sumac_operator {
   struct sumac_op op;
   struct sumac_cpu_kernels cpu;
   /* Appends a run to `carry`, and writes the result after each element or, if exclusive, before
-   * it. `results` may be the input itself. NULL where the ISA has no such kernel. */
+   * it. `results` may be the input itself or, for a float's sum, NULL. NULL where the ISA has no
+   * such kernel. */
   void (*cpu_scan)(const struct sumac_run *run, bool exclusive, void *carry, void *results);
   enum sumac_isa isa;
   bool finishes_on_host; /* op.finish gives doubles, where the device's kernels would give floats */

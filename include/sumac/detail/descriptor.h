@@ -69,6 +69,10 @@ struct sumac_cpu_kernels {
    * element's index is run->index + column_index[c] + r * rows->step.at[SUMAC_INDEX]. */
   void (*fold_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
                        const uint8_t *mask, const int64_t *column_index, void *accumulators);
+  /* The same, and writes the results after each row or, if `exclusive`, before it. Their rows are
+   * rows->step.at[SUMAC_OUT] apart, and may be the input's. */
+  void (*scan_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
+                       const uint8_t *mask, bool exclusive, void *accumulators, void *results);
   /* Writes a fused expression's values at `count` points to values[0 .. inputs - 1]. */
   void (*evaluate)(const struct sumac_cursor *first, const struct sumac_cursor *step, int64_t count,
                    const uint8_t *mask, const void *arguments, void *const *values);
@@ -108,12 +112,17 @@ struct sumac_op {
   void (*resume)(const void *results, void *accumulators, int64_t count);
 
   const struct sumac_cpu_kernels *cpu[SUMAC_ISAS];
-  /* accumulators[s] = elements bounds[s] .. bounds[s + 1] - 1 of the run. For short segments. */
-  void (*fold_segments)(const struct sumac_run *run, const int64_t *bounds, int64_t count,
-                        void *accumulators);
+  /* accumulators[s] = elements bounds[s] .. bounds[s + 1] - 1 of the run. For short segments. Here
+   * and below, an element with a zero in `mask` (may be NULL) adds nothing. */
+  void (*fold_segments)(const struct sumac_run *run, const uint8_t *mask, const int64_t *bounds,
+                        int64_t count, void *accumulators);
+  /* Appends them to accumulators[s], and writes the result after each or, if `exclusive`, before
+   * it. `results` may be the input. */
+  void (*scan_segments)(const struct sumac_run *run, const uint8_t *mask, const int64_t *bounds,
+                        int64_t count, bool exclusive, void *accumulators, void *results);
   /* A scan in two steps, so that threads can lift each element once and learn what precedes it
-   * later. prefixes[i] = the first i elements, for i <= count; one with a zero in `mask` (may be
-   * NULL) adds nothing. Then results[i] = `before` followed by prefixes[i], finished. */
+   * later. prefixes[i] = the first i elements, for i <= count. Then results[i] = `before` followed
+   * by prefixes[i], finished. */
   void (*prefixes)(const struct sumac_run *run, const uint8_t *mask, void *prefixes);
   void (*finish_after)(const void *before, const void *prefixes, void *results, int64_t count,
                        const void *arguments);

@@ -12,6 +12,11 @@ enum { SUMAC_INSTANCE(op_arguments_offset) = 0 };
 #endif
 
 #define SUMAC_INSTANCE_HAS(shape) ((SUMAC_INSTANCE_SHAPES & (shape)) != 0)
+/* The CPU's kernels cost little to build, so a built-in operator has them all. A 16-bit float is
+ * faster through those of f32. */
+#define SUMAC_INSTANCE_ON_CPU(shape)                                                               \
+  (SUMAC_INSTANCE_HAS(shape) ||                                                                    \
+   (SUMAC_INSTANCE_HAS(SUMAC_SHAPE_CONTIGUOUS) && (int)SUMAC_OPERATOR(type) > SUMAC_BF16))
 #define SUMAC_INSTANCE_WHEN(condition, name) ((condition) ? SUMAC_INSTANCE(name) : NULL)
 
 #if !SUMAC_ON_GPU
@@ -62,9 +67,11 @@ static const struct sumac_op SUMAC_INSTANCE(descriptor) __attribute__((unused)) 
     .merge = SUMAC_INSTANCE(merge),
     .finish = SUMAC_INSTANCE(finish_all),
     .resume = SUMAC_INSTANCE_WHEN(SUMAC_OPERATOR(resumes) != 0, resume_all),
-    .fold_segments = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SEGMENTS), fold_segments),
-    .prefixes = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SCAN), prefixes),
-    .finish_after = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SCAN), finish_after),
+    .fold_segments = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_SEGMENTS),
+                                         fold_segments),
+    .scan_segments = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_SCAN), scan_segments),
+    .prefixes = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_SCAN), prefixes),
+    .finish_after = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_SCAN), finish_after),
 #endif
 #if defined(__x86_64__)
     .cpu = {[SUMAC_ISA_PORTABLE] = &SUMAC_INSTANCE(portable),
@@ -85,6 +92,7 @@ static const struct sumac_op SUMAC_INSTANCE(descriptor) __attribute__((unused)) 
 SUMAC_INLINE const sumac_op *SUMAC_INSTANCE(op)(void) { return &SUMAC_INSTANCE(descriptor); }
 
 #undef SUMAC_INSTANCE_HAS
+#undef SUMAC_INSTANCE_ON_CPU
 #undef SUMAC_INSTANCE_WHEN
 #undef SUMAC_INSTANCE_SHAPES
 #undef SUMAC_INSTANCE_RANK

@@ -39,6 +39,8 @@
  * one on the thread's stack, and reads garbage. */
 #define SUMAC_VALUE(lvalue) ((void)0, (lvalue))
 
+#define SUMAC_IS_INTEGER(value) (__builtin_classify_type(value) == __builtin_classify_type(0))
+
 #if defined(__NVPTX__) || defined(__AMDGCN__)
 #define SUMAC_ON_GPU 1
 /* A GPU keeps an array in registers only if every index into it is a constant. */

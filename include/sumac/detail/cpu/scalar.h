@@ -12,6 +12,18 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(lift_at)(const struct sumac_run *r
                                     run->index + i * run->index_step, run->arguments);
 }
 
+/* The identity for an element that `mask` (may be NULL) leaves out. A built-in's lift has no side
+ * effects, so an index chooses, where a branch would be mispredicted. */
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(lift_kept)(const struct sumac_run *run,
+                                                         const uint8_t *mask, int64_t i) {
+  if (!mask)
+    return SUMAC_INSTANCE(lift_at)(run, i);
+  if (SUMAC_OPERATOR(builtin) == 0 && !mask[i])
+    return SUMAC_OPERATOR(identity)();
+  const SUMAC_ACCUMULATOR both[] = {SUMAC_OPERATOR(identity)(), SUMAC_INSTANCE(lift_at)(run, i)};
+  return both[SUMAC_OPERATOR(builtin) == 0 || mask[i]];
+}
+
 SUMAC_INLINE struct sumac_run SUMAC_INSTANCE(row)(struct sumac_run run,
                                                   const struct sumac_rows *rows, int64_t row) {
   for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
@@ -90,7 +102,7 @@ static inline void SUMAC_INSTANCE(set_identity)(void *accumulators, int64_t coun
 
 static inline void SUMAC_INSTANCE(merge)(void *left, const void *right, int64_t count) {
   SUMAC_ACCUMULATOR *all = left;
-  SUMAC_ROLLED
+  SUMAC_COLUMN_LOOP
   for (int64_t i = 0; i < count; i++)
     all[i] = SUMAC_OPERATOR(combine)(all[i], ((const SUMAC_ACCUMULATOR *)right)[i]);
 }
@@ -110,11 +122,48 @@ static inline void SUMAC_INSTANCE(resume_all)(const void *restrict results,
     ((SUMAC_ACCUMULATOR *)accumulators)[i] = SUMAC_OPERATOR(resume_at)(results, i);
 }
 
-static inline void SUMAC_INSTANCE(fold_segments)(const struct sumac_run *run, const int64_t *bounds,
-                                                 int64_t count, void *restrict accumulators) {
+static inline void SUMAC_INSTANCE(fold_segments)(const struct sumac_run *run, const uint8_t *mask,
+                                                 const int64_t *bounds, int64_t count,
+                                                 void *restrict accumulators) {
+  /* Batches would add a loop, whose end is mispredicted too. They pay where they spare divisions.
+   */
+  const bool in_batches = !mask && sizeof(SUMAC_ACCUMULATOR) > 16;
+  const struct sumac_run own = *run;
   SUMAC_ACCUMULATOR *all = accumulators;
-  for (int64_t s = 0; s < count; s++)
-    all[s] = SUMAC_INSTANCE(fold_in_order)(run, bounds[s], bounds[s + 1]);
+  for (int64_t s = 0; s < count; s++) {
+    SUMAC_ACCUMULATOR part = in_batches
+                                 ? SUMAC_INSTANCE(fold_in_order)(run, bounds[s], bounds[s + 1])
+                                 : SUMAC_OPERATOR(identity)();
+    SUMAC_ROLLED
+    for (int64_t i = bounds[s]; !in_batches && i < bounds[s + 1]; i++)
+      part = SUMAC_OPERATOR(combine)(part, SUMAC_INSTANCE(lift_kept)(&own, mask, i));
+    all[s] = part;
+  }
+}
+
+static inline void SUMAC_INSTANCE(scan_segments)(const struct sumac_run *run, const uint8_t *mask,
+                                                 const int64_t *bounds, int64_t count,
+                                                 bool exclusive, void *restrict accumulators,
+                                                 void *results) {
+  const struct sumac_run own = *run;
+  SUMAC_ACCUMULATOR *all = accumulators;
+  for (int64_t s = 0; s < count; s++) {
+    SUMAC_ACCUMULATOR so_far = all[s];
+    const int64_t end = bounds[s + 1];
+    int64_t i = bounds[s];
+    SUMAC_ROLLED
+    for (; exclusive && i < end; i++) {
+      const SUMAC_ACCUMULATOR lifted = SUMAC_INSTANCE(lift_kept)(&own, mask, i);
+      ((SUMAC_RESULT *)results)[i] = SUMAC_OPERATOR(conclude)(so_far, own.arguments);
+      so_far = SUMAC_OPERATOR(combine)(so_far, lifted);
+    }
+    SUMAC_ROLLED
+    for (; i < end; i++) {
+      so_far = SUMAC_OPERATOR(combine)(so_far, SUMAC_INSTANCE(lift_kept)(&own, mask, i));
+      ((SUMAC_RESULT *)results)[i] = SUMAC_OPERATOR(conclude)(so_far, own.arguments);
+    }
+    all[s] = so_far;
+  }
 }
 
 static inline void SUMAC_INSTANCE(prefixes)(const struct sumac_run *run, const uint8_t *mask,
@@ -123,11 +172,8 @@ static inline void SUMAC_INSTANCE(prefixes)(const struct sumac_run *run, const u
   SUMAC_ACCUMULATOR so_far = SUMAC_OPERATOR(identity)();
   all[0] = so_far;
   SUMAC_ROLLED
-  for (int64_t i = 0; i < run->count; i++) {
-    if (!mask || mask[i])
-      so_far = SUMAC_OPERATOR(combine)(so_far, SUMAC_INSTANCE(lift_at)(run, i));
-    all[i + 1] = so_far;
-  }
+  for (int64_t i = 0; i < run->count; i++)
+    all[i + 1] = so_far = SUMAC_OPERATOR(combine)(so_far, SUMAC_INSTANCE(lift_kept)(run, mask, i));
 }
 
 static inline void SUMAC_INSTANCE(finish_after)(const void *before, const void *restrict prefixes,

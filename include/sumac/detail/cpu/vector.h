@@ -62,8 +62,14 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold)(const struct sumac_run *run
     for (int lane = 0; lane < LANES / 2; lane++)
       all = SUMAC_OPERATOR(combine)(all, fronts[lane]);
   }
-  *(partial *)accumulator =
-      SUMAC_OPERATOR(combine)(all, SUMAC_INSTANCE(fold_in_order)(run, 2 * half, run->count));
+  /* The compiler may reorder integers, so it vectorises this. */
+  int64_t done = 2 * half;
+  SUMAC_COLUMN_LOOP
+  for (; SUMAC_IS_INTEGER(all) && SUMAC_OPERATOR(builtin) != 0 && done < run->count; done++)
+    all = SUMAC_OPERATOR(combine)(all, SUMAC_INSTANCE(lift_at)(run, done));
+  if (done < run->count)
+    all = SUMAC_OPERATOR(combine)(all, SUMAC_INSTANCE(fold_in_order)(run, done, run->count));
+  *(partial *)accumulator = all;
 }
 
 /* Rows of a constant `width` that follow each other, which the compiler vectorises across. */
@@ -82,8 +88,7 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_rows)(const struct sumac_run
                                                           const struct sumac_rows *rows,
                                                           void *restrict accumulators) {
   SUMAC_ACCUMULATOR *all = accumulators;
-  bool dense = !SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) && !SUMAC_OPERATOR(uses_index) &&
-               sizeof *all <= 8 && SUMAC_OPERATOR(inputs) == 1 &&
+  bool dense = !SUMAC_OPERATOR(uses_index) && sizeof *all <= 8 && SUMAC_OPERATOR(inputs) == 1 &&
                rows->step.at[SUMAC_X] == run->count;
   if (dense && run->count == 2) {
     SUMAC_ISA_(fold_dense_rows)(*run, rows->count, 2, all);
@@ -99,90 +104,7 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_rows)(const struct sumac_run
   }
 }
 
-SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_ISA_(lift_cell)(const struct sumac_run *row,
-                                                                      const int64_t *column_index,
-                                                                      int64_t column) {
-  return SUMAC_OPERATOR(lift_point)(SUMAC_INSTANCE(point_at)(row, column),
-                                    row->index + column_index[column], row->arguments);
-}
-
-/* Columns begin .. end - 1 of `depth` rows. */
-SUMAC_ISA_TARGET SUMAC_INLINE void SUMAC_ISA_(fold_band)(const struct sumac_run *rows, int depth,
-                                                         int64_t begin, int64_t end,
-                                                         const int64_t *column_index,
-                                                         SUMAC_ACCUMULATOR *all) {
-  SUMAC_COLUMN_LOOP
-  for (int64_t column = begin; column < end; column++) {
-    SUMAC_ACCUMULATOR part = SUMAC_ISA_(lift_cell)(&rows[0], column_index, column);
-    for (int k = 1; k < depth; k++)
-      part = SUMAC_OPERATOR(combine)(part, SUMAC_ISA_(lift_cell)(&rows[k], column_index, column));
-    all[column] = SUMAC_OPERATOR(combine)(all[column], part);
-  }
-}
-
-/* As fold_columns, for small accumulators. Returns how many rows it took. Several rows at once
- * spare loads and stores of the accumulators. Far apart, where the order allows it, they are also
- * several sweeps from memory. */
-SUMAC_ISA_TARGET SUMAC_INLINE int64_t SUMAC_ISA_(fold_column_bands)(struct sumac_run first,
-                                                                    struct sumac_rows shape,
-                                                                    const int64_t *column_index,
-                                                                    SUMAC_ACCUMULATOR *all) {
-  enum { DEPTH = 4, PIECE = (256 - 1) / sizeof(SUMAC_INPUT) + 1 };
-  const int64_t bands = shape.count / DEPTH;
-  const int64_t apart = SUMAC_OPERATOR(commutes) != 0 ? bands : 1;
-  const int64_t advance = SUMAC_OPERATOR(commutes) != 0 ? 1 : DEPTH;
-  const int64_t gap = shape.step.at[SUMAC_X] - first.count;
-  struct sumac_run rows[DEPTH];
-  int64_t band = 0;
-  /* The processor cannot foresee a jump to the next row, so each piece asks for the one below. */
-  if (first.fetch != SUMAC_FROM_CACHE && (gap < 0 || gap >= PIECE))
-    for (; band < bands - 1; band++) {
-      for (int k = 0; k < DEPTH; k++)
-        rows[k] = SUMAC_INSTANCE(row)(first, &shape, band * advance + k * apart);
-      for (int64_t begin = 0; begin < first.count; begin += PIECE) {
-        const int64_t end = begin + PIECE < first.count ? begin + PIECE : first.count;
-        for (int k = 0; k < DEPTH; k++)
-          SUMAC_INSTANCE(ask_for)(SUMAC_INSTANCE(row)(rows[k], &shape, advance), begin, end);
-        SUMAC_ISA_(fold_band)(rows, DEPTH, begin, end, column_index, all);
-      }
-    }
-  for (; band < bands; band++) {
-    for (int k = 0; k < DEPTH; k++)
-      rows[k] = SUMAC_INSTANCE(row)(first, &shape, band * advance + k * apart);
-    SUMAC_ISA_(fold_band)(rows, DEPTH, 0, first.count, column_index, all);
-  }
-  return bands * DEPTH;
-}
-
-SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_columns)(const struct sumac_run *run,
-                                                             const struct sumac_rows *rows,
-                                                             const uint8_t *mask,
-                                                             const int64_t *column_index,
-                                                             void *restrict accumulators) {
-  SUMAC_ACCUMULATOR *all = accumulators;
-  const struct sumac_run first = *run;
-  const struct sumac_rows shape = *rows;
-  int64_t row = 0;
-  if (sizeof *all > 8 && sizeof(SUMAC_POINT) <= 16 && !mask)
-    row = SUMAC_INSTANCE(fold_column_batches)(run, rows, column_index, all);
-  else if (!SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) && sizeof *all <= 8 && !mask)
-    row = SUMAC_ISA_(fold_column_bands)(first, shape, column_index, all);
-  for (; row < shape.count; row++) {
-    struct sumac_run one = SUMAC_INSTANCE(row)(first, &shape, row);
-    const uint8_t *keep = mask ? mask + row * shape.step.at[SUMAC_MASK] : NULL;
-    SUMAC_COLUMN_LOOP
-    for (int64_t column = 0; column < first.count; column++) {
-      /* The load and the store are unconditional, so that the test can become a blend. */
-      SUMAC_POINT point = SUMAC_INSTANCE(point_at)(&one, column);
-      SUMAC_ACCUMULATOR part = all[column];
-      if (!keep || keep[column])
-        part = SUMAC_OPERATOR(combine)(
-            part,
-            SUMAC_OPERATOR(lift_point)(point, one.index + column_index[column], one.arguments));
-      all[column] = part;
-    }
-  }
-}
+#include <sumac/detail/cpu/columns.h>
 #endif
 
 #if SUMAC_INSTANCE_RANK
@@ -222,8 +144,9 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(evaluate)(const struct sumac_curs
 static const struct sumac_cpu_kernels SUMAC_INSTANCE(SUMAC_ISA_NAME) __attribute__((unused)) = {
 #if !SUMAC_INSTANCE_EXACT
     .fold = SUMAC_ISA_(fold),
-    .fold_rows = SUMAC_INSTANCE_HAS(SUMAC_SHAPE_AXES) ? SUMAC_ISA_(fold_rows) : NULL,
-    .fold_columns = SUMAC_INSTANCE_HAS(SUMAC_SHAPE_ALL) ? SUMAC_ISA_(fold_columns) : NULL,
+    .fold_rows = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_AXES) ? SUMAC_ISA_(fold_rows) : NULL,
+    .fold_columns = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_ALL) ? SUMAC_ISA_(fold_columns) : NULL,
+    .scan_columns = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_SCAN) ? SUMAC_ISA_(scan_columns) : NULL,
 #endif
 #if SUMAC_INSTANCE_RANK
     .evaluate = SUMAC_ISA_(evaluate),

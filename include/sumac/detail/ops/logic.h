@@ -71,4 +71,6 @@ SUMAC_INLINE uint32_t SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX)
 SUMAC_INLINE uint64_t SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(is_nonzero)(x);
 }
+#include <sumac/detail/ops/small_terms.h>
+
 #include <sumac/detail/ops/scalar.h>

@@ -1,22 +1,17 @@
 /* Template: the sums and norms of one element type. */
 
+/* Whether a product of so many elements is one of small_terms.h. */
+#define SUMAC_IS_SMALL(factors)                                                                    \
+  (SUMAC_ELEMENT_IS(SUMAC_INTEGER) && (factors) * SUMAC_ELEMENT_BITS <= 16)
+
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_sum)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_SUM
 #define SUMAC_OP_SHAPES SUMAC_COMMON_SHAPES
 SUMAC_INLINE SUMAC_ELEMENT(total) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(widen)(x);
 }
-#if SUMAC_ELEMENT_IS(SUMAC_INTEGER) && SUMAC_ELEMENT_BITS <= 16
-/* A batch of these cannot overflow 32 bits, and a GPU adds 64 at half the rate. */
-#define SUMAC_OP_BATCH
-SUMAC_INLINE uint64_t SUMAC_OPERATOR(absorb)(uint64_t before, const SUMAC_ELEMENT_TYPE *x,
-                                             struct sumac_batch batch) {
-  int32_t part = 0;
-  SUMAC_UNROLL
-  for (int k = 0; k < batch.count; k++)
-    part += sumac_batch_keeps(batch, k) ? x[k] : 0;
-  return before + (uint64_t)part;
-}
+#if SUMAC_IS_SMALL(1)
+#include <sumac/detail/ops/small_terms.h>
 #endif
 #include <sumac/detail/ops/total.h>
 
@@ -28,6 +23,9 @@ SUMAC_INLINE SUMAC_ELEMENT(total)
     SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(multiply)(SUMAC_ELEMENT(widen)(x), SUMAC_ELEMENT(widen)(y));
 }
+#if SUMAC_IS_SMALL(2)
+#include <sumac/detail/ops/small_terms.h>
+#endif
 #include <sumac/detail/ops/total.h>
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_weighted_dot)
@@ -66,6 +64,9 @@ SUMAC_INLINE SUMAC_ELEMENT(measure)
 SUMAC_INLINE SUMAC_ELEMENT(measure) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(size_of)(x);
 }
+#if SUMAC_IS_SMALL(1)
+#include <sumac/detail/ops/small_terms.h>
+#endif
 #include <sumac/detail/ops/measure.h>
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_sumsq)
@@ -73,6 +74,9 @@ SUMAC_INLINE SUMAC_ELEMENT(measure) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, S
 SUMAC_INLINE SUMAC_ELEMENT(measure) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(square)(x);
 }
+#if SUMAC_IS_SMALL(2)
+#include <sumac/detail/ops/small_terms.h>
+#endif
 #include <sumac/detail/ops/measure.h>
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_distance_l1)
@@ -82,6 +86,9 @@ SUMAC_INLINE SUMAC_ELEMENT(measure)
     SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(distance)(x, y);
 }
+#if SUMAC_IS_SMALL(1)
+#include <sumac/detail/ops/small_terms.h>
+#endif
 #include <sumac/detail/ops/measure.h>
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_distance_sq)
@@ -91,6 +98,9 @@ SUMAC_INLINE SUMAC_ELEMENT(measure)
     SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(squared_distance)(x, y);
 }
+#if SUMAC_IS_SMALL(2)
+#include <sumac/detail/ops/small_terms.h>
+#endif
 #include <sumac/detail/ops/measure.h>
 
 #if !SUMAC_ELEMENT_IS(SUMAC_COMPLEX) && SUMAC_ELEMENT_BITS >= 32
@@ -169,3 +179,5 @@ SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_OPERATOR(finish)(SUMAC_OPERATOR(parts) all
 }
 #include <sumac/define_op.h>
 #endif
+
+#undef SUMAC_IS_SMALL

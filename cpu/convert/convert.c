@@ -1,0 +1,174 @@
+#include "cpu/convert/convert.h"
+
+#include "cpu/bind.h"
+#include <string.h>
+
+enum { SQUARE_BYTES = 16 };
+#define CONVERT_UNROLLED _Pragma("GCC unroll 16")
+
+typedef uint8_t squares_portable __attribute__((vector_size(SQUARE_BYTES)));
+
+SUMAC_INLINE squares_portable load_rows_portable(const char *first, int64_t apart) {
+  (void)apart;
+  squares_portable row;
+  memcpy(&row, first, sizeof row);
+  return row;
+}
+
+/* The source of byte i. */
+#define ZIP_1(i, size, upper)                                                                      \
+  ((i) / (size) % 2 * 16 + (upper) * 8 + (i) / (size) / 2 * (size) + (i) % (size))
+#define ZIP_4(i, ...)                                                                              \
+  ZIP_1(i, __VA_ARGS__), ZIP_1((i) + 1, __VA_ARGS__), ZIP_1((i) + 2, __VA_ARGS__),                 \
+      ZIP_1((i) + 3, __VA_ARGS__)
+#define ZIP(...)                                                                                   \
+  __builtin_shufflevector(a, b, ZIP_4(0, __VA_ARGS__), ZIP_4(4, __VA_ARGS__),                      \
+                          ZIP_4(8, __VA_ARGS__), ZIP_4(12, __VA_ARGS__))
+
+SUMAC_INLINE squares_portable zip_portable(squares_portable a, squares_portable b, int size,
+                                           bool upper) {
+  if (upper)
+    return size == 1 ? ZIP(1, 1) : size == 2 ? ZIP(2, 1) : size == 4 ? ZIP(4, 1) : ZIP(8, 1);
+  return size == 1 ? ZIP(1, 0) : size == 2 ? ZIP(2, 0) : size == 4 ? ZIP(4, 0) : ZIP(8, 0);
+}
+
+/* AArch64's baseline converts these itself. */
+#ifdef __aarch64__
+typedef __fp16 __attribute__((may_alias)) half;
+#define FLOAT_OF(x) (x)
+#define HALF_OF(x) (x)
+#else
+typedef sumac_f16 half;
+#define FLOAT_OF sumac_float_of_f16
+#define HALF_OF sumac_f16_of_float
+#endif
+
+static void widen_halves_portable(void *restrict to, const void *restrict from, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    ((float *)to)[i] = FLOAT_OF(((const half *)from)[i]);
+}
+
+static void narrow_halves_portable(void *restrict to, const void *restrict from, int64_t count) {
+  for (int64_t i = 0; i < count; i++)
+    ((half *)to)[i] = HALF_OF(((const float *)from)[i]);
+}
+
+#define CONVERT_ISA portable
+#define CONVERT_TARGET
+#include "cpu/convert/loops.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define CONVERT_ISA avx2
+#define CONVERT_TARGET __attribute__((target(SUMAC_AVX2_FEATURES)))
+typedef __m256i squares_avx2;
+
+CONVERT_TARGET SUMAC_INLINE __m256i load_rows_avx2(const char *first, int64_t apart) {
+  return _mm256_loadu2_m128i((const void *)(first + apart), (const void *)first);
+}
+
+CONVERT_TARGET SUMAC_INLINE __m256i zip_avx2(__m256i a, __m256i b, int size, bool upper) {
+  if (size == 1)
+    return upper ? _mm256_unpackhi_epi8(a, b) : _mm256_unpacklo_epi8(a, b);
+  if (size == 2)
+    return upper ? _mm256_unpackhi_epi16(a, b) : _mm256_unpacklo_epi16(a, b);
+  if (size == 4)
+    return upper ? _mm256_unpackhi_epi32(a, b) : _mm256_unpacklo_epi32(a, b);
+  return upper ? _mm256_unpackhi_epi64(a, b) : _mm256_unpacklo_epi64(a, b);
+}
+
+CONVERT_TARGET static void widen_halves_avx2(void *to, const void *from, int64_t count) {
+  for (int64_t i = 0; i < count / 8; i++)
+    _mm256_storeu_ps((float *)to + 8 * i,
+                     _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)from + i)));
+}
+
+CONVERT_TARGET static void narrow_halves_avx2(void *to, const void *from, int64_t count) {
+  for (int64_t i = 0; i < count / 8; i++)
+    _mm_storeu_si128(
+        (__m128i *)to + i,
+        _mm256_cvtps_ph(_mm256_loadu_ps((const float *)from + 8 * i), _MM_FROUND_TO_NEAREST_INT));
+}
+
+#include "cpu/convert/loops.h"
+
+/* AVX-512 takes the loops of AVX2. */
+#define LOOP(name) (sumac_cpu_isa == SUMAC_ISA_PORTABLE ? name##_portable : name##_avx2)
+#else
+#define LOOP(name) name##_portable
+#endif
+
+static bool is_word(int size) { return size <= 8 && (size & (size - 1)) == 0; }
+
+/* How many numbers of one type make up each element on both sides; 0 if they have other fields. */
+static int numbers_in(const struct sumac_conversion *conversion) {
+  const struct sumac_field *fields = conversion->fields;
+  const int count = conversion->count;
+  const bool is_plain = count > 0 && !conversion->saturate && !conversion->empty.test &&
+                        conversion->from_size == count * (int)sumac_size_of(fields[0].from_type);
+  return is_plain && (count == 1 || (count == 2 && fields[1].from_offset > 0 &&
+                                     fields[1].from_type == fields[0].from_type &&
+                                     fields[1].to_type == fields[0].to_type))
+             ? count
+             : 0;
+}
+
+void sumac_cpu_convert(void *to, int64_t to_step, const void *from, int64_t from_step,
+                       int64_t count, const struct sumac_conversion *conversion) {
+  const int size = conversion->from_size;
+  const int numbers = to_step == 1 && from_step == 1 ? numbers_in(conversion) : 0;
+  int64_t done = count / 8 * 8;
+  if (conversion->count == 0 && to_step == 1 && from_step == -1 && is_word(size) &&
+      ((uintptr_t)to | (uintptr_t)from) % (unsigned)size == 0)
+    LOOP(reverse)(to, from, done = count, size);
+  else if (conversion->count == 0 && to_step == 1 && from_step == 0 && size == 1)
+    memset(to, *(const char *)from, (size_t)(done = count));
+  else if (!numbers || !done || !LOOP(convert)(to, from, done * numbers, conversion->fields[0]))
+    done = 0;
+  if (done < count)
+    sumac_convert_run((char *)to + done * conversion->to_size, to_step,
+                      (const char *)from + done * size, from_step, count - done, conversion);
+}
+
+/* How many columns the vectors took. Columns shorter than a square are read along with the next
+ * ones, which must then follow them. */
+static int64_t transpose(struct sumac_matrix to, struct sumac_matrix from, int64_t width,
+                         int64_t rows, int size) {
+  if (to.step != 1 || from.pitch != 1 || from.step == 1 || !is_word(size))
+    return 0;
+  if (rows * size < SQUARE_BYTES)
+    width = from.step == rows && rows > 1 ? width - SQUARE_BYTES / size / rows : 0;
+  if (width * size < 2 * SQUARE_BYTES)
+    return 0;
+  LOOP(transpose)(to, from, width, rows, size);
+  return width;
+}
+
+void sumac_cpu_convert_rows(struct sumac_matrix to, struct sumac_matrix from, int64_t width,
+                            int64_t rows, const struct sumac_conversion *conversion) {
+  enum { NARROW = 12 };
+  const int to_size = conversion->to_size;
+  const int size = conversion->from_size;
+  if (to.pitch == width * to.step && from.pitch == width * from.step) {
+    width *= rows;
+    rows = 1;
+  }
+  const int64_t done = conversion->count ? 0 : transpose(to, from, width, rows, size);
+  const bool by_columns = width - done < sumac_lesser(NARROW, rows);
+  for (int64_t column = done; by_columns && column < width; column++)
+    sumac_convert_run(to.data + column * to.step * to_size, to.pitch,
+                      from.data + column * from.step * size, from.pitch, rows, conversion);
+  for (int64_t row = 0; !by_columns && row < rows; row++)
+    sumac_cpu_convert(to.data + (row * to.pitch + done * to.step) * to_size, to.step,
+                      from.data + (row * from.pitch + done * from.step) * size, from.step,
+                      width - done, conversion);
+}
+
+void sumac_drop_nans(uint8_t *keep, const void *elements, sumac_type type, int64_t count) {
+  LOOP(drop_nans)(keep, elements, type, count);
+}
+
+void sumac_zero_dropped(void *elements, int size, const uint8_t *keep, int64_t count) {
+  LOOP(zero_dropped)(elements, size, keep, count);
+}

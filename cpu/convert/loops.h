@@ -1,0 +1,173 @@
+/* Template: the loops of convert.c for one ISA. Parameters, undefined at the end:
+ *
+ *   CONVERT_ISA     the suffix of the names
+ *   CONVERT_TARGET  the target attribute
+ *
+ * The includer defines, with that suffix:
+ *   squares                     a vector of one or two rows of 16 bytes, each of a square of its
+ * own load_rows(first, apart)     those rows, `apart` bytes apart zip(a, b, size, upper)      in
+ * each row, the elements of one half of a and of b by turns widen_halves, narrow_halves between f16
+ * and f32, for a multiple of 8 elements */
+#define CONVERT_(name) SUMAC_PASTE(name, CONVERT_ISA)
+
+CONVERT_TARGET SUMAC_INLINE bool CONVERT_(convert_if)(char *restrict to, const char *restrict from,
+                                                      int64_t count, struct sumac_field field,
+                                                      sumac_type from_type, sumac_type to_type) {
+  if (field.from_type != from_type || field.to_type != to_type)
+    return false;
+  const size_t to_size = to_type == SUMAC_TRUTH ? 1 : sumac_size_of(to_type);
+  SUMAC_COLUMN_LOOP
+  for (int64_t i = 0; i < count; i++)
+    sumac_convert_number(to + i * to_size, to_type, from + i * sumac_size_of(from_type), from_type,
+                         SUMAC_NO_TYPE);
+  return true;
+}
+
+/* Converts the numbers that kernels and callers most often differ in. False for others. */
+CONVERT_TARGET static bool CONVERT_(convert)(char *to, const char *from, int64_t count,
+                                             struct sumac_field field) {
+  enum { SOME = 512 };
+  const bool widens = field.from_type == SUMAC_F16 && field.to_type != SUMAC_BF16;
+  if ((widens || field.to_type == SUMAC_F16) && sumac_is_float(field.from_type) && count % 8 == 0) {
+    const sumac_type wide = widens ? field.to_type : field.from_type;
+    float floats[SOME];
+    if (wide == SUMAC_F32)
+      (widens ? CONVERT_(widen_halves) : CONVERT_(narrow_halves))(to, from, count);
+    for (int64_t first = 0; wide == SUMAC_F64 && first < count; first += SOME) {
+      const int64_t some = sumac_lesser(SOME, count - first);
+      if (widens)
+        CONVERT_(widen_halves)(floats, from + 2 * first, some);
+      for (int64_t i = 0; widens && i < some; i++)
+        ((double *)to)[first + i] = floats[i];
+      for (int64_t i = 0; !widens && i < some; i++)
+        floats[i] = sumac_round_to_odd(((const double *)from)[first + i]);
+      if (!widens)
+        CONVERT_(narrow_halves)(to + 2 * first, floats, some);
+    }
+    return wide == SUMAC_F32 || wide == SUMAC_F64;
+  }
+  /* The sign matters only where an integer widens. */
+  if (sumac_is_integer(field.to_type))
+    field.to_type = SUMAC_U8 + (field.to_type - SUMAC_I8) % 4;
+  if (sumac_is_signed(field.from_type) &&
+      (field.to_type < field.from_type + 4 || field.to_type == SUMAC_TRUTH))
+    field.from_type += SUMAC_U8 - SUMAC_I8;
+#define PAIR(FROM, TO) CONVERT_(convert_if)(to, from, count, field, SUMAC_##FROM, SUMAC_##TO)
+  return PAIR(BF16, F32) || PAIR(BF16, F64) || PAIR(F32, F64) || PAIR(F64, F32) ||
+         PAIR(F32, BF16) || PAIR(F64, BF16) || PAIR(I8, U32) || PAIR(I16, U32) || PAIR(U8, U32) ||
+         PAIR(U16, U32) || PAIR(I8, U64) || PAIR(I16, U64) || PAIR(I32, U64) || PAIR(U8, U64) ||
+         PAIR(U16, U64) || PAIR(U32, U64) || PAIR(U32, U8) || PAIR(U32, U16) || PAIR(U64, U8) ||
+         PAIR(U64, U16) || PAIR(U64, U32) || PAIR(U16, TRUTH) || PAIR(U32, TRUTH) ||
+         PAIR(U64, TRUTH);
+#undef PAIR
+}
+
+CONVERT_TARGET SUMAC_INLINE void
+CONVERT_(reverse_sized)(char *restrict to, const char *restrict from, int64_t count, int size) {
+  SUMAC_COLUMN_LOOP
+  for (int64_t i = 0; i < count; i++)
+    sumac_write_integer(to + i * size, size, sumac_read_bits(from, -i, size));
+}
+
+/* For elements of 1, 2, 4 or 8 bytes, from the last in memory. */
+CONVERT_TARGET static void CONVERT_(reverse)(char *to, const char *from, int64_t count, int size) {
+  if (size == 1)
+    CONVERT_(reverse_sized)(to, from, count, 1);
+  else if (size == 2)
+    CONVERT_(reverse_sized)(to, from, count, 2);
+  else if (size == 4)
+    CONVERT_(reverse_sized)(to, from, count, 4);
+  else
+    CONVERT_(reverse_sized)(to, from, count, 8);
+}
+
+/* The last squares along each side overlap those before. */
+CONVERT_TARGET SUMAC_INLINE void CONVERT_(transpose_sized)(struct sumac_matrix to,
+                                                           struct sumac_matrix from, int64_t width,
+                                                           int64_t rows, int size) {
+  const int side = SQUARE_BYTES / size;
+  const int64_t columns = (int64_t)sizeof(CONVERT_(squares)) / size;
+  for (int64_t next = 0; next < width; next += columns)
+    for (int64_t top = 0; top < rows; top += side) {
+      const int64_t column = sumac_lesser(next, width - columns);
+      const int64_t row = sumac_greater(sumac_lesser(top, rows - side), 0);
+      const char *first = from.data + (column * from.step + row) * size;
+      CONVERT_(squares) v[2][SQUARE_BYTES];
+      int turn = 0;
+      CONVERT_UNROLLED
+      for (int k = 0; k < side; k++)
+        v[0][k] = CONVERT_(load_rows)(first + k * from.step * size, from.step * SQUARE_BYTES);
+      CONVERT_UNROLLED
+      for (int done = 1; done < side; done *= 2, turn = !turn) {
+        CONVERT_UNROLLED
+        for (int k = 0; k < side; k++)
+          v[!turn][k] = CONVERT_(zip)(v[turn][k / 2], v[turn][(k + side) / 2], size, k % 2);
+      }
+      CONVERT_UNROLLED
+      for (int k = 0; k < side; k++)
+        if (k < rows)
+          memcpy(to.data + ((row + k) * to.pitch + column) * size, &v[turn][k], sizeof **v);
+    }
+}
+
+/* For adjacent elements along the rows of `to` and down the columns of `from`. It reads
+ * SQUARE_BYTES of each column at least, and there are two squares' columns at least. */
+CONVERT_TARGET static void CONVERT_(transpose)(struct sumac_matrix to, struct sumac_matrix from,
+                                               int64_t width, int64_t rows, int size) {
+  if (size == 1)
+    CONVERT_(transpose_sized)(to, from, width, rows, 1);
+  else if (size == 2)
+    CONVERT_(transpose_sized)(to, from, width, rows, 2);
+  else if (size == 4)
+    CONVERT_(transpose_sized)(to, from, width, rows, 4);
+  else
+    CONVERT_(transpose_sized)(to, from, width, rows, 8);
+}
+
+CONVERT_TARGET SUMAC_INLINE void CONVERT_(drop_typed)(uint8_t *restrict keep,
+                                                      const char *restrict elements, int64_t count,
+                                                      sumac_type type) {
+  const int64_t size = (int64_t)sumac_size_of(type);
+  const sumac_type part = type == SUMAC_CF32 ? SUMAC_F32 : type == SUMAC_CF64 ? SUMAC_F64 : type;
+  SUMAC_COLUMN_LOOP
+  for (int64_t i = 0; i < count; i++) {
+    const int first = sumac_is_nan(elements + i * size, part);
+    const int last = part != type && sumac_is_nan(elements + i * size + size / 2, part);
+    keep[i] &= (uint8_t)((first | last) - 1);
+  }
+}
+
+CONVERT_TARGET static void CONVERT_(drop_nans)(uint8_t *keep, const void *elements, sumac_type type,
+                                               int64_t count) {
+  if (type == SUMAC_F32)
+    CONVERT_(drop_typed)(keep, elements, count, SUMAC_F32);
+  else if (type == SUMAC_F64)
+    CONVERT_(drop_typed)(keep, elements, count, SUMAC_F64);
+  else if (type == SUMAC_CF32)
+    CONVERT_(drop_typed)(keep, elements, count, SUMAC_CF32);
+  else if (type == SUMAC_CF64)
+    CONVERT_(drop_typed)(keep, elements, count, SUMAC_CF64);
+  else
+    CONVERT_(drop_typed)(keep, elements, count, type == SUMAC_F16 ? SUMAC_F16 : SUMAC_BF16);
+}
+
+CONVERT_TARGET SUMAC_INLINE void CONVERT_(zero_sized)(char *restrict elements, int size,
+                                                      const uint8_t *restrict keep, int64_t count) {
+  SUMAC_COLUMN_LOOP
+  for (int64_t i = 0; i < count; i++) {
+    uint64_t bits = sumac_read_bits(elements, i, size) & (0 - (uint64_t)(keep[i] != 0));
+    sumac_write_integer(elements + i * size, size, bits);
+  }
+}
+
+CONVERT_TARGET static void CONVERT_(zero_dropped)(void *elements, int size, const uint8_t *keep,
+                                                  int64_t count) {
+  if (size == 4)
+    CONVERT_(zero_sized)(elements, 4, keep, count);
+  else
+    CONVERT_(zero_sized)(elements, 8, keep, count);
+}
+
+#undef CONVERT_
+#undef CONVERT_ISA
+#undef CONVERT_TARGET

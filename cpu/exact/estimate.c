@@ -1,0 +1,98 @@
+#include "cpu/exact/estimate.h"
+
+#include "cpu/exact/terms.h"
+#include "cpu/reduce/fold.h"
+#include "cpu/threads.h"
+#include <string.h>
+#include <sumac/detail/estimate.h>
+
+enum { CHECKED_AT_ONCE = 256 };
+
+static void identity(void *accumulators, int64_t count) {
+  memset(accumulators, 0, (size_t)count * sizeof(sumac_estimate));
+}
+
+static void merge(void *left, const void *right, int64_t count) {
+  sumac_estimate *all = left;
+  for (int64_t i = 0; i < count; i++)
+    all[i] = sumac_join_estimates(all[i], ((const sumac_estimate *)right)[i]);
+}
+
+static void finish_f32(const void *all, void *results, int64_t count, const void *arguments) {
+  (void)arguments;
+  for (int64_t i = 0; i < count; i++)
+    ((float *)results)[i] = (float)sumac_round_estimate(((const sumac_estimate *)all)[i], true);
+}
+
+static void finish_f64(const void *all, void *results, int64_t count, const void *arguments) {
+  (void)arguments;
+  for (int64_t i = 0; i < count; i++)
+    ((double *)results)[i] = sumac_round_estimate(((const sumac_estimate *)all)[i], false);
+}
+
+static void fold_columns(const struct sumac_run *run, const struct sumac_rows *rows,
+                         const uint8_t *mask, const int64_t *column_index, void *all) {
+  (void)mask, (void)column_index;
+  sumac_exact_kernels_of(((const struct sumac_exact_recipe *)run->arguments)->isa)
+      ->estimate(run, rows, all);
+}
+
+static void fold(const struct sumac_run *run, void *accumulator) {
+  fold_columns(run, NULL, NULL, NULL, accumulator);
+}
+
+static void settle_doubts(const void *context, int64_t job, void *room) {
+  const struct sumac_task *task = context;
+  const struct sumac_op *op = sumac_op_of(task);
+  const struct sumac_plan *plan = &task->plan;
+  const struct sumac_axis *across = &plan->kept.axes[0];
+  const int64_t end = sumac_lesser(plan->kept.count, (job + 1) * CHECKED_AT_ONCE);
+  for (int64_t first = job * CHECKED_AT_ONCE, count = 0; first < end; first += count) {
+    const struct sumac_cursor row = sumac_seek(plan->origin, &plan->kept, 0, first);
+    const char *out = sumac_element_at(&task->ports[SUMAC_OUT], row.at[SUMAC_OUT]);
+    const int64_t step = across->step.at[SUMAC_OUT] * op->result_size;
+    count = sumac_lesser(end - first, across->extent - first % across->extent);
+    for (int64_t i = 0; i < count; i++) {
+      if (!sumac_is_nan(out + i * step, op->result_type == SUMAC_F32 ? SUMAC_F32 : SUMAC_F64))
+        continue;
+      const struct sumac_offsets offsets = sumac_offsets_of(task);
+      const struct sumac_cursor start = sumac_advance(row, across->step, i);
+      void *sum = ((struct sumac_fold_room *)room)->all.bytes;
+      op->identity(sum, 1);
+      sumac_fold_along(task, start, offsets.data ? sumac_offset(offsets, first + i) : 0,
+                       offsets.data ? sumac_offset(offsets, first + i + 1) : plan->reduced.count,
+                       sum, room);
+      sumac_store_results(task, SUMAC_OUT, start.at[SUMAC_OUT], 1, NULL, sum, 1);
+    }
+  }
+}
+
+sumac_status sumac_estimate_first(struct sumac_context *context, const struct sumac_task *task,
+                                  sumac_status (*run)(struct sumac_context *context,
+                                                      const struct sumac_task *task)) {
+  const struct sumac_exact_recipe *recipe = sumac_op_arguments(task->fold.bound);
+  const bool splits_products = recipe->factors > (recipe->type == SUMAC_F32 ? 2 : 1);
+  /* Initial values may be in the outputs, and an expression may be evaluated only once. */
+  if (task->fold.raw || sumac_has_initial(task) || sumac_op_of(task)->expression_rank ||
+      (splits_products && !sumac_exact_kernels_of(recipe->isa)->has_fma))
+    return run(context, task);
+  struct sumac_cpu_scratch *scratch = sumac_scratch_of(context);
+  struct sumac_operator *estimator = &scratch->estimator;
+  *estimator = *task->fold.bound;
+  estimator->op.exact = false;
+  estimator->op.accumulator_size = sizeof(sumac_estimate);
+  estimator->op.identity = identity;
+  estimator->op.merge = merge;
+  estimator->op.finish = estimator->op.result_type == SUMAC_F32 ? finish_f32 : finish_f64;
+  estimator->cpu = (struct sumac_cpu_kernels){.fold = fold, .fold_columns = fold_columns};
+  scratch->estimated = *task;
+  scratch->estimated.fold.bound = estimator;
+  const sumac_status status = run(context, &scratch->estimated);
+  const struct sumac_plan *plan = &task->plan;
+  if (!status)
+    sumac_cpu_for(
+        scratch, sumac_pieces(plan->kept.count, CHECKED_AT_ONCE),
+        sumac_cost(task, plan->reduced.count * (task->fold.offsets.data ? 1 : plan->kept.count)),
+        settle_doubts, task);
+  return status;
+}

@@ -1,0 +1,155 @@
+#include "cpu/scan/line.h"
+
+#include "cpu/convert/convert.h"
+#include "cpu/threads.h"
+#include "cpu/tuning.h"
+#include "src/core/float_mode.h"
+#include "src/ops/rows.h"
+#include <omp.h>
+#include <string.h>
+
+struct chunks {
+  const struct sumac_scan_line *line;
+  /* In two steps the prefixes are kept. The others read a chunk again if threads need its sum. */
+  enum { IN_VECTORS, IN_ONE_STEP, IN_TWO_STEPS } method;
+  int64_t length, per_row, count;
+};
+
+bool sumac_scans_in_place(const struct sumac_task *task, const struct sumac_cursor *step) {
+  return task->ports[SUMAC_OUT].conversion.count == 0 && step->at[SUMAC_OUT] == 1;
+}
+
+/* Whether no order of combining can change a bit. */
+static bool is_orderless(const struct sumac_op *op) {
+  const int combine = sumac_row_of(op->builtin)->combine;
+  return op->builtin && (sumac_is_integer(op->result_type) || combine == SUMAC_COMBINE_LEAST ||
+                         combine == SUMAC_COMBINE_GREATEST);
+}
+
+static struct chunks cut_line(const struct sumac_scan_line *line) {
+  const struct sumac_task *task = line->task;
+  const struct sumac_op *op = sumac_op_of(task);
+  const struct sumac_cursor *step = &task->plan.reduced.axes[0].step;
+  const int64_t room = sizeof((struct sumac_scan_room *)NULL)->results;
+  const bool is_filtered = sumac_is_filtered(task);
+  struct chunks chunks = {line, .method = task->fold.bound->cpu_scan && !is_filtered ? IN_VECTORS
+                                          : is_orderless(op)                         ? IN_ONE_STEP
+                                                             : IN_TWO_STEPS};
+  chunks.length = chunks.method == IN_TWO_STEPS ? room / op->accumulator_size - 1
+                  : sumac_scans_in_place(task, step) && !is_filtered ? SCAN_BYTES / op->input_size
+                                                                     : room / op->result_size;
+  chunks.length = sumac_lesser(chunks.length, sumac_block_capacity(task, step));
+  chunks.per_row = line->width <= chunks.length ? 1 : sumac_pieces(line->width, chunks.length);
+  chunks.count = chunks.per_row * line->rows;
+  return chunks;
+}
+
+static void read_chunk(const struct chunks *chunks, int64_t number, struct sumac_scan_room *room) {
+  const struct sumac_scan_line *line = chunks->line;
+  const struct sumac_task *task = line->task;
+  const struct sumac_space *space = &task->plan.reduced;
+  const int64_t row = line->rows > 1 ? number / chunks->per_row : 0;
+  const int64_t column = (number - row * chunks->per_row) * chunks->length;
+  room->first = sumac_advance(sumac_seek(line->start, space, 1, row), space->axes[0].step, column);
+  sumac_load_block(task, room->first, &space->axes[0].step,
+                   sumac_lesser(chunks->length, line->width - column), NULL, &room->block);
+}
+
+static void find_sum(const struct chunks *chunks, struct sumac_scan_room *room) {
+  const struct sumac_operator *bound = chunks->line->task->fold.bound;
+  const struct sumac_op *op = &bound->op;
+  const struct sumac_run *run = &room->block.run;
+  if (chunks->method == IN_TWO_STEPS) {
+    op->prefixes(run, room->block.mask, room->results);
+    memcpy(&room->sum, room->results + run->count * op->accumulator_size,
+           (size_t)op->accumulator_size);
+    return;
+  }
+  op->identity(&room->sum, 1);
+  if (!is_orderless(op))
+    bound->cpu_scan(run, false, &room->sum, NULL);
+  else if (room->block.mask)
+    op->scan_segments(run, room->block.mask, (int64_t[]){0, run->count}, 1, false, &room->sum,
+                      room->results);
+  else
+    bound->cpu.fold(run, &room->sum);
+}
+
+static void take_turn(const struct sumac_op *op, struct sumac_scan_room *room, void *carry) {
+  memcpy(&room->before, carry, (size_t)op->accumulator_size);
+  op->merge(carry, &room->sum, 1);
+}
+
+/* Except in two steps, it appends the chunk to `before`. */
+static void write_chunk(const struct chunks *chunks, struct sumac_scan_room *room, void *before) {
+  const struct sumac_task *task = chunks->line->task;
+  const struct sumac_op *op = sumac_op_of(task);
+  const struct sumac_port *out = &task->ports[SUMAC_OUT];
+  const struct sumac_cursor *step = &task->plan.reduced.axes[0].step;
+  const int64_t offset = room->first.at[SUMAC_OUT];
+  const struct sumac_run *run = &room->block.run;
+  const bool exclusive = task->fold.exclusive;
+  if (chunks->method == IN_TWO_STEPS) {
+    sumac_store_results(task, SUMAC_OUT, offset, step->at[SUMAC_OUT], before,
+                        room->results + (exclusive ? 0 : op->accumulator_size), run->count);
+    return;
+  }
+  void *results = sumac_scans_in_place(task, step) ? sumac_element_at(out, offset) : room->results;
+  if (chunks->method == IN_VECTORS)
+    task->fold.bound->cpu_scan(run, exclusive, before, results);
+  else
+    op->scan_segments(run, room->block.mask, (int64_t[]){0, run->count}, 1, exclusive, before,
+                      results);
+  if (results == room->results)
+    sumac_cpu_convert(sumac_element_at(out, offset), step->at[SUMAC_OUT], results, 1, run->count,
+                      &out->conversion);
+}
+
+__attribute__((noinline)) static void scan_in_threads(const struct chunks *chunks, int threads,
+                                                      struct sumac_cpu_scratch *team, void *carry) {
+#pragma omp parallel num_threads(threads)
+  {
+    struct sumac_scan_room *room = sumac_room_of(team, omp_get_thread_num());
+    const sumac_float_mode mode = sumac_enter_default_float_mode();
+#pragma omp for ordered schedule(static, 1) nowait
+    for (int64_t number = 0; number < chunks->count; number++) {
+      read_chunk(chunks, number, room);
+      find_sum(chunks, room);
+#pragma omp ordered
+      take_turn(sumac_op_of(chunks->line->task), room, carry);
+      write_chunk(chunks, room, &room->before);
+    }
+    sumac_restore_float_mode(mode);
+  }
+}
+
+void sumac_scan_line(const struct sumac_scan_line *line, struct sumac_scan_room *room,
+                     struct sumac_cpu_scratch *team) {
+  const struct sumac_task *task = line->task;
+  const struct sumac_op *op = sumac_op_of(task);
+  const struct chunks chunks = cut_line(line);
+  sumac_any_value carry;
+  if (line->continues && task->fold.accumulators)
+    memcpy(&carry, task->fold.accumulators, (size_t)op->accumulator_size);
+  else
+    sumac_start_accumulators(task, line->start, &carry, 1);
+
+  const int threads =
+      team && line->width >= SCAN_SHORTEST_SHARED
+          ? sumac_cpu_threads(team, chunks.count, sumac_cost(task, line->width * line->rows))
+          : 1;
+  if (threads > 1)
+    scan_in_threads(&chunks, threads, team, &carry);
+  for (int64_t number = 0; threads == 1 && number < chunks.count; number++) {
+    read_chunk(&chunks, number, room);
+    if (chunks.method == IN_TWO_STEPS)
+      find_sum(&chunks, room);
+    write_chunk(&chunks, room, &carry);
+    if (chunks.method == IN_TWO_STEPS)
+      op->merge(&carry, &room->sum, 1);
+  }
+  if (sumac_has_totals(task))
+    sumac_store_results(task, SUMAC_TOTAL, line->start.at[SUMAC_TOTAL], 1, NULL, &carry, 1);
+  if (line->is_last && task->fold.carry)
+    memcpy(task->fold.carry, &carry, (size_t)op->accumulator_size);
+}

@@ -1,0 +1,164 @@
+/* Template: the means, variances, ranges and statistics down columns; part of columns.h. The
+ * compiler vectorises these loops. */
+
+/* A band's sums of bytes fit 32 bits. */
+#if SUMAC_ELEMENT_BITS == 8
+typedef int32_t T_(deviation);
+#else
+typedef double T_(deviation);
+#endif
+
+/* Deviations are from an element of the band, so they cancel by no more than its depth. */
+typedef struct {
+  T_(deviation) sums[MOMENT_STRIP], squares[MOMENT_STRIP];
+  ELEMENT origins[MOMENT_STRIP], minima[MOMENT_STRIP], maxima[MOMENT_STRIP];
+  uint8_t counts[MOMENT_STRIP];
+} T_(strip);
+
+SUMAC_INLINE T_(deviation) T_(deviation_of)(ELEMENT x, ELEMENT origin) {
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT) || SUMAC_ELEMENT_BITS == 8
+  return (T_(deviation))x - origin;
+#else
+  return T_(difference)(x, origin);
+#endif
+}
+
+/* Each column starts from an element that counts, which then stands in for those that do not. A
+ * mean starts from zero. */
+VECTOR_INLINE void T_(begin_strip)(T_(strip) *restrict strip, const struct sumac_run *band,
+                                   const struct sumac_rows *rows, const uint8_t *mask,
+                                   int builtin) {
+  const ELEMENT *x = band->input[0];
+  const int64_t width = band->count;
+  const size_t bytes = (size_t)width * sizeof *x;
+  memset(strip->counts, mask ? 0 : (int)rows->count, (size_t)width);
+  memcpy(strip->origins, x, bytes);
+  for (int64_t row = 0; mask && row < rows->count; row++) {
+    const ELEMENT *elements = x + row * rows->step.at[SUMAC_X];
+    const uint8_t *keep = mask + row * rows->step.at[SUMAC_MASK];
+    SUMAC_COLUMN_LOOP
+    for (int64_t c = 0; c < width; c++) {
+      const ELEMENT element = elements[c];
+      const ELEMENT origin = strip->origins[c];
+      strip->origins[c] = keep[c] ? element : origin;
+      strip->counts[c] += keep[c] != 0;
+    }
+  }
+  if (builtin == SUMAC_BUILTIN_MEAN)
+    memset(strip->origins, 0, bytes);
+  if (builtin != SUMAC_BUILTIN_MINMAX) {
+    memset(strip->sums, 0, (size_t)width * sizeof *strip->sums);
+    memset(strip->squares, 0, (size_t)width * sizeof *strip->squares);
+  }
+  if (builtin == SUMAC_BUILTIN_MINMAX || builtin == SUMAC_BUILTIN_STATISTICS) {
+    memcpy(strip->minima, strip->origins, bytes);
+    memcpy(strip->maxima, strip->origins, bytes);
+  }
+}
+
+/* `depth` and `is_masked` are constants. The two loops have lanes of different widths. */
+VECTOR_INLINE void T_(add_rows)(T_(strip) *restrict strip, const ELEMENT *x, int64_t width,
+                                const struct sumac_rows *rows, const uint8_t *mask, bool is_masked,
+                                int depth, int builtin) {
+  const int64_t pitch = rows->step.at[SUMAC_X];
+  const int64_t mask_pitch = rows->step.at[SUMAC_MASK];
+  const bool has_bounds = builtin == SUMAC_BUILTIN_MINMAX || builtin == SUMAC_BUILTIN_STATISTICS;
+  SUMAC_COLUMN_LOOP
+  for (int64_t c = 0; builtin != SUMAC_BUILTIN_MINMAX && c < width; c++) {
+    const ELEMENT origin = builtin == SUMAC_BUILTIN_MEAN ? 0 : strip->origins[c];
+    T_(deviation) sum = strip->sums[c];
+    T_(deviation) square = strip->squares[c];
+    UNROLLED
+    for (int k = 0; k < depth; k++) {
+      const ELEMENT element = x[k * pitch + c];
+      const T_(deviation) deviation =
+          T_(deviation_of)(!is_masked || mask[k * mask_pitch + c] ? element : origin, origin);
+      sum += deviation;
+      square += deviation * deviation;
+    }
+    strip->sums[c] = sum;
+    if (builtin != SUMAC_BUILTIN_MEAN)
+      strip->squares[c] = square;
+  }
+  SUMAC_COLUMN_LOOP
+  for (int64_t c = 0; has_bounds && c < width; c++) {
+    const ELEMENT origin = strip->origins[c];
+    ELEMENT least = strip->minima[c];
+    ELEMENT greatest = strip->maxima[c];
+    UNROLLED
+    for (int k = 0; k < depth; k++) {
+      ELEMENT element = x[k * pitch + c];
+      element = !is_masked || mask[k * mask_pitch + c] ? element : origin;
+      least = (ELEMENT)SUMAC_ELEMENT(lesser)(least, element);
+      greatest = (ELEMENT)SUMAC_ELEMENT(greater)(greatest, element);
+    }
+    strip->minima[c] = least;
+    strip->maxima[c] = greatest;
+  }
+}
+
+VECTOR_INLINE void T_(merge_column)(const T_(strip) * strip, int64_t c, void *all, int builtin) {
+  const int count = strip->counts[c];
+  if (builtin == SUMAC_BUILTIN_MEAN) {
+    OP_(mean, parts) *mean = (OP_(mean, parts) *)all + c;
+    *mean = OP_(mean, combine)(*mean, (OP_(mean, parts)){strip->sums[c], count});
+    return;
+  }
+  if (builtin != SUMAC_BUILTIN_VARIANCE) {
+    OP_(minmax, bounds) *bounds = builtin == SUMAC_BUILTIN_MINMAX
+                                      ? (OP_(minmax, bounds) *)all + c
+                                      : &((OP_(statistics, parts) *)all)[c].bounds;
+    *bounds =
+        OP_(minmax, combine)(*bounds, (OP_(minmax, bounds)){SUMAC_ELEMENT(load)(strip->minima[c]),
+                                                            SUMAC_ELEMENT(load)(strip->maxima[c])});
+  }
+  if (builtin != SUMAC_BUILTIN_MINMAX) {
+    OP_(variance, parts) *spread = builtin == SUMAC_BUILTIN_VARIANCE
+                                       ? (OP_(variance, parts) *)all + c
+                                       : &((OP_(statistics, parts) *)all)[c].spread;
+    *spread = OP_(variance, combine)(
+        *spread,
+        (OP_(variance, parts)){strip->origins[c],
+                               sumac_moments_of_sums(count, strip->sums[c], strip->squares[c])});
+  }
+}
+
+VECTOR_INLINE void T_(moments_of_band)(const struct sumac_run *band, const struct sumac_rows *rows,
+                                       const uint8_t *mask,
+                                       const int64_t *column_index __attribute__((unused)),
+                                       void *all, int builtin) {
+  enum { DEPTH = 4 };
+  const ELEMENT *x = band->input[0];
+  const int64_t pitch = rows->step.at[SUMAC_X];
+  T_(strip) strip;
+  T_(begin_strip)(&strip, band, rows, mask, builtin);
+  int64_t row = 0;
+  for (; !mask && row + DEPTH <= rows->count; row += DEPTH) {
+    T_(ask_for_rows)(band, pitch, row, DEPTH);
+    T_(add_rows)(&strip, x + row * pitch, band->count, rows, NULL, false, DEPTH, builtin);
+  }
+  for (; row < rows->count; row++)
+    if (mask)
+      T_(add_rows)(&strip, x + row * pitch, band->count, rows,
+                   mask + row * rows->step.at[SUMAC_MASK], true, 1, builtin);
+    else
+      T_(add_rows)(&strip, x + row * pitch, band->count, rows, NULL, false, 1, builtin);
+  SUMAC_ROLLED
+  for (int64_t c = 0; c < band->count; c++)
+    if (strip.counts[c] > 0)
+      T_(merge_column)(&strip, c, all, builtin);
+}
+
+/* A count fits a byte. Sums of narrow integers are exact, and a float's result has bits to spare.
+ */
+#define DEFINE_MOMENTS(name, builtin, depth)                                                       \
+  DEFINE_COLUMNS(name, builtin, depth, MOMENT_STRIP, 1, moments_of_band, builtin)
+#define SPREAD_DEPTH                                                                               \
+  (SUMAC_ELEMENT_BITS < 32 || (SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS == 32) ? 128    \
+                                                                                          : 32)
+DEFINE_MOMENTS(mean, SUMAC_BUILTIN_MEAN, 252)
+DEFINE_MOMENTS(minmax, SUMAC_BUILTIN_MINMAX, 252)
+DEFINE_MOMENTS(variance, SUMAC_BUILTIN_VARIANCE, SPREAD_DEPTH)
+DEFINE_MOMENTS(statistics, SUMAC_BUILTIN_STATISTICS, SPREAD_DEPTH)
+#undef DEFINE_MOMENTS
+#undef SPREAD_DEPTH
