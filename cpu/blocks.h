@@ -19,6 +19,15 @@ struct sumac_block {
   sumac_block_buffer unconverted;
 };
 
+static inline struct sumac_run sumac_part_of(const struct sumac_op *op, struct sumac_run run,
+                                             int64_t begin, int64_t end) {
+  for (int input = 0; input < op->inputs; input++)
+    run.input[input] = (const char *)run.input[input] + begin * op->input_size;
+  run.index += begin * run.index_step;
+  run.count = end - begin;
+  return run;
+}
+
 /* Whether some elements may not count. An exact operator gets zeros for those, and no mask. */
 bool sumac_is_filtered(const struct sumac_task *task);
 

@@ -4,16 +4,19 @@
 #include "cpu/tuning.h"
 #include "src/core/planner.h"
 
+int sumac_long_axis(const struct sumac_space *kept) {
+  int best = 0;
+  for (int axis = 1; axis < kept->rank && kept->axes[best].extent < COLUMNS_ENOUGH; axis++)
+    best = kept->axes[axis].extent > kept->axes[best].extent ? axis : best;
+  return best;
+}
+
 int sumac_column_axis(const struct sumac_task *task) {
   const struct sumac_plan *plan = &task->plan;
-  const struct sumac_axis *axes = plan->kept.axes;
-  if (sumac_runs_across(plan) &&
-      plan->reduced.axes[0].extent >= COLUMNS_LEAST_AREA / axes[0].extent)
-    return 0;
-  int best = 0;
-  for (int axis = 1; axis < plan->kept.rank && axes[best].extent < COLUMNS_ENOUGH; axis++)
-    best = axes[axis].extent > axes[best].extent ? axis : best;
-  return best;
+  return sumac_runs_across(plan) &&
+                 plan->reduced.axes[0].extent >= COLUMNS_LEAST_AREA / plan->kept.axes[0].extent
+             ? 0
+             : sumac_long_axis(&plan->kept);
 }
 
 struct sumac_columns sumac_choose_columns(const struct sumac_task *task, int axis,
@@ -34,7 +37,7 @@ struct sumac_columns sumac_choose_columns(const struct sumac_task *task, int axi
 void sumac_cut_columns(struct sumac_columns *columns, int64_t width) {
   const struct sumac_space *kept = &columns->task->plan.kept;
   const int64_t extent = kept->axes[0].extent;
-  columns->width = sumac_lesser(sumac_lesser(width, sumac_most_outputs(columns->task)), extent);
+  columns->width = sumac_lesser(width, extent);
   columns->per_row = extent > columns->width ? sumac_pieces(extent, columns->width) : 1;
   columns->count = columns->per_row * (kept->rank > 1 ? kept->count / extent : 1);
 }

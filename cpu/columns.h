@@ -10,7 +10,10 @@ struct sumac_columns {
   int64_t nearer;                /* points of the kept axes that come before it in memory */
 };
 
-/* The kept axis whose outputs make the best blocks. */
+/* The first axis that fills a vector, or else the longest. */
+int sumac_long_axis(const struct sumac_space *kept);
+
+/* The same, or the first of all if its narrow rows make long runs. */
 int sumac_column_axis(const struct sumac_task *task);
 
 /* Has blocks lie along that axis. The task may be copied to `turned`, which must outlive them. */

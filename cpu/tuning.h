@@ -62,11 +62,12 @@ enum {
 
 enum {
   TOPK_LONGEST_BLOCK = 1024,
-  TOPK_TINY_LENGTH = 12,       /* up to which counting beats a heap */
-  TOPK_PANEL_BYTES = 384 << 10 /* of one worker's heaps of blocks */
+  TOPK_TALLEST_LADDER = 96,
+  TOPK_ELEMENTS_PER_RUNG = 256, /* up to which a ladder beats ranking blocks */
+  TOPK_PANEL_BYTES = 384 << 10  /* of one worker's heaps of blocks */
 };
 
 /* An exact sum's long accumulator takes as long to clear and round as this many terms to add. */
 enum { EXACT_SHORT_SUM = 2048 };
 
-enum { SELECT_LEAST_CHUNK = 1 << 15, COPY_JOB_ELEMENTS = 1 << 15 };
+enum { SELECT_SHORT_ROW = 512, SELECT_LEAST_CHUNK = 1 << 15, COPY_JOB_ELEMENTS = 1 << 15 };

@@ -2,7 +2,6 @@
  * SPAN_STEPS additions in a row. That bounds the rounding error of an f64 sum. */
 #include "cpu/reduce/fold.h"
 
-#include "cpu/select/kernels.h"
 #include "cpu/tuning.h"
 
 enum { SPAN_STEPS = 4096, NARROW = REDUCE_SPAN / SPAN_STEPS, SHORT_RUN_BYTES = 128 };
@@ -86,39 +85,36 @@ static bool needs_lanes(const struct sumac_task *task) {
   return sumac_is_filtered(task) && sumac_op_of(task)->uses_index;
 }
 
-/* Moves the elements that count together, for the fastest kernel. They lose their indices. */
-static void fold_masked(const struct sumac_operator *bound, const struct sumac_run *run,
-                        const uint8_t *mask, void *accumulator, struct sumac_fold_room *room) {
-  const struct sumac_select_kernels *select = sumac_cpu_select_kernels(bound->isa);
-  const int64_t size = bound->op.input_size;
-  const int64_t most = sumac_lesser(SUMAC_MOST_MARKS, (int64_t)sizeof *room->kept / size);
-  struct sumac_marks marks;
-  struct sumac_run kept = *run;
-  for (int64_t first = 0; first < run->count; first += most) {
-    marks.count = (int)sumac_lesser(most, run->count - first);
-    select->mark(&marks, (struct sumac_line){(char *)mask + first, 1, 1}, (struct sumac_line){0});
-    kept.count = marks.selected;
-    for (int input = 0; input < bound->op.inputs; input++) {
-      const struct sumac_line all = {(char *)run->input[input] + first * size, 1, size};
-      kept.input[input] = marks.selected < marks.count ? room->kept[input] : all.data;
-      if (marks.selected < marks.count)
-        select->pack(&marks, (struct sumac_line){room->kept[input], 1, size}, all);
-    }
-    bound->cpu.fold(&kept, accumulator);
-  }
+int64_t sumac_most_kept(const struct sumac_op *op) {
+  return sumac_lesser(SUMAC_MOST_MARKS, SUMAC_KEPT_BYTES / op->input_size);
 }
 
-void sumac_fold_loaded(const struct sumac_operator *bound, int64_t begin, int64_t end,
-                       void *accumulator, struct sumac_fold_room *room) {
-  struct sumac_run run = room->block.run;
-  for (int input = 0; input < bound->op.inputs; input++)
-    run.input[input] = (const char *)run.input[input] + begin * bound->op.input_size;
-  run.index += begin * run.index_step;
-  run.count = end - begin;
-  if (room->block.mask)
-    fold_masked(bound, &run, room->block.mask + begin, accumulator, room);
-  else
-    bound->cpu.fold(&run, accumulator);
+struct sumac_run sumac_keep_marked(const struct sumac_operator *bound, struct sumac_run run,
+                                   const uint8_t *mask, struct sumac_marks *marks,
+                                   struct sumac_fold_room *room) {
+  const struct sumac_select_kernels *select = sumac_cpu_select_kernels(bound->isa);
+  const int64_t size = bound->op.input_size;
+  marks->count = (int)run.count;
+  select->mark(marks, (struct sumac_line){(char *)mask, 1, 1}, (struct sumac_line){0});
+  for (int input = 0; marks->selected < marks->count && input < bound->op.inputs; input++) {
+    select->pack(marks, (struct sumac_line){room->kept[input], 1, size},
+                 (struct sumac_line){(char *)run.input[input], 1, size});
+    run.input[input] = room->kept[input];
+  }
+  run.count = marks->selected;
+  return run;
+}
+
+static void fold_masked(const struct sumac_operator *bound, const struct sumac_run *run,
+                        const uint8_t *mask, void *accumulator, struct sumac_fold_room *room) {
+  const int64_t most = sumac_most_kept(&bound->op);
+  struct sumac_marks marks;
+  for (int64_t first = 0; first < run->count; first += most) {
+    const struct sumac_run kept = sumac_keep_marked(
+        bound, sumac_part_of(&bound->op, *run, first, sumac_lesser(first + most, run->count)),
+        mask + first, &marks, room);
+    bound->cpu.fold(&kept, accumulator);
+  }
 }
 
 /* Appends each row of a block to an accumulator. Those are `apart` bytes apart. */
@@ -178,12 +174,13 @@ static void fold_span(const struct sumac_task *task, struct sumac_cursor start, 
       take_rows(space, 1, begin / width, most / width, &rows, &layers);
     if (joins) {
       sumac_load_dense_block(task, first, &inner->step, width, &rows, &layers, &room->block);
-      sumac_fold_loaded(task->fold.bound, 0, room->block.rows.count * width, accumulator, room);
+      room->block.run.count *= room->block.rows.count;
+      room->block.rows.count = 1;
     } else {
       sumac_load_block(task, first, &inner->step, width, &rows, &room->block);
-      fold_each_row(task->fold.bound, room, accumulator, 0);
     }
-    begin += room->block.rows.count * width;
+    fold_each_row(task->fold.bound, room, accumulator, 0);
+    begin += room->block.rows.count * room->block.run.count;
   }
 }
 

@@ -4,20 +4,25 @@
 #include "cpu/blocks.h"
 #include "cpu/columns.h"
 #include "cpu/scratch.h"
+#include "cpu/select/kernels.h"
+
+enum { SUMAC_KEPT_BYTES = SUMAC_BLOCK_BYTES / 2 };
 
 /* The functions below overwrite all of it but `all`, which is for their caller's accumulators. */
 struct sumac_fold_room {
   struct sumac_block block;
   sumac_block_buffer all, spare;
   /* The elements that a mask lets through. */
-  _Alignas(64) char kept[SUMAC_MAX_INPUTS][SUMAC_BLOCK_BYTES / 2];
+  _Alignas(64) char kept[SUMAC_MAX_INPUTS][SUMAC_KEPT_BYTES];
 };
 _Static_assert(sizeof(struct sumac_fold_room) <= SUMAC_ROOM_BYTES, "it must fit a thread's room");
 
-/* Appends a part of the room's block, whose rows follow each other. With a mask, the operator must
- * have no use for indices. */
-void sumac_fold_loaded(const struct sumac_operator *bound, int64_t begin, int64_t end,
-                       void *accumulator, struct sumac_fold_room *room);
+/* Moves the elements that count together, for the fastest kernels. They lose their indices. The run
+ * has sumac_most_kept() at most. */
+struct sumac_run sumac_keep_marked(const struct sumac_operator *bound, struct sumac_run run,
+                                   const uint8_t *mask, struct sumac_marks *marks,
+                                   struct sumac_fold_room *room);
+int64_t sumac_most_kept(const struct sumac_op *op);
 
 /* Appends elements begin .. end - 1 of the output that starts at `start`, along its rows. */
 void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,

@@ -101,10 +101,12 @@ static void merge_parts(const void *context, int64_t block, void *room) {
 static int64_t long_row(const struct sumac_task *task) {
   const struct sumac_operator *bound = task->fold.bound;
   const int size = bound->op.input_size;
-  if (!bound->op.builtin || size > 8)
+  if (!bound->op.builtin)
     return REDUCE_SHORT_ROW;
-  /* A mask makes each call dearer, and narrow elements make it worth less. */
-  const int dearness = sumac_is_filtered(task) ? (bound->op.uses_index ? 8 : 2) : size <= 2 ? 2 : 1;
+  if (sumac_is_complex(bound->op.input_type))
+    return REDUCE_SHORT_ROW / 3;
+  /* A mask makes each call dearer. */
+  const int dearness = !sumac_is_filtered(task) ? 1 : bound->op.uses_index ? 8 : 2;
   return REDUCE_TRANSPOSED_BYTES * dearness / size;
 }
 
@@ -120,8 +122,8 @@ static bool suits_rows(const struct sumac_task *task) {
   if (bound->cpu.fold_rows != op->cpu[bound->isa]->fold_rows)
     return length < 2 * REDUCE_SHORT_ROW &&
            (length >= 8 || (length & (length - 1)) == 0 || length == 3);
-  if (!op->builtin || op->input_size > 8)
-    return length < REDUCE_SHORT_ROW;
+  if (!op->builtin || sumac_is_complex(op->input_type))
+    return length < long_row(task);
   return length <= 4 && op->inputs == 1 && op->accumulator_size <= 8 &&
          plan->kept.axes[0].step.at[SUMAC_X] == length;
 }
@@ -149,7 +151,7 @@ static void choose_method(const struct sumac_task *task, struct sumac_task *turn
     width = sumac_column_capacity(reduction->blocks.task,
                                   sumac_lesser(sumac_greater(rows, COLUMNS_PACKED_ROWS), length));
   }
-  sumac_cut_columns(&reduction->blocks, width);
+  sumac_cut_columns(&reduction->blocks, sumac_lesser(width, sumac_most_outputs(task)));
 }
 
 static sumac_status reduce(struct sumac_context *context, const struct sumac_task *task) {

@@ -103,8 +103,9 @@ static void scan_loaded(const struct batch *batch, char *results) {
   const struct sumac_block *block = &batch->room->block;
   const int64_t *bounds = batch->bounds;
   char *all = batch->room->accumulators.bytes;
-  const bool in_vectors = task->fold.bound->cpu_scan && !block->mask &&
-                          bounds[batch->count] >= batch->count * SCAN_SHORTEST_VECTORS;
+  const bool in_vectors =
+      task->fold.bound->cpu_scan && !block->mask &&
+      bounds[batch->count] >= batch->count * (op->input_size > 2 ? 1 : 3) * SCAN_SHORTEST_VECTORS;
   /* A line's indices start anew, where a segment's go on. */
   const bool one_by_one = op->uses_index && block->rows.count > 1;
   sumac_start_accumulators(task, batch->first, all, batch->count);
@@ -119,8 +120,7 @@ static void scan_loaded(const struct batch *batch, char *results) {
       op->scan_segments(&run, block->mask, bounds + s, 1, task->fold.exclusive, own, results);
       continue;
     }
-    run.input[SUMAC_X] = (const char *)block->run.input[SUMAC_X] + bounds[s] * op->input_size;
-    run.count = bounds[s + 1] - bounds[s];
+    run = sumac_part_of(op, block->run, bounds[s], bounds[s + 1]);
     task->fold.bound->cpu_scan(&run, task->fold.exclusive, own,
                                results + bounds[s] * op->result_size);
   }
@@ -282,8 +282,9 @@ __attribute__((nonnull)) sumac_status sumac_cpu_scan(struct sumac_context *conte
     struct sumac_columns blocks =
         sumac_choose_columns(task, sumac_column_axis(task), &scratch->turned);
     const bool across = sumac_runs_across(plan);
-    sumac_cut_columns(&blocks, across ? sumac_lesser(SCAN_MOST_COLUMNS, capacity)
-                                      : sumac_lesser(SEGMENTS_BATCH, capacity / length));
+    const int64_t most = across ? sumac_lesser(SCAN_MOST_COLUMNS, capacity)
+                                : sumac_lesser(SEGMENTS_BATCH, capacity / length);
+    sumac_cut_columns(&blocks, sumac_lesser(most, sumac_most_outputs(task)));
     sumac_cpu_for(scratch, blocks.count, cost, across ? run_columns : run_short_lines, &blocks);
   } else if (length <= SEGMENTS_HUGE && lines > 1) {
     sumac_cpu_for(scratch, lines, cost, run_line, task);

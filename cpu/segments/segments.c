@@ -6,6 +6,7 @@
 #include "cpu/reduce/reduce.h"
 #include "cpu/threads.h"
 #include "cpu/tuning.h"
+#include "src/ops/rows.h"
 
 int64_t sumac_count_windows(const struct sumac_task *task) {
   const struct sumac_offsets offsets = sumac_offsets_of(task);
@@ -55,6 +56,17 @@ static struct sumac_cursor output_of(const struct sumac_task *task, int64_t segm
   return sumac_advance(task->plan.origin, task->plan.kept.axes[0].step, segment);
 }
 
+/* Makes each bound the number of marks ahead of it. */
+static void count_marks(const struct sumac_marks *marks, int64_t *bounds, int64_t count) {
+  int64_t ahead = 0;
+  for (int64_t s = 1, word = 0; s <= count; s++) {
+    for (; word < bounds[s] / 64; word++)
+      ahead += __builtin_popcountll(marks->words[word]);
+    const int rest = (int)(bounds[s] % 64);
+    bounds[s] = ahead + (rest ? __builtin_popcountll(marks->words[word] << (64 - rest)) : 0);
+  }
+}
+
 /* Folds as many segments from `first` on as fit a block, and gives their number. */
 static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t most,
                           struct sumac_fold_room *room) {
@@ -66,7 +78,9 @@ static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t 
   /* Moving the elements that count together would lose their indices. */
   const bool needs_order = sumac_is_filtered(task) && op->uses_index;
   const int64_t longest = needs_order ? 8 * SEGMENTS_SHORT : SEGMENTS_LONGEST_IN_BATCH;
-  const int64_t capacity = sumac_block_capacity(task, step);
+  const int64_t capacity = sumac_is_filtered(task) && !needs_order
+                               ? sumac_lesser(sumac_block_capacity(task, step), sumac_most_kept(op))
+                               : sumac_block_capacity(task, step);
   const int64_t begin = sumac_offset(offsets, first);
   int64_t bounds[SEGMENTS_BATCH + 1];
   int64_t count = 0;
@@ -75,9 +89,11 @@ static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t 
     if (bounds[count + 1] - bounds[count] > longest || bounds[count + 1] > capacity)
       break;
   }
-  const bool at_once =
-      op->fold_segments &&
-      (needs_order || bounds[count] <= count * SEGMENTS_SHORT * (sumac_is_filtered(task) ? 2 : 1));
+  /* The least of two floats takes a scalar several steps. */
+  const int64_t short_length =
+      sumac_has_nan(op->input_type) && sumac_picks(sumac_row_of(op->builtin)) ? SEGMENTS_SHORT / 2
+                                                                              : SEGMENTS_SHORT;
+  const bool at_once = op->fold_segments && (needs_order || bounds[count] <= count * short_length);
   const bool has_initial = sumac_has_initial(task);
   if (!at_once || has_initial || bounds[count] == 0)
     sumac_start_accumulators(task, output_of(task, first), all, count);
@@ -85,10 +101,16 @@ static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t 
     return count;
   sumac_load_block(task, sumac_advance(task->plan.origin, *step, begin), step, bounds[count], NULL,
                    block);
-  for (int64_t s = 0; !at_once && s < count; s++)
-    if (bounds[s] < bounds[s + 1])
-      sumac_fold_loaded(task->fold.bound, bounds[s], bounds[s + 1], all + s * op->accumulator_size,
-                        room);
+  if (block->mask && !needs_order) {
+    struct sumac_marks marks;
+    block->run = sumac_keep_marked(task->fold.bound, block->run, block->mask, &marks, room);
+    block->mask = NULL;
+    count_marks(&marks, bounds, count);
+  }
+  for (int64_t s = 0; !at_once && s < count; s++) {
+    const struct sumac_run run = sumac_part_of(op, block->run, bounds[s], bounds[s + 1]);
+    task->fold.bound->cpu.fold(&run, all + s * op->accumulator_size);
+  }
   if (at_once)
     op->fold_segments(&block->run, block->mask, bounds, count,
                       has_initial ? room->spare.bytes : all);

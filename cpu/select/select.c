@@ -2,6 +2,7 @@
 #include "cpu/select/select.h"
 
 #include "cpu/bind.h"
+#include "cpu/convert/convert.h"
 #include "cpu/select/kernels.h"
 #include "cpu/threads.h"
 #include "cpu/tuning.h"
@@ -45,6 +46,30 @@ static void keep_first(struct sumac_marks *marks, int64_t most) {
   }
 }
 
+enum { GATHERED_BYTES = 2048 };
+
+/* How many whole rows from `position` on are gathered into one run, since each is too short. */
+static int64_t short_rows_at(const struct work *work, int64_t position, int64_t end) {
+  const struct sumac_axis *axes = work->space.axes;
+  const int64_t size = sumac_greater(work->x.data ? work->x.size : 1, work->mask.size);
+  if (work->space.rank == 1 || axes[0].extent >= SELECT_SHORT_ROW || position % axes[0].extent)
+    return 0;
+  return sumac_lesser(sumac_lesser(end - position, GATHERED_BYTES / size) / axes[0].extent,
+                      axes[1].extent - position / axes[0].extent % axes[1].extent);
+}
+
+static struct sumac_line gather(const struct work *work, struct sumac_line line, int port,
+                                int64_t rows, char *room) {
+  const struct sumac_axis *axes = work->space.axes;
+  const struct sumac_conversion copy = sumac_copy_of((int32_t)line.size);
+  if (rows < 2 || axes[1].step.at[port] == axes[0].extent * line.step)
+    return line;
+  sumac_cpu_convert_rows((struct sumac_matrix){room, 1, axes[0].extent},
+                         (struct sumac_matrix){line.data, line.step, axes[1].step.at[port]},
+                         axes[0].extent, rows, &copy);
+  return (struct sumac_line){room, 1, line.size};
+}
+
 /* Selects among the positions begin .. end - 1, after `rank` earlier ones; gives the new rank. */
 static int64_t select_range(const struct work *work, int64_t begin, int64_t end, int64_t rank,
                             int64_t capacity) {
@@ -52,19 +77,24 @@ static int64_t select_range(const struct work *work, int64_t begin, int64_t end,
   const struct sumac_line positions = work->positions;
   const struct sumac_axis *row = &work->space.axes[0];
   struct sumac_marks marks;
+  _Alignas(16) char room[GATHERED_BYTES];
   for (int64_t position = begin; position < end; position += marks.count) {
     const int64_t row_end = (sumac_divide(position, row->divisor) + 1) * row->extent;
     const struct sumac_cursor cursor =
         sumac_seek((struct sumac_cursor){{0}}, &work->space, 0, position);
     marks.count = (int)sumac_lesser(SUMAC_MOST_MARKS, sumac_lesser(end, row_end) - position);
-    work->kernels->mark(&marks, moved(work->mask, cursor.at[SUMAC_MASK]),
-                        moved(work->other, cursor.at[SUMAC_Y]));
+    const int64_t rows = short_rows_at(work, position, end);
+    if (rows > 1)
+      marks.count = (int)(rows * row->extent);
+    work->kernels->mark(
+        &marks, gather(work, moved(work->mask, cursor.at[SUMAC_MASK]), SUMAC_MASK, rows, room),
+        moved(work->other, cursor.at[SUMAC_Y]));
     const int found = marks.selected;
     if (found > 0 && rank < capacity) {
       keep_first(&marks, capacity - rank);
       if (values.data)
         work->kernels->pack(&marks, moved(values, rank * values.step),
-                            moved(work->x, cursor.at[SUMAC_X]));
+                            gather(work, moved(work->x, cursor.at[SUMAC_X]), SUMAC_X, rows, room));
       if (positions.data)
         work->kernels->number(&marks, moved(positions, rank * positions.step),
                               work->task->plan.origin.at[SUMAC_INDEX] + position);

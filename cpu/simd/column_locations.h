@@ -43,6 +43,14 @@ VECTOR_INLINE void T_(find_places)(const struct sumac_run *band, const struct su
     }
 }
 
+SUMAC_INLINE bool T_(is_as_good)(SUMAC_ELEMENT(value) a, SUMAC_ELEMENT(value) b, enum term term,
+                                 enum ends end) {
+  const int is_nan = SUMAC_IS_NAN(a);
+  return is_nan | (term == TERM_SIZE ? (SUMAC_ELEMENT(size))a >= (SUMAC_ELEMENT(size))b
+                   : end == HIGH_END ? a >= b
+                                     : a <= b);
+}
+
 VECTOR_INLINE void T_(locate_in_band)(const struct sumac_run *band, const struct sumac_rows *rows,
                                       const uint8_t *mask, const int64_t *column_index, void *all,
                                       enum term term, enum ends end, int builtin) {
@@ -62,21 +70,23 @@ VECTOR_INLINE void T_(locate_in_band)(const struct sumac_run *band, const struct
   for (int64_t column = 0; column < band->count; column++) {
     const int64_t slot = column < whole ? column : column + whole + LANES - band->count;
     const int64_t place = *(const uint8_t *)&places[slot];
-    const int64_t index = band->index + column_index[column] + (place - 1) * step;
-    OP_(argmin, found) *low = (OP_(argmin, found) *)all + column;
-    OP_(argmax, found) *high = (OP_(argmax, found) *)all + column;
-    OP_(argabsmax, found) *large = (OP_(argabsmax, found) *)all + column;
-    const OP_(argabsmax, found) size = {index, T_(size_of_key)(keys[slot])};
-    if (place == 0)
-      continue;
-    if (term == TERM_SIZE)
-      *large = large->index < 0 ? size : OP_(argabsmax, combine)(*large, size);
-    else if (end == HIGH_END)
-      *high = high->index < 0 ? OP_(argmax, lift)(keys[slot], index)
-                              : OP_(argmax, combine)(*high, OP_(argmax, lift)(keys[slot], index));
-    else
-      *low = low->index < 0 ? OP_(argmin, lift)(keys[slot], index)
-                            : OP_(argmin, combine)(*low, OP_(argmin, lift)(keys[slot], index));
+    /* The three accumulators differ only in the type of the key. */
+    OP_(argmax, found) *found = (OP_(argmax, found) *)all + column;
+    const OP_(argmax, found)
+        own = {band->index + column_index[column] + (place - 1) * step,
+               term == TERM_SIZE ? (SUMAC_ELEMENT(value))T_(size_of_key)(keys[slot])
+                                 : SUMAC_ELEMENT(load)(keys[slot])};
+    if (place > 0 && found->index < 0) {
+      *found = own;
+    } else if (place > 0) {
+      /* Either may win, so a branch would be mispredicted. */
+      const OP_(argmax, found) *const both[] = {found, &own};
+      const bool is_better = T_(is_as_good)(own.value, found->value, term, end);
+      const bool is_tie = T_(is_as_good)(found->value, own.value, term, end);
+      const OP_(argmax, found) *best = both[is_better & (!is_tie | (own.index < found->index))];
+      found->index = best->index;
+      found->value = best->value;
+    }
   }
 }
 

@@ -19,6 +19,14 @@ typedef int32_t TOPK_(lane);
 typedef uint32_t TOPK_(bits);
 #endif
 
+#if TOPK_SIZE == 1
+typedef uint8_t TOPK_(element);
+#elif TOPK_SIZE == 2
+typedef uint16_t TOPK_(element);
+#else
+typedef TOPK_(bits) TOPK_(element);
+#endif
+
 SUMAC_INLINE TOPK_(lane)
     TOPK_(key)(const struct sumac_key_order *order, const void *x, int64_t at) {
   const TOPK_(bits) bits = (TOPK_(bits))sumac_read_bits(x, at, TOPK_SIZE);
@@ -76,6 +84,76 @@ SUMAC_INLINE uint32_t TOPK_(sieve)(const struct sumac_key_run *run, uint64_t flo
   return run->step == 1 && run->count == SUMAC_SIEVE_LENGTH
              ? TOPK_(sieve_of)(run, 1, SUMAC_SIEVE_LENGTH, floor)
              : TOPK_(sieve_of)(run, run->step, run->count, floor);
+}
+
+/* A narrow key has room below it for its inverted place, so that no two are equal. A wide one has
+ * its place in a second vector. */
+enum { TOPK_(vectors) = TOPK_SIZE <= 2 ? 1 : 2 };
+
+SUMAC_INLINE void TOPK_(climb)(const struct sumac_key_run *run, int first, int k,
+                               sumac_rung *room) {
+  enum { LINES = SUMAC_LADDER_LINES, PLACES = TOPK_(vectors) - 1 };
+  typedef TOPK_(lane) lanes
+      __attribute__((vector_size(LINES * sizeof(TOPK_(lane))), aligned(16), may_alias));
+  typedef TOPK_(element) elements
+      __attribute__((vector_size(LINES * TOPK_SIZE), aligned(16), may_alias));
+  typedef TOPK_(bits) words __attribute__((vector_size(sizeof(lanes))));
+  typedef int8_t flags __attribute__((vector_size(LINES)));
+  /* As sumac_key32() and sumac_key64(), with the top bit flipped. */
+  enum { SPARE = 64 - 8 * sizeof(TOPK_(lane)) };
+  const TOPK_(lane) flip = (TOPK_(lane))(run->order->flip >> SPARE);
+  const TOPK_(lane) infinity = (TOPK_(lane))(run->order->infinity >> SPARE);
+  const TOPK_(lane) nan = (TOPK_(lane))(run->order->nan >> SPARE) ^ TOPK_LEAST;
+  const bool drops_nan = nan == TOPK_LEAST;
+  lanes(*restrict ladder)[TOPK_(vectors)] = (void *)room;
+  const char *row = run->x;
+  for (int place = first, end = first + run->count; place < end;
+       place++, row += run->step * TOPK_SIZE) {
+    const lanes top = (lanes)(__builtin_convertvector(*(const elements *)row, words)
+                              << 8 * (sizeof(TOPK_(lane)) - TOPK_SIZE));
+    const lanes size = top & ~TOPK_LEAST;
+    const lanes is_nan = size > infinity;
+    lanes keys = top ^ (flip ^ TOPK_LEAST);
+    if (TOPK_IS_FLOAT)
+      keys = ((((size ^ (top < 0)) - (top < 0)) ^ flip) & ~is_nan) | (nan & is_nan);
+    if (TOPK_SIZE <= 2)
+      keys = (keys & ~0xffff) |
+             ((0xffff - place) & ~(TOPK_IS_FLOAT && drops_nan ? is_nan : (lanes){0}));
+    const int filled = place < k ? place : k;
+    if (filled == k) {
+      const flags beats = __builtin_convertvector(keys > ladder[k - 1][0], flags);
+      uint64_t halves[2];
+      __builtin_memcpy(halves, &beats, sizeof halves);
+      if (place > 4 * LINES && !(halves[0] | halves[1]))
+        continue;
+    }
+    lanes carried = keys;
+    lanes places = (lanes){0} + place;
+    SUMAC_ROLLED
+    for (int slot = 0; slot < filled; slot++) {
+      const lanes key = ladder[slot][0];
+      const lanes other = ladder[slot][PLACES];
+      const lanes yields = (TOPK_SIZE <= 2 ? carried : keys) > key;
+      ladder[slot][PLACES] = (places & yields) | (other & ~yields);
+      ladder[slot][0] = (carried & yields) | (key & ~yields);
+      places = (other & yields) | (places & ~yields);
+      carried = (key & yields) | (carried & ~yields);
+    }
+    if (filled < k) {
+      ladder[filled][PLACES] = places;
+      ladder[filled][0] = carried;
+    }
+  }
+}
+
+static void TOPK_(read_rung)(const sumac_rung *room, int slot, int32_t *places) {
+  const TOPK_(lane)(*ladder)[TOPK_(vectors)][SUMAC_LADDER_LINES] = (const void *)room;
+  for (int c = 0; c < SUMAC_LADDER_LINES; c++) {
+    const int32_t last = (int32_t)ladder[slot][TOPK_(vectors) - 1][c];
+    places[c] = TOPK_IS_FLOAT && ladder[slot][0][c] == TOPK_LEAST ? -1
+                : TOPK_SIZE <= 2                                  ? ~last & 0xffff
+                                                                  : last;
+  }
 }
 
 TOPK_FOR_ISA(portable, )

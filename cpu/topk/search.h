@@ -5,7 +5,12 @@
 #include "src/core/topk.h"
 #include <sumac/detail/descriptor.h>
 
-enum { SUMAC_SIEVE_LENGTH = 32 };
+enum { SUMAC_SIEVE_LENGTH = 32, SUMAC_LADDER_LINES = 16, SUMAC_LONGEST_LADDER_LINE = 1 << 15 };
+
+/* One slot of the best elements so far of some lines. Only their kernels know its layout. */
+typedef struct {
+  _Alignas(64) uint64_t words[2 * SUMAC_LADDER_LINES];
+} sumac_rung;
 
 /* `count` elements, `step` elements apart. */
 struct sumac_key_run {
@@ -22,6 +27,11 @@ struct sumac_key_search {
   void (*best_across)(const struct sumac_key_run *run, int columns, uint64_t *best);
   /* A bit for each of at most SUMAC_SIEVE_LENGTH elements whose key is at least `floor`. */
   uint32_t (*sieve)(const struct sumac_key_run *run, uint64_t floor);
+  /* Inserts the elements from number `first` on of SUMAC_LADDER_LINES lines, which begin at the run
+   * and the elements after it, into k rungs. */
+  void (*climb)(const struct sumac_key_run *run, int first, int k, sumac_rung *ladder);
+  /* Where each line's element of a rung is; -1 if it has none. */
+  void (*read_rung)(const sumac_rung *ladder, int slot, int32_t *places);
 };
 
 enum { SUMAC_MAX_SEARCH_COLUMNS = 1024 };

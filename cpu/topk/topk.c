@@ -6,6 +6,7 @@
 #include "cpu/bind.h"
 #include "cpu/threads.h"
 #include "cpu/topk/heap.h"
+#include "cpu/topk/ladders.h"
 #include "cpu/topk/search.h"
 #include "cpu/tuning.h"
 
@@ -22,7 +23,6 @@ struct schedule {
   int block_length;
   int64_t blocks_per_row, blocks; /* of one line */
   bool ranks_blocks;              /* or else a line is so short that all of it is sifted */
-  bool is_tiny;                   /* shorter still */
   bool blocks_are_intervals;      /* of the index, with no element left out by a mask */
   int columns;
   int64_t panels_per_row, panels;
@@ -192,34 +192,6 @@ static void finish_line(const struct schedule *s, const struct panel *panel, int
   write_line(s->task, &line, elements);
 }
 
-/* Each element of a tiny line finds its slot by counting those that beat it, without a branch. */
-static void run_tiny_lines(const struct schedule *s, const struct panel *panel) {
-  const struct sumac_task *task = s->task;
-  const int64_t *step = s->reduced->axes[0].step.at;
-  const int length = (int)s->reduced->count;
-  struct sumac_cursor line = panel->first;
-  for (int c = 0; c < panel->columns; c++) {
-    uint64_t keys[TOPK_TINY_LENGTH];
-    struct entry entries[TOPK_TINY_LENGTH];
-    struct heap sorted = {entries, length, (int)task->slots};
-    for (int i = 0; i < length; i++)
-      keys[i] = sumac_key_at(&task->top_k.order, task->ports[SUMAC_X].data,
-                             line.at[SUMAC_X] + i * step[SUMAC_X]);
-    for (int i = 0; i < length; i++) {
-      int slot = 0;
-      SUMAC_ROLLED
-      for (int other = 0; other < length; other++)
-        slot += ((__uint128_t)keys[other] << 64 | (unsigned)i) >
-                ((__uint128_t)keys[i] << 64 | (unsigned)other);
-      entries[slot] = (struct entry){keys[i], line.at[SUMAC_INDEX] + i * step[SUMAC_INDEX],
-                                     line.at[SUMAC_X] + i * step[SUMAC_X]};
-      sorted.count -= !keys[i] && task->top_k.order.infinity;
-    }
-    write_line(task, &line, &sorted);
-    line = sumac_advance(line, s->kept->axes[0].step, 1);
-  }
-}
-
 /* Where a worker's share of `count` things begins. */
 static int64_t share(const struct schedule *s, int64_t count, int64_t worker) {
   return count / s->workers * worker + sumac_lesser(worker, count % s->workers);
@@ -232,10 +204,6 @@ static void run_own_panels(const void *schedule, int64_t worker, void *room) {
   const int64_t end = share(s, s->panels, worker + 1);
   for (int64_t number = share(s, s->panels, worker); number < end; number++) {
     const struct panel panel = find_panel(s, number);
-    if (s->is_tiny) {
-      run_tiny_lines(s, &panel);
-      continue;
-    }
     empty_heaps(s, worker);
     if (s->ranks_blocks)
       rank_blocks(s, &panel, 0, s->blocks, heaps);
@@ -287,19 +255,15 @@ static void choose_blocks(struct schedule *s) {
   while (s->block_length < TOPK_LONGEST_BLOCK &&
          s->block_length * s->block_length / (is_strided ? 1 : 32) < squared)
     s->block_length *= 2;
-  s->ranks_blocks =
-      s->reduced->count > TOPK_TINY_LENGTH && s->reduced->count / s->block_length >= task->slots;
+  s->ranks_blocks = s->reduced->count / s->block_length >= task->slots;
   if (!s->ranks_blocks)
     s->block_length = TOPK_LONGEST_BLOCK;
   s->blocks_per_row = sumac_pieces(along->extent, s->block_length);
   s->blocks = s->reduced->count / along->extent * s->blocks_per_row;
   s->blocks_are_intervals = !task->ports[SUMAC_MASK].data && runs_in_index_order(s->reduced);
 
-  s->is_tiny = s->reduced->count <= TOPK_TINY_LENGTH && s->reduced->rank == 1 &&
-               !task->ports[SUMAC_MASK].data;
   s->columns = 1;
-  if (s->is_tiny ||
-      (s->ranks_blocks && s->blocks_are_intervals && is_strided && across->step.at[SUMAC_X] == 1))
+  if (s->ranks_blocks && s->blocks_are_intervals && is_strided && across->step.at[SUMAC_X] == 1)
     s->columns =
         (int)sumac_lesser(sumac_lesser(across->extent, SUMAC_MAX_SEARCH_COLUMNS),
                           TOPK_PANEL_BYTES / (task->slots * (int64_t)sizeof(struct entry)));
@@ -312,6 +276,10 @@ static int64_t bytes_of(const struct schedule *s, int64_t lines) {
 }
 
 sumac_status sumac_cpu_top_k(struct sumac_context *context, const struct sumac_task *task) {
+  if (sumac_suits_ladders(task)) {
+    sumac_run_ladders(sumac_scratch_of(context), task);
+    return SUMAC_OK;
+  }
   struct sumac_buffer *scratch = &sumac_scratch_of(context)->partials;
   struct schedule s = {.task = task,
                        .search = sumac_key_search(sumac_cpu_isa, &task->top_k.order),

@@ -150,13 +150,13 @@ void sumac_resume_in_double(struct sumac_choice *choice) {
     (void)sumac_choose_for_finish(choice, double_of(result));
 }
 
-bool sumac_choose_own_type(struct sumac_choice *choice, sumac_type out) {
-  if (choice->working == choice->input)
+bool sumac_choose_narrower(struct sumac_choice *choice, sumac_type type, sumac_type out) {
+  if (choice->working == type || !sumac_is_handle(choice->op))
     return false;
-  choice->kernels = sumac_builtin_kernels(choice->builtin, choice->input);
+  choice->kernels = sumac_builtin_kernels(choice->builtin, type);
   if (!choice->kernels)
     return false;
-  choice->working = choice->input;
+  choice->working = type;
   choice->in_double = needs_double(choice, out);
   return !choice->in_double || accumulates_doubles(choice);
 }

@@ -35,9 +35,9 @@ sumac_status sumac_choose_for_finish(struct sumac_choice *choice, sumac_type out
 /* Lets a host's initial value enter a narrow type's accumulators with all its bits. */
 void sumac_resume_in_double(struct sumac_choice *choice);
 
-/* Takes the input type's own kernels, which may serve only some calls, in place of a wider type's.
- * False, with the choice spoilt, if there are none. */
-bool sumac_choose_own_type(struct sumac_choice *choice, sumac_type out);
+/* Takes the kernels of a type that holds the input, which may serve only some calls, in place of a
+ * wider type's. False, with the choice spoilt, if there are none. */
+bool sumac_choose_narrower(struct sumac_choice *choice, sumac_type type, sumac_type out);
 
 /* Runs a float's min or max as minmax, whose accumulator tells no element from an infinite one.
  * Public accumulators are these, so that they are the same with and without SUMAC_SKIP_NAN. */

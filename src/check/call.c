@@ -357,8 +357,13 @@ static sumac_status bind(struct draft *draft, struct sumac_job *job) {
   struct sumac_choice *choice = &draft->choice;
   task->fold.skip_nan = options->flags & SUMAC_SKIP_NAN && sumac_has_nan(choice->input);
   struct sumac_choice own = *choice;
-  if (sumac_choose_own_type(&own, call->out->type) && suits_own_type(draft, job, &own))
+  struct sumac_choice floats = *choice;
+  if (sumac_choose_narrower(&own, own.input, call->out->type) && suits_own_type(draft, job, &own))
     *choice = own;
+  else if (own.input <= SUMAC_BF16 && job->site.executor == SUMAC_HOST &&
+           sumac_choose_narrower(&floats, SUMAC_F32, call->out->type) &&
+           suits_own_type(draft, job, &floats))
+    *choice = floats;
   if (call->raw && sumac_has_initial(task) && !draft->has_many_initials)
     sumac_resume_in_double(choice);
   sumac_bind(choice, options, call->raw ? SUMAC_NO_TYPE : call->out->type, &job->bound);

@@ -10,6 +10,23 @@
 SUMAC_INLINE SUMAC_ELEMENT(total) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(widen)(x);
 }
+#if SUMAC_ELEMENT_BITS < 32
+/* As many factors as fit are multiplied in 32 bits, which is several times faster than in 64. */
+#define SUMAC_OP_BATCH
+SUMAC_INLINE uint64_t SUMAC_OPERATOR(absorb)(uint64_t all, const SUMAC_ELEMENT_TYPE *x,
+                                             struct sumac_batch batch) {
+  SUMAC_ELEMENT(value) group = 1;
+  SUMAC_UNROLL
+  for (int k = 0; k < batch.count; k++) {
+    group *= sumac_batch_keeps(batch, k) ? SUMAC_ELEMENT(load)(x[k]) : 1;
+    if ((k + 1) % (32 / SUMAC_ELEMENT_BITS) == 0 || k + 1 == batch.count) {
+      all *= (uint64_t)(SUMAC_ELEMENT(wide))group;
+      group = 1;
+    }
+  }
+  return all;
+}
+#endif
 #include <sumac/detail/ops/scalar.h>
 #else
 
