@@ -11,6 +11,9 @@ struct sumac_agreed {
   struct sumac_launch launch;
   struct sumac_layout layout;
   struct sumac_axis axis;
+  struct sumac_tile tile;
+  struct sumac_tile_port tile_port;
+  struct sumac_tile_axis tile_axis;
 
   /* The accumulators that are structs. An expression's are finished by the library's code too. */
   sumac_prod_f64_accumulator prod_f64;

@@ -15,11 +15,18 @@
 #include "offload/select/select.h"
 #include "offload/topk/topk.h"
 
-/* An operator's kernels take only their own types, and masks of C's bool and int or of Fortran's
- * logical. The other kinds have no conversions. */
+/* A built-in operator's tiled kernels convert elements, flags and results. A lone result is left to
+ * the kernel that suits the input best. Other kernels take only their own types, and masks of C's
+ * bool and int or of Fortran's logical. */
 static bool takes(const struct sumac_task *task, int number) {
   const struct sumac_port *port = &task->ports[number];
-  return port->conversion.count == 0 || (number == SUMAC_MASK && sumac_port_size(port) == 4);
+  if (port->conversion.count == 0 || (number == SUMAC_MASK && sumac_port_size(port) == 4))
+    return true;
+  const struct sumac_op *op = sumac_has_operator(task) ? sumac_op_of(task) : NULL;
+  return op && op->builtin && op->device->tile_scan && number != SUMAC_INITIAL &&
+         number != SUMAC_TOTAL &&
+         !(number == SUMAC_OUT && task->kind == SUMAC_REDUCE && task->plan.kept.count == 1 &&
+           task->plan.reduced.count > 0);
 }
 
 const struct sumac_executor_table sumac_offload_executor = {

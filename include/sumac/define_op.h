@@ -62,6 +62,8 @@
  *   SUMAC_OP_TYPE     the sumac_type of the input
  *   SUMAC_OP_BATCH    it has NAME_absorb(), a faster way to append a batch
  *   SUMAC_OP_RESUME   the function that turns a result back into an accumulator
+ *   SUMAC_OP_ADDS     it only adds its terms up
+ *   SUMAC_OP_ESTIMATES  it stands in for an exact operator, and gives NaN where that must run
  *   SUMAC_OP_EXACT    it has NAME_absorb() and NAME_flush() in place of lift and finish */
 #ifndef SUMAC_OP_BUILTIN
 #define SUMAC_OP_BUILTIN 0
@@ -137,4 +139,6 @@ SUMAC_INLINE sumac_status SUMAC_OPERATOR(reduce)(sumac_queue *q, const SUMAC_INP
 #undef SUMAC_OP_BATCH
 #undef SUMAC_OP_RESUME
 #undef SUMAC_OP_EXACT
+#undef SUMAC_OP_ADDS
+#undef SUMAC_OP_ESTIMATES
 #undef SUMAC_INSTANCE_NAME

@@ -5,6 +5,7 @@
 #include "offload/runtime/devices.h"
 #include "offload/runtime/memory.h"
 #include "offload/runtime/order.h"
+#include "offload/tiles/tiles.h"
 #include "src/core/planner.h"
 #include <string.h>
 
@@ -24,9 +25,12 @@ static bool aim_flat(const struct sumac_task *task, struct sumac_launch *launch)
       !sumac_is_flat(plan, op->inputs))
     return false;
   const void *starts[SUMAC_MAX_INPUTS] = {NULL};
-  for (int input = 0; input < op->inputs; input++)
+  bool converts = false;
+  for (int input = 0; input < op->inputs; input++) {
     starts[input] = sumac_origin_of(task, input);
-  if (!suits_vectors(op, starts))
+    converts |= task->ports[input].conversion.count > 0;
+  }
+  if (converts || !suits_vectors(op, starts))
     return false;
   memcpy((void *)launch->input, (const void *)starts, sizeof starts);
   launch->out = sumac_origin_of(task, SUMAC_OUT);
@@ -133,14 +137,6 @@ static sumac_status run_directive(struct sumac_device *device, const struct suma
                            (size_t)task->ports[SUMAC_OUT].conversion.to_size);
 }
 
-static bool suits_short_fold(const struct sumac_task *task) {
-  const struct sumac_plan *plan = &task->plan;
-  return sumac_op_of(task)->device->short_fold && !task->ports[SUMAC_MASK].data &&
-         !task->fold.skip_nan && plan->kept.rank == 1 && plan->kept.count <= INT32_MAX &&
-         plan->reduced.rank == 1 && plan->reduced.count > 0 &&
-         plan->reduced.count <= SUMAC_SHORT_FOLD_LENGTH;
-}
-
 /* The teams of the line kernel, having pointed the launch at its points; 0 if the task is not for
  * it. With no result to collect, it serves any length. */
 static int64_t aim_line(const struct sumac_device *device, const struct sumac_task *task,
@@ -158,18 +154,6 @@ static int64_t aim_line(const struct sumac_device *device, const struct sumac_ta
   const int64_t most = launch->out ? SUMAC_TEAM_THREADS
                                    : (int64_t)device->multiprocessors * device->tuning.line.teams;
   return sumac_greater(sumac_lesser(sumac_pieces(count, SUMAC_TEAM_THREADS), most), 1);
-}
-
-static sumac_status run_short_fold(struct sumac_device *device, const struct sumac_task *task,
-                                   struct sumac_launch *launch) {
-  const int64_t outputs = task->plan.kept.count;
-  const sumac_status status =
-      sumac_send_layout(device, task, &(struct sumac_geometry){.outputs = outputs}, launch);
-  return status ? status
-                : sumac_launch_teams(
-                      device, sumac_op_of(task)->device->short_fold,
-                      sumac_pieces(outputs, (int64_t)SUMAC_SHORT_FOLD_OUTPUTS * SUMAC_TEAM_THREADS),
-                      0, launch);
 }
 
 /* Chooses the box or the fold kernel, and sends its layout. */
@@ -202,8 +186,6 @@ sumac_status sumac_offload_reduce(struct sumac_context *context, const struct su
   if (is_flat && sumac_device_settings.directive && op->device->directive &&
       (task->ports[SUMAC_INITIAL].is_constant || !launch.initial))
     return run_directive(device, task, &launch);
-  if (!is_flat && suits_short_fold(task))
-    return run_short_fold(device, task, &launch);
 
   struct single kernel = {.size = (size_t)sumac_port_size(out)};
   const int64_t line_teams = aim_line(device, task, &launch);
@@ -214,8 +196,13 @@ sumac_status sumac_offload_reduce(struct sumac_context *context, const struct su
   } else if (line_teams) {
     kernel.launcher = op->device->line;
     kernel.grid = collecting_grid(device, op, line_teams);
+  } else if (!op->device->fold) {
+    kernel.launcher = op->device->tile_fold;
+    status = sumac_aim_tile_fold(device, task, &launch, &kernel.grid);
   } else {
-    status = lay_out(device, task, &kernel, &launch);
+    status = sumac_suits_estimates(task) ? sumac_run_estimate(device, task, &launch) : SUMAC_OK;
+    if (!status)
+      status = lay_out(device, task, &kernel, &launch);
   }
   if (status)
     return status;

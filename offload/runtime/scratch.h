@@ -21,6 +21,7 @@ struct sumac_handover {
   struct sumac_layout runs;   /* of the segments that a selection has found */
   int64_t last_offset;        /* of those */
   struct sumac_halt halt;
+  uint32_t doubts; /* see sumac_launch */
 };
 
 /* In pinned memory: what kernels tell the host. */
@@ -44,7 +45,7 @@ struct sumac_device {
   void *stream;
 
   /* Device memory. Tickets and exact sums are zero between kernels. Partials hold anything. Nodes
-   * hold only the tagged words of lookback.h, none with an epoch above this one. */
+   * hold only the tagged words of nodes.h, none with an epoch above this one. */
   uint32_t *tickets;
   sumac_exact *exact_sums;
   uint64_t *nodes;
@@ -88,6 +89,10 @@ void sumac_close_device(struct sumac_context *context);
 static inline int64_t sumac_most_nodes(int64_t size) {
   return SUMAC_NODE_BYTES / ((size + 3) / 4 * 8);
 }
+
+/* How many tiles can look back in one launch. The upper levels add a thirty-first to their nodes.
+ */
+static inline int64_t sumac_most_tiles(int64_t size) { return sumac_most_nodes(size) / 32 * 31; }
 
 /* The flags that carry a fresh epoch, for one launch that publishes nodes or tags its result. */
 sumac_status sumac_device_next_epoch(struct sumac_device *device, int64_t *flags);

@@ -19,6 +19,17 @@ struct sumac_tuning {
     int longest; /* of a reduction: beyond it, the fold kernel's many teams do better */
     int teams;   /* for a multiprocessor, where there is no result */
   } line;
+  struct sumac_tile_tuning {
+    int team_bytes;      /* several teams must fit a multiprocessor, to load while others compute */
+    int fewest_elements; /* of a tile, however small the task */
+    /* Adjacent bytes that a tile takes of an array, and fewer where that spares a scan its parts.
+     */
+    int run_bytes, least_run_bytes;
+    /* For a multiprocessor. A reduction's jobs make whole waves for any number of resident teams.
+     */
+    int fold_jobs, scan_jobs, most_teams;
+    int least_radix; /* of the groups in which a reduction's parts meet */
+  } tiles;
   int shortest_stretch_log; /* of the segments' line, for a warp */
   int scan_lines;           /* for a multiprocessor, before each gets a thread of its own */
   struct {

@@ -1,5 +1,6 @@
 #include "offload/scan/scan.h"
 
+#include "offload/tiles/tiles.h"
 #include "src/core/planner.h"
 
 /* Whether a thread for each line keeps the device busy and its reads coalesced. */
@@ -14,7 +15,8 @@ static bool suits_flat(const struct sumac_task *task) {
   const struct sumac_plan *plan = &task->plan;
   return sumac_op_of(task)->device->flat_scan && sumac_is_flat(plan, 1) &&
          plan->reduced.axes[0].step.at[SUMAC_OUT] == 1 && !task->ports[SUMAC_MASK].data &&
-         !task->fold.skip_nan && !task->fold.offsets.data && !sumac_has_heads(task);
+         !task->fold.skip_nan && !task->fold.offsets.data && !sumac_has_heads(task) &&
+         !task->ports[SUMAC_X].conversion.count && !task->ports[SUMAC_OUT].conversion.count;
 }
 
 /* The flat kernel has no plan, so its arrays move instead. */
@@ -47,8 +49,7 @@ static sumac_status run_passes(struct sumac_device *device, const struct sumac_t
   const size_t size = (size_t)op->accumulator_size;
   const int64_t tile =
       (int64_t)SUMAC_TEAM_THREADS * (flat ? op->device->flat_scan_items : op->device->scan_items);
-  /* The upper levels add a thirty-first to the tiles' own nodes. */
-  const int64_t most = sumac_most_nodes(op->accumulator_size) / 32 * 31 * tile;
+  const int64_t most = sumac_most_tiles(op->accumulator_size) * tile;
   const int team_bytes = (int)(SUMAC_TEAM_HEADER_BYTES + sumac_look_back_bytes(size) +
                                (flat ? sumac_round_sum_bytes(size) + SUMAC_PARKED_BYTES : 0));
   sumac_status status = SUMAC_OK;
@@ -74,9 +75,34 @@ static sumac_status run_passes(struct sumac_device *device, const struct sumac_t
   return status;
 }
 
+/* A segment's total is its reduction. That comes first, since the scan may run in place. */
+static sumac_status reduce_to_totals(struct sumac_device *device, const struct sumac_task *task) {
+  struct sumac_task totals = *task;
+  struct sumac_plan *plan = &totals.plan;
+  struct sumac_launch launch;
+  totals.kind = SUMAC_SEGMENTS;
+  totals.ports[SUMAC_OUT] = task->ports[SUMAC_TOTAL];
+  plan->origin.at[SUMAC_OUT] = plan->origin.at[SUMAC_TOTAL];
+  plan->kept.axes[0].step.at[SUMAC_OUT] = plan->kept.axes[0].step.at[SUMAC_TOTAL];
+  const sumac_status status = begin_with_layout(device, &totals, &launch);
+  return status ? status : sumac_run_tile_segments(device, &totals, launch);
+}
+
+static sumac_status run_tiles(struct sumac_device *device, const struct sumac_task *task) {
+  const bool has_offsets = task->fold.offsets.data;
+  struct sumac_launch launch;
+  sumac_status status =
+      has_offsets && sumac_has_totals(task) ? reduce_to_totals(device, task) : SUMAC_OK;
+  if (!status)
+    status = (has_offsets ? begin_with_layout : sumac_begin_launch)(device, task, &launch);
+  return status ? status : sumac_run_tile_scan(device, task, launch);
+}
+
 sumac_status sumac_offload_scan(struct sumac_context *context, const struct sumac_task *task) {
   struct sumac_device *device = sumac_device_of(context);
   const struct sumac_plan *plan = &task->plan;
+  if (sumac_op_of(task)->device->tile_scan && !suits_flat(task))
+    return run_tiles(device, task);
   if (!suits_lines(device, task))
     return run_passes(device, task,
                       (task->fold.offsets.data ? 1 : plan->kept.count) * plan->reduced.count);

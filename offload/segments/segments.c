@@ -3,6 +3,7 @@
 #include "offload/segments/segments.h"
 
 #include "offload/reduce/geometry.h"
+#include "offload/tiles/tiles.h"
 #include <sumac/detail/offload/grid.h>
 
 _Static_assert((int)SUMAC_MOST_SEGMENT_WARPS <= SUMAC_TICKETS, "each warp has a ticket");
@@ -140,7 +141,8 @@ sumac_status sumac_offload_segments(struct sumac_context *context, const struct 
   struct sumac_geometry geometry = {.stretch_log = device->tuning.shortest_stretch_log};
   while ((weight - 1) >> geometry.stretch_log >= most_warps)
     geometry.stretch_log++;
-  geometry.warps = folds && !op->exact ? (int32_t)((weight - 1) >> geometry.stretch_log) + 1 : 0;
+  geometry.warps =
+      folds && op->device->segments ? (int32_t)((weight - 1) >> geometry.stretch_log) + 1 : 0;
   struct sumac_grid grid = sumac_grid_of(
       device, sumac_pieces((int64_t)geometry.warps * device->tuning.warp_size, SUMAC_TEAM_THREADS),
       0);
@@ -158,7 +160,11 @@ sumac_status sumac_offload_segments(struct sumac_context *context, const struct 
     status = deal(device, task, geometry.warps, &launch);
   if (status || !folds)
     return status;
-  if (op->exact)
-    launch.partials = device->exact_sums;
-  return sumac_launch(device, op->exact ? op->device->fold : op->device->segments, grid, &launch);
+  if (!op->exact)
+    return op->device->segments ? sumac_launch(device, op->device->segments, grid, &launch)
+                                : sumac_run_tile_segments(device, task, launch);
+  if (sumac_suits_estimates(task))
+    status = sumac_run_estimate(device, task, &launch);
+  launch.partials = device->exact_sums;
+  return status ? status : sumac_launch(device, op->device->fold, grid, &launch);
 }

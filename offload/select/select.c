@@ -209,7 +209,8 @@ SUMAC_INLINE void select_tile(const struct sumac_launch *launch, enum variant va
   const int begin = tile * TILE + warp_first - layout->skew;
   uint32_t marks = mark(launch, begin, variant);
   const tally_scans counts = tally_warp_scan((uint32_t)__builtin_popcount(marks), 0, lanes, lanes);
-  const int rank = (int)tally_look_back(launch, tile, (tally_stretch){counts.total, false}, false);
+  const int rank =
+      (int)tally_look_back(launch, tile, (tally_stretch){counts.total, false}, false).value;
   const int64_t before = launch->input[SUMAC_Z] ? *(const int64_t *)launch->input[SUMAC_Z] : 0;
   if (tile == sumac_team_count() - 1 && sumac_thread_id() == SUMAC_TEAM_THREADS - 1) {
     const int64_t found = *(int64_t *)launch->reply = before + (uint32_t)rank + counts.total;

@@ -23,6 +23,16 @@ enum { SUMAC_OPERATOR(uses_index) = SUMAC_OP_USES_INDEX };
 enum { SUMAC_OPERATOR(inputs) = SUMAC_OP_INPUTS };
 enum { SUMAC_OPERATOR(builtin) = SUMAC_OP_BUILTIN };
 enum { SUMAC_OPERATOR(type) = SUMAC_OP_TYPE };
+#ifdef SUMAC_OP_ADDS
+enum { SUMAC_OPERATOR(adds_floats) = !SUMAC_ELEMENT_IS(SUMAC_INTEGER) };
+#else
+enum { SUMAC_OPERATOR(adds_floats) = 0 };
+#endif
+#ifdef SUMAC_OP_ESTIMATES
+enum { SUMAC_OPERATOR(estimates) = 1 };
+#else
+enum { SUMAC_OPERATOR(estimates) = 0 };
+#endif
 
 _Static_assert((SUMAC_OPERATOR(commutes) | 1) == 1, "SUMAC_OP_COMMUTES must be 0 or 1");
 _Static_assert((SUMAC_OPERATOR(uses_index) | 1) == 1, "SUMAC_OP_USES_INDEX must be 0 or 1");

@@ -2,11 +2,12 @@
 #ifndef SUMAC_DETAIL_LAUNCH_H
 #define SUMAC_DETAIL_LAUNCH_H
 
-#include <sumac/detail/plan.h>
+#include <sumac/detail/tiling.h>
 #include <sumac/queue.h>
 
-/* Raise it when a struct or a constant here, in plan.h or in descriptor.h changes, or a built-in
- * accumulator. `scripts/abi check` insists. A new built-in operator changes none of them. */
+/* Raise it when a struct or a constant here, in plan.h, tiling.h or descriptor.h changes, or a
+ * built-in accumulator. `scripts/abi check` insists. A new built-in operator changes none of them.
+ */
 #define SUMAC_DESCRIPTOR_VERSION 3
 
 enum {
@@ -14,9 +15,6 @@ enum {
   SUMAC_MAX_TEAM_WARPS = SUMAC_TEAM_THREADS / 32,
   SUMAC_VECTOR_BYTES = 16,
   SUMAC_TEAM_HEADER_BYTES = 16,
-  /* The short fold takes this many elements at most, for this many outputs a thread. */
-  SUMAC_SHORT_FOLD_LENGTH = 4,
-  SUMAC_SHORT_FOLD_OUTPUTS = 4,
   SUMAC_BOX_BANDS = 2,
   /* Long accumulators in the team memory of an exact kernel. */
   SUMAC_EXACT_SLOTS = 8,
@@ -136,8 +134,12 @@ struct sumac_launch {
   const uint8_t *heads;
   const void *carry; /* where the launch before got to. It stands in for a scan's `initial` */
   void *total, *indices;
-  void *reply;    /* where this launch got to, for the next one or for the host */
-  uint32_t check; /* its number among the launches that check data */
+  void *reply; /* where this launch got to, for the next one or for the host */
+  const struct sumac_tiling *tiling;
+  /* An estimate whose rounding is in doubt leaves `check` here. Unless one has, the exact kernel
+   * that follows with the same `check` does nothing. */
+  uint32_t *doubts;
+  uint32_t check; /* its number among the launches that check data, or that estimate */
 };
 
 typedef sumac_status sumac_launcher(const struct sumac_grid *grid,
@@ -177,7 +179,10 @@ struct sumac_device_kernels {
   const char *architectures;                                   /* separated by commas */
   int32_t flat_batch, fold_batch, flat_scan_items, scan_items; /* elements a thread takes at once */
   int32_t box_rows, box_planes;
-  sumac_launcher *flat, *fold, *short_fold, *line, *box, *segments, *flat_scan, *scan, *line_scan;
+  sumac_launcher *flat, *fold, *line, *box, *segments, *flat_scan, *scan, *line_scan;
+  /* In place of `fold`, `segments` and the last two. An exact operator has `fold` too, and these
+   * only estimate: see estimate.h. */
+  sumac_launcher *tile_fold, *tile_segments, *tile_scan;
   /* As `flat`, through the reduction clause. Its reply is an accumulator. */
   sumac_launcher *directive;
 };
@@ -193,9 +198,12 @@ SUMAC_INLINE size_t sumac_round_sum_bytes(size_t accumulator_size) {
 }
 enum { SUMAC_PARKED_BYTES = SUMAC_TEAM_THREADS * SUMAC_PARKED_ROUNDS * SUMAC_VECTOR_BYTES };
 
+SUMAC_INLINE sumac_type sumac_offsets_type(int64_t flags) {
+  return (sumac_type)(flags >> SUMAC_LAUNCH_OFFSETS_SHIFT & 15);
+}
+
 SUMAC_INLINE struct sumac_offsets sumac_launch_offsets(const struct sumac_launch *launch) {
-  return (struct sumac_offsets){launch->offsets,
-                                (sumac_type)(launch->flags >> SUMAC_LAUNCH_OFFSETS_SHIFT & 15)};
+  return (struct sumac_offsets){launch->offsets, sumac_offsets_type(launch->flags)};
 }
 
 #endif

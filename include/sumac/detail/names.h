@@ -40,6 +40,7 @@
 #define SUMAC_VALUE(lvalue) ((void)0, (lvalue))
 
 #define SUMAC_IS_INTEGER(value) (__builtin_classify_type(value) == __builtin_classify_type(0))
+#define SUMAC_IS_REAL(value) (__builtin_classify_type(value) == __builtin_classify_type(0.0))
 
 #if defined(__NVPTX__) || defined(__AMDGCN__)
 #define SUMAC_ON_GPU 1

@@ -350,6 +350,36 @@ SUMAC_INLINE void sumac_store_pair(uint64_t *address, uint64_t first, uint64_t s
 #endif
 }
 
+/* Whether the hardware copies to team memory without a register in between. */
+#if defined(__NVPTX__) && __CUDA_ARCH__ >= 800
+#define SUMAC_COPIES_AHEAD 1
+#else
+#define SUMAC_COPIES_AHEAD 0
+#endif
+
+/* Starts such a copy of 4, 8 or 16 aligned bytes from global memory. */
+SUMAC_INLINE void sumac_copy_ahead(void *to, const void *from, int bytes) {
+#if SUMAC_COPIES_AHEAD
+  const uint32_t near = (uint32_t)(uintptr_t)(__attribute__((address_space(3))) void *)to;
+  const uintptr_t far = (uintptr_t)(const __attribute__((address_space(1))) void *)from;
+  if (bytes == 16)
+    __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(near), "l"(far));
+  else if (bytes == 8)
+    __asm__ volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(near), "l"(far));
+  else
+    __asm__ volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(near), "l"(far));
+#else
+  __builtin_memcpy(to, from, (size_t)bytes);
+#endif
+}
+
+/* Waits for the caller's own. */
+SUMAC_INLINE void sumac_await_copies(void) {
+#if SUMAC_COPIES_AHEAD
+  __asm__ volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
 /* Starts to bring global memory into the L2 cache, where the hardware has a way to. */
 SUMAC_INLINE void sumac_prefetch(const void *address) {
 #if defined(__NVPTX__)

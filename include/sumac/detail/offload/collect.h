@@ -26,7 +26,7 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_team)(SUMAC_ACCUMULATOR all) 
 }
 
 /* Folds every thread's share and delivers it at `output`. Team 0 folds the teams' results in order.
- * They come as the tagged words of lookback.h, which spares the fences and the counter: a
+ * They come as the tagged words of nodes.h, which spares the fences and the counter: a
  * microsecond of a short call. No other team waits, so the order in which they start does not
  * matter. */
 SUMAC_INLINE void SUMAC_INSTANCE(collect)(const struct sumac_launch *launch,

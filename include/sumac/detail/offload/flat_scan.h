@@ -40,8 +40,18 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(scan_sums)(SUMAC_ACCUMULATOR *sums
   SUMAC_UNROLL
   for (int i = 1; i < ROUNDS; i++)
     all = SUMAC_OPERATOR(combine)(all, SUMAC_VALUE(sums[i]));
-  const SUMAC_OPERATOR(scans) scans = SUMAC_OPERATOR(warp_scan)(
-      all, SUMAC_OPERATOR(identity)(), sumac_warp_size(), sumac_warp_size());
+  SUMAC_OPERATOR(scans) scans;
+  if (SUMAC_OPERATOR(adds_floats) == 0) {
+    scans = SUMAC_OPERATOR(warp_scan)(all, SUMAC_OPERATOR(identity)(), sumac_warp_size(),
+                                      sumac_warp_size());
+  } else {
+    /* What precedes the lane stays apart, in the gap behind its run: see look_back.h. */
+    sums[ROUNDS] = SUMAC_INSTANCE(append_lanes)(SUMAC_OPERATOR(identity)(), all, sumac_all_lanes(),
+                                                sumac_warp_size() - 1, sumac_hardware_lane());
+    scans.total = SUMAC_OPERATOR(combine)(SUMAC_VALUE(sums[ROUNDS]), all);
+    sumac_warp_broadcast_bytes(&scans.total, sizeof all, sumac_warp_size() - 1, sumac_warp_size());
+    scans.exclusive = SUMAC_OPERATOR(identity)();
+  }
   all = scans.exclusive;
   SUMAC_UNROLL
   for (int i = 0; i < ROUNDS; i++) {
@@ -50,6 +60,18 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(scan_sums)(SUMAC_ACCUMULATOR *sums
     all = SUMAC_OPERATOR(combine)(all, sum);
   }
   return scans.total;
+}
+
+/* Puts all that precedes a warp's vector ahead of a value. */
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(after_vectors)(SUMAC_INSTANCE(stretch) before,
+                                                             const SUMAC_ACCUMULATOR *sums,
+                                                             int vector, SUMAC_ACCUMULATOR value) {
+  enum { ROUNDS = SUMAC_INSTANCE(flat_scan_loads) };
+  value = SUMAC_OPERATOR(combine)(SUMAC_VALUE(sums[sumac_padded(vector, ROUNDS)]), value);
+  if (SUMAC_OPERATOR(adds_floats) != 0)
+    value = SUMAC_OPERATOR(combine)(
+        SUMAC_VALUE(sums[sumac_padded(vector | (ROUNDS - 1), ROUNDS) + 1]), value);
+  return SUMAC_INSTANCE(go_on)(before, value, false);
 }
 
 /* The thread's first element is number `begin`, and `left` elements lie from there to the end of
@@ -92,9 +114,9 @@ SUMAC_INLINE void SUMAC_INSTANCE(scan_tile)(const struct sumac_launch *launch, i
       parked[r * SUMAC_TEAM_THREADS] = rounds[r].words;
   }
   const SUMAC_INSTANCE(stretch) own = {SUMAC_INSTANCE(scan_sums)(sums), false};
-  const partial before = SUMAC_INSTANCE(look_back)(launch, tile, own, false);
+  const SUMAC_INSTANCE(stretch) before = SUMAC_INSTANCE(look_back)(launch, tile, own, false);
 
-  partial last = before;
+  partial last = SUMAC_OPERATOR(identity)();
   const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
   SUMAC_UNROLL
   for (int r = 0; r < ROUNDS; r++) {
@@ -108,11 +130,17 @@ SUMAC_INLINE void SUMAC_INSTANCE(scan_tile)(const struct sumac_launch *launch, i
       sumac_words words[(ITEMS * sizeof *out + SUMAC_VECTOR_BYTES - 1) / SUMAC_VECTOR_BYTES];
       SUMAC_RESULT items[ITEMS];
     } results;
-    partial previous =
-        SUMAC_OPERATOR(combine)(before, SUMAC_VALUE(sums[sumac_padded(r * size + lane, ROUNDS)]));
+    partial within = SUMAC_OPERATOR(identity)();
+    partial previous = SUMAC_INSTANCE(after_vectors)(before, sums, r * size + lane, within);
     SUMAC_UNROLL
     for (int item = 0; item < ITEMS; item++) {
-      partial through = SUMAC_OPERATOR(combine)(previous, rounds[r].lifted[item]);
+      partial through;
+      if (SUMAC_OPERATOR(adds_floats) != 0) {
+        within = SUMAC_OPERATOR(combine)(within, rounds[r].lifted[item]);
+        through = SUMAC_INSTANCE(after_vectors)(before, sums, r * size + lane, within);
+      } else {
+        through = SUMAC_OPERATOR(combine)(previous, rounds[r].lifted[item]);
+      }
       results.items[item] =
           SUMAC_OPERATOR(conclude)(exclusive ? previous : through, launch->arguments);
       previous = through;

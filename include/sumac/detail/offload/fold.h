@@ -124,6 +124,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
  * memory. */
 SUMAC_INLINE void SUMAC_INSTANCE(fold_kernel)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
+  if (SUMAC_INSTANCE_EXACT && launch->doubts && *launch->doubts != launch->check)
+    return;
   const SUMAC_INSTANCE(source) source = SUMAC_INSTANCE(open)(launch);
   const struct sumac_geometry *geometry = &launch->layout->geometry;
   SUMAC_ROLLED
@@ -133,42 +135,3 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_kernel)(const struct sumac_launch *launch)
     SUMAC_INSTANCE(fold_tile)(launch, &source, job - part * geometry->tiles, (int)part);
   }
 }
-
-#if !SUMAC_INSTANCE_EXACT
-/* For one kept axis and one very short reduced one. A thread gets its bytes in flight from several
- * outputs. Each team makes one pass. */
-SUMAC_INLINE void SUMAC_INSTANCE(short_fold_kernel)(const struct sumac_launch *launch) {
-  SUMAC_IN_REGISTERS(launch)
-  SUMAC_INSTANCE(source) source = SUMAC_INSTANCE(open)(launch);
-  source.mask = NULL;
-  source.skip_nan = false;
-  const struct sumac_geometry *geometry = &launch->layout->geometry;
-  const struct sumac_plan *plan = &launch->layout->plan;
-  const struct sumac_cursor across = plan->kept.axes[0].step;
-  const struct sumac_cursor along = plan->reduced.axes[0].step;
-  const struct sumac_cursor origin = plan->origin;
-  const int length = (int)plan->reduced.count;
-  const int64_t outputs = geometry->outputs;
-  const int64_t first =
-      (int64_t)sumac_team_id() * SUMAC_SHORT_FOLD_OUTPUTS * SUMAC_TEAM_THREADS + sumac_thread_id();
-
-  SUMAC_POINT points[SUMAC_SHORT_FOLD_OUTPUTS][SUMAC_SHORT_FOLD_LENGTH];
-  SUMAC_UNROLL
-  for (int k = 0; k < SUMAC_SHORT_FOLD_OUTPUTS; k++) {
-    int64_t output = sumac_lesser(first + (int64_t)k * SUMAC_TEAM_THREADS, outputs - 1);
-    SUMAC_INSTANCE(gather)(&source, sumac_advance(origin, across, output), SUMAC_VALUE(along),
-                           SUMAC_SHORT_FOLD_LENGTH, length, points[k]);
-  }
-  SUMAC_UNROLL
-  for (int k = 0; k < SUMAC_SHORT_FOLD_OUTPUTS; k++) {
-    int64_t output = first + (int64_t)k * SUMAC_TEAM_THREADS;
-    struct sumac_batch batch = {SUMAC_SHORT_FOLD_LENGTH,
-                                output < outputs ? sumac_first_bits(length) : 0, 1,
-                                origin.at[SUMAC_INDEX], along.at[SUMAC_INDEX]};
-    SUMAC_ACCUMULATOR
-    all = SUMAC_OPERATOR(append)(SUMAC_OPERATOR(identity)(), points[k], batch, source.arguments);
-    if (output < outputs)
-      SUMAC_INSTANCE(deliver)(launch, &source, sumac_advance(origin, across, output), all);
-  }
-}
-#endif

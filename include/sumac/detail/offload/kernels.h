@@ -1,8 +1,8 @@
 /* Template: an operator's device kernels and their table. Included by <sumac/detail/kernels.h>. */
 #include <sumac/detail/offload/grid.h>
-#include <sumac/detail/offload/lookback.h>
+#include <sumac/detail/offload/nodes.h>
+#include <sumac/detail/offload/tile.h>
 
-#define SUMAC_INSTANCE_TUNED (!SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT))
 #define SUMAC_INSTANCE_ON_ARRAYS (!SUMAC_INSTANCE_RANK && !SUMAC_INSTANCE_EXACT)
 #define SUMAC_INSTANCE_ON_LINES (SUMAC_INSTANCE_RANK == 1 && !SUMAC_INSTANCE_EXACT)
 #define SUMAC_INSTANCE_ON_BOXES (SUMAC_INSTANCE_RANK > 1 && !SUMAC_INSTANCE_EXACT)
@@ -28,7 +28,13 @@ enum {
       SUMAC_OPERATOR(builtin) != 0 || sizeof(SUMAC_ACCUMULATOR) <= sizeof(SUMAC_INPUT)
           ? SUMAC_SCAN_ROUNDS
           : SUMAC_SCAN_ROUNDS / 2,
-  SUMAC_INSTANCE(scan_items) = sizeof(SUMAC_ACCUMULATOR) <= 64 ? 8 : 2
+  SUMAC_INSTANCE(scan_items) = sizeof(SUMAC_ACCUMULATOR) <= 64 ? 8 : 2,
+  SUMAC_INSTANCE(is_tiled) = SUMAC_OPERATOR(commutes) != 0 && SUMAC_INSTANCE_ON_ARRAYS &&
+                             sizeof(SUMAC_POINT) <= SUMAC_MOST_TILED_BYTES &&
+                             sizeof(SUMAC_ACCUMULATOR) <= SUMAC_MOST_TILED_BYTES &&
+                             sizeof(SUMAC_RESULT) <= SUMAC_MOST_TILED_BYTES,
+  /* The tiled scan lifts each element twice, which only a built-in operator allows. */
+  SUMAC_INSTANCE(scans_tiles) = SUMAC_INSTANCE(is_tiled) != 0 && SUMAC_OPERATOR(builtin) != 0
 };
 
 #if SUMAC_KERNEL_BODIES
@@ -37,6 +43,7 @@ enum {
 #include <sumac/detail/offload/fold.h>
 #if !SUMAC_INSTANCE_EXACT
 #include <sumac/detail/offload/collect.h>
+#include <sumac/detail/offload/look_back.h>
 #include <sumac/detail/offload/scan.h>
 #include <sumac/detail/offload/segments.h>
 #endif
@@ -49,6 +56,13 @@ enum {
 #if SUMAC_INSTANCE_ON_ARRAYS
 #include <sumac/detail/offload/flat.h>
 #include <sumac/detail/offload/flat_scan.h>
+#include <sumac/detail/offload/tile_source.h>
+
+#include <sumac/detail/offload/tile_fold.h>
+#include <sumac/detail/offload/tile_segments.h>
+#ifdef SUMAC_ELEMENT_BITS
+#include <sumac/detail/offload/tile_scan.h>
+#endif
 #endif
 #endif
 
@@ -56,8 +70,6 @@ enum {
 #include <sumac/detail/offload/launcher.h>
 
 #if !SUMAC_INSTANCE_EXACT
-#define SUMAC_KERNEL SUMAC_INSTANCE(short_fold_kernel)
-#include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_INSTANCE(segments_kernel)
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_INSTANCE(scan_kernel)
@@ -83,14 +95,21 @@ enum {
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_INSTANCE(flat_scan_kernel)
 #include <sumac/detail/offload/launcher.h>
+#define SUMAC_KERNEL SUMAC_INSTANCE(tile_fold_kernel)
+#include <sumac/detail/offload/launcher.h>
+#define SUMAC_KERNEL SUMAC_INSTANCE(tile_segments_kernel)
+#include <sumac/detail/offload/launcher.h>
+#ifdef SUMAC_ELEMENT_BITS
+#define SUMAC_KERNEL SUMAC_INSTANCE(tile_scan_kernel)
+#include <sumac/detail/offload/launcher.h>
+#endif
 #if SUMAC_OP_COMMUTES
 #include <sumac/detail/offload/directive.h>
 #endif
 #endif
 
-/* Kernels for the most common cases, which others can stand in for, go to small accumulators. */
-#define SUMAC_INSTANCE_SPECIALISED                                                                 \
-  (SUMAC_INSTANCE_TUNED && sizeof(SUMAC_ACCUMULATOR) <= 16 && SUMAC_INSTANCE(point_bytes) <= 8)
+#define SUMAC_INSTANCE_IF(shape, condition, name)                                                  \
+  SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_##shape) && (condition), name##_kernel_launch)
 
 static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((unused)) = {
     .link_check = SUMAC_LINK_CHECK,
@@ -99,18 +118,17 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
     .fold_batch = SUMAC_INSTANCE(fold_batch),
     .flat_scan_items = SUMAC_INSTANCE(vector_items) * SUMAC_INSTANCE(flat_scan_loads),
     .scan_items = SUMAC_INSTANCE(scan_items),
-    .fold = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_ALL), fold_kernel_launch),
+    .fold = SUMAC_INSTANCE_IF(ALL, SUMAC_INSTANCE(is_tiled) == 0, fold),
 #if !SUMAC_INSTANCE_EXACT
-    .short_fold = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_AXES) &&
-                                          SUMAC_INSTANCE_SPECIALISED && SUMAC_INSTANCE_ON_ARRAYS,
-                                      short_fold_kernel_launch),
-    .segments = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SEGMENTS),
-                                    segments_kernel_launch),
-    .scan = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SCAN), scan_kernel_launch),
-    .line_scan = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SCAN) &&
-                                         (SUMAC_INSTANCE_RANK || (SUMAC_INSTANCE_SPECIALISED &&
-                                                                  SUMAC_OPERATOR(inputs) == 1)),
-                                     line_scan_kernel_launch),
+    .segments = SUMAC_INSTANCE_IF(SEGMENTS, SUMAC_INSTANCE(is_tiled) == 0, segments),
+    .scan = SUMAC_INSTANCE_IF(SCAN, SUMAC_INSTANCE(scans_tiles) == 0, scan),
+    .line_scan = SUMAC_INSTANCE_IF(SCAN,
+                                   SUMAC_INSTANCE(scans_tiles) == 0 &&
+                                       (SUMAC_INSTANCE_RANK || sizeof(SUMAC_ACCUMULATOR) <= 16),
+                                   line_scan),
+#elif !SUMAC_INSTANCE_RANK
+    .tile_fold = SUMAC_PASTE(SUMAC_OPERATOR(estimate), tile_fold_kernel_launch),
+    .tile_segments = SUMAC_PASTE(SUMAC_OPERATOR(estimate), tile_segments_kernel_launch),
 #endif
 #if SUMAC_INSTANCE_ON_LINES
     .line = SUMAC_INSTANCE_WHEN(SUMAC_OPERATOR(commutes) != 0, line_kernel_launch),
@@ -122,12 +140,18 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
 #endif
 #if SUMAC_INSTANCE_ON_ARRAYS
     .flat = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE(vector_items) != 0, flat_kernel_launch),
-    .flat_scan = SUMAC_INSTANCE_WHEN(
-        SUMAC_INSTANCE_HAS(SUMAC_SHAPE_SCAN) && SUMAC_INSTANCE_SPECIALISED &&
-            SUMAC_OPERATOR(inputs) == 1 && SUMAC_INSTANCE(vector_items) != 0 &&
-            SUMAC_INSTANCE(vector_items) <= 4 && sizeof(SUMAC_ACCUMULATOR) <= 8 &&
-            sizeof(SUMAC_RESULT) % sizeof(SUMAC_INPUT) == 0,
-        flat_scan_kernel_launch),
+    /* It serves the most common scans, of which the tiled kernel can do any. */
+    .flat_scan = SUMAC_INSTANCE_IF(
+        SCAN,
+        !SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) && SUMAC_OPERATOR(inputs) == 1 &&
+            SUMAC_INSTANCE(vector_items) >= 2 && SUMAC_INSTANCE(vector_items) <= 4 &&
+            sizeof(SUMAC_ACCUMULATOR) <= 8 && sizeof(SUMAC_RESULT) % sizeof(SUMAC_INPUT) == 0,
+        flat_scan),
+    .tile_fold = SUMAC_INSTANCE_IF(ALL, SUMAC_INSTANCE(is_tiled) != 0, tile_fold),
+    .tile_segments = SUMAC_INSTANCE_IF(SEGMENTS, SUMAC_INSTANCE(is_tiled) != 0, tile_segments),
+#ifdef SUMAC_ELEMENT_BITS
+    .tile_scan = SUMAC_INSTANCE_IF(SCAN, SUMAC_INSTANCE(scans_tiles) != 0, tile_scan),
+#endif
 #if SUMAC_OP_COMMUTES
     .directive = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_ALL) &&
                                          SUMAC_INSTANCE(vector_items) != 0,
@@ -136,8 +160,7 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
 #endif
 };
 
-#undef SUMAC_INSTANCE_TUNED
-#undef SUMAC_INSTANCE_SPECIALISED
+#undef SUMAC_INSTANCE_IF
 #undef SUMAC_INSTANCE_ON_ARRAYS
 #undef SUMAC_INSTANCE_ON_LINES
 #undef SUMAC_INSTANCE_ON_BOXES

@@ -39,11 +39,15 @@ static inline sumac_status SUMAC_PASTE(SUMAC_KERNEL, launch)(const struct sumac_
 #define SUMAC_MORE_POINTERS
 #define SUMAC_MORE_FIELDS .mask = NULL
 #else
-#define SUMAC_MORE_POINTERS , mask, layout, offsets, heads, carry, total, indices, reply
-#define SUMAC_MORE_FIELDS mask, layout, offsets, heads, carry, total, indices, reply, check
+#define SUMAC_MORE_POINTERS                                                                        \
+  , mask, layout, offsets, heads, carry, total, indices, reply, tiling, doubts
+#define SUMAC_MORE_FIELDS                                                                          \
+  mask, layout, offsets, heads, carry, total, indices, reply, tiling, doubts, check
   const uint32_t check = launch->check;
   const uint8_t *mask = launch->mask, *heads = launch->heads;
   const struct sumac_layout *layout = launch->layout;
+  const struct sumac_tiling *tiling = launch->tiling;
+  uint32_t *doubts = launch->doubts;
   const void *offsets = launch->offsets, *carry = launch->carry;
   void *total = launch->total, *indices = launch->indices, *reply = launch->reply;
 #endif

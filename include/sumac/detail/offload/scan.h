@@ -1,103 +1,21 @@
-/* Template: the general scan kernels; lookback.h explains the single pass. */
+/* Template: the scans of expressions and of users' operators, which lift each element once. */
 
-/* Consecutive elements: those since the last head among them, and whether there was one. */
-typedef struct {
-  SUMAC_ACCUMULATOR value;
-  bool head;
-} SUMAC_INSTANCE(stretch);
-
-SUMAC_INLINE SUMAC_INSTANCE(stretch)
-    SUMAC_INSTANCE(follow)(SUMAC_INSTANCE(stretch) left, SUMAC_INSTANCE(stretch) right) {
-  if (!right.head)
-    right = (SUMAC_INSTANCE(stretch)){SUMAC_OPERATOR(combine)(left.value, right.value), left.head};
-  return right;
-}
-
-SUMAC_INLINE SUMAC_INSTANCE(stretch)
-    SUMAC_INSTANCE(follow_all)(SUMAC_INSTANCE(stretch) first, const SUMAC_INSTANCE(stretch) * more,
-                               int count, bool segmented) {
-  if (!segmented) {
-    /* A lane for each: every tile behind this one waits while it adds them up. */
-    const int lane = sumac_hardware_lane();
-    const SUMAC_ACCUMULATOR own = lane < count ? more[lane].value : SUMAC_OPERATOR(identity)();
-    first.value = SUMAC_OPERATOR(combine)(
-        first.value, SUMAC_OPERATOR(warp_reduce)(own, sumac_warp_size(), sumac_warp_size()));
-    return first;
-  }
-  SUMAC_ROLLED
-  for (int i = 0; i < count; i++)
-    first = SUMAC_INSTANCE(follow)(first, SUMAC_VALUE(more[i]));
-  return first;
-}
-
-/* The `count` nodes of a level from `first` on, by a logical warp as wide as the radix. */
-SUMAC_INLINE SUMAC_INSTANCE(stretch)
-    SUMAC_INSTANCE(read_nodes)(const struct sumac_launch *launch, int level, int first, int count,
-                               bool segmented) {
+/* Starts again at each head. For a sum of floats, each upper half of a group of lanes gets the last
+ * value of the lower half: see look_back.h. */
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(scan_lanes)(SUMAC_ACCUMULATOR value, bool head) {
+  if (SUMAC_OPERATOR(adds_floats) == 0)
+    return SUMAC_OPERATOR(warp_segmented_scan)(SUMAC_VALUE(value), head, sumac_warp_size());
   const int lane = sumac_hardware_lane();
-  SUMAC_ACCUMULATOR value = SUMAC_OPERATOR(identity)();
-  const bool head = sumac_await(launch, sumac_warp_lanes(SUMAC_SCAN_RADIX), lane < count, level,
-                                first + lane, &value, sizeof value);
-  sumac_lanes heads = segmented ? sumac_ballot(sumac_warp_lanes(SUMAC_SCAN_RADIX), head) : 0;
-  if (heads >> lane >> 1)
-    value = SUMAC_OPERATOR(identity)();
-  return (SUMAC_INSTANCE(stretch)){
-      SUMAC_OPERATOR(warp_reduce)(SUMAC_VALUE(value), SUMAC_SCAN_RADIX, SUMAC_SCAN_RADIX),
-      heads != 0};
-}
-
-/* From each warp's stretch (in its lane 0), everything that precedes the caller's warp. */
-SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(look_back)(const struct sumac_launch *launch,
-                                                         int tile, SUMAC_INSTANCE(stretch) own,
-                                                         bool segmented) {
-  enum { LEVELS = SUMAC_SCAN_LEVELS, LAST_DIGIT = SUMAC_SCAN_RADIX - 1 };
-  const int warp = sumac_thread_id() / sumac_warp_size();
-  const int lane = sumac_hardware_lane();
-  /* In the order of their elements: the levels from the top down, then the warps. */
-  SUMAC_INSTANCE(stretch) *levels = sumac_team_scratch();
-  SUMAC_INSTANCE(stretch) *warps = levels + LEVELS;
-  if (lane == 0)
-    warps[warp] = own;
-  sumac_team_barrier();
-
-  SUMAC_INSTANCE(stretch) sum = own;
-  if (warp == 0) {
-    sum = SUMAC_INSTANCE(follow_all)(SUMAC_VALUE(warps[0]), warps + 1,
-                                     SUMAC_TEAM_THREADS / sumac_warp_size() - 1, segmented);
-    if (lane == 0)
-      sumac_publish(launch, 0, tile, &sum.value, sizeof sum.value, sum.head);
+  const int reach = sumac_lanes_since_head(head, sumac_warp_size());
+  SUMAC_UNROLL
+  for (int half = 1; half < sumac_warp_size(); half *= 2) {
+    const int source = (lane & -(2 * half)) + half - 1;
+    SUMAC_ACCUMULATOR lower;
+    sumac_shuffle(sumac_all_lanes(), &lower, &value, sizeof value, source);
+    if (lane > source && lane - source <= reach)
+      value = SUMAC_OPERATOR(combine)(SUMAC_VALUE(lower), SUMAC_VALUE(value));
   }
-  if (warp < LEVELS && lane < SUMAC_SCAN_RADIX) {
-    int node = tile >> warp * SUMAC_SCAN_RADIX_BITS;
-    SUMAC_INSTANCE(stretch)
-    before =
-        SUMAC_INSTANCE(read_nodes)(launch, warp, node & ~LAST_DIGIT, node & LAST_DIGIT, segmented);
-    if (lane == 0)
-      levels[LEVELS - 1 - warp] = before;
-    /* Ahead of the barrier: waiting for the level above would chain these nodes one to another. */
-    if (sumac_thread_id() == 0 && (node & LAST_DIGIT) == LAST_DIGIT) {
-      sum = SUMAC_INSTANCE(follow)(before, SUMAC_VALUE(sum));
-      sumac_publish(launch, 1, node >> SUMAC_SCAN_RADIX_BITS, &sum.value, sizeof sum.value,
-                    sum.head);
-    }
-  }
-  sumac_team_barrier();
-  SUMAC_ROLLED
-  for (int level = 2; sumac_thread_id() == 0 && level < LEVELS; level++) {
-    int bits = level * SUMAC_SCAN_RADIX_BITS;
-    if ((tile + 1) & ((1 << bits) - 1))
-      break;
-    sum = SUMAC_INSTANCE(follow)(SUMAC_VALUE(levels[LEVELS - level]), SUMAC_VALUE(sum));
-    sumac_publish(launch, level, tile >> bits, &sum.value, sizeof sum.value, sum.head);
-  }
-
-  /* A segmented scan with no carry starts at a head, where its initial value enters. */
-  SUMAC_INSTANCE(stretch) seed = {SUMAC_OPERATOR(identity)(), false};
-  if (launch->carry)
-    seed.value = *(const SUMAC_ACCUMULATOR *)launch->carry;
-  else if (!segmented)
-    seed.value = SUMAC_INSTANCE(initial_at)(launch, 0);
-  return SUMAC_INSTANCE(follow_all)(seed, levels, LEVELS + warp, segmented).value;
+  return value;
 }
 
 /* One element, lifted; the identity if it does not count. */
@@ -165,21 +83,23 @@ SUMAC_INLINE void SUMAC_INSTANCE(scan_kernel)(const struct sumac_launch *launch)
     sumac_lanes heads = sumac_ballot(sumac_all_lanes(), own.head);
     if (own.head || lane == 0)
       own.value = SUMAC_OPERATOR(combine)(ahead, own.value);
-    held[round] = SUMAC_OPERATOR(warp_segmented_scan)(own.value, own.head, size);
+    held[round] = SUMAC_INSTANCE(scan_lanes)(own.value, own.head);
     after_head |= (uint32_t)(so_far.head || heads << (63 - lane)) << round;
     sumac_shuffle(sumac_all_lanes(), &so_far.value, &held[round], sizeof(partial), size - 1);
     so_far.head |= heads != 0;
   }
 
-  const partial before = SUMAC_INSTANCE(look_back)(launch, tile, SUMAC_VALUE(so_far), true);
+  const SUMAC_INSTANCE(stretch) before =
+      SUMAC_INSTANCE(look_back)(launch, tile, SUMAC_VALUE(so_far), true);
   const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
-  partial wrapped = before;
+  partial wrapped = SUMAC_INSTANCE(go_on)(SUMAC_VALUE(before), SUMAC_OPERATOR(identity)(), true);
   SUMAC_ROLLED
   for (int round = 0; round < ROUNDS; round++) {
     int64_t position = begin + (int64_t)round * size + lane;
-    partial through = after_head >> round & 1
-                          ? held[round]
-                          : SUMAC_OPERATOR(combine)(before, SUMAC_VALUE(held[round]));
+    partial through =
+        after_head >> round & 1
+            ? held[round]
+            : SUMAC_INSTANCE(go_on)(SUMAC_VALUE(before), SUMAC_VALUE(held[round]), true);
     partial previous = through;
     if (exclusive) {
       /* Lane 0 receives the end of this round, which precedes its element of the next. */

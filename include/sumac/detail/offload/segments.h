@@ -115,7 +115,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_chosen)(const struct sumac_launch *launch,
 SUMAC_INLINE void SUMAC_INSTANCE(segments_kernel)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
   enum {
-    BATCH = SUMAC_INSTANCE_TUNED || SUMAC_INSTANCE(fold_batch) < 4 ? SUMAC_INSTANCE(fold_batch) : 4,
+    BATCH = SUMAC_INSTANCE(fold_batch),
     ALONE = 16,     /* up to this length, a segment takes one lane */
     IN_FOURS = 256, /* and up to this one, four */
     SHORT_BATCH = BATCH < 8 ? BATCH : 8,
@@ -128,7 +128,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(segments_kernel)(const struct sumac_launch *lau
     return;
   const int64_t *starts = launch->partials;
   const int64_t last = starts[warp + 1];
-  const bool apart = SUMAC_INSTANCE_TUNED && sizeof(SUMAC_ACCUMULATOR) <= 16;
+  const bool apart = sizeof(SUMAC_ACCUMULATOR) <= 16;
   SUMAC_ROLLED
   for (int64_t first = starts[warp]; first <= last; first += sumac_warp_size()) {
     struct sumac_piece own = sumac_piece_of(launch, first + sumac_hardware_lane(), last, warp);

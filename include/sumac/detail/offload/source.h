@@ -142,17 +142,13 @@ SUMAC_INLINE void SUMAC_INSTANCE(answer)(const struct sumac_launch *launch,
   }
 }
 
-/* One thread's share of `count` partial results that lie `stride` apart, such that the shares of
- * 1 << sharers_log threads combine in thread order. */
-SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_partials)(const SUMAC_ACCUMULATOR *partials,
-                                                             int stride, int count, int sharer,
-                                                             int sharers_log) {
+/* Appends numbers begin .. end - 1 of some partial results that lie `stride` apart. */
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_in_turn)(SUMAC_ACCUMULATOR all,
+                                                            const SUMAC_ACCUMULATOR *partials,
+                                                            int stride, int begin, int end) {
   enum { AT_ONCE = sizeof *partials <= 16 ? 4 : 1 };
-  int share = ((count - 1) >> sharers_log) + 1;
-  int end = (sharer + 1) * share < count ? (sharer + 1) * share : count;
-  SUMAC_ACCUMULATOR all = SUMAC_OPERATOR(identity)();
   SUMAC_ROLLED
-  for (int i = sharer * share; i < end; i += AT_ONCE) {
+  for (int i = begin; i < end; i += AT_ONCE) {
     SUMAC_ACCUMULATOR parts[AT_ONCE];
     SUMAC_UNROLL
     for (int k = 0; k < AT_ONCE; k++)
@@ -163,5 +159,15 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_partials)(const SUMAC_ACCUMUL
         all = SUMAC_OPERATOR(combine)(SUMAC_VALUE(all), SUMAC_VALUE(parts[k]));
   }
   return all;
+}
+
+/* One thread's share of `count` of them, such that the shares of 1 << sharers_log threads combine
+ * in thread order. */
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_partials)(const SUMAC_ACCUMULATOR *partials,
+                                                             int stride, int count, int sharer,
+                                                             int sharers_log) {
+  const int share = ((count - 1) >> sharers_log) + 1;
+  return SUMAC_INSTANCE(fold_in_turn)(SUMAC_OPERATOR(identity)(), partials, stride, sharer * share,
+                                      (sharer + 1) * share < count ? (sharer + 1) * share : count);
 }
 #endif

@@ -10,6 +10,11 @@ typedef double SUMAC_ELEMENT(size), SUMAC_ELEMENT(measure);
 typedef SUMAC_ELEMENT(real) SUMAC_ELEMENT(magnitude), SUMAC_ELEMENT(norm);
 typedef SUMAC_JOIN(sumac_location_f, SUMAC_ELEMENT_BITS) SUMAC_ELEMENT(magnitude_location);
 
+SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(read)(const void *from, sumac_type type) {
+  (void)type;
+  return (SUMAC_ELEMENT_TYPE){((const float *)from)[0], ((const float *)from)[1]};
+}
+
 SUMAC_INLINE sumac_complex_f64 SUMAC_ELEMENT(number)(int x) { return (sumac_complex_f64){x, 0}; }
 SUMAC_INLINE sumac_complex_f64 SUMAC_ELEMENT(widen)(SUMAC_ELEMENT_TYPE x) {
   return (sumac_complex_f64){x.re, x.im};

@@ -1,12 +1,36 @@
-/* Template: the device side of one exact operator. The includer names it and gives
- * SUMAC_OP_INPUTS and these, which are undefined at the end:
+/* Template: the device side of one exact operator. The includer gives these, which are undefined at
+ * the end:
  *
+ *   SUMAC_EXACT_NAME, SUMAC_EXACT_BUILTIN, SUMAC_EXACT_INPUTS  as for any operator
  *   SUMAC_EXACT_FACTORS   of each term; with fewer inputs than that, the last input repeats
  *   SUMAC_EXACT_ABSOLUTE  1 to take the absolute value of the first factor */
 
 /* A product of two floats is exact in a double, which leaves one factor fewer. */
 #define SUMAC_EXACT_DOUBLES                                                                        \
   (SUMAC_EXACT_FACTORS - (SUMAC_ELEMENT_BITS == 32 && SUMAC_EXACT_FACTORS > 1))
+
+/* The factors of element k as doubles; zeros if it does not count. */
+SUMAC_INLINE void SUMAC_PASTE(SUMAC_EXACT_NAME, factors)(const SUMAC_ELEMENT_TYPE *x,
+                                                         struct sumac_batch batch, int k,
+                                                         double *factors) {
+  SUMAC_UNROLL
+  for (int i = 0; i < SUMAC_EXACT_FACTORS; i++) {
+    int input = i < SUMAC_EXACT_INPUTS ? i : SUMAC_EXACT_INPUTS - 1;
+    factors[i] = SUMAC_IEEE(sumac_batch_keeps(batch, k) ? x[k * SUMAC_EXACT_INPUTS + input] : 0);
+  }
+#if SUMAC_EXACT_ABSOLUTE
+  factors[0] = sumac_fabs(factors[0]);
+#endif
+#if SUMAC_EXACT_DOUBLES < SUMAC_EXACT_FACTORS
+  factors[SUMAC_EXACT_DOUBLES - 1] *= factors[SUMAC_EXACT_DOUBLES];
+#endif
+}
+
+#include <sumac/detail/ops/exact_estimate.h>
+
+#define SUMAC_OP_NAME SUMAC_EXACT_NAME
+#define SUMAC_OP_BUILTIN SUMAC_EXACT_BUILTIN
+#define SUMAC_OP_INPUTS SUMAC_EXACT_INPUTS
 
 /* Each term of the expansion holds about 48 bits. These are enough that data spanning 15 decades
  * never spills. The low part of a product starts one term down. */
@@ -50,22 +74,6 @@ SUMAC_INLINE SUMAC_OPERATOR(expansion)
     return tried;
   SUMAC_OPERATOR(flush)(b, a.words);
   return a;
-}
-
-/* The factors of element k as doubles; zeros if it does not count. */
-SUMAC_INLINE void SUMAC_OPERATOR(factors)(const SUMAC_ELEMENT_TYPE *x, struct sumac_batch batch,
-                                          int k, double *factors) {
-  SUMAC_UNROLL
-  for (int i = 0; i < SUMAC_EXACT_FACTORS; i++) {
-    int input = i < SUMAC_OP_INPUTS ? i : SUMAC_OP_INPUTS - 1;
-    factors[i] = SUMAC_IEEE(sumac_batch_keeps(batch, k) ? x[k * SUMAC_OP_INPUTS + input] : 0);
-  }
-#if SUMAC_EXACT_ABSOLUTE
-  factors[0] = sumac_fabs(factors[0]);
-#endif
-#if SUMAC_EXACT_DOUBLES < SUMAC_EXACT_FACTORS
-  factors[SUMAC_EXACT_DOUBLES - 1] *= factors[SUMAC_EXACT_DOUBLES];
-#endif
 }
 
 SUMAC_INLINE bool SUMAC_OPERATOR(feed)(double *terms, const double *factors) {
@@ -131,6 +139,9 @@ SUMAC_INLINE SUMAC_OPERATOR(expansion)
 #define SUMAC_OP_RESULT SUMAC_ELEMENT_TYPE
 #include <sumac/detail/ops/builtin.h>
 
+#undef SUMAC_EXACT_NAME
+#undef SUMAC_EXACT_BUILTIN
+#undef SUMAC_EXACT_INPUTS
 #undef SUMAC_EXACT_FACTORS
 #undef SUMAC_EXACT_ABSOLUTE
 #undef SUMAC_EXACT_DOUBLES

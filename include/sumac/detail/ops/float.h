@@ -30,6 +30,13 @@ SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(load)(SUMAC_ELEMENT_TYPE x) { re
 SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(store)(SUMAC_ELEMENT(value) x) { return x; }
 #endif
 
+/* An element of a narrower type of the same kind, as one of this type. */
+SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(read)(const void *from, sumac_type type) {
+  return SUMAC_ELEMENT(store)(type == SUMAC_F32   ? *(const float *)from
+                              : type == SUMAC_F16 ? sumac_float_of_f16(*(const sumac_f16 *)from)
+                                                  : sumac_float_of_bf16(*(const sumac_bf16 *)from));
+}
+
 SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(highest)(void) { return sumac_infinity(); }
 SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(lowest)(void) {
   return SUMAC_IEEE(-sumac_infinity());

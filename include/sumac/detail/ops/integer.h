@@ -31,6 +31,10 @@ SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(store)(SUMAC_ELEMENT(value) x) {
   return (SUMAC_ELEMENT_TYPE)x;
 }
 
+SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(read)(const void *from, sumac_type type) {
+  return (SUMAC_ELEMENT_TYPE)sumac_read_integer(from, type);
+}
+
 SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(highest)(void) {
   return (SUMAC_ELEMENT(value))(UINT64_MAX >>
                                 (64 - SUMAC_ELEMENT_BITS + (SUMAC_ELEMENT_IS(SUMAC_SIGNED) != 0)));

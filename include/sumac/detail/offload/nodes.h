@@ -8,8 +8,8 @@
  *
  * A node is a row of 64-bit words. Each holds 32 bits of the accumulator, the launch's epoch and a
  * head flag, so that it shows by itself whether it is ready: no fence, and no clearing launch. */
-#ifndef SUMAC_DETAIL_OFFLOAD_LOOKBACK_H
-#define SUMAC_DETAIL_OFFLOAD_LOOKBACK_H
+#ifndef SUMAC_DETAIL_OFFLOAD_NODES_H
+#define SUMAC_DETAIL_OFFLOAD_NODES_H
 
 #include <sumac/detail/offload/grid.h>
 

@@ -1,0 +1,452 @@
+/* Moving tiles between the arrays and team memory; see <sumac/detail/tiling.h>. These functions
+ * know no operator, so a file's kernels share one copy of them. */
+#ifndef SUMAC_DETAIL_OFFLOAD_TILE_H
+#define SUMAC_DETAIL_OFFLOAD_TILE_H
+
+#include <sumac/detail/offload/grid.h>
+
+#if SUMAC_KERNEL_BODIES
+#define SUMAC_SHARED_CODE __attribute__((noinline, unused)) static
+
+SUMAC_INLINE struct sumac_tile *sumac_tile(void) {
+  return (struct sumac_tile *)sumac_team_memory();
+}
+SUMAC_INLINE const struct sumac_tiling *sumac_tiling(void) { return &sumac_tile()->tiling; }
+SUMAC_INLINE char *sumac_near(int offset) { return (char *)sumac_team_memory() + offset; }
+
+/* Brings the tiling into team memory. */
+SUMAC_INLINE void sumac_begin_tiles(const struct sumac_launch *launch) {
+  SUMAC_IN_REGISTERS(launch)
+  const int thread = sumac_thread_id();
+  struct sumac_tile *tile = sumac_tile();
+  _Static_assert(sizeof tile->tiling <= SUMAC_TEAM_THREADS * sizeof(uint64_t), "a word each");
+  /* The load does not wait to learn the size. What lies behind the tiling is scratch. */
+  const uint64_t word =
+      sumac_read_bits(launch->tiling, sumac_lesser(thread, sizeof tile->tiling / 8 - 1), 8);
+  if (thread * 8 < launch->tiling->bytes)
+    __builtin_memcpy((uint64_t *)&tile->tiling + thread, &word, sizeof word);
+  if (thread == 0) {
+    SUMAC_UNROLL
+    for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
+      tile->arrays[input] = (char *)launch->input[input];
+    tile->arrays[SUMAC_MASK] = (char *)launch->mask;
+    tile->arrays[SUMAC_OUT] = (char *)launch->out;
+    tile->arrays[SUMAC_HEADS] = (char *)launch->heads;
+    tile->long_count = 0;
+  }
+  sumac_team_barrier();
+}
+
+/* The first warp has a lane for each axis, and then one for each port. */
+SUMAC_INLINE void sumac_locate_tile(int64_t kept_tile, int64_t reduced_tile, int64_t begin,
+                                    int64_t end) {
+  struct sumac_tile *tile = sumac_tile();
+  const int lane = sumac_thread_id();
+  if (lane < tile->tiling.rank) {
+    const int64_t length = tile->tiling.axes[lane].length.value;
+    const uint64_t number = (uint64_t)(lane < tile->tiling.kept ? kept_tile : reduced_tile);
+    const int64_t start = (int64_t)(number / (uint64_t)tile->tiling.axes[lane].nearer_tiles %
+                                    (uint64_t)tile->tiling.axes[lane].tiles) *
+                          length;
+    tile->starts[lane] = end < 0 ? start : begin;
+    tile->extents[lane] = (int32_t)sumac_lesser(
+        length, end < 0 ? tile->tiling.axes[lane].extent - start : end - begin);
+  }
+  sumac_warp_barrier(sumac_all_lanes());
+  if (lane >= SUMAC_PORTS)
+    return;
+  int64_t first = tile->tiling.origin.at[lane];
+  SUMAC_ROLLED
+  for (int axis = 0; axis < tile->tiling.rank; axis++)
+    first += tile->starts[axis] * tile->tiling.axes[axis].step.at[lane];
+  tile->first.at[lane] = first;
+  const int size = lane < SUMAC_TILE_PORTS ? tile->tiling.ports[lane].size : 0;
+  if (size == 0)
+    return;
+  int low = 0;
+  int bytes = size;
+  SUMAC_ROLLED
+  for (int i = 0; i < tile->tiling.ports[lane].inside; i++) {
+    const int axis = tile->tiling.ports[lane].axes[i];
+    const int reach = (tile->extents[axis] - 1) * tile->tiling.axes[axis].near[lane];
+    low += reach < 0 ? reach : 0;
+    bytes += reach < 0 ? -reach : reach;
+  }
+  const uintptr_t far = (uintptr_t)tile->arrays[lane] + (uintptr_t)(first * size);
+  const int origin =
+      tile->tiling.ports[lane].near + (int)(far & (uintptr_t)(tile->tiling.ports[lane].unit - 1));
+  tile->runs[lane].far = (char *)(far + (uintptr_t)low);
+  tile->runs[lane].near = origin + low;
+  tile->runs[lane].bytes = bytes;
+  tile->runs[lane].origin = origin;
+}
+
+/* The bytes of one run, or of a piece of one. There are none beyond the edge of the plan. */
+struct sumac_span {
+  char *far;
+  int near, bytes;
+};
+
+SUMAC_INLINE struct sumac_span sumac_find_run(int port, int run) {
+  const struct sumac_tile *tile = sumac_tile();
+  const int inside = tile->tiling.ports[port].inside;
+  int64_t far = 0;
+  int near = tile->runs[port].near;
+  int bytes = tile->runs[port].bytes;
+  SUMAC_ROLLED
+  for (int i = inside; i < inside + tile->tiling.ports[port].outside; i++) {
+    const int axis = tile->tiling.ports[port].axes[i];
+    const int outer = sumac_quotient(run, tile->tiling.axes[axis].length.inverse);
+    const int at = run - outer * tile->tiling.axes[axis].length.value;
+    bytes = at < tile->extents[axis] ? bytes : 0;
+    far += at * tile->tiling.axes[axis].step.at[port];
+    near += at * tile->tiling.axes[axis].near[port];
+    run = outer;
+  }
+  return (struct sumac_span){
+      (char *)((uintptr_t)tile->runs[port].far + (uintptr_t)(far * tile->tiling.ports[port].size)),
+      near, bytes};
+}
+
+SUMAC_INLINE sumac_words sumac_read_piece(const char *from, int unit) {
+  if (unit == SUMAC_VECTOR_BYTES)
+    return *(const sumac_words *)from;
+  const uint64_t bits = sumac_read_bits(from, 0, unit);
+  return (sumac_words){(uint32_t)bits, (uint32_t)(bits >> 32)};
+}
+
+SUMAC_INLINE void sumac_write_piece(char *to, int unit, sumac_words words) {
+  if (unit == SUMAC_VECTOR_BYTES)
+    *(sumac_words *)to = words;
+  else
+    sumac_write_integer(to, unit, (uint64_t)words[1] << 32 | words[0]);
+}
+
+/* Most arrays have one axis between their runs, or none, and that stays in registers. */
+struct sumac_pieces {
+  int port, unit, count, runs_here;
+  struct sumac_count each;
+  bool is_simple;
+  struct sumac_span first;
+  int64_t far_step;
+  int near_step;
+};
+
+SUMAC_INLINE struct sumac_pieces sumac_pieces_of(int port) {
+  const struct sumac_tile *tile = sumac_tile();
+  const int outside = tile->tiling.ports[port].outside;
+  const int axis = tile->tiling.ports[port].axes[outside ? tile->tiling.ports[port].inside : 0];
+  const int runs = outside == 1 ? tile->extents[axis] : tile->tiling.ports[port].runs;
+  return (struct sumac_pieces){
+      .port = port,
+      .unit = tile->tiling.ports[port].unit,
+      .count = runs * tile->tiling.ports[port].pieces.value,
+      .runs_here = runs,
+      .each = {tile->tiling.ports[port].pieces.value, tile->tiling.ports[port].pieces.inverse},
+      .is_simple = outside <= 1,
+      .first = {tile->runs[port].far, tile->runs[port].near, tile->runs[port].bytes},
+      .far_step = tile->tiling.axes[axis].step.at[port] * tile->tiling.ports[port].size,
+      .near_step = tile->tiling.axes[axis].near[port]};
+}
+
+SUMAC_INLINE struct sumac_span sumac_find_piece(struct sumac_pieces pieces, int number) {
+  const int run = sumac_quotient(number, pieces.each.inverse);
+  struct sumac_span span = pieces.first;
+  if (pieces.is_simple) {
+    span.far += run * pieces.far_step;
+    span.near += run * pieces.near_step;
+  } else {
+    span = sumac_find_run(pieces.port, run);
+  }
+  const int at =
+      (-span.near & (pieces.unit - 1)) + (number - run * pieces.each.value) * pieces.unit;
+  return (struct sumac_span){(char *)((uintptr_t)span.far + (unsigned)at), span.near + at,
+                             number < pieces.count && at + pieces.unit <= span.bytes};
+}
+
+/* A thread takes the bytes of a run that lie before its first whole vector, or after its last. */
+SUMAC_INLINE void sumac_move_ends(int port, int runs, bool stores) {
+  SUMAC_ROLLED
+  for (int end = sumac_thread_id(); end < 2 * runs; end += SUMAC_TEAM_THREADS) {
+    const struct sumac_span run = sumac_find_run(port, end / 2);
+    const char *from = stores ? sumac_near(run.near) : run.far;
+    char *to = stores ? run.far : sumac_near(run.near);
+    const int head = -run.near & (SUMAC_VECTOR_BYTES - 1);
+    SUMAC_ROLLED
+    for (int i = end % 2; run.bytes < head && i < run.bytes; i += 2)
+      to[i] = from[i];
+    const int count = run.bytes < head ? 0
+                      : end % 2        ? (run.bytes - head) % SUMAC_VECTOR_BYTES
+                                       : head;
+    uint64_t held[4];
+    SUMAC_UNROLL
+    for (int log = 0; log < 4; log++) {
+      const int smaller = count & ((1 << log) - 1);
+      const int at = end % 2 ? run.bytes - smaller - (1 << log) : smaller;
+      held[log] = count >> log & 1 ? sumac_read_bits(from + at, 0, 1 << log) : 0;
+    }
+    SUMAC_UNROLL
+    for (int log = 0; log < 4; log++) {
+      const int smaller = count & ((1 << log) - 1);
+      if (count >> log & 1)
+        sumac_write_integer(to + (end % 2 ? run.bytes - smaller - (1 << log) : smaller), 1 << log,
+                            held[log]);
+    }
+  }
+}
+
+/* A few loads are under way before the first is stored. */
+SUMAC_INLINE void sumac_load_through_registers(struct sumac_pieces pieces) {
+  enum { AT_ONCE = SUMAC_COPIES_AHEAD ? 8 : 4 };
+  const int unit = !SUMAC_COPIES_AHEAD ? pieces.unit : pieces.unit == 1 ? 1 : 2;
+  SUMAC_ROLLED
+  for (int first = sumac_thread_id(); first < pieces.count; first += AT_ONCE * SUMAC_TEAM_THREADS) {
+    sumac_words held[AT_ONCE];
+    int places[AT_ONCE];
+    SUMAC_UNROLL
+    for (int k = 0; k < AT_ONCE; k++) {
+      const struct sumac_span piece =
+          sumac_find_piece(SUMAC_VALUE(pieces), first + k * SUMAC_TEAM_THREADS);
+      places[k] = piece.bytes ? piece.near : 0;
+      held[k] = piece.bytes ? sumac_read_piece(piece.far, unit) : (sumac_words){0};
+    }
+    SUMAC_UNROLL
+    for (int k = 0; k < AT_ONCE; k++)
+      if (places[k])
+        sumac_write_piece(sumac_near(places[k]), unit, held[k]);
+  }
+}
+
+/* Starts to bring a tile in, in place of the last. Unless `end` is negative, the plan has one axis,
+ * and the tile is the part of it from `begin` to there. */
+SUMAC_SHARED_CODE void sumac_start_tile(int64_t kept_tile, int64_t reduced_tile, int64_t begin,
+                                        int64_t end) {
+  sumac_team_barrier();
+  if (sumac_thread_id() < sumac_warp_size())
+    sumac_locate_tile(kept_tile, reduced_tile, begin, end);
+  sumac_team_barrier();
+  const uint32_t loads = begin == end ? 0 : sumac_tiling()->loads;
+  SUMAC_ROLLED
+  for (uint32_t left = loads; left; left &= left - 1) {
+    const struct sumac_pieces pieces = sumac_pieces_of(__builtin_ctz(left));
+    if (!SUMAC_COPIES_AHEAD || pieces.unit < 4) {
+      sumac_load_through_registers(SUMAC_VALUE(pieces));
+      continue;
+    }
+    SUMAC_ROLLED
+    for (int number = sumac_thread_id(); number < pieces.count; number += SUMAC_TEAM_THREADS) {
+      const struct sumac_span piece = sumac_find_piece(SUMAC_VALUE(pieces), number);
+      if (piece.bytes)
+        sumac_copy_ahead(sumac_near(piece.near), piece.far, pieces.unit);
+    }
+  }
+  /* Last, since they wait for memory. */
+  SUMAC_ROLLED
+  for (uint32_t left = loads; left; left &= left - 1) {
+    const int port = __builtin_ctz(left);
+    if (sumac_tiling()->ports[port].unit == SUMAC_VECTOR_BYTES)
+      sumac_move_ends(port, sumac_tiling()->ports[port].runs, false);
+  }
+}
+
+SUMAC_INLINE void sumac_await_tile(void) {
+  sumac_await_copies();
+  sumac_team_barrier();
+}
+
+/* Sends a scan's results on their way, once every thread has written its own. */
+SUMAC_SHARED_CODE void sumac_store_tile(void) {
+  sumac_team_barrier();
+  const struct sumac_pieces pieces = sumac_pieces_of(SUMAC_OUT);
+  SUMAC_ROLLED
+  for (int number = sumac_thread_id(); number < pieces.count; number += SUMAC_TEAM_THREADS) {
+    const struct sumac_span piece = sumac_find_piece(SUMAC_VALUE(pieces), number);
+    if (piece.bytes)
+      sumac_write_piece(piece.far, pieces.unit,
+                        sumac_read_piece(sumac_near(piece.near), pieces.unit));
+  }
+  if (pieces.unit == SUMAC_VECTOR_BYTES)
+    sumac_move_ends(SUMAC_OUT, pieces.runs_here, true);
+}
+
+SUMAC_SHARED_CODE void sumac_store_fields(void *to, const void *result) {
+  sumac_convert_fields(to, result, &sumac_tiling()->store.conversion);
+}
+
+/* For a whole warp: the last s up to `last` with offsets[s] + s * weight <= position, or else 0. */
+SUMAC_SHARED_CODE int64_t sumac_search_offsets(const void *data, sumac_type type, int64_t last,
+                                               int64_t position, int weight) {
+  const struct sumac_offsets offsets = {data, type};
+  int64_t low = 0;
+  SUMAC_ROLLED
+  while (low < last) {
+    const int64_t stride = sumac_pieces(last - low, sumac_warp_size());
+    const int64_t probe = low + (sumac_hardware_lane() + 1) * stride;
+    const bool is_reached =
+        probe <= last && sumac_weighted_offset(offsets, probe, weight) <= position;
+    low += __builtin_popcountll(sumac_ballot(sumac_all_lanes(), is_reached)) * stride;
+    last = sumac_lesser(last, low + stride - 1);
+  }
+  return low;
+}
+
+/* Starts a tile of the elements that segments cover, and flags the first of each. False if they end
+ * before it. */
+SUMAC_SHARED_CODE bool sumac_start_tile_of_segments(const void *data, int64_t flags,
+                                                    int64_t segments, int64_t number) {
+  const struct sumac_offsets offsets = {data, sumac_offsets_type(flags)};
+  const int length = sumac_tiling()->axes[0].length.value;
+  const int64_t begin = sumac_offset(offsets, 0) + number * length;
+  const int64_t end = sumac_lesser(begin + length, sumac_offset(offsets, segments));
+  if (begin >= end)
+    return false;
+  sumac_start_tile(0, 0, begin, end);
+  char *heads = sumac_near(sumac_tile()->runs[SUMAC_HEADS].origin);
+  SUMAC_ROLLED
+  for (int i = sumac_thread_id() * SUMAC_VECTOR_BYTES; i < length;
+       i += SUMAC_TEAM_THREADS * SUMAC_VECTOR_BYTES)
+    *(sumac_words *)(heads + i) = (sumac_words){0};
+  const int64_t first = sumac_search_offsets(data, offsets.type, segments, begin, 0);
+  sumac_team_barrier();
+  SUMAC_ROLLED
+  for (int64_t segment = first + sumac_thread_id(); segment < segments;
+       segment += SUMAC_TEAM_THREADS) {
+    const int64_t head = sumac_offset(offsets, segment);
+    if (head >= end)
+      break;
+    if (head >= begin)
+      heads[head - begin] = 1;
+  }
+  return true;
+}
+
+/* Where the initial value is of the segment that begins at this element of the tile. */
+SUMAC_SHARED_CODE int64_t sumac_initial_of_head(const struct sumac_layout *layout, const void *data,
+                                                int64_t flags, int element) {
+  const int64_t step = data ? layout->plan.kept.axes[0].step.at[SUMAC_INITIAL] : 0;
+  const int64_t segment =
+      step ? sumac_find_segment((struct sumac_offsets){data, sumac_offsets_type(flags)}, 0,
+                                layout->plan.kept.count - 1, sumac_tile()->starts[0] + element, 0)
+           : 0;
+  return sumac_tiling()->origin.at[SUMAC_INITIAL] + segment * step;
+}
+
+/* How many elements each place of the tile has. */
+SUMAC_INLINE int sumac_count_tile_rows(void) {
+  int count = 1;
+  SUMAC_ROLLED
+  for (int axis = sumac_tiling()->kept; axis < sumac_tiling()->rank; axis++)
+    count *= sumac_tile()->extents[axis];
+  return count;
+}
+
+/* A point of a tile: where its elements are in team memory, and its offsets from the tile's first
+ * point in the ports that are not there. */
+struct sumac_spot_in_tile {
+  int near[SUMAC_TILE_PORTS];
+  int64_t index, out, initial, total;
+  bool is_there; /* within the plan */
+};
+
+SUMAC_INLINE struct sumac_spot_in_tile sumac_tile_origin(void) {
+  const struct sumac_tile *tile = sumac_tile();
+  struct sumac_spot_in_tile spot = {{0},
+                                    tile->first.at[SUMAC_INDEX],
+                                    tile->first.at[SUMAC_OUT],
+                                    tile->first.at[SUMAC_INITIAL],
+                                    tile->first.at[SUMAC_TOTAL],
+                                    true};
+  SUMAC_UNROLL
+  for (int port = 0; port < SUMAC_TILE_PORTS; port++)
+    spot.near[port] = tile->runs[port].origin;
+  return spot;
+}
+
+SUMAC_INLINE struct sumac_spot_in_tile sumac_step_in_tile(struct sumac_spot_in_tile spot, int axis,
+                                                          int times) {
+  const struct sumac_tile *tile = sumac_tile();
+  SUMAC_UNROLL
+  for (int port = 0; port < SUMAC_TILE_PORTS; port++)
+    spot.near[port] += times * tile->tiling.axes[axis].near[port];
+  spot.index += times * tile->tiling.axes[axis].step.at[SUMAC_INDEX];
+  spot.out += times * tile->tiling.axes[axis].step.at[SUMAC_OUT];
+  spot.initial += times * tile->tiling.axes[axis].step.at[SUMAC_INITIAL];
+  spot.total += times * tile->tiling.axes[axis].step.at[SUMAC_TOTAL];
+  spot.is_there &= times < tile->extents[axis];
+  return spot;
+}
+
+/* Moves to point `number` of the axes from `axis` to before `end`. What a kernel does not use of
+ * the spot costs it nothing. */
+SUMAC_INLINE struct sumac_spot_in_tile sumac_seek_in_tile(struct sumac_spot_in_tile spot, int axis,
+                                                          int end, int number) {
+  SUMAC_ROLLED
+  for (; axis < end - 1; axis++) {
+    const int outer = sumac_quotient(number, sumac_tiling()->axes[axis].length.inverse);
+    spot = sumac_step_in_tile(SUMAC_VALUE(spot), axis,
+                              number - outer * sumac_tiling()->axes[axis].length.value);
+    number = outer;
+  }
+  if (axis < end)
+    return sumac_step_in_tile(SUMAC_VALUE(spot), axis, number);
+  spot.is_there &= number == 0;
+  return spot;
+}
+
+/* A thread that has no seat gets a place that no tile has. */
+SUMAC_INLINE struct sumac_seat sumac_seat_in_tile(void) {
+  const struct sumac_tiling *tiling = sumac_tiling();
+  const int thread = sumac_thread_id();
+  const bool members_first = tiling->members_first;
+  const int outer =
+      sumac_quotient(thread, members_first ? tiling->members.inverse : tiling->seats.inverse);
+  const int inner = thread - outer * (members_first ? tiling->members.value : tiling->seats.value);
+  if (thread >= tiling->seats.value * tiling->members.value)
+    return (struct sumac_seat){SUMAC_MOST_TILE_ELEMENTS, SUMAC_TEAM_THREADS};
+  return (struct sumac_seat){members_first ? outer : inner, members_first ? inner : outer};
+}
+
+/* See struct sumac_tile_store. A GPU compares 32 bits in half the time. */
+SUMAC_INLINE uint64_t sumac_clamp_integer(uint64_t bits, size_t size, uint64_t bias, uint64_t least,
+                                          uint64_t most) {
+  if (size > 4)
+    return __builtin_elementwise_min(__builtin_elementwise_max(bits ^ bias, least), most) - bias;
+  const uint32_t above = __builtin_elementwise_max((uint32_t)(bits ^ bias), (uint32_t)least);
+  return (uint64_t)__builtin_elementwise_min(above, (uint32_t)most) - (uint32_t)bias;
+}
+
+/* The test of the size is made once for all. */
+SUMAC_INLINE void sumac_write_integers(char *to, int step, const uint64_t *bits, int size,
+                                       int count, int valid) {
+  SUMAC_UNROLL
+  for (int log = 0; log < 4; log++) {
+    if (size != 1 << log)
+      continue;
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++)
+      if (k < valid)
+        sumac_write_integer(to + k * step, 1 << log, bits[k]);
+    return;
+  }
+}
+
+/* A bit for each of the first `valid` of `count` flags of a port that is not zero. */
+SUMAC_INLINE uint32_t sumac_read_flags(int port, int near, int step, int count, int valid) {
+  const int size = sumac_tiling()->ports[port].size;
+  uint32_t bits = 0;
+  if (size == 1) {
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++)
+      bits |= (uint32_t)(*sumac_near(near + (int)sumac_clamp(k, valid - 1) * step) != 0) << k;
+    return bits & sumac_first_bits(valid);
+  }
+  SUMAC_ROLLED
+  for (int k = 0; k < valid; k++)
+    bits |= (uint32_t)(sumac_read_bits(sumac_near(near + k * step), 0, size) != 0) << k;
+  return bits;
+}
+
+#undef SUMAC_SHARED_CODE
+#endif
+
+#endif

@@ -1,0 +1,286 @@
+/* Template: the scan of any plan of arrays, tile by tile, for a built-in operator.
+ *
+ * Each member of a line folds its share of the tile, learns what precedes that, and folds it again
+ * to write the results. A team takes a line's tiles one after another if there are lines enough.
+ * Otherwise the tiles of a lone line look back, and lines that lie side by side are cut into parts,
+ * whose sums a first launch finds. */
+
+/* What precedes a member's share. See look_back.h for why a sum of floats keeps these apart, from
+ * the inside out: its group of members, the other groups, and then up to four for the tiles. */
+enum { SUMAC_INSTANCE(layers) = SUMAC_OPERATOR(adds_floats) != 0 ? 2 + SUMAC_SCAN_LEVELS : 1 };
+
+typedef struct {
+  SUMAC_ACCUMULATOR layers[SUMAC_INSTANCE(layers)];
+  bool is_closed; /* a head cuts it off from the outer layers */
+} SUMAC_INSTANCE(prefix);
+
+SUMAC_INLINE SUMAC_INSTANCE(prefix)
+    SUMAC_INSTANCE(wrap)(SUMAC_INSTANCE(prefix) prefix, int layer, SUMAC_INSTANCE(stretch) outer) {
+  if (SUMAC_OPERATOR(adds_floats) == 0 && !prefix.is_closed)
+    prefix.layers[0] = SUMAC_OPERATOR(combine)(outer.value, prefix.layers[0]);
+  SUMAC_UNROLL
+  for (int i = 0; SUMAC_OPERATOR(adds_floats) != 0 && i < SUMAC_INSTANCE(layers); i++)
+    if (i == layer && !prefix.is_closed)
+      prefix.layers[i] = outer.value;
+  prefix.is_closed |= outer.head;
+  return prefix;
+}
+
+/* For any other operator, a share goes on from its prefix. */
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(shown)(const SUMAC_INSTANCE(prefix) * prefix,
+                                                     SUMAC_INSTANCE(stretch) own) {
+  SUMAC_ACCUMULATOR all = own.value;
+  SUMAC_UNROLL
+  for (int i = 0; SUMAC_OPERATOR(adds_floats) != 0 && i < SUMAC_INSTANCE(layers); i++)
+    all = SUMAC_OPERATOR(combine)(prefix->layers[i], all);
+  if (own.head)
+    all = own.value;
+  return all;
+}
+
+/* Folds elements begin .. end - 1 of a line's part of the tile onto `own`. */
+SUMAC_INLINE SUMAC_INSTANCE(stretch)
+    SUMAC_INSTANCE(scan_share)(const struct sumac_launch *launch, struct sumac_spot_in_tile line,
+                               int begin, int end, SUMAC_INSTANCE(stretch) own,
+                               const SUMAC_INSTANCE(prefix) * prefix, bool writes) {
+  enum { BATCH = sizeof(SUMAC_ACCUMULATOR) <= 16 && sizeof(SUMAC_POINT) <= 16 ? 4 : 2 };
+  const struct sumac_tiling *tiling = sumac_tiling();
+  const int axis = tiling->kept;
+  const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
+  SUMAC_ROLLED
+  while (begin < end) {
+    const struct sumac_spot_in_tile spot =
+        sumac_seek_in_tile(SUMAC_VALUE(line), axis, tiling->rank, begin);
+    const int row_end = (sumac_quotient(begin, tiling->axes[axis].length.inverse) + 1) *
+                        tiling->axes[axis].length.value;
+    const int stop = row_end < end ? row_end : end;
+    const int out_step = tiling->axes[axis].near[SUMAC_OUT];
+    const int head_step = tiling->axes[axis].near[SUMAC_HEADS];
+    SUMAC_INSTANCE(walker) walker = SUMAC_INSTANCE(begin_walk)(SUMAC_VALUE(spot), axis, 1);
+    SUMAC_ROLLED
+    for (int done = 0; begin + done < stop; done += BATCH) {
+      const int valid = stop - begin - done < BATCH ? stop - begin - done : BATCH;
+      SUMAC_POINT points[BATCH];
+      const uint32_t kept =
+          SUMAC_INSTANCE(fetch_some)(launch, SUMAC_VALUE(walker), BATCH, valid, points);
+      const uint32_t heads =
+          launch->heads || launch->offsets
+              ? sumac_read_flags(SUMAC_HEADS, spot.near[SUMAC_HEADS] + done * head_step, head_step,
+                                 BATCH, valid)
+              : 0;
+      SUMAC_INSTANCE(stretch) shown[BATCH];
+      SUMAC_UNROLL
+      for (int k = 0; k < BATCH; k++) {
+        if (heads >> k & 1) {
+          own.head = true;
+          own.value = SUMAC_INSTANCE(initial_at)(
+              launch, launch->initial ? sumac_initial_of_head(launch->layout, launch->offsets,
+                                                              launch->flags, begin + done + k)
+                                      : 0);
+        }
+        shown[k] = own;
+        if (kept >> k & 1)
+          own.value = SUMAC_OPERATOR(combine)(
+              own.value,
+              SUMAC_OPERATOR(lift_point)(SUMAC_VALUE(points[k]),
+                                         walker.index + k * walker.index_step, launch->arguments));
+        if (!exclusive)
+          shown[k].value = own.value;
+      }
+      if (writes) {
+        SUMAC_RESULT results[BATCH];
+        SUMAC_UNROLL
+        for (int k = 0; k < BATCH; k++)
+          results[k] = SUMAC_OPERATOR(conclude)(
+              SUMAC_INSTANCE(shown)(prefix, SUMAC_VALUE(shown[k])), launch->arguments);
+        SUMAC_INSTANCE(store)(sumac_near(spot.near[SUMAC_OUT] + done * out_step), out_step, results,
+                              BATCH, valid);
+      }
+      walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), BATCH);
+    }
+    begin = stop;
+  }
+  return own;
+}
+
+/* Wraps the prefix in the line's earlier members, and gives the sum of all. Each thread goes
+ * through its group, and then through the groups. */
+SUMAC_INLINE SUMAC_INSTANCE(stretch)
+    SUMAC_INSTANCE(scan_members)(SUMAC_INSTANCE(stretch) sum, struct sumac_seat seat,
+                                 SUMAC_INSTANCE(prefix) * prefix) {
+  enum { RADIX = SUMAC_OPERATOR(adds_floats) != 0 ? 16 : 4 };
+  const struct sumac_tiling *tiling = sumac_tiling();
+  const int members = tiling->members.value;
+  const int step = tiling->members_first ? 1 : tiling->seats.value;
+  SUMAC_INSTANCE(stretch) *own =
+      (SUMAC_INSTANCE(stretch) *)sumac_near(tiling->slots) + sumac_thread_id();
+  SUMAC_ROLLED
+  for (int apart = 1; apart < members; apart *= RADIX) {
+    if (apart > 1)
+      sumac_team_barrier();
+    if ((seat.member & (apart - 1)) == 0)
+      *own = sum;
+    sumac_team_barrier();
+    const int first = seat.member & -(apart * RADIX);
+    const int end = first + apart * RADIX < members ? first + apart * RADIX : members;
+    SUMAC_INSTANCE(stretch)
+    before = sum = (SUMAC_INSTANCE(stretch)){SUMAC_OPERATOR(identity)(), false};
+    SUMAC_ROLLED
+    for (int other = first; seat.member < members && other < end; other += apart) {
+      if (other == (seat.member & -apart))
+        before = sum;
+      sum =
+          SUMAC_INSTANCE(follow)(SUMAC_VALUE(sum), SUMAC_VALUE(own[(other - seat.member) * step]));
+    }
+    *prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(*prefix), apart > 1, SUMAC_VALUE(before));
+  }
+  return sum;
+}
+
+/* For the thread that has the last of a line's elements in a tile. */
+SUMAC_INLINE void SUMAC_INSTANCE(end_line)(const struct sumac_launch *launch, int64_t total,
+                                           SUMAC_ACCUMULATOR all, bool is_last, int tile) {
+  if (launch->reply && tile == sumac_team_count() - 1)
+    *(SUMAC_ACCUMULATOR *)launch->reply = all;
+  if (launch->total && is_last)
+    ((SUMAC_RESULT *)launch->total)[total] =
+        SUMAC_OPERATOR(conclude)(SUMAC_VALUE(all), launch->arguments);
+}
+
+/* Scans the tile in hand, and gives the sum of each line's part of it. `ahead` has what precedes
+ * the tile, unless that looks back as number `tile`. */
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(scan_tile_of_lines)(const struct sumac_launch *launch,
+                                                                  const SUMAC_ACCUMULATOR *ahead,
+                                                                  int tile, bool is_first,
+                                                                  bool is_last) {
+  const struct sumac_tiling *tiling = sumac_tiling();
+  const struct sumac_seat seat = sumac_seat_in_tile();
+  const bool is_alone =
+      tiling->members.value == 1 && tiling->reduced_tiles == 1 && tiling->parts == 1;
+  const int passes = launch->flags & SUMAC_LAUNCH_RAW ? 1 : 2;
+  const int length = sumac_count_tile_rows();
+  const int begin = seat.member * tiling->share;
+  const int end = begin + tiling->share < length ? begin + tiling->share : length;
+  SUMAC_INSTANCE(stretch) sum = {SUMAC_OPERATOR(identity)(), false};
+  SUMAC_ROLLED
+  for (int first = 0; first < tiling->places; first += SUMAC_TEAM_THREADS) {
+    const struct sumac_spot_in_tile line =
+        sumac_seek_in_tile(sumac_tile_origin(), 0, tiling->kept, first + seat.place);
+    SUMAC_INSTANCE(prefix) prefix = {.is_closed = false};
+    SUMAC_UNROLL
+    for (int i = 0; i < SUMAC_INSTANCE(layers); i++)
+      prefix.layers[i] = SUMAC_OPERATOR(identity)();
+    SUMAC_ROLLED
+    for (int pass = is_alone; pass < passes; pass++) {
+      SUMAC_INSTANCE(stretch) own = {SUMAC_OPERATOR(identity)(), is_first && seat.member == 0};
+      if (SUMAC_OPERATOR(adds_floats) == 0)
+        own.value = prefix.layers[0];
+      if (own.head && line.is_there)
+        own.value = launch->carry && launch->first == 0 && tile == 0
+                        ? *(const SUMAC_ACCUMULATOR *)launch->carry
+                        : SUMAC_INSTANCE(initial_at)(launch, line.initial);
+      own = SUMAC_INSTANCE(scan_share)(launch, SUMAC_VALUE(line), begin, line.is_there ? end : 0,
+                                       SUMAC_VALUE(own), &prefix, pass == 1);
+      if (pass == 1) {
+        if (line.is_there && begin < end && end == length)
+          SUMAC_INSTANCE(end_line)(launch, line.total,
+                                   SUMAC_INSTANCE(shown)(&prefix, SUMAC_VALUE(own)), is_last, tile);
+        break;
+      }
+      sum = SUMAC_INSTANCE(scan_members)(SUMAC_VALUE(own), seat, &prefix);
+      if (tiling->parts == 0)
+        SUMAC_INSTANCE(look_at_tiles)(launch, tile, SUMAC_VALUE(sum), true);
+      SUMAC_ROLLED
+      for (int i = 0;
+           i < (tiling->parts == 0 ? SUMAC_SCAN_LEVELS : 2 + (SUMAC_OPERATOR(adds_floats) != 0));
+           i++) {
+        SUMAC_INSTANCE(stretch) outer = {i == 0 ? ahead[0] : i == 1 ? ahead[1] : ahead[2], false};
+        if (tiling->parts == 0)
+          outer = SUMAC_INSTANCE(levels)()[SUMAC_SCAN_LEVELS - 1 - i];
+        prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(prefix), 2 + i, SUMAC_VALUE(outer));
+      }
+    }
+  }
+  return sum.value;
+}
+
+/* The sums of a kept tile's parts, and behind them those of its groups of parts. */
+SUMAC_INLINE SUMAC_ACCUMULATOR *SUMAC_INSTANCE(part_sums)(const struct sumac_launch *launch,
+                                                          int64_t kept_tile, int place) {
+  const struct sumac_tiling *tiling = sumac_tiling();
+  return (SUMAC_ACCUMULATOR *)launch->partials +
+         kept_tile * (tiling->parts + SUMAC_PART_GROUP) * tiling->seats.value + place;
+}
+
+/* The last team of a group to arrive sums its parts. */
+SUMAC_INLINE void SUMAC_INSTANCE(leave_part)(const struct sumac_launch *launch, int64_t kept_tile,
+                                             int part, SUMAC_ACCUMULATOR sum) {
+  const struct sumac_seat seat = sumac_seat_in_tile();
+  const int seats = sumac_tiling()->seats.value;
+  const int parts = (int)sumac_tiling()->parts;
+  const int group = part / SUMAC_PART_GROUP;
+  const int first = group * SUMAC_PART_GROUP;
+  SUMAC_ACCUMULATOR *sums = SUMAC_INSTANCE(part_sums)(launch, kept_tile, seat.place);
+  if (seat.member == 0)
+    sums[part * seats] = sum;
+  sumac_team_barrier();
+  if (first + SUMAC_PART_GROUP < parts &&
+      sumac_team_arrives_last(launch->tickets + kept_tile * parts + group, SUMAC_PART_GROUP) &&
+      seat.member == 0)
+    sums[(parts + group) * seats] = SUMAC_INSTANCE(fold_in_turn)(
+        SUMAC_OPERATOR(identity)(), sums, seats, first, first + SUMAC_PART_GROUP);
+}
+
+/* With SUMAC_LAUNCH_RAW it only finds the sums of the parts. Tiles that look back begin at number
+ * launch->first. */
+SUMAC_INLINE void SUMAC_INSTANCE(tile_scan_kernel)(const struct sumac_launch *launch) {
+  const int drawn = launch->reply ? sumac_draw_tile(launch) : 0;
+  sumac_begin_tiles(launch);
+  const struct sumac_tiling *tiling = sumac_tiling();
+  const bool looks_back = tiling->parts == 0;
+  const int64_t jobs = looks_back ? sumac_team_count() : tiling->kept_tiles * tiling->parts;
+  SUMAC_ROLLED
+  for (int64_t job = sumac_team_id(); job < jobs; job += sumac_team_count()) {
+    const uint64_t number = (uint64_t)(looks_back ? launch->first + drawn : job);
+    const uint64_t divisor = (uint64_t)(looks_back ? tiling->reduced_tiles : tiling->kept_tiles);
+    const int64_t kept_tile = (int64_t)(looks_back ? number / divisor : number % divisor);
+    const int64_t part = (int64_t)(looks_back ? number % divisor : number / divisor);
+    /* The line's earlier tiles in this part, its earlier parts in this group, and earlier groups.
+     */
+    SUMAC_ACCUMULATOR ahead[] = {SUMAC_OPERATOR(identity)(), SUMAC_OPERATOR(identity)(),
+                                 SUMAC_OPERATOR(identity)()};
+    const int place = sumac_seat_in_tile().place;
+    SUMAC_ROLLED
+    for (int level = 0; level < 2 && !looks_back && part > 0 && place < tiling->places &&
+                        !(launch->flags & SUMAC_LAUNCH_RAW);
+         level++) {
+      const int group = (int)part / SUMAC_PART_GROUP;
+      const int first = level ? group * SUMAC_PART_GROUP : (int)tiling->parts;
+      if (SUMAC_OPERATOR(adds_floats) != 0)
+        ahead[2] = ahead[1];
+      ahead[1] = SUMAC_INSTANCE(fold_in_turn)(
+          SUMAC_OPERATOR(adds_floats) != 0 ? SUMAC_OPERATOR(identity)() : SUMAC_VALUE(ahead[1]),
+          SUMAC_INSTANCE(part_sums)(launch, kept_tile, place), tiling->seats.value, first,
+          level ? (int)part : first + group);
+    }
+    int64_t tile = part * tiling->tiles_per_part;
+    const int64_t end = sumac_lesser(tile + tiling->tiles_per_part, tiling->reduced_tiles);
+    SUMAC_ROLLED
+    for (; tile < end; tile++) {
+      if (!launch->offsets)
+        sumac_start_tile(kept_tile, tile, 0, -1);
+      else if (!sumac_start_tile_of_segments(launch->offsets, launch->flags,
+                                             launch->layout->plan.kept.count, tile))
+        return;
+      sumac_await_tile();
+      ahead[0] = SUMAC_OPERATOR(combine)(
+          SUMAC_VALUE(ahead[0]),
+          SUMAC_INSTANCE(scan_tile_of_lines)(launch, ahead, drawn, tile == 0,
+                                             tile == tiling->reduced_tiles - 1));
+      if (!(launch->flags & SUMAC_LAUNCH_RAW))
+        sumac_store_tile();
+    }
+    if (launch->flags & SUMAC_LAUNCH_RAW)
+      SUMAC_INSTANCE(leave_part)(launch, kept_tile, (int)part, SUMAC_VALUE(ahead[0]));
+  }
+}

@@ -1,0 +1,121 @@
+/* Template: the reduction of arrays in segments, tile by tile. The operator commutes.
+ *
+ * Tiles are equal stretches of a line that has each segment's elements and then its end, so no mix
+ * of lengths unbalances them. A tile has a piece of each segment that ends in it, and of one more.
+ * The pieces of a long segment meet by looking back. */
+
+SUMAC_INLINE void SUMAC_INSTANCE(deliver_segment)(const struct sumac_launch *launch,
+                                                  int64_t segment, SUMAC_ACCUMULATOR all) {
+  SUMAC_IN_REGISTERS(launch)
+  const struct sumac_plan *plan = &launch->layout->plan;
+  SUMAC_INSTANCE(deliver_tiled)(
+      launch, plan->origin.at[SUMAC_OUT] + segment * plan->kept.axes[0].step.at[SUMAC_OUT],
+      plan->origin.at[SUMAC_INITIAL] + segment * plan->kept.axes[0].step.at[SUMAC_INITIAL],
+      SUMAC_VALUE(all));
+}
+
+/* Folds the tile's pieces with as many threads each as their mean length suits, and then those that
+ * were too long for so few. The first piece goes to ends[0] if it `continues` a segment, and the
+ * one that no end closes to ends[1]. */
+SUMAC_INLINE void SUMAC_INSTANCE(fold_pieces)(const struct sumac_launch *launch, int closed,
+                                              int count, bool continues, SUMAC_ACCUMULATOR *ends) {
+  SUMAC_IN_REGISTERS(launch)
+  enum { LONG_LOG = 5 };
+  struct sumac_tile *tile = sumac_tile();
+  const struct sumac_offsets offsets = sumac_launch_offsets(launch);
+  const int length = tile->extents[0];
+  int members_log = 0;
+  while (count << members_log <= SUMAC_TEAM_THREADS / 2 && (count << members_log) * 16 <= length)
+    members_log++;
+  bool are_long = false;
+  SUMAC_ROLLED
+  for (int first = 0; first < count;) {
+    const int member = sumac_thread_id() & ((1 << members_log) - 1);
+    int piece = first + (sumac_thread_id() >> members_log);
+    bool is_there = piece < count;
+    piece = !is_there ? 0 : are_long ? tile->long_segments[piece] : piece;
+    const int64_t segment = tile->segments[0] + piece;
+    const int begin = (int)sumac_greater(sumac_offset(offsets, segment) - tile->starts[0], 0);
+    const int end = (int)sumac_lesser(sumac_offset(offsets, segment + 1) - tile->starts[0], length);
+    if (is_there && members_log < LONG_LOG &&
+        (end - begin) >> members_log >
+            tile->tiling.axes[0].length.value / SUMAC_MOST_LONG_SEGMENTS) {
+      if (member == 0)
+        tile->long_segments[sumac_atomic_add_u32(&tile->long_count, 1)] = (uint16_t)piece;
+      is_there = false;
+    }
+    SUMAC_ACCUMULATOR all = SUMAC_INSTANCE(fold_walk)(
+        SUMAC_OPERATOR(identity)(), launch,
+        SUMAC_INSTANCE(begin_walk)(sumac_step_in_tile(sumac_tile_origin(), 0, begin + member), 0,
+                                   1 << members_log),
+        is_there ? ((end - begin - member - 1) >> members_log) + 1 : 0);
+    all = SUMAC_INSTANCE(join_members)(SUMAC_VALUE(all), member, 1 << members_log, 1);
+    if (is_there && member == 0 && (piece == closed || (piece == 0 && continues)))
+      ends[piece == closed] = all;
+    else if (is_there && member == 0)
+      SUMAC_INSTANCE(deliver_segment)(launch, segment, SUMAC_VALUE(all));
+
+    first += SUMAC_TEAM_THREADS >> members_log;
+    if (members_log > 0 || first >= count)
+      sumac_team_barrier();
+    if (first >= count && !are_long) {
+      are_long = true;
+      first = 0;
+      count = (int)tile->long_count;
+      members_log = LONG_LOG;
+    }
+  }
+}
+
+/* The launch begins at launch->first on that line. */
+SUMAC_INLINE void SUMAC_INSTANCE(tile_segments_kernel)(const struct sumac_launch *launch) {
+  SUMAC_IN_REGISTERS(launch)
+  const struct sumac_offsets offsets = sumac_launch_offsets(launch);
+  const int64_t segments = launch->layout->plan.kept.count;
+  const int number = sumac_draw_tile(launch);
+  sumac_begin_tiles(launch);
+  struct sumac_tile *tile = sumac_tile();
+  const int64_t stretch = tile->tiling.axes[0].length.value;
+  const int64_t start = launch->first + number * stretch;
+  const int warp = sumac_thread_id() / sumac_warp_size();
+  if (warp < 2) {
+    const int64_t found =
+        sumac_search_offsets(offsets.data, offsets.type, segments, start + warp * stretch, 1);
+    if (sumac_hardware_lane() == 0)
+      tile->segments[warp] = found;
+  }
+  const int64_t lowest = sumac_offset(offsets, 0);
+  const int64_t highest = sumac_offset(offsets, segments);
+  sumac_team_barrier();
+  const int64_t first = tile->segments[0];
+  const int closed = (int)(tile->segments[1] - first);
+  /* No tile behind this one has a segment either. */
+  if (first == segments)
+    return;
+  const int64_t begin = sumac_greater(start - first, lowest);
+  sumac_start_tile(0, 0, begin,
+                   sumac_greater(sumac_lesser(start + stretch - first - closed, highest), begin));
+  SUMAC_ROLLED
+  for (int s = sumac_thread_id() * 16; s < closed; s += 16 * SUMAC_TEAM_THREADS)
+    sumac_prefetch_offset(offsets, first + s);
+  const bool continues = sumac_offset(offsets, first) < begin;
+  SUMAC_ACCUMULATOR *ends =
+      (SUMAC_ACCUMULATOR *)sumac_near(tile->tiling.slots) + SUMAC_TEAM_THREADS;
+  if (sumac_thread_id() == 0)
+    ends[1] = SUMAC_OPERATOR(identity)();
+  sumac_await_tile();
+  SUMAC_INSTANCE(fold_pieces)(launch, closed, closed + (first + closed < segments), continues,
+                              ends);
+
+  const SUMAC_INSTANCE(stretch) own = {ends[1], closed > 0 || !continues};
+  SUMAC_INSTANCE(look_at_tiles)(launch, number, SUMAC_VALUE(own), true);
+  if (sumac_thread_id() != 0)
+    return;
+  const SUMAC_ACCUMULATOR before = SUMAC_INSTANCE(tiles_before)();
+  if (continues && closed > 0)
+    SUMAC_INSTANCE(deliver_segment)(launch, first,
+                                    SUMAC_OPERATOR(combine)(before, SUMAC_VALUE(ends[0])));
+  if (number == sumac_team_count() - 1)
+    *(SUMAC_ACCUMULATOR *)launch->reply =
+        own.head ? own.value : SUMAC_OPERATOR(combine)(before, own.value);
+}

@@ -1,0 +1,217 @@
+/* Template: how a tiled kernel reads elements and writes results. A built-in operator's converts
+ * both, so it serves every narrower type of its kind and every type of output. */
+
+#ifdef SUMAC_ELEMENT_BITS
+/* With a constant type, the conversion is an instruction or none. */
+SUMAC_INLINE bool SUMAC_INSTANCE(fetch_if)(sumac_type type, SUMAC_POINT *points, int input,
+                                           int near, int step, int count, int valid) {
+  if (sumac_tiling()->ports[input].type != type)
+    return false;
+  SUMAC_UNROLL
+  for (int k = 0; k < count; k++)
+    points[k].operand[input] =
+        SUMAC_ELEMENT(read)(sumac_near(near + (int)sumac_clamp(k, valid - 1) * step), type);
+  return true;
+}
+#endif
+
+/* The first `valid` of `count` elements of one input. The last of those fills the rest. */
+SUMAC_INLINE void SUMAC_INSTANCE(fetch)(SUMAC_POINT *points, int input, int near, int step,
+                                        int count, int valid) {
+  SUMAC_IN_REGISTERS(points)
+#ifdef SUMAC_ELEMENT_BITS
+#define SUMAC_FROM(TYPE, kinds, bits)                                                              \
+  (SUMAC_ELEMENT_IS(kinds) && SUMAC_ELEMENT_BITS > (bits) && !SUMAC_OPERATOR(estimates) &&         \
+   SUMAC_INSTANCE(fetch_if)(TYPE, points, input, near, step, count, valid))
+  /* An unsigned type runs its signed twin's kernels where the bits agree. */
+  if (sumac_tiling()->ports[input].size != sizeof(SUMAC_INPUT) &&
+      (SUMAC_FROM(SUMAC_I8, SUMAC_SIGNED, 8) || SUMAC_FROM(SUMAC_U8, SUMAC_INTEGER, 8) ||
+       SUMAC_FROM(SUMAC_I16, SUMAC_SIGNED, 16) || SUMAC_FROM(SUMAC_U16, SUMAC_INTEGER, 16) ||
+       SUMAC_FROM(SUMAC_I32, SUMAC_SIGNED, 32) || SUMAC_FROM(SUMAC_U32, SUMAC_INTEGER, 32) ||
+       SUMAC_FROM(SUMAC_F16, SUMAC_FLOAT, 16) || SUMAC_FROM(SUMAC_BF16, SUMAC_FLOAT, 16) ||
+       SUMAC_FROM(SUMAC_F32, SUMAC_FLOAT, 32) || SUMAC_FROM(SUMAC_CF32, SUMAC_COMPLEX, 32)))
+    return;
+#undef SUMAC_FROM
+#endif
+  SUMAC_UNROLL
+  for (int k = 0; k < count; k++)
+    points[k].operand[input] =
+        *(const SUMAC_INPUT *)sumac_near(near + (int)sumac_clamp(k, valid - 1) * step);
+}
+
+/* Elements of a tile that lie evenly apart. */
+typedef struct {
+  int near[SUMAC_MASK + 1], step[SUMAC_MASK + 1];
+  int64_t index, index_step;
+} SUMAC_INSTANCE(walker);
+
+/* From a spot along the first reduced axis, taking one element in every `stride`. */
+SUMAC_INLINE SUMAC_INSTANCE(walker)
+    SUMAC_INSTANCE(begin_walk)(struct sumac_spot_in_tile spot, int axis, int stride) {
+  SUMAC_INSTANCE(walker) walker;
+  SUMAC_UNROLL
+  for (int port = 0; port <= SUMAC_MASK; port++) {
+    walker.near[port] = spot.near[port];
+    walker.step[port] = sumac_tiling()->axes[axis].near[port] * stride;
+  }
+  walker.index = spot.index;
+  walker.index_step = sumac_tiling()->axes[axis].step.at[SUMAC_INDEX] * stride;
+  return walker;
+}
+
+SUMAC_INLINE SUMAC_INSTANCE(walker)
+    SUMAC_INSTANCE(walk_on)(SUMAC_INSTANCE(walker) walker, int count) {
+  SUMAC_UNROLL
+  for (int port = 0; port <= SUMAC_MASK; port++)
+    walker.near[port] += walker.step[port] * count;
+  walker.index += walker.index_step * count;
+  return walker;
+}
+
+SUMAC_INLINE bool SUMAC_INSTANCE(skips_nan)(const struct sumac_launch *launch) {
+  return sumac_has_nan(SUMAC_OPERATOR(type)) && (launch->flags & SUMAC_LAUNCH_SKIP_NAN);
+}
+
+/* Gives a bit for each element that counts. */
+SUMAC_INLINE uint32_t SUMAC_INSTANCE(fetch_some)(const struct sumac_launch *launch,
+                                                 SUMAC_INSTANCE(walker) walker, int count,
+                                                 int valid, SUMAC_POINT *points) {
+  SUMAC_IN_REGISTERS(points)
+  SUMAC_UNROLL
+  for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
+    SUMAC_INSTANCE(fetch)(points, input, walker.near[input], walker.step[input], count, valid);
+  uint32_t kept = launch->mask ? sumac_read_flags(SUMAC_MASK, walker.near[SUMAC_MASK],
+                                                  walker.step[SUMAC_MASK], count, valid)
+                               : sumac_first_bits(valid);
+  if (SUMAC_INSTANCE(skips_nan)(launch)) {
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++) {
+      SUMAC_UNROLL
+      for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
+        kept &= ~((uint32_t)sumac_is_nan(&points[k].operand[input], SUMAC_OPERATOR(type)) << k);
+    }
+  }
+  return kept;
+}
+
+/* Appends `count` elements. Whole batches in which every element counts take the fewest
+ * instructions, and short ones waste the least. */
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_walk)(SUMAC_ACCUMULATOR all,
+                                                         const struct sumac_launch *launch,
+                                                         SUMAC_INSTANCE(walker) walker, int count) {
+  SUMAC_IN_REGISTERS(launch)
+  enum { WHOLE = SUMAC_INSTANCE(fold_batch), SHORT = WHOLE < 4 ? WHOLE : 4 };
+  const bool is_filtered = launch->mask || SUMAC_INSTANCE(skips_nan)(launch);
+  SUMAC_ROLLED
+  for (; (int)WHOLE > SHORT && !is_filtered && count >= WHOLE; count -= WHOLE) {
+    SUMAC_POINT points[WHOLE];
+    SUMAC_UNROLL
+    for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
+      SUMAC_INSTANCE(fetch)(points, input, walker.near[input], walker.step[input], WHOLE, WHOLE);
+    const struct sumac_batch batch = {WHOLE, sumac_first_bits(WHOLE), 1, walker.index,
+                                      walker.index_step};
+    all = SUMAC_OPERATOR(append)(SUMAC_VALUE(all), points, batch, launch->arguments);
+    walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), WHOLE);
+  }
+  SUMAC_ROLLED
+  for (; count > 0; count -= SHORT) {
+    SUMAC_POINT points[SHORT];
+    const uint32_t kept = SUMAC_INSTANCE(fetch_some)(launch, SUMAC_VALUE(walker), SHORT,
+                                                     count < SHORT ? count : SHORT, points);
+    const struct sumac_batch batch = {SHORT, kept, 1, walker.index, walker.index_step};
+    all = SUMAC_OPERATOR(append)(SUMAC_VALUE(all), points, batch, launch->arguments);
+    walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), SHORT);
+  }
+  return all;
+}
+
+/* Member 0 gets the accumulators of `members` threads that lie `apart` apart. The whole team calls
+ * it, and a barrier comes between two calls. */
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(join_members)(SUMAC_ACCUMULATOR all, int member,
+                                                            int members, int apart) {
+  SUMAC_ACCUMULATOR *own =
+      (SUMAC_ACCUMULATOR *)sumac_near(sumac_tiling()->slots) + sumac_thread_id();
+  SUMAC_ROLLED
+  while (members > 1) {
+    const int staying = (members + 1) / 2;
+    if (member >= staying && member < members)
+      *own = all;
+    sumac_team_barrier();
+    if (member + staying < members)
+      all = SUMAC_OPERATOR(combine)(SUMAC_VALUE(all), SUMAC_VALUE(own[staying * apart]));
+    members = staying;
+  }
+  return all;
+}
+
+/* Writes the first `valid` of `count` results, `step` bytes apart, as the output's elements. */
+SUMAC_INLINE void SUMAC_INSTANCE(store)(char *to, int step, const SUMAC_RESULT *results, int count,
+                                        int valid) {
+  SUMAC_IN_REGISTERS(results)
+#ifdef SUMAC_ELEMENT_BITS
+  const struct sumac_tile_store *store = &sumac_tiling()->store;
+  if (store->way == SUMAC_STORE_NUMBER && SUMAC_IS_INTEGER(*results)) {
+    const int size = store->conversion.to_size;
+    uint64_t bits[4] = {0};
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++) {
+      __builtin_memcpy(&bits[k], &results[k], sizeof *results < 8 ? sizeof *results : 8);
+      bits[k] =
+          sumac_clamp_integer(bits[k], sizeof *results, store->bias, store->least, store->most);
+    }
+    sumac_write_integers(to, step, bits, size, count, valid);
+    return;
+  }
+  if (store->way == SUMAC_STORE_NUMBER && SUMAC_IS_REAL(*results)) {
+    const sumac_type type = store->conversion.fields[0].to_type;
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++)
+      if (k < valid)
+        sumac_write_real(
+            to + k * step, type,
+            sumac_read_real(&results[k], sizeof *results == 4 ? SUMAC_F32 : SUMAC_F64));
+    return;
+  }
+  if (!SUMAC_IS_INTEGER(*results) && !SUMAC_IS_REAL(*results) &&
+      store->way != SUMAC_STORE_AS_IT_IS) {
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++) {
+      const SUMAC_RESULT copy = results[k];
+      if (k < valid && SUMAC_OPERATOR(uses_index) != 0 && store->way == SUMAC_STORE_INDEX)
+        *(uint64_t *)(to + k * step) = sumac_read_bits(&results[k], 0, 8);
+      else if (k < valid)
+        sumac_store_fields(to + k * step, &copy);
+    }
+    return;
+  }
+#endif
+  SUMAC_UNROLL
+  for (int k = 0; k < count; k++)
+    if (k < valid)
+      *(SUMAC_RESULT *)(to + k * step) = results[k];
+}
+
+/* As SUMAC_INSTANCE(answer)(), with the output's conversion. */
+SUMAC_INLINE void SUMAC_INSTANCE(deliver_tiled)(const struct sumac_launch *launch, int64_t offset,
+                                                int64_t initial, SUMAC_ACCUMULATOR all) {
+  SUMAC_IN_REGISTERS(launch)
+  const bool is_tagged = launch->flags & SUMAC_LAUNCH_TAGGED;
+  if (launch->initial)
+    all = SUMAC_OPERATOR(combine)(SUMAC_INSTANCE(initial_at)(launch, initial), SUMAC_VALUE(all));
+  if (launch->flags & SUMAC_LAUNCH_RAW) {
+    const SUMAC_ACCUMULATOR whole = all;
+    if (is_tagged)
+      sumac_send_tagged(launch, &whole, sizeof whole);
+    else
+      ((SUMAC_ACCUMULATOR *)launch->out)[offset] = all;
+    return;
+  }
+  const SUMAC_RESULT result = SUMAC_OPERATOR(conclude)(SUMAC_VALUE(all), launch->arguments);
+  if (SUMAC_OPERATOR(estimates) != 0 && sumac_is_nan(&result, SUMAC_F64))
+    *launch->doubts = launch->check;
+  if (is_tagged)
+    sumac_send_tagged(launch, &result, sizeof result);
+  else
+    SUMAC_INSTANCE(store)((char *)launch->out + offset * sumac_tiling()->store.conversion.to_size,
+                          0, &result, 1, 1);
+}

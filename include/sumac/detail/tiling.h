@@ -1,0 +1,115 @@
+/* How a plan is cut into tiles, and how a tile lies in team memory.
+ *
+ * A tile is a box of the plan's axes. A team copies its elements to team memory as they are, in
+ * whole vectors along the runs that they make in each array. Threads then read them from there in
+ * whatever order suits the work, and convert them as they do. So memory is read in the same way
+ * for every shape and type, and one kernel serves them all. */
+#ifndef SUMAC_DETAIL_TILING_H
+#define SUMAC_DETAIL_TILING_H
+
+#include <sumac/detail/conversion.h>
+
+enum {
+  SUMAC_TILE_AXES = SUMAC_MAX_RANK + 1,
+  SUMAC_TILE_PORTS = SUMAC_HEADS + 1,
+  /* Its square is below 2^31, as sumac_quotient() needs. */
+  SUMAC_MOST_TILE_ELEMENTS = 44 << 10,
+  /* Of the points, accumulators and results of an operator that has tiled kernels. */
+  SUMAC_MOST_TILED_BYTES = 64,
+  /* A segment is long if its threads would each have more than one such part of a tile. */
+  SUMAC_MOST_LONG_SEGMENTS = 64,
+  /* A scan's parts are summed in groups of this many. */
+  SUMAC_PART_GROUP = 32
+};
+
+/* Division within a tile, as one multiplication. */
+struct sumac_count {
+  int32_t value;
+  uint32_t inverse;
+};
+
+SUMAC_INLINE struct sumac_count sumac_make_count(int64_t value) {
+  return (struct sumac_count){(int32_t)value, (uint32_t)INT32_MAX / (uint32_t)value + 1};
+}
+
+SUMAC_INLINE int sumac_quotient(int dividend, uint32_t inverse) {
+  return (int)((uint64_t)((uint32_t)dividend << 1) * inverse >> 32);
+}
+
+struct sumac_tile_axis {
+  int64_t extent;
+  int64_t tiles, nearer_tiles; /* along it, and along the earlier axes of its kind */
+  struct sumac_cursor step;
+  struct sumac_count length;      /* of a tile */
+  int32_t near[SUMAC_TILE_PORTS]; /* its step in team memory, in bytes */
+};
+
+/* One array's part of a tile: `runs` of adjacent bytes, each of `pieces` of `unit` bytes. Where a
+ * piece is a vector, an element has the same address modulo its size in both memories, and a run
+ * may have a few bytes more at each end. */
+struct sumac_tile_port {
+  sumac_type type;
+  int32_t size; /* of an element; 0 if the port is absent */
+  int32_t near; /* where its first element is in team memory, but for that remainder */
+  int32_t unit, runs;
+  struct sumac_count pieces;
+  uint8_t inside, outside; /* how many of `axes` lie within a run, and then between runs */
+  uint8_t axes[SUMAC_TILE_AXES];
+};
+
+/* From a kernel's result to the output's element. The common conversions have ways of their own. */
+struct sumac_tile_store {
+  enum { SUMAC_STORE_AS_IT_IS, SUMAC_STORE_NUMBER, SUMAC_STORE_INDEX, SUMAC_STORE_FIELDS } way;
+  /* An integer is clamped as an unsigned one, with `bias` added. */
+  uint64_t bias, least, most;
+  struct sumac_conversion conversion;
+};
+
+struct sumac_tiling {
+  int32_t bytes;      /* of this struct, which ends with its last axis */
+  int32_t kept, rank; /* the kept axes come first */
+  uint32_t loads;     /* a bit for each port that is copied in */
+  int32_t slots;      /* where team memory has an accumulator for each thread */
+
+  /* A tile has `places`, its outputs or lines. A team takes `seats` of them at once, with `members`
+   * threads each. Neighbouring threads are members of one place, or else have neighbouring places.
+   */
+  int32_t places, members_first;
+  struct sumac_count seats, members;
+  /* A reduction has `units` for each place: each row of the first reduced axis is dealt to `lanes`.
+   * A scan gives each member a `share` of consecutive elements. */
+  int32_t units, share;
+  struct sumac_count lanes;
+
+  /* A job is one of `parts` of the reduced tiles, for one kept tile. A scan has no parts if each
+   * tile looks back instead. */
+  int64_t kept_tiles, reduced_tiles, parts, tiles_per_part;
+  int64_t radix; /* a reduction's parts meet in groups of this many */
+
+  struct sumac_cursor origin;
+  struct sumac_tile_store store;
+  struct sumac_tile_port ports[SUMAC_TILE_PORTS];
+  struct sumac_tile_axis axes[SUMAC_TILE_AXES];
+};
+
+/* What a team keeps about the tile in hand. */
+struct sumac_tile {
+  /* The first bytes of team memory are for the ticket and the look-back. */
+  char reserved[400];
+  char *arrays[SUMAC_TILE_PORTS];
+  struct sumac_cursor first;
+  int64_t starts[SUMAC_TILE_AXES];
+  int32_t extents[SUMAC_TILE_AXES];
+  struct sumac_tile_run {
+    char *far; /* the first run, from its lowest address */
+    int32_t near, bytes;
+    int32_t origin; /* the tile's first element, in team memory */
+  } runs[SUMAC_TILE_PORTS];
+  /* Of segments: the first in this tile and in the next, and those that are long. */
+  int64_t segments[2];
+  uint32_t long_count;
+  uint16_t long_segments[SUMAC_MOST_LONG_SEGMENTS];
+  struct sumac_tiling tiling;
+};
+
+#endif

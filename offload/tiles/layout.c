@@ -1,0 +1,156 @@
+#include "offload/tiles/layout.h"
+
+#include <stdlib.h>
+
+enum {
+  VECTOR = SUMAC_VECTOR_BYTES,
+  SHORTEST_IN_VECTORS = 2 * VECTOR, /* a run of fewer bytes would be mostly ends */
+  BANK_BYTES = 128
+};
+
+static int64_t whole_vectors(int64_t bytes) { return (bytes + VECTOR - 1) / VECTOR * VECTOR; }
+
+int sumac_order_axes(const struct sumac_tiling *tiling, int port, uint8_t *axes) {
+  int count = 0;
+  for (int axis = 0; axis < tiling->rank; axis++) {
+    const int64_t step = llabs(tiling->axes[axis].step.at[port]);
+    int at = count;
+    for (; step && at > 0 && llabs(tiling->axes[axes[at - 1]].step.at[port]) > step; at--)
+      axes[at] = axes[at - 1];
+    if (step) {
+      axes[at] = (uint8_t)axis;
+      count++;
+    }
+  }
+  return count;
+}
+
+/* Joins the axes whose elements are adjacent into one run, and gives its bytes. *below gets those
+ * that lie before the first element. */
+static int64_t make_run(struct sumac_tiling *tiling, int number, int crossed, int64_t *below) {
+  struct sumac_tile_port *port = &tiling->ports[number];
+  uint8_t order[SUMAC_TILE_AXES];
+  const int count = sumac_order_axes(tiling, number, order);
+  int64_t bytes = port->size;
+  bool is_whole = true;
+  *below = port->inside = port->outside = 0;
+  for (int i = 0; i < count; i++) {
+    struct sumac_tile_axis *axis = &tiling->axes[order[i]];
+    const int64_t step = axis->step.at[number];
+    const int64_t length = axis->length.value;
+    axis->near[number] = 0;
+    if (length == 1)
+      continue;
+    port->axes[port->inside + port->outside] = order[i];
+    /* Threads that are half the banks apart or more need a gap between their rows. */
+    const bool collides = order[i] == crossed && bytes % (BANK_BYTES / 2) == 0;
+    if (port->outside > 0 || !is_whole || llabs(step) * port->size != bytes || collides) {
+      port->outside++;
+      continue;
+    }
+    port->inside++;
+    axis->near[number] = (int32_t)(step * port->size);
+    *below += step < 0 ? bytes * (length - 1) : 0;
+    bytes *= length;
+    /* A tile at the edge has fewer, and a gap behind them. */
+    is_whole = length == axis->extent;
+  }
+  return bytes;
+}
+
+/* Gives the end of the port's room. */
+static int64_t lay_out_port(struct sumac_tiling *tiling, int number, const void *data, int crossed,
+                            int64_t start) {
+  struct sumac_tile_port *port = &tiling->ports[number];
+  int64_t below;
+  int64_t bytes = make_run(tiling, number, crossed, &below);
+  const bool in_vectors = bytes >= SHORTEST_IN_VECTORS;
+  port->unit = in_vectors
+                   ? VECTOR
+                   : 1 << __builtin_ctzll((uintptr_t)data | (unsigned)port->size | VECTOR / 2);
+  port->pieces = sumac_make_count(sumac_lesser(bytes / port->unit, INT32_MAX));
+  int64_t runs = 1;
+  for (int i = port->inside; i < port->inside + port->outside; i++) {
+    struct sumac_tile_axis *axis = &tiling->axes[port->axes[i]];
+    if (in_vectors)
+      bytes +=
+          (int64_t)(((uint64_t)axis->step.at[number] * (uint64_t)port->size - (uint64_t)bytes) %
+                    VECTOR);
+    if (port->axes[i] == crossed && bytes % (2 * VECTOR) == 0)
+      bytes += VECTOR;
+    axis->near[number] = (int32_t)bytes;
+    bytes *= axis->length.value;
+    runs *= axis->length.value;
+  }
+  port->runs = (int32_t)runs;
+  port->near = (int32_t)(start + whole_vectors(below));
+  return start + whole_vectors(bytes) + 2 * VECTOR;
+}
+
+/* Whether a scan's results can take the places of its elements. */
+static bool overlays_x(const struct sumac_task *task, const struct sumac_tiling *tiling) {
+  const struct sumac_tile_port *x = &tiling->ports[SUMAC_X];
+  const struct sumac_tile_port *out = &tiling->ports[SUMAC_OUT];
+  bool same =
+      x->size == out->size && x->unit == out->unit &&
+      ((uintptr_t)sumac_origin_of(task, SUMAC_X) - (uintptr_t)sumac_origin_of(task, SUMAC_OUT)) %
+              (unsigned)x->unit ==
+          0;
+  for (int i = 0; i < tiling->rank; i++) {
+    const struct sumac_tile_axis *axis = &tiling->axes[i];
+    same &= axis->near[SUMAC_X] == axis->near[SUMAC_OUT] &&
+            (axis->step.at[SUMAC_X] - axis->step.at[SUMAC_OUT]) * x->size % x->unit == 0;
+  }
+  return same;
+}
+
+int64_t sumac_lay_out_tile(const struct sumac_task *task, int crossed, int slot_bytes,
+                           struct sumac_tiling *tiling) {
+  tiling->slots =
+      (int32_t)whole_vectors((int64_t)offsetof(struct sumac_tile, tiling) + tiling->bytes);
+  int64_t end = tiling->slots + whole_vectors(slot_bytes);
+  for (int number = 0; number < SUMAC_TILE_PORTS; number++) {
+    struct sumac_tile_port *port = &tiling->ports[number];
+    const int64_t start = end;
+    if (number == SUMAC_HEADS && port->size && task->fold.offsets.data) {
+      /* The kernel makes these flags itself. */
+      *port = (struct sumac_tile_port){.size = 1, .near = (int32_t)start, .unit = 1};
+      tiling->axes[0].near[number] = 1;
+      end += whole_vectors(tiling->axes[0].length.value);
+    } else if (port->size) {
+      end = lay_out_port(tiling, number, task->ports[number].data, crossed, start);
+    }
+    if (number == SUMAC_OUT && port->size && overlays_x(task, tiling)) {
+      port->near = tiling->ports[SUMAC_X].near;
+      end = start;
+    }
+  }
+  return end;
+}
+
+void sumac_describe_store(const struct sumac_conversion *conversion,
+                          struct sumac_tile_store *store) {
+  const struct sumac_field field = conversion->fields[0];
+  const bool is_lone = conversion->count == 1 && !conversion->empty.test;
+  store->conversion = *conversion;
+  store->way =
+      conversion->count == 0 ? SUMAC_STORE_AS_IT_IS
+      : is_lone && conversion->from_size == (int)sumac_size_of(field.from_type) ? SUMAC_STORE_NUMBER
+      : conversion->count == 1 && field.from_type == SUMAC_I64 && field.from_offset == 0 &&
+              field.to_type == SUMAC_I64 && !conversion->empty.fillers[0] && !conversion->saturate
+          ? SUMAC_STORE_INDEX
+          : SUMAC_STORE_FIELDS;
+  if (store->way != SUMAC_STORE_NUMBER || !sumac_is_integer(field.from_type))
+    return;
+  const bool is_signed = sumac_is_signed(field.from_type);
+  const uint64_t all = UINT64_MAX >> (64 - 8 * conversion->from_size);
+  store->bias = is_signed ? all / 2 + 1 : 0;
+  store->least = -store->bias;
+  store->most = all - store->bias;
+  if (conversion->saturate) {
+    store->least = sumac_saturate(store->least, is_signed, conversion->saturate);
+    store->most = sumac_saturate(store->most, is_signed, conversion->saturate);
+  }
+  store->least += store->bias;
+  store->most += store->bias;
+}

@@ -1,0 +1,112 @@
+#include "offload/tiles/tiles.h"
+
+#include "offload/tiles/layout.h"
+#include "offload/tiles/tiling.h"
+
+_Static_assert(sizeof(struct sumac_tiling) <= SUMAC_CONSTANT_BYTES, "a tiling is one constant");
+_Static_assert(SUMAC_TEAM_HEADER_BYTES + SUMAC_SCAN_LEVELS * (SUMAC_MOST_TILED_BYTES + 16) <=
+                   sizeof((struct sumac_tile *)NULL)->reserved,
+               "the look-back must not reach the tile");
+
+static sumac_status send_tiling(struct sumac_device *device, const struct sumac_task *task,
+                                struct sumac_tiling *tiling, struct sumac_launch *launch,
+                                int *bytes) {
+  *bytes = sumac_make_tiling(device, task, tiling);
+  if (sumac_op_of(task)->exact) {
+    const struct sumac_conversion store =
+        sumac_make_conversion(SUMAC_F64, sumac_op_of(task)->result_type);
+    sumac_describe_store(&store, &tiling->store);
+  }
+  return sumac_device_constant(device, tiling, (size_t)tiling->bytes,
+                               (const void **)&launch->tiling);
+}
+
+sumac_status sumac_aim_tile_fold(struct sumac_device *device, const struct sumac_task *task,
+                                 struct sumac_launch *launch, struct sumac_grid *grid) {
+  struct sumac_tiling tiling;
+  int bytes;
+  const sumac_status status = send_tiling(device, task, &tiling, launch, &bytes);
+  launch->partials = device->partials;
+  *grid = sumac_grid_of(device, sumac_teams_for_jobs(device, &tiling), bytes);
+  return status;
+}
+
+/* One launch for as many tiles as there is room for nodes, each handing a carry to the next. The
+ * launches count in `stride`s for each tile. */
+static sumac_status run_looking_back(struct sumac_device *device, const struct sumac_task *task,
+                                     sumac_launcher *launcher, int64_t tiles, int64_t stride,
+                                     int bytes, struct sumac_launch *launch) {
+  const int64_t most = sumac_most_tiles(sumac_tiled_accumulator_size(sumac_op_of(task)));
+  sumac_status status = SUMAC_OK;
+  launch->partials = device->nodes;
+  launch->reply = (void *)task->fold.accumulators;
+  for (int64_t done = 0, turn = 0; !status && done < tiles; done += most, turn = !turn) {
+    launch->first = done * stride;
+    launch->carry = launch->reply;
+    launch->reply = done + most >= tiles && task->fold.carry ? task->fold.carry
+                                                             : &device->handover->carries[turn];
+    status = sumac_device_next_epoch(device, &launch->flags);
+    if (!status)
+      status =
+          sumac_launch_teams(device, launcher, sumac_lesser(most, tiles - done), bytes, launch);
+  }
+  return status;
+}
+
+sumac_status sumac_run_tile_segments(struct sumac_device *device, const struct sumac_task *task,
+                                     struct sumac_launch launch) {
+  struct sumac_tiling tiling;
+  int bytes;
+  const sumac_status status = send_tiling(device, task, &tiling, &launch, &bytes);
+  const int64_t stretch = tiling.axes[0].length.value;
+  return status ? status
+                : run_looking_back(
+                      device, task, sumac_op_of(task)->device->tile_segments,
+                      sumac_pieces(task->plan.reduced.count + task->plan.kept.count, stretch),
+                      stretch, bytes, &launch);
+}
+
+sumac_status sumac_run_tile_scan(struct sumac_device *device, const struct sumac_task *task,
+                                 struct sumac_launch launch) {
+  sumac_launcher *launcher = sumac_op_of(task)->device->tile_scan;
+  struct sumac_tiling tiling;
+  int bytes;
+  sumac_status status = send_tiling(device, task, &tiling, &launch, &bytes);
+  if (task->fold.offsets.data)
+    launch.total = NULL;
+  if (!status && tiling.parts == 0)
+    return run_looking_back(device, task, launcher, tiling.kept_tiles * tiling.reduced_tiles, 1,
+                            bytes, &launch);
+  const int64_t teams = sumac_teams_for_jobs(device, &tiling);
+  struct sumac_launch sums = launch;
+  sums.flags |= SUMAC_LAUNCH_RAW;
+  if (!status && tiling.parts > 1)
+    status = sumac_launch_teams(device, launcher, teams, bytes, &sums);
+  return status ? status : sumac_launch_teams(device, launcher, teams, bytes, &launch);
+}
+
+bool sumac_suits_estimates(const struct sumac_task *task) {
+  const struct sumac_op *op = sumac_op_of(task);
+  const struct sumac_plan *plan = &task->plan;
+  /* Initial values may be in the outputs. */
+  return op->exact && op->device->tile_fold && !task->fold.raw && !sumac_has_initial(task) &&
+         plan->kept.count > 1 && plan->reduced.count > 0;
+}
+
+sumac_status sumac_run_estimate(struct sumac_device *device, const struct sumac_task *task,
+                                struct sumac_launch *exact) {
+  const struct sumac_op *op = sumac_op_of(task);
+  const int64_t to_float = op->result_type == SUMAC_F32;
+  struct sumac_launch launch = *exact;
+  struct sumac_grid grid;
+  sumac_status status = sumac_device_next_epoch(device, &launch.flags);
+  launch.doubts = exact->doubts = &device->handover->doubts;
+  launch.check = exact->check = device->epoch;
+  if (!status)
+    status = sumac_device_constant(device, &to_float, sizeof to_float, &launch.arguments);
+  if (!status && task->fold.offsets.data)
+    return sumac_run_tile_segments(device, task, launch);
+  if (!status)
+    status = sumac_aim_tile_fold(device, task, &launch, &grid);
+  return status ? status : sumac_launch(device, op->device->tile_fold, grid, &launch);
+}

@@ -1,0 +1,260 @@
+#include "offload/tiles/tiling.h"
+
+#include "offload/tiles/layout.h"
+#include <stdlib.h>
+#include <string.h>
+#include <sumac/detail/estimate.h>
+
+enum { THREADS = SUMAC_TEAM_THREADS };
+
+struct cut {
+  const struct sumac_device *device;
+  const struct sumac_task *task;
+  struct sumac_tiling *tiling;
+  bool scans;
+  int64_t most;         /* elements in a tile */
+  int64_t places, rows; /* of the tile so far: its kept points, and its reduced ones */
+};
+
+int sumac_tiled_accumulator_size(const struct sumac_op *op) {
+  return op->exact ? (int)sizeof(sumac_estimate) : op->accumulator_size;
+}
+
+static void add_axes(const struct sumac_space *space, struct sumac_tiling *tiling) {
+  for (int i = 0; i < space->rank; i++)
+    tiling->axes[tiling->rank++] =
+        (struct sumac_tile_axis){.extent = space->axes[i].extent, .step = space->axes[i].step};
+}
+
+/* Gives the bytes that a tile has for each point. */
+static int describe(const struct sumac_task *task, struct sumac_tiling *tiling) {
+  const struct sumac_plan *plan = &task->plan;
+  const bool scans = task->kind == SUMAC_SCAN;
+  const int rank = (int)(plan->kept.rank + plan->reduced.rank);
+  memset(tiling, 0, offsetof(struct sumac_tiling, axes) + (size_t)rank * sizeof *tiling->axes);
+  if (plan->kept.count > 1 && !task->fold.offsets.data)
+    add_axes(&plan->kept, tiling);
+  tiling->kept = tiling->rank;
+  add_axes(&plan->reduced, tiling);
+  tiling->bytes =
+      (int32_t)(offsetof(struct sumac_tiling, axes) + (size_t)tiling->rank * sizeof *tiling->axes);
+  tiling->origin = plan->origin;
+  sumac_describe_store(&task->ports[SUMAC_OUT].conversion, &tiling->store);
+  int bytes = 0;
+  for (int number = 0; plan->reduced.count > 0 && number < SUMAC_TILE_PORTS; number++) {
+    const struct sumac_port *port = &task->ports[number];
+    const bool loads =
+        number == SUMAC_HEADS ? sumac_has_heads(task) : number <= SUMAC_MASK && port->data;
+    tiling->loads |= (uint32_t)loads << number;
+    tiling->ports[number].type = port->type;
+    if (loads || (scans && number == SUMAC_OUT))
+      tiling->ports[number].size = sumac_port_size(port);
+    else if (scans && number == SUMAC_HEADS && task->fold.offsets.data)
+      tiling->ports[number].size = 1;
+    bytes += tiling->ports[number].size;
+  }
+  /* Results often take the places of the elements. */
+  if (scans && tiling->ports[SUMAC_OUT].size == tiling->ports[SUMAC_X].size)
+    bytes -= tiling->ports[SUMAC_OUT].size;
+  return bytes > 0 ? bytes : 1;
+}
+
+/* Lengthens the tile along an axis as far as there is room. True if it then has all of the axis.
+ * Tiles of about one length, in whole vectors, waste the least at the edge. */
+static bool lengthen(struct cut *cut, int number, int64_t wanted, int64_t most_places) {
+  struct sumac_tile_axis *axis = &cut->tiling->axes[number];
+  const bool is_kept = number < cut->tiling->kept;
+  const int64_t old = axis->length.value;
+  int64_t *points = is_kept ? &cut->places : &cut->rows;
+  *points /= old;
+  int64_t most = sumac_lesser(wanted, cut->most / (cut->places * cut->rows));
+  most = sumac_greater(is_kept ? sumac_lesser(most, most_places / cut->places) : most, old);
+  const int64_t grain = most >= 64 ? 16 : 1;
+  int64_t length = sumac_greater(axis->extent, 1);
+  if (length > most) {
+    const int64_t tiles = sumac_pieces(axis->extent, most / grain * grain);
+    length = sumac_greater(sumac_pieces(sumac_pieces(axis->extent, tiles), grain) * grain, old);
+  }
+  axis->length.value = (int32_t)length;
+  *points *= length;
+  return length >= axis->extent;
+}
+
+/* A scan's tile is a stretch of each line, so only its last reduced axis may be cut. */
+static bool may_lengthen(const struct cut *cut, int number) {
+  const struct sumac_tile_axis *axes = cut->tiling->axes;
+  return !cut->scans || number <= cut->tiling->kept ||
+         axes[number - 1].length.value == axes[number - 1].extent;
+}
+
+static void lengthen_runs(struct cut *cut, int port, int64_t run_bytes) {
+  uint8_t order[SUMAC_TILE_AXES];
+  const int count = sumac_order_axes(cut->tiling, port, order);
+  int64_t bytes = cut->tiling->ports[port].size;
+  for (int i = 0; i < count && bytes > 0 && bytes < run_bytes; i++) {
+    if (!may_lengthen(cut, order[i]) ||
+        !lengthen(cut, order[i], sumac_pieces(2 * run_bytes, bytes) - 1, THREADS))
+      return;
+    bytes *= cut->tiling->axes[order[i]].length.value;
+  }
+}
+
+/* Every array first gets runs that use whole lines of memory. Then the tile takes as much of each
+ * output as it can, and if that is all, more outputs. */
+static void choose_lengths(struct cut *cut, int64_t run_bytes) {
+  struct sumac_tiling *tiling = cut->tiling;
+  cut->places = cut->rows = 1;
+  for (int axis = 0; axis < tiling->rank; axis++)
+    tiling->axes[axis].length.value = 1;
+  if (cut->task->fold.offsets.data) {
+    tiling->axes[0].length.value = (int32_t)(cut->rows = cut->most);
+    return;
+  }
+  for (int port = 0; port < SUMAC_TILE_PORTS; port++)
+    lengthen_runs(cut, port, run_bytes);
+  bool is_whole = true;
+  for (int axis = tiling->kept; axis < tiling->rank && is_whole; axis++)
+    is_whole = lengthen(cut, axis, INT32_MAX, 0);
+  for (int axis = 0; axis < tiling->kept && is_whole; axis++)
+    is_whole = lengthen(cut, axis, INT32_MAX, INT32_MAX);
+}
+
+static void count_tiles(struct sumac_tiling *tiling) {
+  tiling->kept_tiles = tiling->reduced_tiles = 1;
+  for (int i = 0; i < tiling->rank; i++) {
+    struct sumac_tile_axis *axis = &tiling->axes[i];
+    int64_t *tiles = i < tiling->kept ? &tiling->kept_tiles : &tiling->reduced_tiles;
+    axis->length = sumac_make_count(axis->length.value);
+    axis->nearer_tiles = *tiles;
+    axis->tiles = sumac_greater(sumac_pieces(axis->extent, axis->length.value), 1);
+    *tiles *= axis->tiles;
+  }
+}
+
+/* A reduction's threads walk along the longest reduced axis of the tile, which so comes first. */
+static void put_longest_first(struct sumac_tiling *tiling) {
+  struct sumac_tile_axis *first = &tiling->axes[tiling->kept];
+  for (struct sumac_tile_axis *axis = first + 1; axis < tiling->axes + tiling->rank; axis++)
+    if (axis->length.value > first->length.value && first->length.value < THREADS) {
+      const struct sumac_tile_axis longer = *axis;
+      *axis = *first;
+      *first = longer;
+    }
+}
+
+static void seat_threads(const struct cut *cut) {
+  enum { LEAST_SHARE = 4 };
+  struct sumac_tiling *tiling = cut->tiling;
+  const struct sumac_tile_axis *walked = &tiling->axes[tiling->kept];
+  const int64_t seats = sumac_lesser(cut->places, THREADS);
+  const int64_t rows = cut->rows / walked->length.value;
+  int64_t members = sumac_greater(sumac_lesser(THREADS / seats, cut->rows / LEAST_SHARE), 1);
+  const int64_t lanes = sumac_greater(members / rows, 1);
+  if (!cut->scans)
+    members = sumac_lesser(members, lanes * rows);
+  tiling->places = (int32_t)cut->places;
+  tiling->seats = sumac_make_count(seats);
+  tiling->members = sumac_make_count(members);
+  tiling->lanes = sumac_make_count(lanes);
+  tiling->units = (int32_t)(lanes * rows);
+  tiling->members_first = tiling->kept == 0 ||
+                          llabs(walked->step.at[SUMAC_X]) < llabs(tiling->axes[0].step.at[SUMAC_X]);
+  /* Odd shares begin in different banks of team memory. */
+  tiling->share = (int32_t)sumac_pieces(cut->rows, members) | tiling->members_first;
+}
+
+/* Shrinks the tile until it fits. */
+static int fit(struct cut *cut, int64_t run_bytes) {
+  struct sumac_tiling *tiling = cut->tiling;
+  const int64_t room = cut->device->tuning.tiles.team_bytes;
+  const int slot = sumac_tiled_accumulator_size(sumac_op_of(cut->task)) + (cut->scans ? 8 : 0);
+  for (;;) {
+    choose_lengths(cut, run_bytes);
+    if (!cut->scans)
+      put_longest_first(tiling);
+    seat_threads(cut);
+    const bool has_slots = tiling->members.value > 1 || cut->task->fold.offsets.data;
+    const int slot_bytes = has_slots ? (THREADS + 2) * slot : 0;
+    const int crossed = tiling->kept > 0 && tiling->members.value < 8 ? 0 : -1;
+    const int64_t bytes = sumac_lay_out_tile(cut->task, crossed, slot_bytes, tiling);
+    const int64_t fixed = tiling->slots + slot_bytes;
+    /* The tuning may allow less than the slots alone take. */
+    const int64_t left = sumac_greater(room - fixed, room / 2);
+    if (bytes - fixed <= left) {
+      count_tiles(tiling);
+      return (int)bytes;
+    }
+    cut->most = sumac_greater(cut->places * cut->rows * (left - left / 64) / (bytes - fixed), 1);
+  }
+}
+
+static int64_t teams_of(const struct cut *cut, int each) {
+  return (int64_t)cut->device->multiprocessors * each;
+}
+
+/* As many as give the device so many jobs, and as there is room for, with `spare` more. */
+static int64_t count_parts(const struct cut *cut, int64_t jobs, int spare) {
+  const struct sumac_tiling *tiling = cut->tiling;
+  const int64_t size = sumac_tiled_accumulator_size(sumac_op_of(cut->task));
+  const int64_t room =
+      SUMAC_PARTIAL_BYTES / size / tiling->seats.value / tiling->kept_tiles - spare;
+  const int64_t parts =
+      sumac_lesser(sumac_lesser(jobs, SUMAC_TICKETS / 2) / tiling->kept_tiles, room);
+  return sumac_greater(sumac_lesser(parts, tiling->reduced_tiles), 1);
+}
+
+static void deal_reduction(const struct cut *cut) {
+  struct sumac_tiling *tiling = cut->tiling;
+  tiling->parts = count_parts(cut, teams_of(cut, cut->device->tuning.tiles.fold_jobs), 0);
+  tiling->radix = 1 << sumac_log_above(sumac_greater(cut->device->tuning.tiles.least_radix,
+                                                     8 * tiling->members.value));
+}
+
+static void deal_scan(const struct cut *cut) {
+  struct sumac_tiling *tiling = cut->tiling;
+  const int64_t jobs = teams_of(cut, cut->device->tuning.tiles.scan_jobs);
+  const bool has_enough = tiling->reduced_tiles == 1 || tiling->kept_tiles >= jobs;
+  tiling->tiles_per_part = 1;
+  if (tiling->kept == 0 || (tiling->places == 1 && !has_enough))
+    return;
+  const int64_t parts =
+      count_parts(cut, sumac_lesser(jobs, SUMAC_PART_GROUP * SUMAC_PART_GROUP), SUMAC_PART_GROUP);
+  tiling->tiles_per_part = sumac_pieces(tiling->reduced_tiles, parts);
+  tiling->parts = sumac_pieces(tiling->reduced_tiles, tiling->tiles_per_part);
+}
+
+int sumac_make_tiling(const struct sumac_device *device, const struct sumac_task *task,
+                      struct sumac_tiling *tiling) {
+  const struct sumac_plan *plan = &task->plan;
+  struct cut cut = {device, task, tiling, .scans = task->kind == SUMAC_SCAN};
+  const int64_t each = describe(task, tiling);
+  const int64_t points = task->fold.offsets.data ? plan->kept.count + plan->reduced.count
+                                                 : plan->kept.count * plan->reduced.count;
+  /* A small task is spread over the device. */
+  const int64_t most =
+      sumac_lesser(sumac_lesser(device->tuning.tiles.team_bytes / each, SUMAC_MOST_TILE_ELEMENTS),
+                   sumac_greater(points / teams_of(&cut, device->tuning.tiles.scan_jobs),
+                                 device->tuning.tiles.fewest_elements));
+  cut.most = most;
+  int bytes = fit(&cut, device->tuning.tiles.run_bytes);
+  if (task->kind == SUMAC_REDUCE)
+    deal_reduction(&cut);
+  if (!cut.scans)
+    return bytes;
+  deal_scan(&cut);
+  /* Narrower tiles may be enough to spare the second reading that parts take. */
+  const int narrowing = device->tuning.tiles.run_bytes / device->tuning.tiles.least_run_bytes;
+  if (tiling->parts > 1 &&
+      tiling->kept_tiles * narrowing > teams_of(&cut, device->tuning.tiles.scan_jobs) / 2) {
+    cut.most = most;
+    bytes = fit(&cut, device->tuning.tiles.least_run_bytes);
+    tiling->parts = 0;
+    deal_scan(&cut);
+  }
+  return bytes;
+}
+
+int64_t sumac_teams_for_jobs(const struct sumac_device *device, const struct sumac_tiling *tiling) {
+  return sumac_lesser(tiling->kept_tiles * tiling->parts,
+                      (int64_t)device->multiprocessors * device->tuning.tiles.most_teams);
+}
