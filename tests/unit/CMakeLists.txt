@@ -15,6 +15,8 @@ sumac_unit_test(overlap src/check/overlap.c src/check/validate.c)
 sumac_unit_test(packed_sum src/mpi/packed_sum.c src/mpi/window.c)
 sumac_unit_test(stack src/core/stack.c)
 sumac_unit_test(geometry offload/reduce/geometry.c offload/runtime/tuning.c src/core/planner.c)
+sumac_unit_test(tiling offload/tiles/tiling.c offload/tiles/layout.c offload/runtime/tuning.c
+                src/core/planner.c src/core/task.c src/core/types.c src/core/convert.c)
 
 # These need every built-in operator. They borrow the library's objects, unless those hold device
 # code, which would take minutes to link again.
