@@ -138,21 +138,24 @@ static sumac_status run_directive(struct sumac_device *device, const struct suma
 }
 
 /* The teams of the line kernel, having pointed the launch at its points; 0 if the task is not for
- * it. With no result to collect, it serves any length. */
+ * it. */
 static int64_t aim_line(const struct sumac_device *device, const struct sumac_task *task,
                         struct sumac_launch *launch) {
   const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_plan *plan = &task->plan;
   const int64_t count = plan->reduced.count;
   if (!op->device->line || launch->mask || plan->kept.count != 1 ||
-      plan->origin.at[SUMAC_INDEX] != 0 || (launch->out && count > device->tuning.line.longest))
+      plan->origin.at[SUMAC_INDEX] != 0)
     return 0;
   launch->first = plan->origin.at[SUMAC_X];
   launch->count = count;
   launch->out = sumac_origin_of(task, SUMAC_OUT);
   sumac_aim_initial(task, launch);
-  const int64_t most = launch->out ? SUMAC_TEAM_THREADS
-                                   : (int64_t)device->multiprocessors * device->tuning.line.teams;
+  const int64_t most =
+      launch->out && count <= device->tuning.line.longest_in_one_round
+          ? SUMAC_TEAM_THREADS
+          : sumac_lesser((int64_t)device->multiprocessors * device->tuning.line.teams,
+                         sumac_most_nodes(op->accumulator_size));
   return sumac_greater(sumac_lesser(sumac_pieces(count, SUMAC_TEAM_THREADS), most), 1);
 }
 

@@ -16,8 +16,8 @@ struct sumac_tuning {
    * cache. */
   int box_points;
   struct {
-    int longest; /* of a reduction: beyond it, the fold kernel's many teams do better */
-    int teams;   /* for a multiprocessor, where there is no result */
+    int longest_in_one_round; /* a shorter line has only the teams that one round can collect */
+    int teams;                /* for a multiprocessor */
   } line;
   struct sumac_tile_tuning {
     int team_bytes;      /* several teams must fit a multiprocessor, to load while others compute */

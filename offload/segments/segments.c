@@ -168,3 +168,19 @@ sumac_status sumac_offload_segments(struct sumac_context *context, const struct 
   launch.partials = device->exact_sums;
   return status ? status : sumac_launch(device, op->device->fold, grid, &launch);
 }
+
+/* An estimate that is in doubt is done again, which takes offsets. */
+bool sumac_offload_finds_runs(const sumac_op *op) {
+  return op->device && op->device->tile_segments && !op->exact;
+}
+
+sumac_status sumac_offload_runs(struct sumac_context *context, const struct sumac_task *task) {
+  struct sumac_device *device = sumac_device_of(context);
+  struct sumac_launch launch;
+  sumac_status status = sumac_begin_launch(device, task, &launch);
+  launch.indices = launch.total;
+  launch.total = task->fold.runs;
+  if (!status)
+    status = sumac_send_layout(device, task, &(struct sumac_geometry){0}, &launch);
+  return status ? status : sumac_run_tile_segments(device, task, launch);
+}

@@ -5,3 +5,6 @@
 
 /* For SUMAC_CHECK_OFFSETS too. */
 sumac_starter sumac_offload_segments;
+
+bool sumac_offload_finds_runs(const sumac_op *op);
+sumac_starter sumac_offload_runs;

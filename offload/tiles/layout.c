@@ -112,11 +112,11 @@ int64_t sumac_lay_out_tile(const struct sumac_task *task, int crossed, int slot_
   for (int number = 0; number < SUMAC_TILE_PORTS; number++) {
     struct sumac_tile_port *port = &tiling->ports[number];
     const int64_t start = end;
-    if (number == SUMAC_HEADS && port->size && task->fold.offsets.data) {
-      /* The kernel makes these flags itself. */
-      *port = (struct sumac_tile_port){.size = 1, .near = (int32_t)start, .unit = 1};
-      tiling->axes[0].near[number] = 1;
-      end += whole_vectors(tiling->axes[0].length.value);
+    if (port->size && number != SUMAC_OUT && !(tiling->loads >> number & 1)) {
+      /* The kernel makes these itself: an expression's values, or the heads of segments. */
+      *port = (struct sumac_tile_port){.size = port->size, .near = (int32_t)start, .unit = 1};
+      tiling->axes[0].near[number] = port->size;
+      end += whole_vectors((int64_t)tiling->axes[0].length.value * port->size);
     } else if (port->size) {
       end = lay_out_port(tiling, number, task->ports[number].data, crossed, start);
     }
@@ -125,6 +125,9 @@ int64_t sumac_lay_out_tile(const struct sumac_task *task, int crossed, int slot_
       end = start;
     }
   }
+  tiling->run_starts = (int32_t)end;
+  if (task->kind == SUMAC_RUNS)
+    end += whole_vectors((tiling->axes[0].length.value + 2) * (int64_t)sizeof(uint16_t));
   return end;
 }
 

@@ -36,7 +36,9 @@ sumac_status sumac_aim_tile_fold(struct sumac_device *device, const struct sumac
 static sumac_status run_looking_back(struct sumac_device *device, const struct sumac_task *task,
                                      sumac_launcher *launcher, int64_t tiles, int64_t stride,
                                      int bytes, struct sumac_launch *launch) {
-  const int64_t most = sumac_most_tiles(sumac_tiled_accumulator_size(sumac_op_of(task)));
+  const int size = sumac_tiled_accumulator_size(sumac_op_of(task));
+  /* The counts of runs take half the nodes, and each launch's has 32 bits. */
+  const int64_t most = sumac_most_tiles(task->kind == SUMAC_RUNS ? 2 * ((size + 3) & -4) : size);
   sumac_status status = SUMAC_OK;
   launch->partials = device->nodes;
   launch->reply = (void *)task->fold.accumulators;
@@ -60,10 +62,9 @@ sumac_status sumac_run_tile_segments(struct sumac_device *device, const struct s
   const sumac_status status = send_tiling(device, task, &tiling, &launch, &bytes);
   const int64_t stretch = tiling.axes[0].length.value;
   return status ? status
-                : run_looking_back(
-                      device, task, sumac_op_of(task)->device->tile_segments,
-                      sumac_pieces(task->plan.reduced.count + task->plan.kept.count, stretch),
-                      stretch, bytes, &launch);
+                : run_looking_back(device, task, sumac_op_of(task)->device->tile_segments,
+                                   sumac_pieces(sumac_count_points(task), stretch), stretch, bytes,
+                                   &launch);
 }
 
 sumac_status sumac_run_tile_scan(struct sumac_device *device, const struct sumac_task *task,

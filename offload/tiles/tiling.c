@@ -20,6 +20,13 @@ int sumac_tiled_accumulator_size(const struct sumac_op *op) {
   return op->exact ? (int)sizeof(sumac_estimate) : op->accumulator_size;
 }
 
+int64_t sumac_count_points(const struct sumac_task *task) {
+  const struct sumac_plan *plan = &task->plan;
+  return task->kind == SUMAC_RUNS  ? plan->reduced.count
+         : task->fold.offsets.data ? plan->kept.count + plan->reduced.count
+                                   : plan->kept.count * plan->reduced.count;
+}
+
 static void add_axes(const struct sumac_space *space, struct sumac_tiling *tiling) {
   for (int i = 0; i < space->rank; i++)
     tiling->axes[tiling->rank++] =
@@ -32,7 +39,7 @@ static int describe(const struct sumac_task *task, struct sumac_tiling *tiling) 
   const bool scans = task->kind == SUMAC_SCAN;
   const int rank = (int)(plan->kept.rank + plan->reduced.rank);
   memset(tiling, 0, offsetof(struct sumac_tiling, axes) + (size_t)rank * sizeof *tiling->axes);
-  if (plan->kept.count > 1 && !task->fold.offsets.data)
+  if (plan->kept.count > 1 && !sumac_has_segments(task))
     add_axes(&plan->kept, tiling);
   tiling->kept = tiling->rank;
   add_axes(&plan->reduced, tiling);
@@ -40,7 +47,12 @@ static int describe(const struct sumac_task *task, struct sumac_tiling *tiling) 
       (int32_t)(offsetof(struct sumac_tiling, axes) + (size_t)tiling->rank * sizeof *tiling->axes);
   tiling->origin = plan->origin;
   sumac_describe_store(&task->ports[SUMAC_OUT].conversion, &tiling->store);
+  const struct sumac_op *op = sumac_op_of(task);
   int bytes = 0;
+  if (task->kind == SUMAC_RUNS) {
+    tiling->count_nodes = SUMAC_NODE_BYTES / sizeof(uint64_t) / 2;
+    bytes = sizeof(uint16_t);
+  }
   for (int number = 0; plan->reduced.count > 0 && number < SUMAC_TILE_PORTS; number++) {
     const struct sumac_port *port = &task->ports[number];
     const bool loads =
@@ -51,6 +63,8 @@ static int describe(const struct sumac_task *task, struct sumac_tiling *tiling) 
       tiling->ports[number].size = sumac_port_size(port);
     else if (scans && number == SUMAC_HEADS && task->fold.offsets.data)
       tiling->ports[number].size = 1;
+    else if (op->expression_rank && number < op->inputs)
+      tiling->ports[number].size = op->input_size;
     bytes += tiling->ports[number].size;
   }
   /* Results often take the places of the elements. */
@@ -106,7 +120,7 @@ static void choose_lengths(struct cut *cut, int64_t run_bytes) {
   cut->places = cut->rows = 1;
   for (int axis = 0; axis < tiling->rank; axis++)
     tiling->axes[axis].length.value = 1;
-  if (cut->task->fold.offsets.data) {
+  if (sumac_has_segments(cut->task)) {
     tiling->axes[0].length.value = (int32_t)(cut->rows = cut->most);
     return;
   }
@@ -173,7 +187,7 @@ static int fit(struct cut *cut, int64_t run_bytes) {
     if (!cut->scans)
       put_longest_first(tiling);
     seat_threads(cut);
-    const bool has_slots = tiling->members.value > 1 || cut->task->fold.offsets.data;
+    const bool has_slots = tiling->members.value > 1 || sumac_has_segments(cut->task);
     const int slot_bytes = has_slots ? (THREADS + 2) * slot : 0;
     const int crossed = tiling->kept > 0 && tiling->members.value < 8 ? 0 : -1;
     const int64_t bytes = sumac_lay_out_tile(cut->task, crossed, slot_bytes, tiling);
@@ -225,16 +239,15 @@ static void deal_scan(const struct cut *cut) {
 
 int sumac_make_tiling(const struct sumac_device *device, const struct sumac_task *task,
                       struct sumac_tiling *tiling) {
-  const struct sumac_plan *plan = &task->plan;
   struct cut cut = {device, task, tiling, .scans = task->kind == SUMAC_SCAN};
   const int64_t each = describe(task, tiling);
-  const int64_t points = task->fold.offsets.data ? plan->kept.count + plan->reduced.count
-                                                 : plan->kept.count * plan->reduced.count;
+  const int64_t allowed =
+      task->kind == SUMAC_RUNS ? SUMAC_MOST_KEYS_EACH * THREADS : SUMAC_MOST_TILE_ELEMENTS;
   /* A small task is spread over the device. */
-  const int64_t most =
-      sumac_lesser(sumac_lesser(device->tuning.tiles.team_bytes / each, SUMAC_MOST_TILE_ELEMENTS),
-                   sumac_greater(points / teams_of(&cut, device->tuning.tiles.scan_jobs),
-                                 device->tuning.tiles.fewest_elements));
+  const int64_t most = sumac_lesser(
+      sumac_lesser(device->tuning.tiles.team_bytes / each, allowed),
+      sumac_greater(sumac_count_points(task) / teams_of(&cut, device->tuning.tiles.scan_jobs),
+                    device->tuning.tiles.fewest_elements));
   cut.most = most;
   int bytes = fit(&cut, device->tuning.tiles.run_bytes);
   if (task->kind == SUMAC_REDUCE)

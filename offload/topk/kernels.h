@@ -11,14 +11,32 @@
 
 #include "offload/topk/line_threads.h"
 
+/* Finds the best element of each thread of each of the team's lines, for their lists. Where lines
+ * lie side by side, neighbouring threads read for neighbouring lines. */
+SUMAC_INLINE void list_bests(const struct sumac_launch *launch, int threads_log) {
+  const struct sumac_topk_layout *layout = launch->arguments;
+  const int lines_log = SUMAC_TOPK_TEAM_LOG - threads_log;
+  const bool is_across = lines_log > 0 && layout->across_log > 0;
+  const uint32_t thread = (uint32_t)sumac_thread_id();
+  const struct line_threads seat = seat_in_line(
+      threads_log,
+      is_across ? (thread << threads_log) % SUMAC_TEAM_THREADS + (thread >> lines_log) : thread);
+  const int64_t number = ((int64_t)sumac_team_id() << lines_log) + seat.number;
+  if (number < launch->count) {
+    const struct line line = open_line(launch, number);
+    seat.list[seat.member] = best_of_worker(&line, seat.member, seat.size);
+  }
+  if (is_across)
+    sumac_team_barrier();
+}
+
 /* Ranks the line's threads by their best elements. If k of them have one, it gives those as the
  * source, and their threshold in the window. */
 SUMAC_INLINE void choose_threads(const struct line_threads *threads, const struct line *line,
                                  struct source *source, struct window *window) {
   const uint32_t k = line->layout->k;
-  const rank best = best_of_worker(line, threads->member, threads->size);
+  const rank best = threads->list[threads->member];
   rank *sorted = threads->list + threads->size;
-  threads->list[threads->member] = best;
   sorted[threads->member] = 0;
   meet(threads);
   if (best) {
@@ -40,6 +58,8 @@ SUMAC_INLINE void rank_own_line(const struct sumac_launch *launch, int threads_l
   const struct line_threads threads = join_line(threads_log);
   const int64_t number =
       ((int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id()) >> threads.log;
+  if (!layout->sifts_all)
+    list_bests(launch, threads_log);
   if (number >= launch->count)
     return;
   const struct line line = open_line(launch, number);
@@ -70,11 +90,11 @@ struct share {
   uint32_t *winners;
 };
 
-SUMAC_INLINE struct share take_share(const struct sumac_launch *launch) {
+SUMAC_INLINE struct share share_of_line(const struct sumac_launch *launch, uint32_t number) {
   const struct sumac_topk_layout *layout = launch->arguments;
-  const uint32_t team = (uint32_t)sumac_team_id(), lines = (uint32_t)launch->count;
-  struct share share = {.number = team % lines,
-                        .part = team / lines,
+  const uint32_t lines = (uint32_t)launch->count;
+  struct share share = {.number = number,
+                        .part = (uint32_t)sumac_team_id() / lines,
                         .parts = (uint32_t)sumac_team_count() / lines,
                         .groups = layout->workers >> layout->group_log};
   share.meeting = (void *)((char *)launch->partials + (size_t)share.number * layout->meeting_bytes);
@@ -84,16 +104,27 @@ SUMAC_INLINE struct share take_share(const struct sumac_launch *launch) {
   return share;
 }
 
+SUMAC_INLINE struct share take_share(const struct sumac_launch *launch) {
+  return share_of_line(launch, (uint32_t)sumac_team_id() % (uint32_t)launch->count);
+}
+
+/* A team has some workers of each of 2^across_log lines. */
 SUMAC_INLINE void rank_groups_kernel(const struct sumac_launch *launch) {
   const struct sumac_topk_layout *layout = launch->arguments;
-  const struct share share = take_share(launch);
-  const struct line line = open_line(launch, share.number);
-  const uint32_t worker = share.part * SUMAC_TEAM_THREADS + (uint32_t)sumac_thread_id();
-  const int width = 1 << layout->group_log;
-  const rank best =
-      highest_warp_reduce(best_of_worker(&line, worker, layout->workers), width, width);
-  if (sumac_lane_id(width) == 0)
-    share.bests[worker >> layout->group_log] = best;
+  const int log = layout->across_log;
+  const uint32_t team = (uint32_t)sumac_team_id(), thread = (uint32_t)sumac_thread_id();
+  const uint32_t blocks = (((uint32_t)launch->count - 1) >> log) + 1;
+  const uint32_t number = (team % blocks << log) + thread % (1U << log);
+  const uint32_t worker = (team / blocks * SUMAC_TEAM_THREADS + thread) >> log;
+  rank best = 0;
+  if (number < launch->count) {
+    const struct line line = open_line(launch, number);
+    best = best_of_worker(&line, worker, layout->workers);
+  }
+  const int members = 1 << layout->group_log;
+  best = highest_team_reduce_groups(best, 1 << log, members, sumac_team_scratch());
+  if (number < launch->count && worker % (uint32_t)members == 0)
+    share_of_line(launch, number).bests[worker >> layout->group_log] = best;
 }
 
 SUMAC_INLINE rank highest_in_team(rank own) {

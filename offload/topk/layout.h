@@ -32,7 +32,8 @@ struct sumac_topk_layout {
   int32_t mask_size;
   int32_t items_log; /* elements in a vector; 0 unless the line is plain and contiguous */
   int32_t threads_log;
-  int32_t sifts_all; /* lines are too short for a threshold to pay */
+  int32_t across_log; /* of the lines that lie side by side, up to a warp's worth */
+  int32_t sifts_all;  /* lines are too short for a threshold to pay */
 
   /* Lines that teams share. */
   int32_t group_log;

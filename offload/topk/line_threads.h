@@ -27,6 +27,7 @@ SUMAC_INLINE rank highest_finish(rank all) { return all; }
 /* A logical warp or the whole team, and its share of team memory. */
 struct line_threads {
   int log;
+  uint32_t number; /* among the team's lines */
   uint32_t size, member;
   uint32_t room; /* of `list` and of `bins` */
   rank *list;
@@ -35,12 +36,13 @@ struct line_threads {
 
 SUMAC_INLINE struct sumac_topk_commons *commons(void) { return sumac_team_scratch(); }
 
-SUMAC_INLINE struct line_threads join_line(int log) {
-  const uint32_t thread = (uint32_t)sumac_thread_id(), size = 1U << log, number = thread >> log;
+SUMAC_INLINE struct line_threads seat_in_line(int log, uint32_t thread) {
+  const uint32_t size = 1U << log, number = thread >> log;
   const uint32_t room = size * SUMAC_TOPK_ROOM;
   rank *lists = (rank *)(commons() + 1);
   uint32_t *bins = (uint32_t *)(lists + sumac_topk_team_ranks(log));
   return (struct line_threads){.log = log,
+                               .number = number,
                                .size = size,
                                .member = thread & (size - 1),
                                .room = room,
@@ -48,6 +50,10 @@ SUMAC_INLINE struct line_threads join_line(int log) {
                                .bins = bins + number * room,
                                .count = &commons()->counts[number],
                                .winners = &commons()->winners[number * size]};
+}
+
+SUMAC_INLINE struct line_threads join_line(int log) {
+  return seat_in_line(log, (uint32_t)sumac_thread_id());
 }
 
 SUMAC_INLINE void meet(const struct line_threads *threads) {

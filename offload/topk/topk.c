@@ -3,6 +3,7 @@
 
 #include "offload/runtime/order.h"
 #include "offload/topk/layout.h"
+#include "src/core/planner.h"
 #include <string.h>
 
 enum { MOST_TEAMS = 1 << 22 }; /* AMD counts a grid's threads in 32 bits */
@@ -53,6 +54,9 @@ static void describe(struct call *call, const struct sumac_task *task) {
     call->kernels = is_narrow ? sumac_topk_general32() : sumac_topk_general64();
   if (is_plain && step[SUMAC_X] == 1)
     layout->items_log = sumac_log_above(SUMAC_VECTOR_BYTES / size);
+  if (sumac_runs_across(&task->plan))
+    layout->across_log =
+        sumac_log_above(sumac_lesser(layout->kept.count, call->device->tuning.warp_size));
 
   call->launch = (struct sumac_launch){.input = {sumac_origin_of(task, SUMAC_X)},
                                        .mask = sumac_origin_of(task, SUMAC_MASK),
@@ -95,7 +99,6 @@ static void choose_threads(struct call *call) {
   layout->sifts_all = length <= SUMAC_TOPK_TEAM_ROOM && length <= 4 * sumac_greater(k, 2);
   int log = holds_line;
   if (!layout->sifts_all) {
-
     log = (int)sumac_greater(
         sumac_log_above(2 * k),
         sumac_log_above(length / call->device->tuning.top_k.elements_per_thread));
@@ -129,7 +132,8 @@ static bool share_lines(struct call *call, int64_t lines) {
                    layout->reduced.count /
                        (SUMAC_TEAM_THREADS * call->device->tuning.top_k.elements_per_thread / 2));
   layout->workers = (uint32_t)parts * SUMAC_TEAM_THREADS;
-  layout->group_log = sumac_log_above(call->device->tuning.warp_size);
+  layout->group_log = (int32_t)sumac_lesser(sumac_log_above(call->device->tuning.warp_size),
+                                            SUMAC_TOPK_TEAM_LOG - layout->across_log);
   while (layout->group_log > 0 && layout->workers >> layout->group_log <
                                       sumac_greater(call->device->tuning.top_k.groups_per_slot * k,
                                                     call->device->tuning.top_k.fewest_groups))
@@ -166,7 +170,10 @@ static sumac_status sift(struct call *call, int64_t teams) {
 static sumac_status run_shared_batch(struct call *call) {
   const struct sumac_topk_layout *layout = &call->layout;
   const int64_t lines = call->launch.count, parts = layout->workers / SUMAC_TEAM_THREADS;
-  sumac_status status = run(call, call->kernels->rank_groups, lines * parts, 0);
+  const int64_t across = 1 << layout->across_log;
+  sumac_status status =
+      run(call, call->kernels->rank_groups, sumac_pieces(lines, across) * across * parts,
+          SUMAC_TEAM_HEADER_BYTES + SUMAC_TEAM_THREADS * call->kernels->rank_size);
   if (!status)
     status = run(call, call->kernels->choose_groups, lines, team_bytes(call));
 
@@ -195,7 +202,7 @@ static bool shares_lines(const struct call *call) {
   const int64_t length = call->layout.reduced.count, lines = call->layout.kept.count;
   if ((int)call->layout.k <= call->device->tuning.top_k.largest_easy_k)
     return length > call->device->tuning.top_k.longest_unshared &&
-           lines <= resident_teams(call) / 4 + 1;
+           (lines <= resident_teams(call) / 4 + 1 || call->layout.across_log > 0);
   /* Unshared lines run side by side. */
   return length >
          call->device->tuning.top_k.launches_cost + call->device->tuning.top_k.shared_line_cost *

@@ -1,6 +1,7 @@
 /* sumac_reduce_by_key(). */
 #include "src/check/call.h"
 #include "src/core/error.h"
+#include "src/run/key_pass.h"
 #include "src/run/key_rounds.h"
 #include "src/run/key_windows.h"
 
@@ -57,8 +58,10 @@ sumac_status sumac_reduce_by_key(sumac_queue *q, const sumac_op *op, sumac_view 
   job.run_keys.slot_step = sumac_step_of(&run_keys);
   if (status || sumac_only_checks(options))
     return status;
-  /* Rounds are faster, so windows serve only where there is no thread to wait in. */
   const struct sumac_site site = job.reduction.site;
+  if (sumac_suits_key_pass(&job))
+    return sumac_submit(q, &(struct sumac_work){sumac_run_key_pass, &job, sizeof job, site});
+  /* Rounds are faster, so windows serve only where there is no thread to wait in. */
   const bool ahead = sumac_stream_of(q) && site.executor != SUMAC_HOST &&
                      sumac_devices->streams->run_ahead(site.executor) &&
                      sumac_suits_key_windows(&job);

@@ -110,7 +110,8 @@ struct sumac_executor_table {
 
   /* Whether its kernels do a port's conversion, which is otherwise staged. */
   bool (*takes)(const struct sumac_task *task, int port);
-  int64_t longest[SUMAC_KINDS]; /* reduced space of one task; 0 for any */
+  bool (*finds_runs)(const sumac_op *op); /* a device's alone: whether it does SUMAC_RUNS */
+  int64_t longest[SUMAC_KINDS];           /* reduced space of one task; 0 for any */
   sumac_starter *start[SUMAC_KINDS];
   int64_t longest_flat; /* the host's alone: it takes every flat reduction up to this length */
   bool (*takes_flat)(const struct sumac_flat *flat);

@@ -14,8 +14,11 @@ enum sumac_kind {
    * reduced one through all the elements. Bad offsets fail before anything is written. */
   SUMAC_SEGMENTS,
   SUMAC_CHECK_OFFSETS, /* no more than that */
-  SUMAC_SCAN,          /* any offsets have been checked */
-  SUMAC_FINISH,        /* the end of a reduction, from its accumulators. Only the host does it */
+  /* Segments that are runs of equal HEADS, for which the outputs have room. Their keys go to TOTAL,
+   * and their number to fold.runs. See sumac_executor_table.finds_runs. */
+  SUMAC_RUNS,
+  SUMAC_SCAN,   /* any offsets have been checked */
+  SUMAC_FINISH, /* the end of a reduction, from its accumulators. Only the host does it */
   /* Takes an element of X, or its position, where MASK differs from Y, or from zero without that.
    */
   SUMAC_SELECT,
@@ -105,6 +108,10 @@ static inline bool sumac_has_operator(const struct sumac_task *task) {
 
 static inline const sumac_op *sumac_op_of(const struct sumac_task *task) {
   return &task->fold.bound->op;
+}
+
+static inline bool sumac_has_segments(const struct sumac_task *task) {
+  return task->fold.offsets.data || task->kind == SUMAC_RUNS;
 }
 
 static inline bool sumac_has_initial(const struct sumac_task *task) {

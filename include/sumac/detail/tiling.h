@@ -18,6 +18,8 @@ enum {
   SUMAC_MOST_TILED_BYTES = 64,
   /* A segment is long if its threads would each have more than one such part of a tile. */
   SUMAC_MOST_LONG_SEGMENTS = 64,
+  /* A thread marks the changes among its keys in one word, and odd shares avoid conflicts. */
+  SUMAC_MOST_KEYS_EACH = 31,
   /* A scan's parts are summed in groups of this many. */
   SUMAC_PART_GROUP = 32
 };
@@ -66,10 +68,12 @@ struct sumac_tile_store {
 };
 
 struct sumac_tiling {
-  int32_t bytes;      /* of this struct, which ends with its last axis */
-  int32_t kept, rank; /* the kept axes come first */
-  uint32_t loads;     /* a bit for each port that is copied in */
-  int32_t slots;      /* where team memory has an accumulator for each thread */
+  int32_t bytes;       /* of this struct, which ends with its last axis */
+  int32_t kept, rank;  /* the kept axes come first */
+  uint32_t loads;      /* a bit for each port that is copied in */
+  int32_t slots;       /* where team memory has an accumulator for each thread */
+  int32_t run_starts;  /* and where it lists the runs of a tile of keys */
+  int32_t count_nodes; /* how many words of nodes lie ahead of those that count the runs */
 
   /* A tile has `places`, its outputs or lines. A team takes `seats` of them at once, with `members`
    * threads each. Neighbouring threads are members of one place, or else have neighbouring places.
@@ -77,7 +81,7 @@ struct sumac_tiling {
   int32_t places, members_first;
   struct sumac_count seats, members;
   /* A reduction has `units` for each place: each row of the first reduced axis is dealt to `lanes`.
-   * A scan gives each member a `share` of consecutive elements. */
+   * A scan gives each member a `share` of consecutive elements, and so do keys. */
   int32_t units, share;
   struct sumac_count lanes;
 
@@ -90,6 +94,12 @@ struct sumac_tiling {
   struct sumac_tile_store store;
   struct sumac_tile_port ports[SUMAC_TILE_PORTS];
   struct sumac_tile_axis axes[SUMAC_TILE_AXES];
+};
+
+/* What a launch over keys hands to the next. */
+struct sumac_run_carry {
+  char accumulator[SUMAC_MOST_TILED_BYTES];
+  int64_t runs;
 };
 
 /* What a team keeps about the tile in hand. */
@@ -105,8 +115,11 @@ struct sumac_tile {
     int32_t near, bytes;
     int32_t origin; /* the tile's first element, in team memory */
   } runs[SUMAC_TILE_PORTS];
-  /* Of segments: the first in this tile and in the next, and those that are long. */
+  /* Of segments: the first in this tile and in the next, whether one comes from the last tile or
+   * goes on to the next, the changes of key that each warp has found, and those that are long. */
   int64_t segments[2];
+  bool continues, is_open;
+  uint16_t changes[8];
   uint32_t long_count;
   uint16_t long_segments[SUMAC_MOST_LONG_SEGMENTS];
   struct sumac_tiling tiling;

@@ -1,7 +1,5 @@
 /* Template: an operator's device kernels and their table. Included by <sumac/detail/kernels.h>. */
-#include <sumac/detail/offload/grid.h>
-#include <sumac/detail/offload/nodes.h>
-#include <sumac/detail/offload/tile.h>
+#include <sumac/detail/offload/tile_cuts.h>
 
 #define SUMAC_INSTANCE_ON_ARRAYS (!SUMAC_INSTANCE_RANK && !SUMAC_INSTANCE_EXACT)
 #define SUMAC_INSTANCE_ON_LINES (SUMAC_INSTANCE_RANK == 1 && !SUMAC_INSTANCE_EXACT)
@@ -29,10 +27,11 @@ enum {
           ? SUMAC_SCAN_ROUNDS
           : SUMAC_SCAN_ROUNDS / 2,
   SUMAC_INSTANCE(scan_items) = sizeof(SUMAC_ACCUMULATOR) <= 64 ? 8 : 2,
-  SUMAC_INSTANCE(is_tiled) = SUMAC_OPERATOR(commutes) != 0 && SUMAC_INSTANCE_ON_ARRAYS &&
-                             sizeof(SUMAC_POINT) <= SUMAC_MOST_TILED_BYTES &&
-                             sizeof(SUMAC_ACCUMULATOR) <= SUMAC_MOST_TILED_BYTES &&
-                             sizeof(SUMAC_RESULT) <= SUMAC_MOST_TILED_BYTES,
+  SUMAC_INSTANCE(suits_tiles) = SUMAC_OPERATOR(commutes) != 0 && !SUMAC_INSTANCE_EXACT &&
+                                sizeof(SUMAC_POINT) <= SUMAC_MOST_TILED_BYTES &&
+                                sizeof(SUMAC_ACCUMULATOR) <= SUMAC_MOST_TILED_BYTES &&
+                                sizeof(SUMAC_RESULT) <= SUMAC_MOST_TILED_BYTES,
+  SUMAC_INSTANCE(is_tiled) = SUMAC_INSTANCE(suits_tiles) != 0 && SUMAC_INSTANCE_ON_ARRAYS,
   /* The tiled scan lifts each element twice, which only a built-in operator allows. */
   SUMAC_INSTANCE(scans_tiles) = SUMAC_INSTANCE(is_tiled) != 0 && SUMAC_OPERATOR(builtin) != 0
 };
@@ -53,13 +52,15 @@ enum {
 #if SUMAC_INSTANCE_ON_BOXES
 #include <sumac/detail/offload/box.h>
 #endif
+#if SUMAC_INSTANCE_ON_ARRAYS || SUMAC_INSTANCE_ON_LINES
+#include <sumac/detail/offload/tile_source.h>
+
+#include <sumac/detail/offload/tile_segments.h>
+#endif
 #if SUMAC_INSTANCE_ON_ARRAYS
 #include <sumac/detail/offload/flat.h>
 #include <sumac/detail/offload/flat_scan.h>
-#include <sumac/detail/offload/tile_source.h>
-
 #include <sumac/detail/offload/tile_fold.h>
-#include <sumac/detail/offload/tile_segments.h>
 #ifdef SUMAC_ELEMENT_BITS
 #include <sumac/detail/offload/tile_scan.h>
 #endif
@@ -89,6 +90,11 @@ enum {
 #include <sumac/detail/offload/launcher.h>
 #endif
 
+#if SUMAC_INSTANCE_ON_ARRAYS || SUMAC_INSTANCE_ON_LINES
+#define SUMAC_KERNEL SUMAC_INSTANCE(tile_segments_kernel)
+#include <sumac/detail/offload/launcher.h>
+#endif
+
 #if SUMAC_INSTANCE_ON_ARRAYS
 #define SUMAC_KERNEL SUMAC_INSTANCE(flat_kernel)
 #define SUMAC_KERNEL_IS_FLAT
@@ -96,8 +102,6 @@ enum {
 #define SUMAC_KERNEL SUMAC_INSTANCE(flat_scan_kernel)
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_INSTANCE(tile_fold_kernel)
-#include <sumac/detail/offload/launcher.h>
-#define SUMAC_KERNEL SUMAC_INSTANCE(tile_segments_kernel)
 #include <sumac/detail/offload/launcher.h>
 #ifdef SUMAC_ELEMENT_BITS
 #define SUMAC_KERNEL SUMAC_INSTANCE(tile_scan_kernel)
@@ -120,7 +124,7 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
     .scan_items = SUMAC_INSTANCE(scan_items),
     .fold = SUMAC_INSTANCE_IF(ALL, SUMAC_INSTANCE(is_tiled) == 0, fold),
 #if !SUMAC_INSTANCE_EXACT
-    .segments = SUMAC_INSTANCE_IF(SEGMENTS, SUMAC_INSTANCE(is_tiled) == 0, segments),
+    .segments = SUMAC_INSTANCE_IF(SEGMENTS, SUMAC_INSTANCE(suits_tiles) == 0, segments),
     .scan = SUMAC_INSTANCE_IF(SCAN, SUMAC_INSTANCE(scans_tiles) == 0, scan),
     .line_scan = SUMAC_INSTANCE_IF(SCAN,
                                    SUMAC_INSTANCE(scans_tiles) == 0 &&
@@ -129,6 +133,9 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
 #elif !SUMAC_INSTANCE_RANK
     .tile_fold = SUMAC_PASTE(SUMAC_OPERATOR(estimate), tile_fold_kernel_launch),
     .tile_segments = SUMAC_PASTE(SUMAC_OPERATOR(estimate), tile_segments_kernel_launch),
+#endif
+#if SUMAC_INSTANCE_ON_ARRAYS || SUMAC_INSTANCE_ON_LINES
+    .tile_segments = SUMAC_INSTANCE_IF(SEGMENTS, SUMAC_INSTANCE(suits_tiles) != 0, tile_segments),
 #endif
 #if SUMAC_INSTANCE_ON_LINES
     .line = SUMAC_INSTANCE_WHEN(SUMAC_OPERATOR(commutes) != 0, line_kernel_launch),
@@ -148,7 +155,6 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
             sizeof(SUMAC_ACCUMULATOR) <= 8 && sizeof(SUMAC_RESULT) % sizeof(SUMAC_INPUT) == 0,
         flat_scan),
     .tile_fold = SUMAC_INSTANCE_IF(ALL, SUMAC_INSTANCE(is_tiled) != 0, tile_fold),
-    .tile_segments = SUMAC_INSTANCE_IF(SEGMENTS, SUMAC_INSTANCE(is_tiled) != 0, tile_segments),
 #ifdef SUMAC_ELEMENT_BITS
     .tile_scan = SUMAC_INSTANCE_IF(SCAN, SUMAC_INSTANCE(scans_tiles) != 0, tile_scan),
 #endif

@@ -1,8 +1,39 @@
-/* Template: the reduction of arrays in segments, tile by tile. The operator commutes.
+/* Template: the reduction of segments, or of runs of equal keys, tile by tile. The operator
+ * commutes.
  *
- * Tiles are equal stretches of a line that has each segment's elements and then its end, so no mix
- * of lengths unbalances them. A tile has a piece of each segment that ends in it, and of one more.
- * The pieces of a long segment meet by looking back. */
+ * With offsets, tiles are equal stretches of a line that has each segment's elements and then its
+ * end, so no mix of lengths unbalances them. A tile has a piece of each segment that ends in it,
+ * and of one more. The pieces of a long segment meet by looking back. */
+
+#if SUMAC_INSTANCE_RANK
+/* An expression's values take the place of the arrays, and neighbours compute neighbouring points.
+ */
+SUMAC_INLINE void SUMAC_INSTANCE(evaluate_tile)(const struct sumac_launch *launch) {
+  enum { BATCH = SUMAC_INSTANCE(line_batch) };
+  const SUMAC_INSTANCE(source) source = SUMAC_INSTANCE(open)(launch);
+  const struct sumac_tile *tile = sumac_tile();
+  const int length = tile->extents[0];
+  const struct sumac_cursor step = {
+      {[SUMAC_X] = 1, [SUMAC_MASK] = tile->tiling.axes[0].step.at[SUMAC_MASK]}};
+  const struct sumac_cursor first = tile->first;
+  SUMAC_ROLLED
+  for (int i = sumac_thread_id(); i < length; i += BATCH * SUMAC_TEAM_THREADS) {
+    const int valid = (int)sumac_lesser(BATCH, (length - i - 1) / SUMAC_TEAM_THREADS + 1);
+    SUMAC_POINT points[BATCH];
+    SUMAC_INSTANCE(gather)(&source, sumac_advance(SUMAC_VALUE(first), SUMAC_VALUE(step), i),
+                           sumac_scale(SUMAC_VALUE(step), SUMAC_TEAM_THREADS), BATCH, valid,
+                           points);
+    SUMAC_UNROLL
+    for (int input = 0; input < SUMAC_OPERATOR(inputs); input++) {
+      SUMAC_INPUT *values = (SUMAC_INPUT *)sumac_near(tile->runs[input].origin) + i;
+      SUMAC_UNROLL
+      for (int k = 0; k < BATCH; k++)
+        if (k < valid)
+          values[k * SUMAC_TEAM_THREADS] = points[k].operand[input];
+    }
+  }
+}
+#endif
 
 SUMAC_INLINE void SUMAC_INSTANCE(deliver_segment)(const struct sumac_launch *launch,
                                                   int64_t segment, SUMAC_ACCUMULATOR all) {
@@ -22,7 +53,6 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_pieces)(const struct sumac_launch *launch,
   SUMAC_IN_REGISTERS(launch)
   enum { LONG_LOG = 5 };
   struct sumac_tile *tile = sumac_tile();
-  const struct sumac_offsets offsets = sumac_launch_offsets(launch);
   const int length = tile->extents[0];
   int members_log = 0;
   while (count << members_log <= SUMAC_TEAM_THREADS / 2 && (count << members_log) * 16 <= length)
@@ -35,8 +65,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_pieces)(const struct sumac_launch *launch,
     bool is_there = piece < count;
     piece = !is_there ? 0 : are_long ? tile->long_segments[piece] : piece;
     const int64_t segment = tile->segments[0] + piece;
-    const int begin = (int)sumac_greater(sumac_offset(offsets, segment) - tile->starts[0], 0);
-    const int end = (int)sumac_lesser(sumac_offset(offsets, segment + 1) - tile->starts[0], length);
+    const int begin = sumac_piece_start(sumac_launch_offsets(launch), piece);
+    const int end = sumac_piece_start(sumac_launch_offsets(launch), piece + 1);
     if (is_there && members_log < LONG_LOG &&
         (end - begin) >> members_log >
             tile->tiling.axes[0].length.value / SUMAC_MOST_LONG_SEGMENTS) {
@@ -67,45 +97,40 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_pieces)(const struct sumac_launch *launch,
   }
 }
 
-/* The launch begins at launch->first on that line. */
+/* The launch begins at launch->first on that line. Keys come as its heads. The runs' keys then go
+ * to its indices and their number to its total. */
 SUMAC_INLINE void SUMAC_INSTANCE(tile_segments_kernel)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
-  const struct sumac_offsets offsets = sumac_launch_offsets(launch);
-  const int64_t segments = launch->layout->plan.kept.count;
   const int number = sumac_draw_tile(launch);
   sumac_begin_tiles(launch);
   struct sumac_tile *tile = sumac_tile();
-  const int64_t stretch = tile->tiling.axes[0].length.value;
-  const int64_t start = launch->first + number * stretch;
-  const int warp = sumac_thread_id() / sumac_warp_size();
-  if (warp < 2) {
-    const int64_t found =
-        sumac_search_offsets(offsets.data, offsets.type, segments, start + warp * stretch, 1);
-    if (sumac_hardware_lane() == 0)
-      tile->segments[warp] = found;
-  }
-  const int64_t lowest = sumac_offset(offsets, 0);
-  const int64_t highest = sumac_offset(offsets, segments);
-  sumac_team_barrier();
-  const int64_t first = tile->segments[0];
-  const int closed = (int)(tile->segments[1] - first);
-  /* No tile behind this one has a segment either. */
-  if (first == segments)
+  const int64_t start = launch->first + (int64_t)number * tile->tiling.axes[0].length.value;
+  const struct sumac_plan *plan = &launch->layout->plan;
+  if (!launch->offsets) {
+    const struct sumac_run_carry *carry = launch->carry;
+    const int changes =
+        sumac_cut_by_keys((uint64_t *)launch->partials + tile->tiling.count_nodes, launch->flags,
+                          number, start, carry ? &carry->runs : NULL);
+    if (launch->indices)
+      sumac_write_run_keys(launch->indices, plan->kept.axes[0].step.at[SUMAC_TOTAL], changes);
+    if (number == sumac_team_count() - 1 && sumac_thread_id() == 0)
+      *(tile->is_open ? &((struct sumac_run_carry *)launch->reply)->runs
+                      : (int64_t *)launch->total) = tile->segments[1];
+  } else if (!sumac_cut_by_offsets(launch->offsets, launch->flags, plan->kept.count, start)) {
     return;
-  const int64_t begin = sumac_greater(start - first, lowest);
-  sumac_start_tile(0, 0, begin,
-                   sumac_greater(sumac_lesser(start + stretch - first - closed, highest), begin));
-  SUMAC_ROLLED
-  for (int s = sumac_thread_id() * 16; s < closed; s += 16 * SUMAC_TEAM_THREADS)
-    sumac_prefetch_offset(offsets, first + s);
-  const bool continues = sumac_offset(offsets, first) < begin;
+  }
+#if SUMAC_INSTANCE_RANK
+  SUMAC_INSTANCE(evaluate_tile)(launch);
+#endif
   SUMAC_ACCUMULATOR *ends =
       (SUMAC_ACCUMULATOR *)sumac_near(tile->tiling.slots) + SUMAC_TEAM_THREADS;
   if (sumac_thread_id() == 0)
     ends[1] = SUMAC_OPERATOR(identity)();
   sumac_await_tile();
-  SUMAC_INSTANCE(fold_pieces)(launch, closed, closed + (first + closed < segments), continues,
-                              ends);
+  const int64_t first = tile->segments[0];
+  const int closed = (int)(tile->segments[1] - first);
+  const bool continues = tile->continues;
+  SUMAC_INSTANCE(fold_pieces)(launch, closed, closed + tile->is_open, continues, ends);
 
   const SUMAC_INSTANCE(stretch) own = {ends[1], closed > 0 || !continues};
   SUMAC_INSTANCE(look_at_tiles)(launch, number, SUMAC_VALUE(own), true);

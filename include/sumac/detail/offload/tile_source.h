@@ -1,6 +1,10 @@
 /* Template: how a tiled kernel reads elements and writes results. A built-in operator's converts
  * both, so it serves every narrower type of its kind and every type of output. */
 
+SUMAC_INLINE const void *SUMAC_INSTANCE(op_arguments)(const struct sumac_launch *launch) {
+  return (const char *)launch->arguments + SUMAC_INSTANCE(op_arguments_offset);
+}
+
 #ifdef SUMAC_ELEMENT_BITS
 /* With a constant type, the conversion is an instruction or none. */
 SUMAC_INLINE bool SUMAC_INSTANCE(fetch_if)(sumac_type type, SUMAC_POINT *points, int input,
@@ -110,7 +114,8 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_walk)(SUMAC_ACCUMULATOR all,
       SUMAC_INSTANCE(fetch)(points, input, walker.near[input], walker.step[input], WHOLE, WHOLE);
     const struct sumac_batch batch = {WHOLE, sumac_first_bits(WHOLE), 1, walker.index,
                                       walker.index_step};
-    all = SUMAC_OPERATOR(append)(SUMAC_VALUE(all), points, batch, launch->arguments);
+    all = SUMAC_OPERATOR(append)(SUMAC_VALUE(all), points, batch,
+                                 SUMAC_INSTANCE(op_arguments)(launch));
     walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), WHOLE);
   }
   SUMAC_ROLLED
@@ -119,7 +124,8 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_walk)(SUMAC_ACCUMULATOR all,
     const uint32_t kept = SUMAC_INSTANCE(fetch_some)(launch, SUMAC_VALUE(walker), SHORT,
                                                      count < SHORT ? count : SHORT, points);
     const struct sumac_batch batch = {SHORT, kept, 1, walker.index, walker.index_step};
-    all = SUMAC_OPERATOR(append)(SUMAC_VALUE(all), points, batch, launch->arguments);
+    all = SUMAC_OPERATOR(append)(SUMAC_VALUE(all), points, batch,
+                                 SUMAC_INSTANCE(op_arguments)(launch));
     walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), SHORT);
   }
   return all;
@@ -206,7 +212,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(deliver_tiled)(const struct sumac_launch *launc
       ((SUMAC_ACCUMULATOR *)launch->out)[offset] = all;
     return;
   }
-  const SUMAC_RESULT result = SUMAC_OPERATOR(conclude)(SUMAC_VALUE(all), launch->arguments);
+  const SUMAC_RESULT result =
+      SUMAC_OPERATOR(conclude)(SUMAC_VALUE(all), SUMAC_INSTANCE(op_arguments)(launch));
   if (SUMAC_OPERATOR(estimates) != 0 && sumac_is_nan(&result, SUMAC_F64))
     *launch->doubts = launch->check;
   if (is_tagged)

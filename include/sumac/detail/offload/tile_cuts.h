@@ -1,0 +1,236 @@
+/* Where offsets or changes of key cut a tile of one axis, for any operator. */
+#ifndef SUMAC_DETAIL_OFFLOAD_TILE_CUTS_H
+#define SUMAC_DETAIL_OFFLOAD_TILE_CUTS_H
+
+#include <sumac/detail/offload/nodes.h>
+#include <sumac/detail/offload/tile_spots.h>
+
+#if SUMAC_KERNEL_BODIES
+/* For a whole warp: the last s up to `last` with offsets[s] + s * weight <= position, or else 0. */
+SUMAC_SHARED_CODE int64_t sumac_search_offsets(const void *data, sumac_type type, int64_t last,
+                                               int64_t position, int weight) {
+  const struct sumac_offsets offsets = {data, type};
+  int64_t low = 0;
+  SUMAC_ROLLED
+  while (low < last) {
+    const int64_t stride = sumac_pieces(last - low, sumac_warp_size());
+    const int64_t probe = low + (sumac_hardware_lane() + 1) * stride;
+    const bool is_reached =
+        probe <= last && sumac_weighted_offset(offsets, probe, weight) <= position;
+    low += __builtin_popcountll(sumac_ballot(sumac_all_lanes(), is_reached)) * stride;
+    last = sumac_lesser(last, low + stride - 1);
+  }
+  return low;
+}
+
+/* Starts a tile of the elements that segments cover, and flags the first of each. False if they end
+ * before it. */
+SUMAC_SHARED_CODE bool sumac_start_tile_of_segments(const void *data, int64_t flags,
+                                                    int64_t segments, int64_t number) {
+  const struct sumac_offsets offsets = {data, sumac_offsets_type(flags)};
+  const int length = sumac_tiling()->axes[0].length.value;
+  const int64_t begin = sumac_offset(offsets, 0) + number * length;
+  const int64_t end = sumac_lesser(begin + length, sumac_offset(offsets, segments));
+  if (begin >= end)
+    return false;
+  sumac_start_tile(0, 0, begin, end);
+  char *heads = sumac_near(sumac_tile()->runs[SUMAC_HEADS].origin);
+  SUMAC_ROLLED
+  for (int i = sumac_thread_id() * SUMAC_VECTOR_BYTES; i < length;
+       i += SUMAC_TEAM_THREADS * SUMAC_VECTOR_BYTES)
+    *(sumac_words *)(heads + i) = (sumac_words){0};
+  const int64_t first = sumac_search_offsets(data, offsets.type, segments, begin, 0);
+  sumac_team_barrier();
+  SUMAC_ROLLED
+  for (int64_t segment = first + sumac_thread_id(); segment < segments;
+       segment += SUMAC_TEAM_THREADS) {
+    const int64_t head = sumac_offset(offsets, segment);
+    if (head >= end)
+      break;
+    if (head >= begin)
+      heads[head - begin] = 1;
+  }
+  return true;
+}
+
+/* Where the initial value is of the segment that begins at this element of the tile. */
+SUMAC_SHARED_CODE int64_t sumac_initial_of_head(const struct sumac_layout *layout, const void *data,
+                                                int64_t flags, int element) {
+  const int64_t step = data ? layout->plan.kept.axes[0].step.at[SUMAC_INITIAL] : 0;
+  const int64_t segment =
+      step ? sumac_find_segment((struct sumac_offsets){data, sumac_offsets_type(flags)}, 0,
+                                layout->plan.kept.count - 1, sumac_tile()->starts[0] + element, 0)
+           : 0;
+  return sumac_tiling()->origin.at[SUMAC_INITIAL] + segment * step;
+}
+
+/* Starts the tile that begins at `start` on the line of tile_segments.h. False if that has ended.
+ */
+SUMAC_SHARED_CODE bool sumac_cut_by_offsets(const void *data, int64_t flags, int64_t segments,
+                                            int64_t start) {
+  const struct sumac_offsets offsets = {data, sumac_offsets_type(flags)};
+  struct sumac_tile *tile = sumac_tile();
+  const int64_t stretch = tile->tiling.axes[0].length.value;
+  const int warp = sumac_thread_id() / sumac_warp_size();
+  if (warp < 2) {
+    const int64_t found =
+        sumac_search_offsets(data, offsets.type, segments, start + warp * stretch, 1);
+    if (sumac_hardware_lane() == 0)
+      tile->segments[warp] = found;
+  }
+  const int64_t lowest = sumac_offset(offsets, 0);
+  const int64_t highest = sumac_offset(offsets, segments);
+  sumac_team_barrier();
+  const int64_t first = tile->segments[0];
+  const int64_t next = tile->segments[1];
+  if (first == segments)
+    return false;
+  const int64_t begin = sumac_greater(start - first, lowest);
+  sumac_start_tile(0, 0, begin,
+                   sumac_greater(sumac_lesser(start + stretch - next, highest), begin));
+  SUMAC_ROLLED
+  for (int64_t s = first + (int64_t)sumac_thread_id() * 16; s < next; s += 16 * SUMAC_TEAM_THREADS)
+    sumac_prefetch_offset(offsets, s);
+  if (sumac_thread_id() == 0) {
+    tile->continues = sumac_offset(offsets, first) < begin;
+    tile->is_open = next < segments;
+  }
+  return true;
+}
+
+/* The sum of the warp's numbers up to the caller's. */
+SUMAC_INLINE uint32_t sumac_sum_lanes(uint32_t sum) {
+  SUMAC_UNROLL
+  for (int apart = 1; apart < sumac_warp_size(); apart *= 2) {
+    const int lane = sumac_hardware_lane() - apart;
+    uint32_t theirs;
+    sumac_shuffle(sumac_all_lanes(), &theirs, &sum, sizeof sum, lane < 0 ? 0 : lane);
+    sum += lane < 0 ? 0 : theirs;
+  }
+  return sum;
+}
+
+/* For one warp. Publishes a tile's count as nodes.h describes, and gives the last lane the sum of
+ * the launch's earlier ones. */
+SUMAC_INLINE uint32_t sumac_count_before(void *nodes, int64_t flags, int node, uint32_t own) {
+  const struct sumac_launch launch = {.partials = nodes, .flags = flags};
+  const int lane = sumac_hardware_lane();
+  uint32_t before = 0;
+  bool publishes = lane == sumac_warp_size() - 1;
+  SUMAC_ROLLED
+  for (int level = 0; level < SUMAC_SCAN_LEVELS; level++, node >>= SUMAC_SCAN_RADIX_BITS) {
+    const int digit = node & (SUMAC_SCAN_RADIX - 1);
+    const uint32_t whole = before + own;
+    if (publishes)
+      sumac_publish(&launch, level, node, &whole, sizeof whole, false);
+    uint32_t theirs = 0;
+    sumac_await(&launch, sumac_all_lanes(), lane < digit, level, node - digit + lane, &theirs,
+                sizeof theirs);
+    before += sumac_sum_lanes(theirs);
+    publishes &= digit == SUMAC_SCAN_RADIX - 1;
+  }
+  return before;
+}
+
+/* A bit for each of `count` keys, from `near` on, that is not the one before it. */
+SUMAC_INLINE uint32_t sumac_mark_changes(const char *near, int step, int count, uint64_t last,
+                                         int size) {
+  uint32_t marks = 0;
+#pragma GCC unroll 4
+  for (int k = 0; k < count; k++) {
+    const uint64_t key = sumac_read_bits(near + k * step, 0, size);
+    marks |= (uint32_t)(size == 8 ? key != last : (uint32_t)key != (uint32_t)last) << k;
+    last = key;
+  }
+  return marks;
+}
+
+/* Where each piece of a tile of runs begins, and then where the last ends. */
+SUMAC_INLINE uint16_t *sumac_run_starts(void) {
+  return (uint16_t *)sumac_near(sumac_tiling()->run_starts);
+}
+
+/* Brings in tile `number` of a launch, which begins at element `start`, and lists its runs. Gives
+ * how many keys change in it. `earlier` is NULL, or the number of changes ahead of the launch. */
+SUMAC_SHARED_CODE int sumac_cut_by_keys(void *nodes, int64_t flags, int number, int64_t start,
+                                        const int64_t *earlier) {
+  struct sumac_tile *tile = sumac_tile();
+  const int thread = sumac_thread_id();
+  const int64_t end =
+      sumac_lesser(start + tile->tiling.axes[0].length.value, tile->tiling.axes[0].extent);
+  const int length = (int)(end - start);
+  const int size = tile->tiling.ports[SUMAC_HEADS].size;
+  sumac_start_tile(0, 0, start, end);
+  uint64_t last = 0;
+  if (thread == 0)
+    last = sumac_read_bits(tile->arrays[SUMAC_HEADS],
+                           tile->first.at[SUMAC_HEADS] -
+                               (start > 0) * tile->tiling.axes[0].step.at[SUMAC_HEADS],
+                           size);
+  sumac_await_tile();
+
+  const int begin = thread * tile->tiling.share;
+  const int count = (int)sumac_lesser(length - begin, tile->tiling.share);
+  const int step = tile->tiling.axes[0].near[SUMAC_HEADS];
+  const char *keys = sumac_near(tile->runs[SUMAC_HEADS].origin + (count > 0 ? begin : 0) * step);
+  if (thread > 0 && count > 0)
+    last = sumac_read_bits(keys - step, 0, size);
+  uint32_t marks = size == 4   ? sumac_mark_changes(keys, step, count, last, 4)
+                   : size == 8 ? sumac_mark_changes(keys, step, count, last, 8)
+                               : sumac_mark_changes(keys, step, count, last, size & 3);
+  int place = (int)sumac_sum_lanes((uint32_t)__builtin_popcount(marks));
+  const int warp = thread / sumac_warp_size();
+  const bool is_last_lane = sumac_hardware_lane() == sumac_warp_size() - 1;
+  if (is_last_lane)
+    tile->changes[warp] = (uint16_t)place;
+  sumac_team_barrier();
+  int changes = 0;
+  SUMAC_UNROLL
+  for (int other = 0; other < SUMAC_TEAM_THREADS / sumac_warp_size(); other++) {
+    place += other < warp ? tile->changes[other] : 0;
+    changes += tile->changes[other];
+  }
+  if (warp == 0) {
+    const int64_t before =
+        sumac_count_before(nodes, flags, number, (uint32_t)changes) + (earlier ? *earlier : 0);
+    if (is_last_lane) {
+      tile->continues = start > 0;
+      tile->is_open = end < tile->tiling.axes[0].extent;
+      tile->segments[0] = before;
+      tile->segments[1] = before + changes + !tile->is_open;
+      sumac_run_starts()[0] = 0;
+      sumac_run_starts()[changes + 1] = (uint16_t)length;
+    }
+  }
+  SUMAC_ROLLED
+  for (place -= __builtin_popcount(marks); marks; marks &= marks - 1)
+    sumac_run_starts()[++place] = (uint16_t)(begin + __builtin_ctz(marks));
+  sumac_team_barrier();
+  return changes;
+}
+
+/* Writes the key of each run that begins in the tile. */
+SUMAC_SHARED_CODE void sumac_write_run_keys(void *run_keys, int64_t step, int changes) {
+  const struct sumac_tile *tile = sumac_tile();
+  const int size = tile->tiling.ports[SUMAC_HEADS].size;
+  const char *keys = sumac_near(tile->runs[SUMAC_HEADS].origin);
+  SUMAC_ROLLED
+  for (int piece = sumac_thread_id() + tile->continues; piece <= changes;
+       piece += SUMAC_TEAM_THREADS)
+    sumac_write_integer(
+        (char *)run_keys + (tile->segments[0] + piece) * step * size, size,
+        sumac_read_bits(keys + sumac_run_starts()[piece] * tile->tiling.axes[0].near[SUMAC_HEADS],
+                        0, size));
+}
+
+/* The element of the tile at which a piece begins. Without offsets, the pieces are runs. */
+SUMAC_INLINE int sumac_piece_start(struct sumac_offsets offsets, int piece) {
+  const struct sumac_tile *tile = sumac_tile();
+  if (!offsets.data)
+    return sumac_run_starts()[piece];
+  const int64_t start = sumac_offset(offsets, tile->segments[0] + piece) - tile->starts[0];
+  return (int)sumac_lesser(sumac_greater(start, 0), tile->extents[0]);
+}
+#endif
+
+#endif

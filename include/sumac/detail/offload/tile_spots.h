@@ -1,0 +1,125 @@
+/* Finding, reading and writing the points of a tile in team memory, for any operator. */
+#ifndef SUMAC_DETAIL_OFFLOAD_TILE_SPOTS_H
+#define SUMAC_DETAIL_OFFLOAD_TILE_SPOTS_H
+
+#include <sumac/detail/offload/tile.h>
+
+#if SUMAC_KERNEL_BODIES
+/* How many elements each place of the tile has. */
+SUMAC_INLINE int sumac_count_tile_rows(void) {
+  int count = 1;
+  SUMAC_ROLLED
+  for (int axis = sumac_tiling()->kept; axis < sumac_tiling()->rank; axis++)
+    count *= sumac_tile()->extents[axis];
+  return count;
+}
+
+/* A point of a tile: where its elements are in team memory, and its offsets from the tile's first
+ * point in the ports that are not there. */
+struct sumac_spot_in_tile {
+  int near[SUMAC_TILE_PORTS];
+  int64_t index, out, initial, total;
+  bool is_there; /* within the plan */
+};
+
+SUMAC_INLINE struct sumac_spot_in_tile sumac_tile_origin(void) {
+  const struct sumac_tile *tile = sumac_tile();
+  struct sumac_spot_in_tile spot = {{0},
+                                    tile->first.at[SUMAC_INDEX],
+                                    tile->first.at[SUMAC_OUT],
+                                    tile->first.at[SUMAC_INITIAL],
+                                    tile->first.at[SUMAC_TOTAL],
+                                    true};
+  SUMAC_UNROLL
+  for (int port = 0; port < SUMAC_TILE_PORTS; port++)
+    spot.near[port] = tile->runs[port].origin;
+  return spot;
+}
+
+SUMAC_INLINE struct sumac_spot_in_tile sumac_step_in_tile(struct sumac_spot_in_tile spot, int axis,
+                                                          int times) {
+  const struct sumac_tile *tile = sumac_tile();
+  SUMAC_UNROLL
+  for (int port = 0; port < SUMAC_TILE_PORTS; port++)
+    spot.near[port] += times * tile->tiling.axes[axis].near[port];
+  spot.index += times * tile->tiling.axes[axis].step.at[SUMAC_INDEX];
+  spot.out += times * tile->tiling.axes[axis].step.at[SUMAC_OUT];
+  spot.initial += times * tile->tiling.axes[axis].step.at[SUMAC_INITIAL];
+  spot.total += times * tile->tiling.axes[axis].step.at[SUMAC_TOTAL];
+  spot.is_there &= times < tile->extents[axis];
+  return spot;
+}
+
+/* Moves to point `number` of the axes from `axis` to before `end`. What a kernel does not use of
+ * the spot costs it nothing. */
+SUMAC_INLINE struct sumac_spot_in_tile sumac_seek_in_tile(struct sumac_spot_in_tile spot, int axis,
+                                                          int end, int number) {
+  SUMAC_ROLLED
+  for (; axis < end - 1; axis++) {
+    const int outer = sumac_quotient(number, sumac_tiling()->axes[axis].length.inverse);
+    spot = sumac_step_in_tile(SUMAC_VALUE(spot), axis,
+                              number - outer * sumac_tiling()->axes[axis].length.value);
+    number = outer;
+  }
+  if (axis < end)
+    return sumac_step_in_tile(SUMAC_VALUE(spot), axis, number);
+  spot.is_there &= number == 0;
+  return spot;
+}
+
+/* A thread that has no seat gets a place that no tile has. */
+SUMAC_INLINE struct sumac_seat sumac_seat_in_tile(void) {
+  const struct sumac_tiling *tiling = sumac_tiling();
+  const int thread = sumac_thread_id();
+  const bool members_first = tiling->members_first;
+  const int outer =
+      sumac_quotient(thread, members_first ? tiling->members.inverse : tiling->seats.inverse);
+  const int inner = thread - outer * (members_first ? tiling->members.value : tiling->seats.value);
+  if (thread >= tiling->seats.value * tiling->members.value)
+    return (struct sumac_seat){SUMAC_MOST_TILE_ELEMENTS, SUMAC_TEAM_THREADS};
+  return (struct sumac_seat){members_first ? outer : inner, members_first ? inner : outer};
+}
+
+/* See struct sumac_tile_store. A GPU compares 32 bits in half the time. */
+SUMAC_INLINE uint64_t sumac_clamp_integer(uint64_t bits, size_t size, uint64_t bias, uint64_t least,
+                                          uint64_t most) {
+  if (size > 4)
+    return __builtin_elementwise_min(__builtin_elementwise_max(bits ^ bias, least), most) - bias;
+  const uint32_t above = __builtin_elementwise_max((uint32_t)(bits ^ bias), (uint32_t)least);
+  return (uint64_t)__builtin_elementwise_min(above, (uint32_t)most) - (uint32_t)bias;
+}
+
+/* The test of the size is made once for all. */
+SUMAC_INLINE void sumac_write_integers(char *to, int step, const uint64_t *bits, int size,
+                                       int count, int valid) {
+  SUMAC_UNROLL
+  for (int log = 0; log < 4; log++) {
+    if (size != 1 << log)
+      continue;
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++)
+      if (k < valid)
+        sumac_write_integer(to + k * step, 1 << log, bits[k]);
+    return;
+  }
+}
+
+/* A bit for each of the first `valid` of `count` flags of a port that is not zero. */
+SUMAC_INLINE uint32_t sumac_read_flags(int port, int near, int step, int count, int valid) {
+  const int size = sumac_tiling()->ports[port].size;
+  uint32_t bits = 0;
+  if (size == 1) {
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++)
+      bits |= (uint32_t)(*sumac_near(near + (int)sumac_clamp(k, valid - 1) * step) != 0) << k;
+    return bits & sumac_first_bits(valid);
+  }
+  SUMAC_ROLLED
+  for (int k = 0; k < valid; k++)
+    bits |= (uint32_t)(sumac_read_bits(sumac_near(near + k * step), 0, size) != 0) << k;
+  return bits;
+}
+
+#endif
+
+#endif
