@@ -206,12 +206,12 @@ static int64_t teams_of(const struct cut *cut, int each) {
   return (int64_t)cut->device->multiprocessors * each;
 }
 
-/* As many as give the device so many jobs, and as there is room for, with `spare` more. */
-static int64_t count_parts(const struct cut *cut, int64_t jobs, int spare) {
+/* As many as give the device so many jobs, and as there is room for, with their groups. */
+static int64_t count_parts(const struct cut *cut, int64_t jobs) {
   const struct sumac_tiling *tiling = cut->tiling;
   const int64_t size = sumac_tiled_accumulator_size(sumac_op_of(cut->task));
-  const int64_t room =
-      SUMAC_PARTIAL_BYTES / size / tiling->seats.value / tiling->kept_tiles - spare;
+  const int64_t room = SUMAC_PARTIAL_BYTES / size / tiling->seats.value / tiling->kept_tiles *
+                       SUMAC_PART_GROUP / (SUMAC_PART_GROUP + 1);
   const int64_t parts =
       sumac_lesser(sumac_lesser(jobs, SUMAC_TICKETS / 2) / tiling->kept_tiles, room);
   return sumac_greater(sumac_lesser(parts, tiling->reduced_tiles), 1);
@@ -219,7 +219,7 @@ static int64_t count_parts(const struct cut *cut, int64_t jobs, int spare) {
 
 static void deal_reduction(const struct cut *cut) {
   struct sumac_tiling *tiling = cut->tiling;
-  tiling->parts = count_parts(cut, teams_of(cut, cut->device->tuning.tiles.fold_jobs), 0);
+  tiling->parts = count_parts(cut, teams_of(cut, cut->device->tuning.tiles.fold_jobs));
   tiling->radix = 1 << sumac_log_above(sumac_greater(cut->device->tuning.tiles.least_radix,
                                                      8 * tiling->members.value));
 }
@@ -231,8 +231,7 @@ static void deal_scan(const struct cut *cut) {
   tiling->tiles_per_part = 1;
   if (tiling->kept == 0 || (tiling->places == 1 && !has_enough))
     return;
-  const int64_t parts =
-      count_parts(cut, sumac_lesser(jobs, SUMAC_PART_GROUP * SUMAC_PART_GROUP), SUMAC_PART_GROUP);
+  const int64_t parts = count_parts(cut, sumac_lesser(jobs, SUMAC_PART_GROUP * SUMAC_PART_GROUP));
   tiling->tiles_per_part = sumac_pieces(tiling->reduced_tiles, parts);
   tiling->parts = sumac_pieces(tiling->reduced_tiles, tiling->tiles_per_part);
 }

@@ -60,7 +60,8 @@ sumac_status sumac_reduce_by_key(sumac_queue *q, const sumac_op *op, sumac_view 
     return status;
   const struct sumac_site site = job.reduction.site;
   if (sumac_suits_key_pass(&job))
-    return sumac_submit(q, &(struct sumac_work){sumac_run_key_pass, &job, sizeof job, site});
+    return sumac_submit(
+        q, &(struct sumac_work){sumac_run_key_pass, &job, sizeof job, site, .waits = false});
   /* Rounds are faster, so windows serve only where there is no thread to wait in. */
   const bool ahead = sumac_stream_of(q) && site.executor != SUMAC_HOST &&
                      sumac_devices->streams->run_ahead(site.executor) &&

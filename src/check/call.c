@@ -384,7 +384,8 @@ sumac_status sumac_prepare(const struct sumac_call *call, struct sumac_job *job)
   sumac_begin_job(job, call->shape == SUMAC_SHAPE_SCAN       ? SUMAC_SCAN
                        : call->shape == SUMAC_SHAPE_SEGMENTS ? SUMAC_SEGMENTS
                                                              : SUMAC_REDUCE);
-  job->task.fold = (struct sumac_fold){.exclusive = call->exclusive, .raw = call->raw};
+  job->task.fold =
+      (struct sumac_fold){.bound = &job->bound, .exclusive = call->exclusive, .raw = call->raw};
   unsigned taken =
       SUMAC_TAKES_SKIP_NAN | SUMAC_TAKES_MASK | SUMAC_TAKES_FIRST_INDEX | SUMAC_TAKES_OPERATOR;
   if (call->shape != SUMAC_SHAPE_SEGMENTS)

@@ -85,7 +85,7 @@ static void check_memory(const struct cut *cut) {
   assert_in_range(cut->team_bytes, tiling->slots, MOST_TEAM_BYTES);
   if (tiling->parts <= 1)
     return;
-  const int64_t spare = cut->task.kind == SUMAC_SCAN ? SUMAC_PART_GROUP : 0;
+  const int64_t spare = cut->task.kind == SUMAC_SCAN ? tiling->parts / SUMAC_PART_GROUP : 0;
   assert_in_range(2 * tiling->kept_tiles * tiling->parts, 1, SUMAC_TICKETS);
   assert_in_range(tiling->kept_tiles * (tiling->parts + spare) * tiling->seats.value *
                       cut->bound.op.accumulator_size,

@@ -269,10 +269,6 @@ SUMAC_SHARED_CODE void sumac_store_tile(void) {
     sumac_move_ends(SUMAC_OUT, pieces.runs_here, true);
 }
 
-SUMAC_SHARED_CODE void sumac_store_fields(void *to, const void *result) {
-  sumac_convert_fields(to, result, &sumac_tiling()->store.conversion);
-}
-
 #endif
 
 #endif

@@ -54,12 +54,13 @@ SUMAC_SHARED_CODE bool sumac_start_tile_of_segments(const void *data, int64_t fl
 }
 
 /* Where the initial value is of the segment that begins at this element of the tile. */
-SUMAC_SHARED_CODE int64_t sumac_initial_of_head(const struct sumac_layout *layout, const void *data,
-                                                int64_t flags, int element) {
-  const int64_t step = data ? layout->plan.kept.axes[0].step.at[SUMAC_INITIAL] : 0;
+SUMAC_INLINE int64_t sumac_initial_of_head(const struct sumac_launch *launch, int element) {
+  SUMAC_IN_REGISTERS(launch)
+  const struct sumac_plan *plan = &launch->layout->plan;
+  const int64_t step = launch->offsets ? plan->kept.axes[0].step.at[SUMAC_INITIAL] : 0;
   const int64_t segment =
-      step ? sumac_find_segment((struct sumac_offsets){data, sumac_offsets_type(flags)}, 0,
-                                layout->plan.kept.count - 1, sumac_tile()->starts[0] + element, 0)
+      step ? sumac_find_segment(sumac_launch_offsets(launch), 0, plan->kept.count - 1,
+                                sumac_tile()->starts[0] + element, 0)
            : 0;
   return sumac_tiling()->origin.at[SUMAC_INITIAL] + segment * step;
 }

@@ -43,10 +43,17 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
     SUMAC_INSTANCE(scan_share)(const struct sumac_launch *launch, struct sumac_spot_in_tile line,
                                int begin, int end, SUMAC_INSTANCE(stretch) own,
                                const SUMAC_INSTANCE(prefix) * prefix, bool writes) {
-  enum { BATCH = sizeof(SUMAC_ACCUMULATOR) <= 16 && sizeof(SUMAC_POINT) <= 16 ? 4 : 2 };
+  enum {
+    BATCH = sizeof(SUMAC_ACCUMULATOR) > 16                              ? 1
+            : sizeof(SUMAC_ACCUMULATOR) > 8 || sizeof(SUMAC_POINT) > 16 ? 2
+                                                                        : 4
+  };
   const struct sumac_tiling *tiling = sumac_tiling();
   const int axis = tiling->kept;
   const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
+  const bool has_heads = launch->heads || launch->offsets;
+  /* A batch has room for one initial value. */
+  const int most = launch->offsets && launch->initial ? 1 : BATCH;
   SUMAC_ROLLED
   while (begin < end) {
     const struct sumac_spot_in_tile spot =
@@ -58,26 +65,23 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
     const int head_step = tiling->axes[axis].near[SUMAC_HEADS];
     SUMAC_INSTANCE(walker) walker = SUMAC_INSTANCE(begin_walk)(SUMAC_VALUE(spot), axis, 1);
     SUMAC_ROLLED
-    for (int done = 0; begin + done < stop; done += BATCH) {
-      const int valid = stop - begin - done < BATCH ? stop - begin - done : BATCH;
+    for (int done = 0, valid; begin + done < stop; done += valid) {
+      valid = stop - begin - done < most ? stop - begin - done : most;
       SUMAC_POINT points[BATCH];
       const uint32_t kept =
           SUMAC_INSTANCE(fetch_some)(launch, SUMAC_VALUE(walker), BATCH, valid, points);
       const uint32_t heads =
-          launch->heads || launch->offsets
-              ? sumac_read_flags(SUMAC_HEADS, spot.near[SUMAC_HEADS] + done * head_step, head_step,
-                                 BATCH, valid)
-              : 0;
+          has_heads ? sumac_read_flags(SUMAC_HEADS, spot.near[SUMAC_HEADS] + done * head_step,
+                                       head_step, BATCH, valid)
+                    : 0;
+      SUMAC_ACCUMULATOR initial = SUMAC_OPERATOR(identity)();
+      if (heads && launch->initial)
+        initial = SUMAC_INSTANCE(initial_at)(launch, sumac_initial_of_head(launch, begin + done));
       SUMAC_INSTANCE(stretch) shown[BATCH];
       SUMAC_UNROLL
       for (int k = 0; k < BATCH; k++) {
-        if (heads >> k & 1) {
-          own.head = true;
-          own.value = SUMAC_INSTANCE(initial_at)(
-              launch, launch->initial ? sumac_initial_of_head(launch->layout, launch->offsets,
-                                                              launch->flags, begin + done + k)
-                                      : 0);
-        }
+        if (heads >> k & 1)
+          own = (SUMAC_INSTANCE(stretch)){initial, true};
         shown[k] = own;
         if (kept >> k & 1)
           own.value = SUMAC_OPERATOR(combine)(
@@ -96,7 +100,7 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
         SUMAC_INSTANCE(store)(sumac_near(spot.near[SUMAC_OUT] + done * out_step), out_step, results,
                               BATCH, valid);
       }
-      walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), BATCH);
+      walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), valid);
     }
     begin = stop;
   }
@@ -189,7 +193,7 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(scan_tile_of_lines)(const struct s
       }
       sum = SUMAC_INSTANCE(scan_members)(SUMAC_VALUE(own), seat, &prefix);
       if (tiling->parts == 0)
-        SUMAC_INSTANCE(look_at_tiles)(launch, tile, SUMAC_VALUE(sum), true);
+        SUMAC_INSTANCE(look_at_tiles)(launch, sumac_opaque_word(tile), SUMAC_VALUE(sum), true);
       SUMAC_ROLLED
       for (int i = 0;
            i < (tiling->parts == 0 ? SUMAC_SCAN_LEVELS : 2 + (SUMAC_OPERATOR(adds_floats) != 0));
@@ -209,7 +213,8 @@ SUMAC_INLINE SUMAC_ACCUMULATOR *SUMAC_INSTANCE(part_sums)(const struct sumac_lau
                                                           int64_t kept_tile, int place) {
   const struct sumac_tiling *tiling = sumac_tiling();
   return (SUMAC_ACCUMULATOR *)launch->partials +
-         kept_tile * (tiling->parts + SUMAC_PART_GROUP) * tiling->seats.value + place;
+         kept_tile * (tiling->parts + tiling->parts / SUMAC_PART_GROUP) * tiling->seats.value +
+         place;
 }
 
 /* The last team of a group to arrive sums its parts. */
@@ -238,13 +243,14 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_scan_kernel)(const struct sumac_launch *la
   sumac_begin_tiles(launch);
   const struct sumac_tiling *tiling = sumac_tiling();
   const bool looks_back = tiling->parts == 0;
-  const int64_t jobs = looks_back ? sumac_team_count() : tiling->kept_tiles * tiling->parts;
+  /* Every tile has outputs in memory, so 32 bits count them. */
+  const int jobs = looks_back ? sumac_team_count() : (int)(tiling->kept_tiles * tiling->parts);
   SUMAC_ROLLED
-  for (int64_t job = sumac_team_id(); job < jobs; job += sumac_team_count()) {
-    const uint64_t number = (uint64_t)(looks_back ? launch->first + drawn : job);
-    const uint64_t divisor = (uint64_t)(looks_back ? tiling->reduced_tiles : tiling->kept_tiles);
-    const int64_t kept_tile = (int64_t)(looks_back ? number / divisor : number % divisor);
-    const int64_t part = (int64_t)(looks_back ? number % divisor : number / divisor);
+  for (int job = sumac_team_id(); job < jobs; job += sumac_team_count()) {
+    const uint32_t number = (uint32_t)(looks_back ? launch->first + drawn : job);
+    const uint32_t divisor = (uint32_t)(looks_back ? tiling->reduced_tiles : tiling->kept_tiles);
+    const int kept_tile = (int)(looks_back ? number / divisor : number % divisor);
+    const int part = (int)(looks_back ? number % divisor : number / divisor);
     /* The line's earlier tiles in this part, its earlier parts in this group, and earlier groups.
      */
     SUMAC_ACCUMULATOR ahead[] = {SUMAC_OPERATOR(identity)(), SUMAC_OPERATOR(identity)(),
@@ -254,17 +260,17 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_scan_kernel)(const struct sumac_launch *la
     for (int level = 0; level < 2 && !looks_back && part > 0 && place < tiling->places &&
                         !(launch->flags & SUMAC_LAUNCH_RAW);
          level++) {
-      const int group = (int)part / SUMAC_PART_GROUP;
+      const int group = part / SUMAC_PART_GROUP;
       const int first = level ? group * SUMAC_PART_GROUP : (int)tiling->parts;
       if (SUMAC_OPERATOR(adds_floats) != 0)
         ahead[2] = ahead[1];
       ahead[1] = SUMAC_INSTANCE(fold_in_turn)(
           SUMAC_OPERATOR(adds_floats) != 0 ? SUMAC_OPERATOR(identity)() : SUMAC_VALUE(ahead[1]),
           SUMAC_INSTANCE(part_sums)(launch, kept_tile, place), tiling->seats.value, first,
-          level ? (int)part : first + group);
+          level ? part : first + group);
     }
-    int64_t tile = part * tiling->tiles_per_part;
-    const int64_t end = sumac_lesser(tile + tiling->tiles_per_part, tiling->reduced_tiles);
+    int tile = part * (int)tiling->tiles_per_part;
+    const int end = (int)sumac_lesser(tile + tiling->tiles_per_part, tiling->reduced_tiles);
     SUMAC_ROLLED
     for (; tile < end; tile++) {
       if (!launch->offsets)
@@ -281,6 +287,6 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_scan_kernel)(const struct sumac_launch *la
         sumac_store_tile();
     }
     if (launch->flags & SUMAC_LAUNCH_RAW)
-      SUMAC_INSTANCE(leave_part)(launch, kept_tile, (int)part, SUMAC_VALUE(ahead[0]));
+      SUMAC_INSTANCE(leave_part)(launch, kept_tile, part, SUMAC_VALUE(ahead[0]));
   }
 }

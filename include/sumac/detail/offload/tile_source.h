@@ -178,16 +178,23 @@ SUMAC_INLINE void SUMAC_INSTANCE(store)(char *to, int step, const SUMAC_RESULT *
             sumac_read_real(&results[k], sizeof *results == 4 ? SUMAC_F32 : SUMAC_F64));
     return;
   }
+  if (SUMAC_OPERATOR(uses_index) != 0 && store->way == SUMAC_STORE_INDEX) {
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++)
+      if (k < valid)
+        *(uint64_t *)(to + k * step) = sumac_read_bits(&results[k], 0, 8);
+    return;
+  }
+  /* Not a call: with one here, a kernel needs half as many registers again. */
   if (!SUMAC_IS_INTEGER(*results) && !SUMAC_IS_REAL(*results) &&
       store->way != SUMAC_STORE_AS_IT_IS) {
+    SUMAC_RESULT copies[4];
     SUMAC_UNROLL
-    for (int k = 0; k < count; k++) {
-      const SUMAC_RESULT copy = results[k];
-      if (k < valid && SUMAC_OPERATOR(uses_index) != 0 && store->way == SUMAC_STORE_INDEX)
-        *(uint64_t *)(to + k * step) = sumac_read_bits(&results[k], 0, 8);
-      else if (k < valid)
-        sumac_store_fields(to + k * step, &copy);
-    }
+    for (int k = 0; k < count; k++)
+      copies[k] = results[k];
+    SUMAC_ROLLED
+    for (int k = 0; k < valid; k++)
+      sumac_convert_fields(to + k * step, &copies[k], &store->conversion);
     return;
   }
 #endif
