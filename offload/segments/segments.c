@@ -178,7 +178,8 @@ sumac_status sumac_offload_runs(struct sumac_context *context, const struct suma
   struct sumac_device *device = sumac_device_of(context);
   struct sumac_launch launch;
   sumac_status status = sumac_begin_launch(device, task, &launch);
-  launch.indices = launch.total;
+  launch.indices = task->ports[SUMAC_RUN_KEYS].data;
+  launch.count = task->ports[SUMAC_RUN_KEYS].slot_step;
   launch.total = task->fold.runs;
   if (!status)
     status = sumac_send_layout(device, task, &(struct sumac_geometry){0}, &launch);

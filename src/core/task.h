@@ -14,8 +14,8 @@ enum sumac_kind {
    * reduced one through all the elements. Bad offsets fail before anything is written. */
   SUMAC_SEGMENTS,
   SUMAC_CHECK_OFFSETS, /* no more than that */
-  /* Segments that are runs of equal HEADS, for which the outputs have room. Their keys go to TOTAL,
-   * and their number to fold.runs. See sumac_executor_table.finds_runs. */
+  /* Segments that are runs of equal HEADS, for which the outputs have room. Their keys go to
+   * RUN_KEYS, and their number to fold.runs. See sumac_executor_table.finds_runs. */
   SUMAC_RUNS,
   SUMAC_SCAN,   /* any offsets have been checked */
   SUMAC_FINISH, /* the end of a reduction, from its accumulators. Only the host does it */
@@ -31,6 +31,8 @@ enum sumac_kind {
 
 /* The second output of a selection or of top-k. */
 enum { SUMAC_POSITIONS = SUMAC_TOTAL };
+/* And that of SUMAC_RUNS, in the port that has no array otherwise. */
+enum { SUMAC_RUN_KEYS = SUMAC_INDEX };
 
 /* For the kinds from SUMAC_REDUCE to SUMAC_FINISH. */
 struct sumac_fold {

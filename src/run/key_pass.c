@@ -6,9 +6,8 @@ static void describe_runs(const struct sumac_key_job *job, struct sumac_task *ta
   *task = job->reduction.task;
   task->kind = SUMAC_RUNS;
   task->ports[SUMAC_HEADS] = job->keys;
-  task->ports[SUMAC_TOTAL] = job->run_keys;
+  task->ports[SUMAC_RUN_KEYS] = job->run_keys;
   task->plan.reduced.axes[0].step.at[SUMAC_HEADS] = job->key_step;
-  task->plan.kept.axes[0].step.at[SUMAC_TOTAL] = job->run_keys.slot_step;
 }
 
 SUMAC_OWN_FRAME bool sumac_suits_key_pass(const struct sumac_key_job *job) {

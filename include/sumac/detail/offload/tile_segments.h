@@ -98,25 +98,25 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_pieces)(const struct sumac_launch *launch,
 }
 
 /* The launch begins at launch->first on that line. Keys come as its heads. The runs' keys then go
- * to its indices and their number to its total. */
+ * to its indices, `count` apart, and their number to its total. */
 SUMAC_INLINE void SUMAC_INSTANCE(tile_segments_kernel)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
   const int number = sumac_draw_tile(launch);
   sumac_begin_tiles(launch);
   struct sumac_tile *tile = sumac_tile();
   const int64_t start = launch->first + (int64_t)number * tile->tiling.axes[0].length.value;
-  const struct sumac_plan *plan = &launch->layout->plan;
   if (!launch->offsets) {
     const struct sumac_run_carry *carry = launch->carry;
     const int changes =
         sumac_cut_by_keys((uint64_t *)launch->partials + tile->tiling.count_nodes, launch->flags,
                           number, start, carry ? &carry->runs : NULL);
     if (launch->indices)
-      sumac_write_run_keys(launch->indices, plan->kept.axes[0].step.at[SUMAC_TOTAL], changes);
+      sumac_write_run_keys(launch->indices, launch->count, changes);
     if (number == sumac_team_count() - 1 && sumac_thread_id() == 0)
       *(tile->is_open ? &((struct sumac_run_carry *)launch->reply)->runs
                       : (int64_t *)launch->total) = tile->segments[1];
-  } else if (!sumac_cut_by_offsets(launch->offsets, launch->flags, plan->kept.count, start)) {
+  } else if (!sumac_cut_by_offsets(launch->offsets, launch->flags, launch->layout->plan.kept.count,
+                                   start)) {
     return;
   }
 #if SUMAC_INSTANCE_RANK
