@@ -150,8 +150,10 @@ def gpu_shapes(big: int) -> Iterator[Comparison]:
         )
         yield relative("gpu/axis", case, plain, per_byte=True)
     yield against("gpu/segments", f"{plain}/segments=4096", ["cub"], 1.1)
-    for case in f"{plain}/segments=8", f"{plain}/segments=power_law":
-        yield relative("gpu/segments", case, plain, 2.5)
+    eights, uneven = f"{plain}/segments=8", f"{plain}/segments=power_law"
+    yield relative("gpu/segments", eights, plain, 1.25, per_byte=True)
+    yield relative("gpu/segments", uneven, plain, 2.5)
+    for case in eights, uneven:
         yield against("gpu/segments", case, ["cub"])
     for case in f"{top}/k=16", f"{top}/k=16/data=ascending", f"{top}/k=2048":
         yield relative("gpu/top", case, plain, 1.5 if case.endswith("k=16") else None)

@@ -1,64 +1,21 @@
-// The short calls of a solver's loop, each beside its peer and its target. Prints a Markdown table,
-// and exits with 1 if an answer is wrong.
+// The calls of a solver's loop, each beside its peer and its target. Prints a Markdown table, and
+// exits with 1 if an answer is wrong.
+#include "compare.cuh"
 #include "expression.h"
 #include "iteration.h"
+#include "long_calls.cuh"
 
-#include <algorithm>
-#include <chrono>
-#include <cmath>
-#include <cstdio>
-#include <cub/block/block_reduce.cuh>
 #include <cub/device/device_reduce.cuh>
-#include <functional>
-#include <vector>
 
 namespace {
 
-constexpr int threads = 256, chain = 100, side = 512, cells = side * side, longest = 1 << 16;
+constexpr int chain = 100, side = 512, cells = side * side, longest = 1 << 16;
 constexpr size_t scratch_bytes = 1 << 20;
 
 cudaStream_t stream;
 sumac_queue *queue;
 float *ones, *on_device;
 void *scratch;
-
-void require(bool condition, const char *complaint) {
-  if (!condition) {
-    std::fprintf(stderr, "%s\n", complaint);
-    std::exit(1);
-  }
-}
-void check(sumac_status status) { require(status == SUMAC_OK, sumac_last_error()); }
-void check(cudaError_t error) { require(error == cudaSuccess, cudaGetErrorString(error)); }
-
-// The argument counts the calls, so that each can have another shape.
-using Call = std::function<void(int)>;
-
-double median_microseconds(const Call &call) {
-  static int calls;
-  std::vector<double> samples;
-  for (int i = 0; i < 201; i++) {
-    const auto start = std::chrono::steady_clock::now();
-    call(calls++);
-    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-    samples.push_back(time.count());
-  }
-  std::sort(samples.begin(), samples.end());
-  return samples[samples.size() / 2];
-}
-
-// The sides take turns, and each keeps its least median.
-void compare(const char *name, const Call &own, const char *peer_name, const Call &peer, int calls,
-             double most_ratio, double most_microseconds = 0) {
-  double times[2] = {INFINITY, INFINITY};
-  for (int turn = 0; turn < 6; turn++)
-    times[turn % 2] = std::min(times[turn % 2], median_microseconds(turn % 2 ? peer : own) / calls);
-  const double ratio = times[0] / times[1];
-  std::printf("| %s | %.1f | %s | %.1f | %.2f | %.1f%s | %s |\n", name, times[0], peer_name,
-              times[1], ratio, most_ratio + most_microseconds, most_ratio ? "" : " µs",
-              (most_ratio ? ratio <= most_ratio : times[0] <= most_microseconds) ? "met"
-                                                                                 : "missed");
-}
 
 // Between 2^10 and 2^11 elements, in more shapes than the library keeps plans for.
 int width_of(int call) { return 32 + call % 7; }
@@ -144,16 +101,7 @@ void chains(const char *name_on_stream, const char *name_in_graph, int n) {
   require_sum(SUMAC_OK, fetch(on_device), n);
 }
 
-// The iteration as a CUDA program would have it. A block adds its sum to a total that an earlier
-// kernel has cleared, so its bits vary from run to run.
-__device__ void add_to(double *total, double term) {
-  using Block = cub::BlockReduce<double, threads>;
-  __shared__ Block::TempStorage room;
-  const double sum = Block(room).Sum(term);
-  if (threadIdx.x == 0)
-    atomicAdd(total, sum);
-}
-
+// The iteration as a CUDA program would have it.
 __global__ void apply(solver s) {
   const int i = blockIdx.x * threads + threadIdx.x, row = i / side, column = i % side;
   const double *p = s.p + i;
@@ -239,4 +187,5 @@ int main() {
   chains("sum of 2^10 on a stream", "sum of 2^10 in a graph", 1 << 10);
   chains("sum of 2^16 on a stream", "sum of 2^16 in a graph", longest);
   solver_iterations();
+  compare_long_calls();
 }

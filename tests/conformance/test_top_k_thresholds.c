@@ -165,7 +165,7 @@ TEST(top_k_thresholds_on_lines_that_teams_share) {
   static const shape shapes[] = {{1, 131073, 1, false},    {1, 20481, 2048, false},
                                  {2, 70001, 300, true},    {1, 400001, 16, false},
                                  {1, 400001, 2048, false}, {2, 140003, 64, false},
-                                 {33, 33001, 2048, false}};
+                                 {33, 33001, 2048, false}, {5, 131100, 10, true}};
   check_shapes(shapes, COUNT_OF(shapes));
 }
 

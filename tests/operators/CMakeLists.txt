@@ -4,7 +4,7 @@ target_link_libraries(operator_trials PUBLIC test_harness)
 
 sumac_test_program(test_operators
   scalars.c structs.c large.c bulky.c expressions.c narrow_expressions.c exact.c functions.c
-  refusals.c running_sums.c)
+  refusals.c running_sums.c segmented_expressions.c)
 target_compile_options(test_operators PRIVATE -O3)
 sumac_test_program(test_operators_O0 scalars.c functions.c)
 target_compile_options(test_operators_O0 PRIVATE -O0)
