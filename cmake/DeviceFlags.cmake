@@ -44,7 +44,8 @@ if(SUMAC_HOST_DEVICES)
   list(APPEND SUMAC_LIBRARY_LINK_FLAGS "SHELL:-Xoffload-linker -Wl,-z,undefs")
 else()
   # No local of the library's is shared between threads, so none need move to the runtime's stack.
-  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -fopenmp-cuda-mode -DSUMAC_NO_ESCAPING_LOCALS)
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -fopenmp-cuda-mode -DSUMAC_NO_ESCAPING_LOCALS
+    -DSUMAC_LIMITS_REGISTERS)
   # That leaves LLVM 19's OpenMP pass nothing to do, and it can miscompile the use of a local
   # through a pointer.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -mllvm=-openmp-opt-disable)
@@ -53,6 +54,8 @@ if(SUMAC_NVIDIA_ARCHS)
   # Each file takes in the device runtime and is assembled on its own, which keeps all cores busy.
   # With link-time optimisation that work would be one long serial step.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS --libomptarget-nvptx-bc-path=${SUMAC_LLVM_LIBDIR})
+  # A kernel has the registers of the greediest function that it calls. With 64, four teams fit.
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS "SHELL:-Xcuda-ptxas --device-function-maxrregcount=64")
 endif()
 if(SUMAC_AMD_ARCHS)
   # The library calls no vendor's maths library, so its AMD images need no ROCm.

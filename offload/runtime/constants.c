@@ -42,8 +42,8 @@ static sumac_status send(struct sumac_device *device, const void *bytes, size_t 
                 : (is_recording ? sumac_upload_aside : sumac_upload)(device, *copy, bytes, size);
 }
 
-sumac_status sumac_device_constant(struct sumac_device *device, const void *bytes, size_t size,
-                                   const void **copy) {
+sumac_status sumac_constant_for(struct sumac_device *device, int64_t points, const void *bytes,
+                                size_t size, const void **copy) {
   struct sumac_constants *constants = &device->constants;
   *copy = NULL;
   if (!bytes || size == 0)
@@ -59,15 +59,29 @@ sumac_status sumac_device_constant(struct sumac_device *device, const void *byte
       slot = other;
   }
   slot->last_used = ++constants->clock;
-  sumac_status status = SUMAC_OK;
   if (!found) {
     memcpy(slot->bytes, bytes, size);
+    slot->size = size;
+    slot->copy = NULL;
+  }
+  if (!found && points <= device->tuning.most_for_pinned && device->is_direct &&
+      !device->context.runs_ahead && constants->pinned < SUMAC_PINNED_CONSTANTS) {
+    *copy = memcpy(device->mailbox->constants[constants->pinned++], bytes, size);
+    return SUMAC_OK;
+  }
+  sumac_status status = SUMAC_OK;
+  if (!slot->copy) {
     slot->copy = constants->slots_on_device + (slot - constants->slots) * SUMAC_CONSTANT_BYTES;
     status = send(device, slot->bytes, size, &slot->copy);
     slot->size = status ? 0 : size;
   }
   *copy = slot->copy;
   return status;
+}
+
+sumac_status sumac_device_constant(struct sumac_device *device, const void *bytes, size_t size,
+                                   const void **copy) {
+  return sumac_constant_for(device, INT64_MAX, bytes, size, copy);
 }
 
 void sumac_release_constants(struct sumac_device *device, bool is_alive) {

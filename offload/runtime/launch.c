@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { CACHE_LINE_BYTES = 128 };
+
 sumac_status sumac_begin_launch(struct sumac_device *device, const struct sumac_task *task,
                                 struct sumac_launch *launch) {
   const struct sumac_operator *bound = task->fold.bound;
@@ -21,8 +23,10 @@ sumac_status sumac_begin_launch(struct sumac_device *device, const struct sumac_
           (task->fold.exclusive ? SUMAC_LAUNCH_EXCLUSIVE : 0) |
           (bound->op.result_type == SUMAC_F32 ? SUMAC_LAUNCH_ROUND_TO_F32 : 0) |
           (task->fold.offsets.data ? task->fold.offsets.type << SUMAC_LAUNCH_OFFSETS_SHIFT : 0)};
-  sumac_status status = sumac_device_constant(device, bound->arguments,
-                                              (size_t)bound->arguments_size, &launch->arguments);
+  const bool is_one_read = bound->arguments_size <= CACHE_LINE_BYTES;
+  sumac_status status =
+      sumac_constant_for(device, is_one_read ? sumac_count_points(task) : INT64_MAX,
+                         bound->arguments, (size_t)bound->arguments_size, &launch->arguments);
   if (status || !task->ports[SUMAC_INITIAL].is_constant)
     return status;
   return sumac_device_constant(device, launch->initial, (size_t)bound->op.accumulator_size,

@@ -96,6 +96,7 @@ sumac_status sumac_wait_for_device(struct sumac_context *context) {
     if (debt->parts[i].to)
       memcpy(debt->parts[i].to, result + debt->parts[i].offset, debt->parts[i].size);
   device->debt.size = device->debt.epoch = 0;
+  device->constants.pinned = 0;
   return status;
 }
 

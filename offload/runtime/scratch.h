@@ -31,6 +31,7 @@ struct sumac_mailbox {
   struct sumac_refusal refusal;
   uint32_t sift_again;
   sumac_any_value untagged;
+  _Alignas(16) char constants[SUMAC_PINNED_CONSTANTS][SUMAC_CONSTANT_BYTES];
 };
 
 struct sumac_device {

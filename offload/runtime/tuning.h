@@ -30,6 +30,7 @@ struct sumac_tuning {
     int fold_jobs, scan_jobs, most_teams;
     int least_radix; /* of the groups in which a reduction's parts meet */
   } tiles;
+  int most_for_pinned;      /* points of a launch whose teams read a new constant from the host */
   int shortest_stretch_log; /* of the segments' line, for a warp */
   int scan_lines;           /* for a multiprocessor, before each gets a thread of its own */
   struct {

@@ -8,6 +8,22 @@ _Static_assert(SUMAC_TEAM_HEADER_BYTES + SUMAC_SCAN_LEVELS * (SUMAC_MOST_TILED_B
                    sizeof((struct sumac_tile *)NULL)->reserved,
                "the look-back must not reach the tile");
 
+static uint32_t formats_of(const struct sumac_task *task, const struct sumac_tiling *tiling) {
+  uint32_t fields[SUMAC_FORMAT_EXCLUSIVE + 1] = {
+      [SUMAC_FORMAT_MASK_BYTES] = (uint32_t)tiling->ports[SUMAC_MASK].size,
+      [SUMAC_FORMAT_HEAD_BYTES] = (uint32_t)tiling->ports[SUMAC_HEADS].size,
+      [SUMAC_FORMAT_SKIPS_NAN] = task->fold.skip_nan,
+      [SUMAC_FORMAT_STORE_WAY] = tiling->store.way,
+      [SUMAC_FORMAT_EXCLUSIVE] = task->fold.exclusive};
+  for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
+    if (task->ports[input].data && tiling->ports[input].size != sumac_op_of(task)->input_size)
+      fields[SUMAC_FORMAT_TYPES + input] = (uint32_t)task->ports[input].type & 15;
+  uint32_t formats = 0;
+  for (int field = 0; field <= SUMAC_FORMAT_EXCLUSIVE; field++)
+    formats |= fields[field] << 4 * field;
+  return formats;
+}
+
 static sumac_status send_tiling(struct sumac_device *device, const struct sumac_task *task,
                                 struct sumac_tiling *tiling, struct sumac_launch *launch,
                                 int *bytes) {
@@ -17,8 +33,9 @@ static sumac_status send_tiling(struct sumac_device *device, const struct sumac_
         sumac_make_conversion(SUMAC_F64, sumac_op_of(task)->result_type);
     sumac_describe_store(&store, &tiling->store);
   }
-  return sumac_device_constant(device, tiling, (size_t)tiling->bytes,
-                               (const void **)&launch->tiling);
+  tiling->formats = formats_of(task, tiling);
+  return sumac_constant_for(device, sumac_count_points(task), tiling, (size_t)tiling->bytes,
+                            (const void **)&launch->tiling);
 }
 
 sumac_status sumac_aim_tile_fold(struct sumac_device *device, const struct sumac_task *task,

@@ -20,13 +20,6 @@ int sumac_tiled_accumulator_size(const struct sumac_op *op) {
   return op->exact ? (int)sizeof(sumac_estimate) : op->accumulator_size;
 }
 
-int64_t sumac_count_points(const struct sumac_task *task) {
-  const struct sumac_plan *plan = &task->plan;
-  return task->kind == SUMAC_RUNS  ? plan->reduced.count
-         : task->fold.offsets.data ? plan->kept.count + plan->reduced.count
-                                   : plan->kept.count * plan->reduced.count;
-}
-
 static void add_axes(const struct sumac_space *space, struct sumac_tiling *tiling) {
   for (int i = 0; i < space->rank; i++)
     tiling->axes[tiling->rank++] =
@@ -58,7 +51,6 @@ static int describe(const struct sumac_task *task, struct sumac_tiling *tiling) 
     const bool loads =
         number == SUMAC_HEADS ? sumac_has_heads(task) : number <= SUMAC_MASK && port->data;
     tiling->loads |= (uint32_t)loads << number;
-    tiling->ports[number].type = port->type;
     if (loads || (scans && number == SUMAC_OUT))
       tiling->ports[number].size = sumac_port_size(port);
     else if (scans && number == SUMAC_HEADS && task->fold.offsets.data)
@@ -139,7 +131,7 @@ static void count_tiles(struct sumac_tiling *tiling) {
     struct sumac_tile_axis *axis = &tiling->axes[i];
     int64_t *tiles = i < tiling->kept ? &tiling->kept_tiles : &tiling->reduced_tiles;
     axis->length = sumac_make_count(axis->length.value);
-    axis->nearer_tiles = *tiles;
+    axis->by_nearer_tiles = sumac_make_divisor(*tiles);
     axis->tiles = sumac_greater(sumac_pieces(axis->extent, axis->length.value), 1);
     *tiles *= axis->tiles;
   }
@@ -173,8 +165,11 @@ static void seat_threads(const struct cut *cut) {
   tiling->units = (int32_t)(lanes * rows);
   tiling->members_first = tiling->kept == 0 ||
                           llabs(walked->step.at[SUMAC_X]) < llabs(tiling->axes[0].step.at[SUMAC_X]);
-  /* Odd shares begin in different banks of team memory. */
-  tiling->share = (int32_t)sumac_pieces(cut->rows, members) | tiling->members_first;
+  /* Shares of an odd number of words begin in different banks of team memory. */
+  const int size = (int)sumac_greater(tiling->ports[SUMAC_X].size, tiling->ports[SUMAC_OUT].size);
+  const int64_t share = sumac_pieces(cut->rows, members);
+  const int64_t grain = cut->scans && size > 0 && size < 4 && share > 32 ? 4 / size : 1;
+  tiling->share = (int32_t)((sumac_pieces(share, grain) | tiling->members_first) * grain);
 }
 
 /* Shrinks the tile until it fits. */
@@ -196,7 +191,7 @@ static int fit(struct cut *cut, int64_t run_bytes) {
     const int64_t left = sumac_greater(room - fixed, room / 2);
     if (bytes - fixed <= left) {
       count_tiles(tiling);
-      return (int)bytes;
+      return (int)sumac_greater(bytes, sizeof(struct sumac_tile));
     }
     cut->most = sumac_greater(cut->places * cut->rows * (left - left / 64) / (bytes - fixed), 1);
   }

@@ -6,9 +6,6 @@
 /* Of the accumulators of the tiled kernels. */
 int sumac_tiled_accumulator_size(const struct sumac_op *op);
 
-/* What tiles divide among them. Offsets count too. */
-int64_t sumac_count_points(const struct sumac_task *task);
-
 /* For the kernel of the task's kind. Gives the bytes of team memory that it takes. */
 int sumac_make_tiling(const struct sumac_device *device, const struct sumac_task *task,
                       struct sumac_tiling *tiling);

@@ -116,6 +116,14 @@ static inline bool sumac_has_segments(const struct sumac_task *task) {
   return task->fold.offsets.data || task->kind == SUMAC_RUNS;
 }
 
+/* Its elements, and any offsets. */
+static inline int64_t sumac_count_points(const struct sumac_task *task) {
+  const struct sumac_plan *plan = &task->plan;
+  return task->kind == SUMAC_RUNS  ? plan->reduced.count
+         : task->fold.offsets.data ? plan->kept.count + plan->reduced.count
+                                   : plan->kept.count * plan->reduced.count;
+}
+
 static inline bool sumac_has_initial(const struct sumac_task *task) {
   return task->ports[SUMAC_INITIAL].data != NULL;
 }

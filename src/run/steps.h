@@ -20,14 +20,16 @@ struct sumac_steps {
   bool are_kept; /* by a graph, which runs them on every replay */
   struct sumac_step *first, *last;
   struct sumac_step *pending; /* the first that the stream has not been given */
+  struct sumac_step *spares;  /* so that a repeated call allocates nothing */
+  int spare_count;
   sumac_status failure;
   char message[SUMAC_MESSAGE_BYTES];
 };
 
 /* Copies the `size` bytes of data, aligned to 16. */
 sumac_status sumac_add_step(struct sumac_steps *steps, struct sumac_context *device,
-                            enum sumac_urgency urgency, sumac_step_function *function,
-                            const void *data, size_t size);
+                            enum sumac_urgency urgency, sumac_step_function *function, void *data,
+                            size_t size);
 
 /* Gives the stream the steps that are pending. */
 sumac_status sumac_flush_steps(struct sumac_steps *steps, struct sumac_context *device);
@@ -37,6 +39,9 @@ void sumac_run_pending_steps(struct sumac_steps *steps);
 
 /* Forgets all of them. None may still run. */
 void sumac_clear_steps(struct sumac_steps *steps);
+
+/* The same, and frees their memory. */
+void sumac_release_steps(struct sumac_steps *steps);
 
 /* The first failure among those that have run, which it clears. */
 sumac_status sumac_take_step_failure(struct sumac_steps *steps);

@@ -312,7 +312,7 @@ struct sumac_workspace *sumac_create_workspace(struct sumac_ordering ordering) {
 }
 
 void sumac_destroy_workspace(struct sumac_workspace *workspace) {
-  sumac_clear_steps(&workspace->steps);
+  sumac_release_steps(&workspace->steps);
   free_retired(workspace);
   for (int owner = 0; owner < SUMAC_OWNERS; owner++)
     if (workspace->holdings[owner])

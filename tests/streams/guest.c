@@ -157,6 +157,12 @@ TEST(a_kernels_fault_gives_a_status) {
   assert_non_null(strstr(sumac_last_error(), "CUDA_ERROR_ILLEGAL_ADDRESS"));
   assert_true(sum == -1);
 
+  /* The real driver gives this process no new context. */
+  if (!stand_in()) {
+    assert_int_not_equal(sumac_reduce(NULL, SUMAC_SUM, nowhere, SUMAC_SCALAR(&sum), NULL),
+                         SUMAC_OK);
+    return;
+  }
   assert_false(cuda.reset_primary(0));
   void *context = use_gpu(0);
   assert_sums(make_ones(), context);

@@ -40,7 +40,8 @@ SUMAC_INLINE int sumac_quotient(int dividend, uint32_t inverse) {
 
 struct sumac_tile_axis {
   int64_t extent;
-  int64_t tiles, nearer_tiles; /* along it, and along the earlier axes of its kind */
+  int64_t tiles;
+  struct sumac_divisor by_nearer_tiles; /* those along the earlier axes of its kind */
   struct sumac_cursor step;
   struct sumac_count length;      /* of a tile */
   int32_t near[SUMAC_TILE_PORTS]; /* its step in team memory, in bytes */
@@ -50,7 +51,6 @@ struct sumac_tile_axis {
  * piece is a vector, an element has the same address modulo its size in both memories, and a run
  * may have a few bytes more at each end. */
 struct sumac_tile_port {
-  sumac_type type;
   int32_t size; /* of an element; 0 if the port is absent */
   int32_t near; /* where its first element is in team memory, but for that remainder */
   int32_t unit, runs;
@@ -67,8 +67,23 @@ struct sumac_tile_store {
   struct sumac_conversion conversion;
 };
 
+/* What the inner loops test, in one register. Each field has four bits, and is 0 for none. */
+enum sumac_format {
+  SUMAC_FORMAT_TYPES = 0, /* of each input, if it is not the kernel's own */
+  SUMAC_FORMAT_MASK_BYTES = SUMAC_MAX_INPUTS,
+  SUMAC_FORMAT_HEAD_BYTES,
+  SUMAC_FORMAT_SKIPS_NAN,
+  SUMAC_FORMAT_STORE_WAY,
+  SUMAC_FORMAT_EXCLUSIVE
+};
+
+SUMAC_INLINE int sumac_format_of(uint32_t formats, int field) {
+  return (int)(formats >> 4 * field & 15);
+}
+
 struct sumac_tiling {
-  int32_t bytes;       /* of this struct, which ends with its last axis */
+  int32_t bytes; /* of this struct, which ends with its last axis */
+  uint32_t formats;
   int32_t kept, rank;  /* the kept axes come first */
   uint32_t loads;      /* a bit for each port that is copied in */
   int32_t slots;       /* where team memory has an accumulator for each thread */
@@ -113,7 +128,8 @@ struct sumac_tile {
   struct sumac_tile_run {
     char *far; /* the first run, from its lowest address */
     int32_t near, bytes;
-    int32_t origin; /* the tile's first element, in team memory */
+    int32_t origin;   /* the tile's first element, in team memory */
+    int32_t has_ends; /* bytes outside the whole vectors of any run */
   } runs[SUMAC_TILE_PORTS];
   /* Of segments: the first in this tile and in the next, whether one comes from the last tile or
    * goes on to the next, the changes of key that each warp has found, and those that are long. */

@@ -83,6 +83,23 @@ SUMAC_INLINE void *sumac_team_memory(void) {
 #endif
 }
 
+/* The same as a number, and the byte at such a number. A loop that steps one needs no base. */
+SUMAC_INLINE int sumac_team_address(void) {
+#if SUMAC_ON_GPU
+  return (int)(uintptr_t)(__attribute__((address_space(3))) void *)sumac_team_memory();
+#else
+  return 0;
+#endif
+}
+
+SUMAC_INLINE char *sumac_near(int address) {
+#if SUMAC_ON_GPU
+  return (char *)(__attribute__((address_space(3))) char *)(uintptr_t)(uint32_t)address;
+#else
+  return (char *)sumac_team_memory() + address;
+#endif
+}
+
 SUMAC_INLINE int sumac_hardware_lane(void) { return sumac_thread_id() & (sumac_warp_size() - 1); }
 
 SUMAC_INLINE sumac_lanes sumac_all_lanes(void) { return UINT64_MAX >> (64 - sumac_warp_size()); }

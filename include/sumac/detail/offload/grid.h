@@ -39,6 +39,14 @@ SUMAC_INLINE int sumac_opaque_word(int word) {
   return word;
 }
 
+/* For a long loop, out of which the compiler would move all that depends on the thread alone, to
+ * keep it in registers. */
+SUMAC_INLINE int sumac_thread_anew(void) {
+  const int thread = sumac_opaque_word(sumac_thread_id());
+  __builtin_assume(thread >= 0 && thread < SUMAC_TEAM_THREADS);
+  return thread;
+}
+
 SUMAC_INLINE sumac_words sumac_opaque(sumac_words words) {
   SUMAC_UNROLL
   for (int i = 0; i < SUMAC_VECTOR_BYTES / 4; i++)

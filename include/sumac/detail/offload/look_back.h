@@ -56,7 +56,7 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(append_lanes)(SUMAC_ACCUMULATOR al
 SUMAC_INLINE SUMAC_INSTANCE(stretch)
     SUMAC_INSTANCE(read_nodes)(const struct sumac_launch *launch, SUMAC_ACCUMULATOR seed, int level,
                                int first, int count, bool segmented) {
-  const int lane = sumac_hardware_lane();
+  const int lane = sumac_thread_anew() % sumac_warp_size();
   const sumac_lanes members = sumac_warp_lanes(SUMAC_SCAN_RADIX);
   SUMAC_ACCUMULATOR value = SUMAC_OPERATOR(identity)();
   const bool head =
@@ -84,10 +84,11 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch) * SUMAC_INSTANCE(levels)(void) { return sum
 SUMAC_INLINE void SUMAC_INSTANCE(look_at_tiles)(const struct sumac_launch *launch, int tile,
                                                 SUMAC_INSTANCE(stretch) sum, bool segmented) {
   enum { LEVELS = SUMAC_SCAN_LEVELS, LAST_DIGIT = SUMAC_SCAN_RADIX - 1 };
-  const int warp = sumac_thread_id() / sumac_warp_size();
-  const int lane = sumac_hardware_lane();
+  const int thread = sumac_thread_anew();
+  const int warp = thread / sumac_warp_size();
+  const int lane = thread % sumac_warp_size();
   SUMAC_INSTANCE(stretch) *levels = SUMAC_INSTANCE(levels)();
-  if (sumac_thread_id() == 0)
+  if (thread == 0)
     sumac_publish(launch, 0, tile, &sum.value, sizeof sum.value, sum.head);
   if (warp < LEVELS && lane < SUMAC_SCAN_RADIX) {
     int node = tile >> warp * SUMAC_SCAN_RADIX_BITS;
@@ -102,7 +103,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(look_at_tiles)(const struct sumac_launch *launc
     if (lane == 0)
       levels[LEVELS - 1 - warp] = before;
     /* Ahead of the barrier: waiting for the level above would chain these nodes one to another. */
-    if (sumac_thread_id() == 0 && (node & LAST_DIGIT) == LAST_DIGIT) {
+    if (thread == 0 && (node & LAST_DIGIT) == LAST_DIGIT) {
       sum = SUMAC_INSTANCE(follow)(before, SUMAC_VALUE(sum));
       sumac_publish(launch, 1, node >> SUMAC_SCAN_RADIX_BITS, &sum.value, sizeof sum.value,
                     sum.head);
@@ -110,7 +111,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(look_at_tiles)(const struct sumac_launch *launc
   }
   sumac_team_barrier();
   SUMAC_ROLLED
-  for (int level = 2; sumac_thread_id() == 0 && level < LEVELS; level++) {
+  for (int level = 2; thread == 0 && level < LEVELS; level++) {
     int bits = level * SUMAC_SCAN_RADIX_BITS;
     if ((tile + 1) & ((1 << bits) - 1))
       break;

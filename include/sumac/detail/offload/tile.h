@@ -6,26 +6,36 @@
 #include <sumac/detail/offload/grid.h>
 
 #if SUMAC_KERNEL_BODIES
+/* NVIDIA's assembler gives a function other registers than all of its callers use, unless it is
+ * told a limit. Only the library's build tells it. */
+#if SUMAC_ON_GPU && !defined(SUMAC_LIMITS_REGISTERS)
+#define SUMAC_SHARED_CODE SUMAC_INLINE
+#else
 #define SUMAC_SHARED_CODE __attribute__((noinline, unused)) static
+#endif
 
 SUMAC_INLINE struct sumac_tile *sumac_tile(void) {
   return (struct sumac_tile *)sumac_team_memory();
 }
 SUMAC_INLINE const struct sumac_tiling *sumac_tiling(void) { return &sumac_tile()->tiling; }
-SUMAC_INLINE char *sumac_near(int offset) { return (char *)sumac_team_memory() + offset; }
+SUMAC_INLINE void *sumac_tile_slots(void) {
+  return (char *)sumac_team_memory() + sumac_tiling()->slots;
+}
 
-/* Brings the tiling into team memory. */
-SUMAC_INLINE void sumac_begin_tiles(const struct sumac_launch *launch) {
+/* Brings the tiling into team memory. Gives the team's ticket if it `draws` one. */
+SUMAC_INLINE int sumac_begin_tiles(const struct sumac_launch *launch, bool draws) {
   SUMAC_IN_REGISTERS(launch)
-  const int thread = sumac_thread_id();
+  const int thread = sumac_thread_anew();
   struct sumac_tile *tile = sumac_tile();
   _Static_assert(sizeof tile->tiling <= SUMAC_TEAM_THREADS * sizeof(uint64_t), "a word each");
-  /* The load does not wait to learn the size. What lies behind the tiling is scratch. */
-  const uint64_t word =
-      sumac_read_bits(launch->tiling, sumac_lesser(thread, sizeof tile->tiling / 8 - 1), 8);
-  if (thread * 8 < launch->tiling->bytes)
-    __builtin_memcpy((uint64_t *)&tile->tiling + thread, &word, sizeof word);
+  /* The load does not wait to learn the size. What lies behind the tiling is scratch in both
+   * memories. */
+  const int word = (int)sumac_lesser(thread, sizeof tile->tiling / 8 - 1);
+  const uint64_t bits = sumac_read_bits(launch->tiling, word, 8);
+  uint32_t ticket = 0;
   if (thread == 0) {
+    if (draws && sumac_team_count() > 1)
+      ticket = sumac_draw_ticket(launch->tickets, sumac_team_count());
     SUMAC_UNROLL
     for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
       tile->arrays[input] = (char *)launch->input[input];
@@ -34,20 +44,25 @@ SUMAC_INLINE void sumac_begin_tiles(const struct sumac_launch *launch) {
     tile->arrays[SUMAC_HEADS] = (char *)launch->heads;
     tile->long_count = 0;
   }
-  sumac_team_barrier();
+  if (word == thread)
+    __builtin_memcpy((uint64_t *)&tile->tiling + word, &bits, sizeof bits);
+  return (int)sumac_share_word(ticket);
 }
 
 /* The first warp has a lane for each axis, and then one for each port. */
-SUMAC_INLINE void sumac_locate_tile(int64_t kept_tile, int64_t reduced_tile, int64_t begin,
-                                    int64_t end) {
+SUMAC_SHARED_CODE void sumac_locate_tile(int64_t kept_tile, int64_t reduced_tile, int64_t begin,
+                                         int64_t end) {
   struct sumac_tile *tile = sumac_tile();
-  const int lane = sumac_thread_id();
+  const int lane = sumac_thread_anew();
   if (lane < tile->tiling.rank) {
     const int64_t length = tile->tiling.axes[lane].length.value;
-    const uint64_t number = (uint64_t)(lane < tile->tiling.kept ? kept_tile : reduced_tile);
-    const int64_t start = (int64_t)(number / (uint64_t)tile->tiling.axes[lane].nearer_tiles %
-                                    (uint64_t)tile->tiling.axes[lane].tiles) *
-                          length;
+    const bool is_kept = lane < tile->tiling.kept;
+    const int64_t number = is_kept ? kept_tile : reduced_tile;
+    int64_t place = sumac_divide(number, SUMAC_VALUE(tile->tiling.axes[lane].by_nearer_tiles));
+    if (lane + 1 < (is_kept ? tile->tiling.kept : tile->tiling.rank))
+      place -= sumac_divide(number, SUMAC_VALUE(tile->tiling.axes[lane + 1].by_nearer_tiles)) *
+               tile->tiling.axes[lane].tiles;
+    const int64_t start = place * length;
     tile->starts[lane] = end < 0 ? start : begin;
     tile->extents[lane] = (int32_t)sumac_lesser(
         length, end < 0 ? tile->tiling.axes[lane].extent - start : end - begin);
@@ -73,12 +88,19 @@ SUMAC_INLINE void sumac_locate_tile(int64_t kept_tile, int64_t reduced_tile, int
     bytes += reach < 0 ? -reach : reach;
   }
   const uintptr_t far = (uintptr_t)tile->arrays[lane] + (uintptr_t)(first * size);
-  const int origin =
-      tile->tiling.ports[lane].near + (int)(far & (uintptr_t)(tile->tiling.ports[lane].unit - 1));
+  const int origin = sumac_team_address() + tile->tiling.ports[lane].near +
+                     (int)(far & (uintptr_t)(tile->tiling.ports[lane].unit - 1));
   tile->runs[lane].far = (char *)(far + (uintptr_t)low);
   tile->runs[lane].near = origin + low;
   tile->runs[lane].bytes = bytes;
   tile->runs[lane].origin = origin;
+  int misfits = (origin + low) | bytes;
+  SUMAC_ROLLED
+  for (int i = 0; i < tile->tiling.ports[lane].outside; i++)
+    misfits |= tile->tiling.axes[tile->tiling.ports[lane].axes[tile->tiling.ports[lane].inside + i]]
+                   .near[lane];
+  tile->runs[lane].has_ends =
+      tile->tiling.ports[lane].unit == SUMAC_VECTOR_BYTES && misfits % SUMAC_VECTOR_BYTES;
 }
 
 /* The bytes of one run, or of a piece of one. There are none beyond the edge of the plan. */
@@ -124,7 +146,7 @@ SUMAC_INLINE void sumac_write_piece(char *to, int unit, sumac_words words) {
 
 /* Most arrays have one axis between their runs, or none, and that stays in registers. */
 struct sumac_pieces {
-  int port, unit, count, runs_here;
+  int port, unit, count;
   struct sumac_count each;
   bool is_simple;
   struct sumac_span first;
@@ -141,7 +163,6 @@ SUMAC_INLINE struct sumac_pieces sumac_pieces_of(int port) {
       .port = port,
       .unit = tile->tiling.ports[port].unit,
       .count = runs * tile->tiling.ports[port].pieces.value,
-      .runs_here = runs,
       .each = {tile->tiling.ports[port].pieces.value, tile->tiling.ports[port].pieces.inverse},
       .is_simple = outside <= 1,
       .first = {tile->runs[port].far, tile->runs[port].near, tile->runs[port].bytes},
@@ -165,9 +186,9 @@ SUMAC_INLINE struct sumac_span sumac_find_piece(struct sumac_pieces pieces, int 
 }
 
 /* A thread takes the bytes of a run that lie before its first whole vector, or after its last. */
-SUMAC_INLINE void sumac_move_ends(int port, int runs, bool stores) {
+SUMAC_SHARED_CODE void sumac_move_ends(int port, int runs, bool stores) {
   SUMAC_ROLLED
-  for (int end = sumac_thread_id(); end < 2 * runs; end += SUMAC_TEAM_THREADS) {
+  for (int end = sumac_thread_anew(); end < 2 * runs; end += SUMAC_TEAM_THREADS) {
     const struct sumac_span run = sumac_find_run(port, end / 2);
     const char *from = stores ? sumac_near(run.near) : run.far;
     char *to = stores ? run.far : sumac_near(run.near);
@@ -195,12 +216,19 @@ SUMAC_INLINE void sumac_move_ends(int port, int runs, bool stores) {
   }
 }
 
+SUMAC_INLINE void sumac_move_any_ends(int port, bool stores) {
+  const int runs = sumac_tiling()->ports[port].runs;
+  if (sumac_tile()->runs[port].has_ends && sumac_thread_anew() < 2 * runs)
+    sumac_move_ends(port, runs, stores);
+}
+
 /* A few loads are under way before the first is stored. */
 SUMAC_INLINE void sumac_load_through_registers(struct sumac_pieces pieces) {
   enum { AT_ONCE = SUMAC_COPIES_AHEAD ? 8 : 4 };
   const int unit = !SUMAC_COPIES_AHEAD ? pieces.unit : pieces.unit == 1 ? 1 : 2;
   SUMAC_ROLLED
-  for (int first = sumac_thread_id(); first < pieces.count; first += AT_ONCE * SUMAC_TEAM_THREADS) {
+  for (int first = sumac_thread_anew(); first < pieces.count;
+       first += AT_ONCE * SUMAC_TEAM_THREADS) {
     sumac_words held[AT_ONCE];
     int places[AT_ONCE];
     SUMAC_UNROLL
@@ -217,36 +245,45 @@ SUMAC_INLINE void sumac_load_through_registers(struct sumac_pieces pieces) {
   }
 }
 
+SUMAC_INLINE void sumac_copy_pieces_ahead(struct sumac_pieces pieces) {
+  SUMAC_ROLLED
+  for (int number = sumac_thread_anew(); number < pieces.count; number += SUMAC_TEAM_THREADS) {
+    const struct sumac_span piece = sumac_find_piece(SUMAC_VALUE(pieces), number);
+    if (piece.bytes)
+      sumac_copy_ahead(sumac_near(piece.near), piece.far, pieces.unit);
+  }
+}
+
+SUMAC_SHARED_CODE void sumac_load_any_pieces(int port) {
+  const struct sumac_pieces pieces = sumac_pieces_of(port);
+  if (SUMAC_COPIES_AHEAD && pieces.unit >= 4)
+    sumac_copy_pieces_ahead(SUMAC_VALUE(pieces));
+  else
+    sumac_load_through_registers(SUMAC_VALUE(pieces));
+}
+
 /* Starts to bring a tile in, in place of the last. Unless `end` is negative, the plan has one axis,
- * and the tile is the part of it from `begin` to there. */
-SUMAC_SHARED_CODE void sumac_start_tile(int64_t kept_tile, int64_t reduced_tile, int64_t begin,
-                                        int64_t end) {
+ * and the tile is the part of it from `begin` to there. A call saves registers to memory, as many
+ * bytes as the tile has if every thread makes it, so the usual tile needs none of that kind. */
+SUMAC_INLINE void sumac_start_tile(int64_t kept_tile, int64_t reduced_tile, int64_t begin,
+                                   int64_t end) {
   sumac_team_barrier();
-  if (sumac_thread_id() < sumac_warp_size())
+  if (sumac_thread_anew() < sumac_warp_size())
     sumac_locate_tile(kept_tile, reduced_tile, begin, end);
   sumac_team_barrier();
   const uint32_t loads = begin == end ? 0 : sumac_tiling()->loads;
   SUMAC_ROLLED
   for (uint32_t left = loads; left; left &= left - 1) {
     const struct sumac_pieces pieces = sumac_pieces_of(__builtin_ctz(left));
-    if (!SUMAC_COPIES_AHEAD || pieces.unit < 4) {
-      sumac_load_through_registers(SUMAC_VALUE(pieces));
-      continue;
-    }
-    SUMAC_ROLLED
-    for (int number = sumac_thread_id(); number < pieces.count; number += SUMAC_TEAM_THREADS) {
-      const struct sumac_span piece = sumac_find_piece(SUMAC_VALUE(pieces), number);
-      if (piece.bytes)
-        sumac_copy_ahead(sumac_near(piece.near), piece.far, pieces.unit);
-    }
+    if (SUMAC_COPIES_AHEAD && pieces.is_simple && pieces.unit == SUMAC_VECTOR_BYTES)
+      sumac_copy_pieces_ahead(SUMAC_VALUE(pieces));
+    else
+      sumac_load_any_pieces(pieces.port);
   }
   /* Last, since they wait for memory. */
   SUMAC_ROLLED
-  for (uint32_t left = loads; left; left &= left - 1) {
-    const int port = __builtin_ctz(left);
-    if (sumac_tiling()->ports[port].unit == SUMAC_VECTOR_BYTES)
-      sumac_move_ends(port, sumac_tiling()->ports[port].runs, false);
-  }
+  for (uint32_t left = loads; left; left &= left - 1)
+    sumac_move_any_ends(__builtin_ctz(left), false);
 }
 
 SUMAC_INLINE void sumac_await_tile(void) {
@@ -254,19 +291,22 @@ SUMAC_INLINE void sumac_await_tile(void) {
   sumac_team_barrier();
 }
 
-/* Sends a scan's results on their way, once every thread has written its own. */
-SUMAC_SHARED_CODE void sumac_store_tile(void) {
-  sumac_team_barrier();
+SUMAC_SHARED_CODE void sumac_store_pieces(void) {
   const struct sumac_pieces pieces = sumac_pieces_of(SUMAC_OUT);
   SUMAC_ROLLED
-  for (int number = sumac_thread_id(); number < pieces.count; number += SUMAC_TEAM_THREADS) {
+  for (int number = sumac_thread_anew(); number < pieces.count; number += SUMAC_TEAM_THREADS) {
     const struct sumac_span piece = sumac_find_piece(SUMAC_VALUE(pieces), number);
     if (piece.bytes)
       sumac_write_piece(piece.far, pieces.unit,
                         sumac_read_piece(sumac_near(piece.near), pieces.unit));
   }
-  if (pieces.unit == SUMAC_VECTOR_BYTES)
-    sumac_move_ends(SUMAC_OUT, pieces.runs_here, true);
+}
+
+/* Sends a scan's results on their way, once every thread has written its own. */
+SUMAC_INLINE void sumac_store_tile(void) {
+  sumac_team_barrier();
+  sumac_store_pieces();
+  sumac_move_any_ends(SUMAC_OUT, true);
 }
 
 #endif

@@ -23,26 +23,36 @@ SUMAC_SHARED_CODE int64_t sumac_search_offsets(const void *data, sumac_type type
   return low;
 }
 
-/* Starts a tile of the elements that segments cover, and flags the first of each. False if they end
- * before it. */
-SUMAC_SHARED_CODE bool sumac_start_tile_of_segments(const void *data, int64_t flags,
-                                                    int64_t segments, int64_t number) {
-  const struct sumac_offsets offsets = {data, sumac_offsets_type(flags)};
-  const int length = sumac_tiling()->axes[0].length.value;
-  const int64_t begin = sumac_offset(offsets, 0) + number * length;
-  const int64_t end = sumac_lesser(begin + length, sumac_offset(offsets, segments));
-  if (begin >= end)
-    return false;
-  sumac_start_tile(0, 0, begin, end);
+/* Some elements of a plan of one axis. */
+struct sumac_range {
+  int64_t begin, end;
+};
+
+/* Tile `number` of the elements that segments cover. It is empty if they end before it. */
+SUMAC_INLINE struct sumac_range sumac_tile_of_segments(const struct sumac_launch *launch,
+                                                       int number) {
+  SUMAC_IN_REGISTERS(launch)
+  const int64_t length = sumac_tiling()->axes[0].length.value;
+  const int64_t begin = sumac_offset(sumac_launch_offsets(launch), 0) + number * length;
+  return (struct sumac_range){
+      begin, sumac_lesser(begin + length, sumac_offset(sumac_launch_offsets(launch),
+                                                       launch->layout->plan.kept.count))};
+}
+
+/* Flags the first element of each segment in the tile. */
+SUMAC_INLINE void sumac_flag_heads(struct sumac_offsets offsets, int64_t segments) {
+  const int length = sumac_tile()->extents[0];
+  const int64_t begin = sumac_tile()->starts[0];
+  const int64_t end = begin + length;
   char *heads = sumac_near(sumac_tile()->runs[SUMAC_HEADS].origin);
   SUMAC_ROLLED
-  for (int i = sumac_thread_id() * SUMAC_VECTOR_BYTES; i < length;
+  for (int i = sumac_thread_anew() * SUMAC_VECTOR_BYTES; i < length;
        i += SUMAC_TEAM_THREADS * SUMAC_VECTOR_BYTES)
     *(sumac_words *)(heads + i) = (sumac_words){0};
-  const int64_t first = sumac_search_offsets(data, offsets.type, segments, begin, 0);
+  const int64_t first = sumac_search_offsets(offsets.data, offsets.type, segments, begin, 0);
   sumac_team_barrier();
   SUMAC_ROLLED
-  for (int64_t segment = first + sumac_thread_id(); segment < segments;
+  for (int64_t segment = first + sumac_thread_anew(); segment < segments;
        segment += SUMAC_TEAM_THREADS) {
     const int64_t head = sumac_offset(offsets, segment);
     if (head >= end)
@@ -50,7 +60,6 @@ SUMAC_SHARED_CODE bool sumac_start_tile_of_segments(const void *data, int64_t fl
     if (head >= begin)
       heads[head - begin] = 1;
   }
-  return true;
 }
 
 /* Where the initial value is of the segment that begins at this element of the tile. */
@@ -65,17 +74,16 @@ SUMAC_INLINE int64_t sumac_initial_of_head(const struct sumac_launch *launch, in
   return sumac_tiling()->origin.at[SUMAC_INITIAL] + segment * step;
 }
 
-/* Starts the tile that begins at `start` on the line of tile_segments.h. False if that has ended.
- */
-SUMAC_SHARED_CODE bool sumac_cut_by_offsets(const void *data, int64_t flags, int64_t segments,
-                                            int64_t start) {
-  const struct sumac_offsets offsets = {data, sumac_offsets_type(flags)};
+/* The elements of the tile that begins at `start` on the line of tile_segments.h. Their end is
+ * negative if the line has ended. */
+SUMAC_INLINE struct sumac_range sumac_cut_by_offsets(struct sumac_offsets offsets, int64_t segments,
+                                                     int64_t start) {
   struct sumac_tile *tile = sumac_tile();
   const int64_t stretch = tile->tiling.axes[0].length.value;
   const int warp = sumac_thread_id() / sumac_warp_size();
   if (warp < 2) {
     const int64_t found =
-        sumac_search_offsets(data, offsets.type, segments, start + warp * stretch, 1);
+        sumac_search_offsets(offsets.data, offsets.type, segments, start + warp * stretch, 1);
     if (sumac_hardware_lane() == 0)
       tile->segments[warp] = found;
   }
@@ -85,10 +93,8 @@ SUMAC_SHARED_CODE bool sumac_cut_by_offsets(const void *data, int64_t flags, int
   const int64_t first = tile->segments[0];
   const int64_t next = tile->segments[1];
   if (first == segments)
-    return false;
+    return (struct sumac_range){0, -1};
   const int64_t begin = sumac_greater(start - first, lowest);
-  sumac_start_tile(0, 0, begin,
-                   sumac_greater(sumac_lesser(start + stretch - next, highest), begin));
   SUMAC_ROLLED
   for (int64_t s = first + (int64_t)sumac_thread_id() * 16; s < next; s += 16 * SUMAC_TEAM_THREADS)
     sumac_prefetch_offset(offsets, s);
@@ -96,7 +102,8 @@ SUMAC_SHARED_CODE bool sumac_cut_by_offsets(const void *data, int64_t flags, int
     tile->continues = sumac_offset(offsets, first) < begin;
     tile->is_open = next < segments;
   }
-  return true;
+  return (struct sumac_range){begin,
+                              sumac_greater(sumac_lesser(start + stretch - next, highest), begin)};
 }
 
 /* The sum of the warp's numbers up to the caller's. */
@@ -148,25 +155,22 @@ SUMAC_INLINE uint32_t sumac_mark_changes(const char *near, int step, int count, 
 
 /* Where each piece of a tile of runs begins, and then where the last ends. */
 SUMAC_INLINE uint16_t *sumac_run_starts(void) {
-  return (uint16_t *)sumac_near(sumac_tiling()->run_starts);
+  return (uint16_t *)((char *)sumac_team_memory() + sumac_tiling()->run_starts);
 }
 
-/* Brings in tile `number` of a launch, which begins at element `start`, and lists its runs. Gives
- * how many keys change in it. `earlier` is NULL, or the number of changes ahead of the launch. */
-SUMAC_SHARED_CODE int sumac_cut_by_keys(void *nodes, int64_t flags, int number, int64_t start,
+/* Lists the runs of the tile that is on its way in, which is `number` of the launch. Gives how many
+ * keys change in it. `earlier` is NULL, or the number of changes ahead of the launch. */
+SUMAC_SHARED_CODE int sumac_cut_by_keys(void *nodes, int64_t flags, int number,
                                         const int64_t *earlier) {
   struct sumac_tile *tile = sumac_tile();
   const int thread = sumac_thread_id();
-  const int64_t end =
-      sumac_lesser(start + tile->tiling.axes[0].length.value, tile->tiling.axes[0].extent);
-  const int length = (int)(end - start);
+  const int length = tile->extents[0];
   const int size = tile->tiling.ports[SUMAC_HEADS].size;
-  sumac_start_tile(0, 0, start, end);
   uint64_t last = 0;
   if (thread == 0)
     last = sumac_read_bits(tile->arrays[SUMAC_HEADS],
                            tile->first.at[SUMAC_HEADS] -
-                               (start > 0) * tile->tiling.axes[0].step.at[SUMAC_HEADS],
+                               (tile->starts[0] > 0) * tile->tiling.axes[0].step.at[SUMAC_HEADS],
                            size);
   sumac_await_tile();
 
@@ -195,8 +199,8 @@ SUMAC_SHARED_CODE int sumac_cut_by_keys(void *nodes, int64_t flags, int number, 
     const int64_t before =
         sumac_count_before(nodes, flags, number, (uint32_t)changes) + (earlier ? *earlier : 0);
     if (is_last_lane) {
-      tile->continues = start > 0;
-      tile->is_open = end < tile->tiling.axes[0].extent;
+      tile->continues = tile->starts[0] > 0;
+      tile->is_open = tile->starts[0] + length < tile->tiling.axes[0].extent;
       tile->segments[0] = before;
       tile->segments[1] = before + changes + !tile->is_open;
       sumac_run_starts()[0] = 0;

@@ -70,7 +70,7 @@ SUMAC_INLINE bool SUMAC_INSTANCE(join_parts)(const struct sumac_launch *launch,
  * memory in order. A tile has more places than seats only if it has the whole of each. */
 SUMAC_INLINE void SUMAC_INSTANCE(tile_fold_kernel)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
-  sumac_begin_tiles(launch);
+  sumac_begin_tiles(launch, false);
   const struct sumac_tiling *tiling = sumac_tiling();
   SUMAC_ROLLED
   for (int64_t job = sumac_team_id(); job < tiling->kept_tiles * tiling->parts;

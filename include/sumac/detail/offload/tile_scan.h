@@ -7,7 +7,12 @@
 
 /* What precedes a member's share. See look_back.h for why a sum of floats keeps these apart, from
  * the inside out: its group of members, the other groups, and then up to four for the tiles. */
-enum { SUMAC_INSTANCE(layers) = SUMAC_OPERATOR(adds_floats) != 0 ? 2 + SUMAC_SCAN_LEVELS : 1 };
+enum {
+  SUMAC_INSTANCE(layers) = SUMAC_OPERATOR(adds_floats) != 0 ? 2 + SUMAC_SCAN_LEVELS : 1,
+  /* Without looking back, those are a line's earlier tiles in this part, its earlier parts in this
+     group, and earlier groups. */
+  SUMAC_INSTANCE(aheads) = SUMAC_OPERATOR(adds_floats) != 0 ? 3 : 1
+};
 
 typedef struct {
   SUMAC_ACCUMULATOR layers[SUMAC_INSTANCE(layers)];
@@ -44,14 +49,15 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
                                int begin, int end, SUMAC_INSTANCE(stretch) own,
                                const SUMAC_INSTANCE(prefix) * prefix, bool writes) {
   enum {
-    BATCH = sizeof(SUMAC_ACCUMULATOR) > 16                              ? 1
-            : sizeof(SUMAC_ACCUMULATOR) > 8 || sizeof(SUMAC_POINT) > 16 ? 2
-                                                                        : 4
+    WIDEST =
+        sizeof(SUMAC_POINT) / 2 > sizeof own.value ? sizeof(SUMAC_POINT) / 2 : sizeof own.value,
+    BATCH = WIDEST <= 4 && sizeof(SUMAC_RESULT) <= 8 ? SUMAC_MOST_STORED
+            : WIDEST <= 8                            ? 4
+            : WIDEST <= 16                           ? 2
+                                                     : 1
   };
   const struct sumac_tiling *tiling = sumac_tiling();
   const int axis = tiling->kept;
-  const bool exclusive = launch->flags & SUMAC_LAUNCH_EXCLUSIVE;
-  const bool has_heads = launch->heads || launch->offsets;
   /* A batch has room for one initial value. */
   const int most = launch->offsets && launch->initial ? 1 : BATCH;
   SUMAC_ROLLED
@@ -67,13 +73,15 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
     SUMAC_ROLLED
     for (int done = 0, valid; begin + done < stop; done += valid) {
       valid = stop - begin - done < most ? stop - begin - done : most;
+      /* Else each of its fields would take a register. */
+      walker.formats = (uint32_t)sumac_opaque_word((int)walker.formats);
       SUMAC_POINT points[BATCH];
-      const uint32_t kept =
-          SUMAC_INSTANCE(fetch_some)(launch, SUMAC_VALUE(walker), BATCH, valid, points);
-      const uint32_t heads =
-          has_heads ? sumac_read_flags(SUMAC_HEADS, spot.near[SUMAC_HEADS] + done * head_step,
-                                       head_step, BATCH, valid)
-                    : 0;
+      const uint32_t kept = SUMAC_INSTANCE(fetch_some)(SUMAC_VALUE(walker), BATCH, valid, points);
+      const int head_bytes = sumac_format_of(walker.formats, SUMAC_FORMAT_HEAD_BYTES);
+      const uint32_t heads = head_bytes
+                                 ? sumac_read_flags(spot.near[SUMAC_HEADS] + done * head_step,
+                                                    head_step, head_bytes, BATCH, valid)
+                                 : 0;
       SUMAC_ACCUMULATOR initial = SUMAC_OPERATOR(identity)();
       if (heads && launch->initial)
         initial = SUMAC_INSTANCE(initial_at)(launch, sumac_initial_of_head(launch, begin + done));
@@ -88,7 +96,7 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
               own.value,
               SUMAC_OPERATOR(lift_point)(SUMAC_VALUE(points[k]),
                                          walker.index + k * walker.index_step, launch->arguments));
-        if (!exclusive)
+        if (!sumac_format_of(walker.formats, SUMAC_FORMAT_EXCLUSIVE))
           shown[k].value = own.value;
       }
       if (writes) {
@@ -98,7 +106,7 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
           results[k] = SUMAC_OPERATOR(conclude)(
               SUMAC_INSTANCE(shown)(prefix, SUMAC_VALUE(shown[k])), launch->arguments);
         SUMAC_INSTANCE(store)(sumac_near(spot.near[SUMAC_OUT] + done * out_step), out_step, results,
-                              BATCH, valid);
+                              BATCH, valid, walker.formats);
       }
       walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), valid);
     }
@@ -117,7 +125,7 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
   const int members = tiling->members.value;
   const int step = tiling->members_first ? 1 : tiling->seats.value;
   SUMAC_INSTANCE(stretch) *own =
-      (SUMAC_INSTANCE(stretch) *)sumac_near(tiling->slots) + sumac_thread_id();
+      (SUMAC_INSTANCE(stretch) *)sumac_tile_slots() + sumac_thread_anew();
   SUMAC_ROLLED
   for (int apart = 1; apart < members; apart *= RADIX) {
     if (apart > 1)
@@ -151,61 +159,78 @@ SUMAC_INLINE void SUMAC_INSTANCE(end_line)(const struct sumac_launch *launch, in
         SUMAC_OPERATOR(conclude)(SUMAC_VALUE(all), launch->arguments);
 }
 
-/* Scans the tile in hand, and gives the sum of each line's part of it. `ahead` has what precedes
- * the tile, unless that looks back as number `tile`. */
-SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(scan_tile_of_lines)(const struct sumac_launch *launch,
-                                                                  const SUMAC_ACCUMULATOR *ahead,
-                                                                  int tile, bool is_first,
-                                                                  bool is_last) {
+/* Where a thread's share of the tile in hand lies, if the team has come to line `first`. */
+typedef struct {
+  struct sumac_spot_in_tile line;
+  int begin, end;
+  bool ends_line;
+} SUMAC_INSTANCE(share);
+
+SUMAC_INLINE SUMAC_INSTANCE(share) SUMAC_INSTANCE(find_share)(int first) {
   const struct sumac_tiling *tiling = sumac_tiling();
   const struct sumac_seat seat = sumac_seat_in_tile();
-  const bool is_alone =
-      tiling->members.value == 1 && tiling->reduced_tiles == 1 && tiling->parts == 1;
-  const int passes = launch->flags & SUMAC_LAUNCH_RAW ? 1 : 2;
-  const int length = sumac_count_tile_rows();
+  const struct sumac_spot_in_tile line =
+      sumac_seek_in_tile(sumac_tile_origin(), 0, tiling->kept, first + seat.place);
+  const int length = line.is_there ? sumac_count_tile_rows() : 0;
   const int begin = seat.member * tiling->share;
   const int end = begin + tiling->share < length ? begin + tiling->share : length;
-  SUMAC_INSTANCE(stretch) sum = {SUMAC_OPERATOR(identity)(), false};
+  return (SUMAC_INSTANCE(share)){line, begin, end, begin < end && end == length};
+}
+
+/* Scans tile `number` of its lines, which is in hand, and appends it to ahead[0]. What precedes it
+ * is in `ahead`, from the inside out, unless it looks back as ticket `drawn`. Finding a share again
+ * takes fewer registers than keeping it, and those decide how many teams are resident. */
+SUMAC_INLINE void SUMAC_INSTANCE(scan_tile_of_lines)(const struct sumac_launch *launch,
+                                                     SUMAC_ACCUMULATOR *ahead, int drawn,
+                                                     int number) {
+  SUMAC_IN_REGISTERS(launch, ahead)
+  const struct sumac_tiling *tiling = sumac_tiling();
   SUMAC_ROLLED
   for (int first = 0; first < tiling->places; first += SUMAC_TEAM_THREADS) {
-    const struct sumac_spot_in_tile line =
-        sumac_seek_in_tile(sumac_tile_origin(), 0, tiling->kept, first + seat.place);
     SUMAC_INSTANCE(prefix) prefix = {.is_closed = false};
     SUMAC_UNROLL
     for (int i = 0; i < SUMAC_INSTANCE(layers); i++)
       prefix.layers[i] = SUMAC_OPERATOR(identity)();
+    const bool is_alone =
+        tiling->members.value == 1 && tiling->reduced_tiles == 1 && tiling->parts == 1;
     SUMAC_ROLLED
-    for (int pass = is_alone; pass < passes; pass++) {
-      SUMAC_INSTANCE(stretch) own = {SUMAC_OPERATOR(identity)(), is_first && seat.member == 0};
+    for (bool writes = is_alone;; writes = true) {
+      const SUMAC_INSTANCE(share) share = SUMAC_INSTANCE(find_share)(first);
+      SUMAC_INSTANCE(stretch) own = {SUMAC_OPERATOR(identity)(), number == 0 && share.begin == 0};
       if (SUMAC_OPERATOR(adds_floats) == 0)
         own.value = prefix.layers[0];
-      if (own.head && line.is_there)
-        own.value = launch->carry && launch->first == 0 && tile == 0
+      if (own.head && share.line.is_there)
+        own.value = launch->carry && launch->first == 0 && drawn == 0
                         ? *(const SUMAC_ACCUMULATOR *)launch->carry
-                        : SUMAC_INSTANCE(initial_at)(launch, line.initial);
-      own = SUMAC_INSTANCE(scan_share)(launch, SUMAC_VALUE(line), begin, line.is_there ? end : 0,
-                                       SUMAC_VALUE(own), &prefix, pass == 1);
-      if (pass == 1) {
-        if (line.is_there && begin < end && end == length)
-          SUMAC_INSTANCE(end_line)(launch, line.total,
-                                   SUMAC_INSTANCE(shown)(&prefix, SUMAC_VALUE(own)), is_last, tile);
+                        : SUMAC_INSTANCE(initial_at)(launch, share.line.initial);
+      own = SUMAC_INSTANCE(scan_share)(launch, SUMAC_VALUE(share.line), share.begin, share.end,
+                                       SUMAC_VALUE(own), &prefix, writes);
+      if (writes) {
+        if (share.ends_line && (launch->reply || launch->total))
+          SUMAC_INSTANCE(end_line)(launch, SUMAC_INSTANCE(find_share)(first).line.total,
+                                   SUMAC_INSTANCE(shown)(&prefix, SUMAC_VALUE(own)),
+                                   number == tiling->reduced_tiles - 1, drawn);
         break;
       }
-      sum = SUMAC_INSTANCE(scan_members)(SUMAC_VALUE(own), seat, &prefix);
+      own = SUMAC_INSTANCE(scan_members)(SUMAC_VALUE(own), sumac_seat_in_tile(), &prefix);
       if (tiling->parts == 0)
-        SUMAC_INSTANCE(look_at_tiles)(launch, sumac_opaque_word(tile), SUMAC_VALUE(sum), true);
+        SUMAC_INSTANCE(look_at_tiles)(launch, sumac_opaque_word(drawn), SUMAC_VALUE(own), true);
       SUMAC_ROLLED
-      for (int i = 0;
-           i < (tiling->parts == 0 ? SUMAC_SCAN_LEVELS : 2 + (SUMAC_OPERATOR(adds_floats) != 0));
-           i++) {
-        SUMAC_INSTANCE(stretch) outer = {i == 0 ? ahead[0] : i == 1 ? ahead[1] : ahead[2], false};
+      for (int i = 0; i < (tiling->parts == 0 ? SUMAC_SCAN_LEVELS : SUMAC_INSTANCE(aheads)); i++) {
+        SUMAC_INSTANCE(stretch) outer = {ahead[0], false};
+        SUMAC_UNROLL
+        for (int k = 1; k < SUMAC_INSTANCE(aheads); k++)
+          if (k == i)
+            outer.value = ahead[k];
         if (tiling->parts == 0)
           outer = SUMAC_INSTANCE(levels)()[SUMAC_SCAN_LEVELS - 1 - i];
         prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(prefix), 2 + i, SUMAC_VALUE(outer));
       }
+      ahead[0] = SUMAC_OPERATOR(combine)(SUMAC_VALUE(ahead[0]), SUMAC_VALUE(own.value));
+      if (launch->flags & SUMAC_LAUNCH_RAW)
+        break;
     }
   }
-  return sum.value;
 }
 
 /* The sums of a kept tile's parts, and behind them those of its groups of parts. */
@@ -236,11 +261,30 @@ SUMAC_INLINE void SUMAC_INSTANCE(leave_part)(const struct sumac_launch *launch, 
         SUMAC_OPERATOR(identity)(), sums, seats, first, first + SUMAC_PART_GROUP);
 }
 
+/* Fills in what precedes a part: the earlier groups, and then the earlier parts of its own. */
+SUMAC_INLINE void SUMAC_INSTANCE(gather_parts)(const struct sumac_launch *launch, int kept_tile,
+                                               int part, SUMAC_ACCUMULATOR *ahead) {
+  SUMAC_IN_REGISTERS(ahead)
+  enum { LAST = SUMAC_INSTANCE(aheads) - 1, PARTS = LAST / 2 };
+  const struct sumac_tiling *tiling = sumac_tiling();
+  const int place = sumac_seat_in_tile().place;
+  const int group = part / SUMAC_PART_GROUP;
+  SUMAC_ROLLED
+  for (int level = 0; level < 2 && place < tiling->places; level++) {
+    const int first = level ? group * SUMAC_PART_GROUP : (int)tiling->parts;
+    ahead[LAST] = ahead[PARTS];
+    ahead[PARTS] =
+        SUMAC_INSTANCE(fold_in_turn)(LAST > 0 ? SUMAC_OPERATOR(identity)() : SUMAC_VALUE(ahead[0]),
+                                     SUMAC_INSTANCE(part_sums)(launch, kept_tile, place),
+                                     tiling->seats.value, first, level ? part : first + group);
+  }
+}
+
 /* With SUMAC_LAUNCH_RAW it only finds the sums of the parts. Tiles that look back begin at number
  * launch->first. */
 SUMAC_INLINE void SUMAC_INSTANCE(tile_scan_kernel)(const struct sumac_launch *launch) {
-  const int drawn = launch->reply ? sumac_draw_tile(launch) : 0;
-  sumac_begin_tiles(launch);
+  SUMAC_IN_REGISTERS(launch)
+  const int drawn = sumac_begin_tiles(launch, launch->reply);
   const struct sumac_tiling *tiling = sumac_tiling();
   const bool looks_back = tiling->parts == 0;
   /* Every tile has outputs in memory, so 32 bits count them. */
@@ -251,38 +295,26 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_scan_kernel)(const struct sumac_launch *la
     const uint32_t divisor = (uint32_t)(looks_back ? tiling->reduced_tiles : tiling->kept_tiles);
     const int kept_tile = (int)(looks_back ? number / divisor : number % divisor);
     const int part = (int)(looks_back ? number % divisor : number / divisor);
-    /* The line's earlier tiles in this part, its earlier parts in this group, and earlier groups.
-     */
-    SUMAC_ACCUMULATOR ahead[] = {SUMAC_OPERATOR(identity)(), SUMAC_OPERATOR(identity)(),
-                                 SUMAC_OPERATOR(identity)()};
-    const int place = sumac_seat_in_tile().place;
-    SUMAC_ROLLED
-    for (int level = 0; level < 2 && !looks_back && part > 0 && place < tiling->places &&
-                        !(launch->flags & SUMAC_LAUNCH_RAW);
-         level++) {
-      const int group = part / SUMAC_PART_GROUP;
-      const int first = level ? group * SUMAC_PART_GROUP : (int)tiling->parts;
-      if (SUMAC_OPERATOR(adds_floats) != 0)
-        ahead[2] = ahead[1];
-      ahead[1] = SUMAC_INSTANCE(fold_in_turn)(
-          SUMAC_OPERATOR(adds_floats) != 0 ? SUMAC_OPERATOR(identity)() : SUMAC_VALUE(ahead[1]),
-          SUMAC_INSTANCE(part_sums)(launch, kept_tile, place), tiling->seats.value, first,
-          level ? part : first + group);
-    }
+    SUMAC_ACCUMULATOR ahead[SUMAC_INSTANCE(aheads)];
+    SUMAC_UNROLL
+    for (int i = 0; i < SUMAC_INSTANCE(aheads); i++)
+      ahead[i] = SUMAC_OPERATOR(identity)();
+    if (!looks_back && part > 0 && !(launch->flags & SUMAC_LAUNCH_RAW))
+      SUMAC_INSTANCE(gather_parts)(launch, kept_tile, part, ahead);
     int tile = part * (int)tiling->tiles_per_part;
     const int end = (int)sumac_lesser(tile + tiling->tiles_per_part, tiling->reduced_tiles);
     SUMAC_ROLLED
     for (; tile < end; tile++) {
-      if (!launch->offsets)
-        sumac_start_tile(kept_tile, tile, 0, -1);
-      else if (!sumac_start_tile_of_segments(launch->offsets, launch->flags,
-                                             launch->layout->plan.kept.count, tile))
+      struct sumac_range range = {0, -1};
+      if (launch->offsets)
+        range = sumac_tile_of_segments(launch, tile);
+      if (launch->offsets && range.begin >= range.end)
         return;
+      sumac_start_tile(kept_tile, tile, range.begin, range.end);
+      if (launch->offsets)
+        sumac_flag_heads(sumac_launch_offsets(launch), launch->layout->plan.kept.count);
       sumac_await_tile();
-      ahead[0] = SUMAC_OPERATOR(combine)(
-          SUMAC_VALUE(ahead[0]),
-          SUMAC_INSTANCE(scan_tile_of_lines)(launch, ahead, drawn, tile == 0,
-                                             tile == tiling->reduced_tiles - 1));
+      SUMAC_INSTANCE(scan_tile_of_lines)(launch, ahead, drawn, tile);
       if (!(launch->flags & SUMAC_LAUNCH_RAW))
         sumac_store_tile();
     }

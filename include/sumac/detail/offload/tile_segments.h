@@ -9,7 +9,7 @@
 /* An expression's values take the place of the arrays, and neighbours compute neighbouring points.
  */
 SUMAC_INLINE void SUMAC_INSTANCE(evaluate_tile)(const struct sumac_launch *launch) {
-  enum { BATCH = SUMAC_INSTANCE(line_batch) };
+  enum { BATCH = SUMAC_INSTANCE(fold_batch) < 8 ? SUMAC_INSTANCE(fold_batch) : 8 };
   const SUMAC_INSTANCE(source) source = SUMAC_INSTANCE(open)(launch);
   const struct sumac_tile *tile = sumac_tile();
   const int length = tile->extents[0];
@@ -101,29 +101,30 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_pieces)(const struct sumac_launch *launch,
  * to its indices, `count` apart, and their number to its total. */
 SUMAC_INLINE void SUMAC_INSTANCE(tile_segments_kernel)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
-  const int number = sumac_draw_tile(launch);
-  sumac_begin_tiles(launch);
+  const int number = sumac_begin_tiles(launch, true);
   struct sumac_tile *tile = sumac_tile();
   const int64_t start = launch->first + (int64_t)number * tile->tiling.axes[0].length.value;
+  struct sumac_range range = {start, tile->tiling.axes[0].extent};
+  if (launch->offsets)
+    range =
+        sumac_cut_by_offsets(sumac_launch_offsets(launch), launch->layout->plan.kept.count, start);
+  if (range.end < 0)
+    return;
+  sumac_start_tile(0, 0, range.begin, range.end);
   if (!launch->offsets) {
     const struct sumac_run_carry *carry = launch->carry;
-    const int changes =
-        sumac_cut_by_keys((uint64_t *)launch->partials + tile->tiling.count_nodes, launch->flags,
-                          number, start, carry ? &carry->runs : NULL);
+    const int changes = sumac_cut_by_keys((uint64_t *)launch->partials + tile->tiling.count_nodes,
+                                          launch->flags, number, carry ? &carry->runs : NULL);
     if (launch->indices)
       sumac_write_run_keys(launch->indices, launch->count, changes);
     if (number == sumac_team_count() - 1 && sumac_thread_id() == 0)
       *(tile->is_open ? &((struct sumac_run_carry *)launch->reply)->runs
                       : (int64_t *)launch->total) = tile->segments[1];
-  } else if (!sumac_cut_by_offsets(launch->offsets, launch->flags, launch->layout->plan.kept.count,
-                                   start)) {
-    return;
   }
 #if SUMAC_INSTANCE_RANK
   SUMAC_INSTANCE(evaluate_tile)(launch);
 #endif
-  SUMAC_ACCUMULATOR *ends =
-      (SUMAC_ACCUMULATOR *)sumac_near(tile->tiling.slots) + SUMAC_TEAM_THREADS;
+  SUMAC_ACCUMULATOR *ends = (SUMAC_ACCUMULATOR *)sumac_tile_slots() + SUMAC_TEAM_THREADS;
   if (sumac_thread_id() == 0)
     ends[1] = SUMAC_OPERATOR(identity)();
   sumac_await_tile();

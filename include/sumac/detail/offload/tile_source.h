@@ -5,49 +5,63 @@ SUMAC_INLINE const void *SUMAC_INSTANCE(op_arguments)(const struct sumac_launch 
   return (const char *)launch->arguments + SUMAC_INSTANCE(op_arguments_offset);
 }
 
-#ifdef SUMAC_ELEMENT_BITS
-/* With a constant type, the conversion is an instruction or none. */
-SUMAC_INLINE bool SUMAC_INSTANCE(fetch_if)(sumac_type type, SUMAC_POINT *points, int input,
-                                           int near, int step, int count, int valid) {
-  if (sumac_tiling()->ports[input].type != type)
-    return false;
-  SUMAC_UNROLL
-  for (int k = 0; k < count; k++)
-    points[k].operand[input] =
-        SUMAC_ELEMENT(read)(sumac_near(near + (int)sumac_clamp(k, valid - 1) * step), type);
-  return true;
-}
-#endif
-
-/* The first `valid` of `count` elements of one input. The last of those fills the rest. */
-SUMAC_INLINE void SUMAC_INSTANCE(fetch)(SUMAC_POINT *points, int input, int near, int step,
-                                        int count, int valid) {
-  SUMAC_IN_REGISTERS(points)
-#ifdef SUMAC_ELEMENT_BITS
-#define SUMAC_FROM(TYPE, kinds, bits)                                                              \
-  (SUMAC_ELEMENT_IS(kinds) && SUMAC_ELEMENT_BITS > (bits) && !SUMAC_OPERATOR(estimates) &&         \
-   SUMAC_INSTANCE(fetch_if)(TYPE, points, input, near, step, count, valid))
-  /* An unsigned type runs its signed twin's kernels where the bits agree. */
-  if (sumac_tiling()->ports[input].size != sizeof(SUMAC_INPUT) &&
-      (SUMAC_FROM(SUMAC_I8, SUMAC_SIGNED, 8) || SUMAC_FROM(SUMAC_U8, SUMAC_INTEGER, 8) ||
-       SUMAC_FROM(SUMAC_I16, SUMAC_SIGNED, 16) || SUMAC_FROM(SUMAC_U16, SUMAC_INTEGER, 16) ||
-       SUMAC_FROM(SUMAC_I32, SUMAC_SIGNED, 32) || SUMAC_FROM(SUMAC_U32, SUMAC_INTEGER, 32) ||
-       SUMAC_FROM(SUMAC_F16, SUMAC_FLOAT, 16) || SUMAC_FROM(SUMAC_BF16, SUMAC_FLOAT, 16) ||
-       SUMAC_FROM(SUMAC_F32, SUMAC_FLOAT, 32) || SUMAC_FROM(SUMAC_CF32, SUMAC_COMPLEX, 32)))
-    return;
-#undef SUMAC_FROM
-#endif
-  SUMAC_UNROLL
-  for (int k = 0; k < count; k++)
-    points[k].operand[input] =
-        *(const SUMAC_INPUT *)sumac_near(near + (int)sumac_clamp(k, valid - 1) * step);
-}
-
 /* Elements of a tile that lie evenly apart. */
 typedef struct {
   int near[SUMAC_MASK + 1], step[SUMAC_MASK + 1];
   int64_t index, index_step;
+  uint32_t formats;
 } SUMAC_INSTANCE(walker);
+
+/* With a constant type, the conversion is an instruction or none. An address that steps on takes
+ * fewer registers than the multiples of the step that the compiler would keep. */
+SUMAC_INLINE void SUMAC_INSTANCE(fetch_as)(sumac_type type, SUMAC_POINT *points, int input,
+                                           int near, int step, int count, int valid) {
+  SUMAC_IN_REGISTERS(points)
+  SUMAC_UNROLL
+  for (int k = 0; k < count; k++, near = sumac_opaque_word(near + step)) {
+    if (k > 0 && k >= valid)
+      __builtin_memset(&points[k].operand[input], 0, sizeof(SUMAC_INPUT));
+#ifdef SUMAC_ELEMENT_BITS
+    else if (type != SUMAC_NO_TYPE)
+      points[k].operand[input] = SUMAC_ELEMENT(read)(sumac_near(near), type);
+#endif
+    else
+      points[k].operand[input] = *(const SUMAC_INPUT *)sumac_near(near);
+  }
+  (void)type;
+}
+
+/* The first `valid` of `count` points. */
+SUMAC_INLINE void SUMAC_INSTANCE(fetch)(SUMAC_POINT *points, SUMAC_INSTANCE(walker) walker,
+                                        int count, int valid) {
+  SUMAC_UNROLL
+  for (int input = 0; input < SUMAC_OPERATOR(inputs); input++) {
+    const int near = walker.near[input], step = walker.step[input];
+#ifdef SUMAC_ELEMENT_BITS
+    const int type = sumac_format_of(walker.formats, SUMAC_FORMAT_TYPES + input);
+#define SUMAC_FROM(TYPE, kinds, bits)                                                              \
+  if (SUMAC_ELEMENT_IS(kinds) && SUMAC_ELEMENT_BITS > (bits) && type == (TYPE)) {                  \
+    SUMAC_INSTANCE(fetch_as)(TYPE, points, input, near, step, count, valid);                       \
+    continue;                                                                                      \
+  }
+    if (SUMAC_OPERATOR(estimates) == 0 && type != SUMAC_NO_TYPE) {
+      /* An unsigned type runs its signed twin's kernels where the bits agree. */
+      SUMAC_FROM(SUMAC_I8, SUMAC_SIGNED, 8)
+      SUMAC_FROM(SUMAC_U8, SUMAC_INTEGER, 8)
+      SUMAC_FROM(SUMAC_I16, SUMAC_SIGNED, 16)
+      SUMAC_FROM(SUMAC_U16, SUMAC_INTEGER, 16)
+      SUMAC_FROM(SUMAC_I32, SUMAC_SIGNED, 32)
+      SUMAC_FROM(SUMAC_U32, SUMAC_INTEGER, 32)
+      SUMAC_FROM(SUMAC_F16, SUMAC_FLOAT, 16)
+      SUMAC_FROM(SUMAC_BF16, SUMAC_FLOAT, 16)
+      SUMAC_FROM(SUMAC_F32, SUMAC_FLOAT, 32)
+      SUMAC_FROM(SUMAC_CF32, SUMAC_COMPLEX, 32)
+    }
+#undef SUMAC_FROM
+#endif
+    SUMAC_INSTANCE(fetch_as)(SUMAC_NO_TYPE, points, input, near, step, count, valid);
+  }
+}
 
 /* From a spot along the first reduced axis, taking one element in every `stride`. */
 SUMAC_INLINE SUMAC_INSTANCE(walker)
@@ -58,6 +72,7 @@ SUMAC_INLINE SUMAC_INSTANCE(walker)
     walker.near[port] = spot.near[port];
     walker.step[port] = sumac_tiling()->axes[axis].near[port] * stride;
   }
+  walker.formats = sumac_tiling()->formats;
   walker.index = spot.index;
   walker.index_step = sumac_tiling()->axes[axis].step.at[SUMAC_INDEX] * stride;
   return walker;
@@ -72,22 +87,17 @@ SUMAC_INLINE SUMAC_INSTANCE(walker)
   return walker;
 }
 
-SUMAC_INLINE bool SUMAC_INSTANCE(skips_nan)(const struct sumac_launch *launch) {
-  return sumac_has_nan(SUMAC_OPERATOR(type)) && (launch->flags & SUMAC_LAUNCH_SKIP_NAN);
-}
-
 /* Gives a bit for each element that counts. */
-SUMAC_INLINE uint32_t SUMAC_INSTANCE(fetch_some)(const struct sumac_launch *launch,
-                                                 SUMAC_INSTANCE(walker) walker, int count,
+SUMAC_INLINE uint32_t SUMAC_INSTANCE(fetch_some)(SUMAC_INSTANCE(walker) walker, int count,
                                                  int valid, SUMAC_POINT *points) {
   SUMAC_IN_REGISTERS(points)
-  SUMAC_UNROLL
-  for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
-    SUMAC_INSTANCE(fetch)(points, input, walker.near[input], walker.step[input], count, valid);
-  uint32_t kept = launch->mask ? sumac_read_flags(SUMAC_MASK, walker.near[SUMAC_MASK],
-                                                  walker.step[SUMAC_MASK], count, valid)
-                               : sumac_first_bits(valid);
-  if (SUMAC_INSTANCE(skips_nan)(launch)) {
+  SUMAC_INSTANCE(fetch)(points, SUMAC_VALUE(walker), count, valid);
+  const int mask_bytes = sumac_format_of(walker.formats, SUMAC_FORMAT_MASK_BYTES);
+  uint32_t kept = mask_bytes ? sumac_read_flags(walker.near[SUMAC_MASK], walker.step[SUMAC_MASK],
+                                                mask_bytes, count, valid)
+                             : sumac_first_bits(valid);
+  if (sumac_has_nan(SUMAC_OPERATOR(type)) &&
+      sumac_format_of(walker.formats, SUMAC_FORMAT_SKIPS_NAN)) {
     SUMAC_UNROLL
     for (int k = 0; k < count; k++) {
       SUMAC_UNROLL
@@ -105,13 +115,12 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_walk)(SUMAC_ACCUMULATOR all,
                                                          SUMAC_INSTANCE(walker) walker, int count) {
   SUMAC_IN_REGISTERS(launch)
   enum { WHOLE = SUMAC_INSTANCE(fold_batch), SHORT = WHOLE < 4 ? WHOLE : 4 };
-  const bool is_filtered = launch->mask || SUMAC_INSTANCE(skips_nan)(launch);
+  const bool is_filtered = sumac_format_of(walker.formats, SUMAC_FORMAT_MASK_BYTES) ||
+                           sumac_format_of(walker.formats, SUMAC_FORMAT_SKIPS_NAN);
   SUMAC_ROLLED
   for (; (int)WHOLE > SHORT && !is_filtered && count >= WHOLE; count -= WHOLE) {
     SUMAC_POINT points[WHOLE];
-    SUMAC_UNROLL
-    for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
-      SUMAC_INSTANCE(fetch)(points, input, walker.near[input], walker.step[input], WHOLE, WHOLE);
+    SUMAC_INSTANCE(fetch)(points, SUMAC_VALUE(walker), WHOLE, WHOLE);
     const struct sumac_batch batch = {WHOLE, sumac_first_bits(WHOLE), 1, walker.index,
                                       walker.index_step};
     all = SUMAC_OPERATOR(append)(SUMAC_VALUE(all), points, batch,
@@ -121,7 +130,7 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_walk)(SUMAC_ACCUMULATOR all,
   SUMAC_ROLLED
   for (; count > 0; count -= SHORT) {
     SUMAC_POINT points[SHORT];
-    const uint32_t kept = SUMAC_INSTANCE(fetch_some)(launch, SUMAC_VALUE(walker), SHORT,
+    const uint32_t kept = SUMAC_INSTANCE(fetch_some)(SUMAC_VALUE(walker), SHORT,
                                                      count < SHORT ? count : SHORT, points);
     const struct sumac_batch batch = {SHORT, kept, 1, walker.index, walker.index_step};
     all = SUMAC_OPERATOR(append)(SUMAC_VALUE(all), points, batch,
@@ -135,8 +144,7 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_walk)(SUMAC_ACCUMULATOR all,
  * it, and a barrier comes between two calls. */
 SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(join_members)(SUMAC_ACCUMULATOR all, int member,
                                                             int members, int apart) {
-  SUMAC_ACCUMULATOR *own =
-      (SUMAC_ACCUMULATOR *)sumac_near(sumac_tiling()->slots) + sumac_thread_id();
+  SUMAC_ACCUMULATOR *own = (SUMAC_ACCUMULATOR *)sumac_tile_slots() + sumac_thread_anew();
   SUMAC_ROLLED
   while (members > 1) {
     const int staying = (members + 1) / 2;
@@ -152,13 +160,15 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(join_members)(SUMAC_ACCUMULATOR al
 
 /* Writes the first `valid` of `count` results, `step` bytes apart, as the output's elements. */
 SUMAC_INLINE void SUMAC_INSTANCE(store)(char *to, int step, const SUMAC_RESULT *results, int count,
-                                        int valid) {
+                                        int valid, uint32_t formats) {
   SUMAC_IN_REGISTERS(results)
+  (void)formats;
 #ifdef SUMAC_ELEMENT_BITS
+  const int way = sumac_format_of(formats, SUMAC_FORMAT_STORE_WAY);
   const struct sumac_tile_store *store = &sumac_tiling()->store;
-  if (store->way == SUMAC_STORE_NUMBER && SUMAC_IS_INTEGER(*results)) {
+  if (way == SUMAC_STORE_NUMBER && SUMAC_IS_INTEGER(*results)) {
     const int size = store->conversion.to_size;
-    uint64_t bits[4] = {0};
+    uint64_t bits[SUMAC_MOST_STORED] = {0};
     SUMAC_UNROLL
     for (int k = 0; k < count; k++) {
       __builtin_memcpy(&bits[k], &results[k], sizeof *results < 8 ? sizeof *results : 8);
@@ -168,17 +178,22 @@ SUMAC_INLINE void SUMAC_INSTANCE(store)(char *to, int step, const SUMAC_RESULT *
     sumac_write_integers(to, step, bits, size, count, valid);
     return;
   }
-  if (store->way == SUMAC_STORE_NUMBER && SUMAC_IS_REAL(*results)) {
-    const sumac_type type = store->conversion.fields[0].to_type;
+  if (way == SUMAC_STORE_NUMBER && SUMAC_IS_REAL(*results)) {
     SUMAC_UNROLL
-    for (int k = 0; k < count; k++)
-      if (k < valid)
-        sumac_write_real(
-            to + k * step, type,
-            sumac_read_real(&results[k], sizeof *results == 4 ? SUMAC_F32 : SUMAC_F64));
+    for (sumac_type type = SUMAC_F16; type <= SUMAC_F64; type++) {
+      if (type != store->conversion.fields[0].to_type)
+        continue;
+      SUMAC_UNROLL
+      for (int k = 0; k < count; k++)
+        if (k < valid)
+          sumac_write_real(
+              to + k * step, type,
+              sumac_read_real(&results[k], sizeof *results == 4 ? SUMAC_F32 : SUMAC_F64));
+      break;
+    }
     return;
   }
-  if (SUMAC_OPERATOR(uses_index) != 0 && store->way == SUMAC_STORE_INDEX) {
+  if (SUMAC_OPERATOR(uses_index) != 0 && way == SUMAC_STORE_INDEX) {
     SUMAC_UNROLL
     for (int k = 0; k < count; k++)
       if (k < valid)
@@ -186,9 +201,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(store)(char *to, int step, const SUMAC_RESULT *
     return;
   }
   /* Not a call: with one here, a kernel needs half as many registers again. */
-  if (!SUMAC_IS_INTEGER(*results) && !SUMAC_IS_REAL(*results) &&
-      store->way != SUMAC_STORE_AS_IT_IS) {
-    SUMAC_RESULT copies[4];
+  if (!SUMAC_IS_INTEGER(*results) && !SUMAC_IS_REAL(*results) && way != SUMAC_STORE_AS_IT_IS) {
+    SUMAC_RESULT copies[sizeof *results <= 8 ? SUMAC_MOST_STORED : SUMAC_MOST_STORED / 2];
     SUMAC_UNROLL
     for (int k = 0; k < count; k++)
       copies[k] = results[k];
@@ -227,5 +241,5 @@ SUMAC_INLINE void SUMAC_INSTANCE(deliver_tiled)(const struct sumac_launch *launc
     sumac_send_tagged(launch, &result, sizeof result);
   else
     SUMAC_INSTANCE(store)((char *)launch->out + offset * sumac_tiling()->store.conversion.to_size,
-                          0, &result, 1, 1);
+                          0, &result, 1, 1, sumac_tiling()->formats);
 }

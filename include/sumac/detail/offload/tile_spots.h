@@ -5,6 +5,8 @@
 #include <sumac/detail/offload/tile.h>
 
 #if SUMAC_KERNEL_BODIES
+enum { SUMAC_MOST_STORED = 8 }; /* results at once */
+
 /* How many elements each place of the tile has. */
 SUMAC_INLINE int sumac_count_tile_rows(void) {
   int count = 1;
@@ -70,7 +72,7 @@ SUMAC_INLINE struct sumac_spot_in_tile sumac_seek_in_tile(struct sumac_spot_in_t
 /* A thread that has no seat gets a place that no tile has. */
 SUMAC_INLINE struct sumac_seat sumac_seat_in_tile(void) {
   const struct sumac_tiling *tiling = sumac_tiling();
-  const int thread = sumac_thread_id();
+  const int thread = sumac_thread_anew();
   const bool members_first = tiling->members_first;
   const int outer =
       sumac_quotient(thread, members_first ? tiling->members.inverse : tiling->seats.inverse);
@@ -104,22 +106,19 @@ SUMAC_INLINE void sumac_write_integers(char *to, int step, const uint64_t *bits,
   }
 }
 
-/* A bit for each of the first `valid` of `count` flags of a port that is not zero. */
-SUMAC_INLINE uint32_t sumac_read_flags(int port, int near, int step, int count, int valid) {
-  const int size = sumac_tiling()->ports[port].size;
+/* A bit for each of the first `valid` of `count` flags of `size` bytes that is not zero. */
+SUMAC_INLINE uint32_t sumac_read_flags(int near, int step, int size, int count, int valid) {
   uint32_t bits = 0;
-  if (size == 1) {
-    SUMAC_UNROLL
-    for (int k = 0; k < count; k++)
-      bits |= (uint32_t)(*sumac_near(near + (int)sumac_clamp(k, valid - 1) * step) != 0) << k;
-    return bits & sumac_first_bits(valid);
-  }
   SUMAC_ROLLED
-  for (int k = 0; k < valid; k++)
-    bits |= (uint32_t)(sumac_read_bits(sumac_near(near + k * step), 0, size) != 0) << k;
+  do {
+    size--;
+    SUMAC_UNROLL
+    for (int k = 0, at = near + size; k < count; k++, at = sumac_opaque_word(at + step))
+      if (k < valid && *sumac_near(at))
+        bits |= 1U << k;
+  } while (size > 0);
   return bits;
 }
-
 #endif
 
 #endif

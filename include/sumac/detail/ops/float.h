@@ -32,9 +32,10 @@ SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(store)(SUMAC_ELEMENT(value) x) { r
 
 /* An element of a narrower type of the same kind, as one of this type. */
 SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(read)(const void *from, sumac_type type) {
-  return SUMAC_ELEMENT(store)(type == SUMAC_F32   ? *(const float *)from
-                              : type == SUMAC_F16 ? sumac_float_of_f16(*(const sumac_f16 *)from)
-                                                  : sumac_float_of_bf16(*(const sumac_bf16 *)from));
+  return SUMAC_ELEMENT(store)(type == SUMAC_F32 ? *(const float *)from
+                              : type == SUMAC_F16
+                                  ? sumac_float_of_f16((sumac_f16){*(const uint16_t *)from})
+                                  : sumac_float_of_bf16((sumac_bf16){*(const uint16_t *)from}));
 }
 
 SUMAC_INLINE SUMAC_ELEMENT(value) SUMAC_ELEMENT(highest)(void) { return sumac_infinity(); }
