@@ -55,7 +55,7 @@ if(SUMAC_NVIDIA_ARCHS)
   # With link-time optimisation that work would be one long serial step.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS --libomptarget-nvptx-bc-path=${SUMAC_LLVM_LIBDIR})
   # A kernel has the registers of the greediest function that it calls. With 64, four teams fit.
-  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS "SHELL:-Xcuda-ptxas --device-function-maxrregcount=64")
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -Xcuda-ptxas --device-function-maxrregcount=64)
 endif()
 if(SUMAC_AMD_ARCHS)
   # The library calls no vendor's maths library, so its AMD images need no ROCm.

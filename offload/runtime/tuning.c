@@ -11,6 +11,7 @@
   .top_k = {.longest_unshared = 1 << 17,                                                           \
             .largest_easy_k = 128,                                                                 \
             .longest_for_warp = 4096,                                                              \
+            .longest_for_thread = 64,                                                              \
             .elements_per_thread = 32,                                                             \
             .groups_per_slot = 16,                                                                 \
             .fewest_groups = 1024,                                                                 \

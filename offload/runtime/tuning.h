@@ -41,6 +41,7 @@ struct sumac_tuning {
     /* A warp sifts up to half of its line again, which on longer ones costs more than a team does.
      */
     int longest_for_warp;
+    int longest_for_thread;  /* whose neighbours' lines stay in the first-level cache */
     int elements_per_thread; /* what a thread should have to read, where there is enough */
     /* More groups leave less to sift, but take one team longer to choose from. */
     int groups_per_slot, fewest_groups;

@@ -9,6 +9,7 @@
 #if SUMAC_KERNEL_BODIES
 #include "offload/topk/line.h"
 
+#include "offload/topk/ladder.h"
 #include "offload/topk/line_threads.h"
 
 /* Finds the best element of each thread of each of the team's lines, for their lists. Where lines
@@ -238,6 +239,9 @@ SUMAC_INLINE void sift_kernel(const struct sumac_launch *launch) {
 }
 #endif
 
+#define SUMAC_KERNEL thread_lines_kernel
+#include <sumac/detail/offload/launcher.h>
+
 #define SUMAC_KERNEL warp_lines_kernel
 #include <sumac/detail/offload/launcher.h>
 
@@ -255,8 +259,8 @@ SUMAC_INLINE void sift_kernel(const struct sumac_launch *launch) {
 
 const struct sumac_topk_kernels *TOPK_KERNELS(void) {
   static const struct sumac_topk_kernels kernels = {
-      2 * TOPK_KEY_BITS / 8,    TOPK_PLAIN ? 4 : 3,        warp_lines_kernel_launch,
-      team_lines_kernel_launch, rank_groups_kernel_launch, choose_groups_kernel_launch,
-      sift_kernel_launch};
+      2 * TOPK_KEY_BITS / 8,       TOPK_PLAIN ? 4 : 3,       thread_lines_kernel_launch,
+      warp_lines_kernel_launch,    team_lines_kernel_launch, rank_groups_kernel_launch,
+      choose_groups_kernel_launch, sift_kernel_launch};
   return &kernels;
 }

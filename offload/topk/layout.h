@@ -16,6 +16,7 @@ enum {
   /* For each of its threads, a line has room for this many ranks, and as many bins. */
   SUMAC_TOPK_ROOM_LOG = 3,
   SUMAC_TOPK_ROOM = 1 << SUMAC_TOPK_ROOM_LOG,
+  SUMAC_TOPK_RUNGS = 8, /* the greatest k for a line that one thread takes */
   SUMAC_TOPK_TEAM_LOG = 8,
   SUMAC_TOPK_TEAM_ROOM = SUMAC_TOPK_ROOM << SUMAC_TOPK_TEAM_LOG
 };
@@ -69,8 +70,9 @@ SUMAC_INLINE int sumac_topk_team_ranks(int threads_log) {
 
 struct sumac_topk_kernels {
   int rank_size;
-  int resident_teams;                      /* on one multiprocessor, as far as registers allow */
-  sumac_launcher *warp_lines, *team_lines; /* part of a warp, or a team, for each line */
+  int resident_teams; /* on one multiprocessor, as far as registers allow */
+  /* A thread, part of a warp, or a team for each line. */
+  sumac_launcher *thread_lines, *warp_lines, *team_lines;
   /* `sift` sets the word at launch.reply if it has to run again. */
   sumac_launcher *rank_groups, *choose_groups, *sift;
 };

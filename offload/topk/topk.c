@@ -109,16 +109,32 @@ static void choose_threads(struct call *call) {
   layout->threads_log = log > warp_log ? SUMAC_TOPK_TEAM_LOG : log;
 }
 
+/* Whether a thread for each line keeps the device busy, and its reads near those of its neighbours.
+ */
+static bool suits_ladders(const struct call *call) {
+  const struct sumac_topk_layout *layout = &call->layout;
+  const struct sumac_device *device = call->device;
+  return layout->k <= SUMAC_TOPK_RUNGS &&
+         (layout->reduced.count <= device->tuning.top_k.longest_for_thread ||
+          (layout->across_log > 0 &&
+           layout->kept.count >= (int64_t)device->multiprocessors * SUMAC_TEAM_THREADS));
+}
+
 static sumac_status run_whole_lines(struct call *call) {
-  choose_threads(call);
+  const bool climbs = suits_ladders(call);
+  if (!climbs)
+    choose_threads(call);
   sumac_status status = send_layout(call);
   const int64_t lines = call->layout.kept.count;
   const int64_t team_lines = SUMAC_TEAM_THREADS >> call->layout.threads_log;
   struct sumac_launch *launch = &call->launch;
   for (; !status && launch->first < lines; launch->first += launch->count) {
     launch->count = sumac_lesser(lines - launch->first, MOST_TEAMS * team_lines);
-    status = run(call, team_lines == 1 ? call->kernels->team_lines : call->kernels->warp_lines,
-                 sumac_pieces(launch->count, team_lines), team_bytes(call));
+    status = run(call,
+                 climbs            ? call->kernels->thread_lines
+                 : team_lines == 1 ? call->kernels->team_lines
+                                   : call->kernels->warp_lines,
+                 sumac_pieces(launch->count, team_lines), climbs ? 0 : team_bytes(call));
   }
   return status;
 }
@@ -212,5 +228,6 @@ static bool shares_lines(const struct call *call) {
 sumac_status sumac_offload_top_k(struct sumac_context *context, const struct sumac_task *task) {
   struct call call = {.device = sumac_device_of(context)};
   describe(&call, task);
-  return shares_lines(&call) ? run_shared_lines(&call) : run_whole_lines(&call);
+  return shares_lines(&call) && !suits_ladders(&call) ? run_shared_lines(&call)
+                                                      : run_whole_lines(&call);
 }

@@ -160,6 +160,7 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
 #endif
 #if SUMAC_OP_COMMUTES
     .directive = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_ALL) &&
+                                         !SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) &&
                                          SUMAC_INSTANCE(vector_items) != 0,
                                      launch_directive),
 #endif

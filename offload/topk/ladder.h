@@ -1,0 +1,48 @@
+/* Top-k kernels: a thread for each line, which keeps its few best ranks in order, in registers. */
+
+/* With a constant number of rungs. */
+SUMAC_INLINE void climb(rank *ladder, const struct line *line, int rungs) {
+  SUMAC_ROLLED
+  for (uint32_t first = 0; first < line->length; first += 2 * BATCH) {
+    uint32_t positions[2 * BATCH];
+    rank ranks[2 * BATCH];
+    SUMAC_UNROLL
+    for (int i = 0; i < 2 * BATCH; i++)
+      positions[i] = first + (uint32_t)i;
+    read_ranks(ranks, line, positions);
+    if (first + BATCH < line->length)
+      read_ranks(ranks + BATCH, line, positions + BATCH);
+    SUMAC_UNROLL
+    for (int i = 0; i < 2 * BATCH; i++) {
+      if (positions[i] >= line->length || ranks[i] <= ladder[rungs - 1])
+        continue;
+      SUMAC_UNROLL
+      for (int rung = rungs - 1; rung >= 0; rung--)
+        ladder[rung] = rung > 0 && ranks[i] > ladder[rung - 1] ? ladder[rung - 1]
+                                                               : higher(ranks[i], ladder[rung]);
+    }
+  }
+}
+
+SUMAC_INLINE void thread_lines_kernel(const struct sumac_launch *launch) {
+  const int64_t number = (int64_t)sumac_team_id() * SUMAC_TEAM_THREADS + sumac_thread_id();
+  if (number >= launch->count)
+    return;
+  const struct line line = open_line(launch, number);
+  const uint32_t k = line.layout->k;
+  rank ladder[SUMAC_TOPK_RUNGS] = {0};
+  if (k <= SUMAC_TOPK_RUNGS / 4)
+    climb(ladder, &line, SUMAC_TOPK_RUNGS / 4);
+  else if (k <= SUMAC_TOPK_RUNGS / 2)
+    climb(ladder, &line, SUMAC_TOPK_RUNGS / 2);
+  else
+    climb(ladder, &line, SUMAC_TOPK_RUNGS);
+  const struct sumac_cursor first = seek_line(launch, number);
+  SUMAC_ROLLED
+  for (uint32_t slot = 0; slot < k; slot++) {
+    write_slot(launch, &line, &first, slot, ladder[0]);
+    SUMAC_UNROLL
+    for (int rung = 1; rung < SUMAC_TOPK_RUNGS; rung++)
+      ladder[rung - 1] = ladder[rung];
+  }
+}
