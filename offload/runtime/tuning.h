@@ -30,9 +30,10 @@ struct sumac_tuning {
     int fold_jobs, scan_jobs, most_teams;
     int least_radix; /* of the groups in which a reduction's parts meet */
   } tiles;
-  int most_for_pinned;      /* points of a launch whose teams read a new constant from the host */
-  int shortest_stretch_log; /* of the segments' line, for a warp */
-  int scan_lines;           /* for a multiprocessor, before each gets a thread of its own */
+  int most_for_pinned; /* points of a launch whose teams read a new constant from the host */
+  int shortest_tiled_segments; /* of an expression, on average: a thread each suits shorter ones */
+  int shortest_stretch_log;    /* of the segments' line, for a warp */
+  int scan_lines;              /* for a multiprocessor, before each gets a thread of its own */
   struct {
     /* One team reads a line of this length in about the time of the two launches that it saves. */
     int longest_unshared;

@@ -130,6 +130,14 @@ static sumac_status deal(struct sumac_device *device, const struct sumac_task *t
                                      launch);
 }
 
+/* An expression has both kernels. */
+static bool suits_tiles(const struct sumac_device *device, const struct sumac_task *task) {
+  const struct sumac_device_kernels *kernels = sumac_op_of(task)->device;
+  return kernels->tile_segments &&
+         (!kernels->segments || task->plan.reduced.count / task->plan.kept.count >=
+                                    device->tuning.shortest_tiled_segments);
+}
+
 sumac_status sumac_offload_segments(struct sumac_context *context, const struct sumac_task *task) {
   struct sumac_device *device = sumac_device_of(context);
   const struct sumac_op *op = sumac_op_of(task);
@@ -141,8 +149,9 @@ sumac_status sumac_offload_segments(struct sumac_context *context, const struct 
   struct sumac_geometry geometry = {.stretch_log = device->tuning.shortest_stretch_log};
   while ((weight - 1) >> geometry.stretch_log >= most_warps)
     geometry.stretch_log++;
+  const bool in_tiles = folds && suits_tiles(device, task);
   geometry.warps =
-      folds && op->device->segments ? (int32_t)((weight - 1) >> geometry.stretch_log) + 1 : 0;
+      folds && !op->exact && !in_tiles ? (int32_t)((weight - 1) >> geometry.stretch_log) + 1 : 0;
   struct sumac_grid grid = sumac_grid_of(
       device, sumac_pieces((int64_t)geometry.warps * device->tuning.warp_size, SUMAC_TEAM_THREADS),
       0);
@@ -161,8 +170,8 @@ sumac_status sumac_offload_segments(struct sumac_context *context, const struct 
   if (status || !folds)
     return status;
   if (!op->exact)
-    return op->device->segments ? sumac_launch(device, op->device->segments, grid, &launch)
-                                : sumac_run_tile_segments(device, task, launch);
+    return in_tiles ? sumac_run_tile_segments(device, task, launch)
+                    : sumac_launch(device, op->device->segments, grid, &launch);
   if (sumac_suits_estimates(task))
     status = sumac_run_estimate(device, task, &launch);
   launch.partials = device->exact_sums;

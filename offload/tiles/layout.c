@@ -58,6 +58,22 @@ static int64_t make_run(struct sumac_tiling *tiling, int number, int crossed, in
   return bytes;
 }
 
+/* For the fewest instructions. Fewer than eight lanes would not read whole lines of memory. */
+static int choose_lanes_log(int64_t runs, int64_t vectors) {
+  enum { FEWEST_LOG = 3, RUN_COST = 2 };
+  int best = 0;
+  int64_t least = INT64_MAX;
+  for (int log = FEWEST_LOG; 1 << log <= SUMAC_TEAM_THREADS; log++) {
+    const int64_t rounds = ((runs << log) + SUMAC_TEAM_THREADS - 1) / SUMAC_TEAM_THREADS;
+    const int64_t cost = rounds * (RUN_COST + ((vectors - 1) >> log) + 1);
+    if (cost <= least) {
+      least = cost;
+      best = log;
+    }
+  }
+  return best;
+}
+
 /* Gives the end of the port's room. */
 static int64_t lay_out_port(struct sumac_tiling *tiling, int number, const void *data, int crossed,
                             int64_t start) {
@@ -83,6 +99,8 @@ static int64_t lay_out_port(struct sumac_tiling *tiling, int number, const void 
     runs *= axis->length.value;
   }
   port->runs = (int32_t)runs;
+  port->lanes_log =
+      in_vectors && port->outside <= 1 ? choose_lanes_log(runs, port->pieces.value) : 0;
   port->near = (int32_t)(start + whole_vectors(below));
   return start + whole_vectors(bytes) + 2 * VECTOR;
 }
@@ -125,9 +143,10 @@ int64_t sumac_lay_out_tile(const struct sumac_task *task, int crossed, int slot_
       end = start;
     }
   }
-  tiling->run_starts = (int32_t)end;
-  if (task->kind == SUMAC_RUNS)
-    end += whole_vectors((tiling->axes[0].length.value + 2) * (int64_t)sizeof(uint16_t));
+  tiling->piece_starts = (int32_t)end;
+  if (task->kind == SUMAC_RUNS || task->kind == SUMAC_SEGMENTS)
+    end += whole_vectors((tiling->axes[0].length.value / sumac_greater(tiling->weight, 1) + 3) *
+                         (int64_t)sizeof(uint16_t));
   return end;
 }
 

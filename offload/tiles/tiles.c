@@ -2,24 +2,51 @@
 
 #include "offload/tiles/layout.h"
 #include "offload/tiles/tiling.h"
+#include <string.h>
 
 _Static_assert(sizeof(struct sumac_tiling) <= SUMAC_CONSTANT_BYTES, "a tiling is one constant");
 _Static_assert(SUMAC_TEAM_HEADER_BYTES + SUMAC_SCAN_LEVELS * (SUMAC_MOST_TILED_BYTES + 16) <=
                    sizeof((struct sumac_tile *)NULL)->reserved,
                "the look-back must not reach the tile");
 
+/* Whether an integer result needs more than dropping its upper bytes. Only the identity of a wider
+ * type's kernel can be out of the narrower one's range. */
+static bool needs_clamp(const struct sumac_task *task, const struct sumac_conversion *store) {
+  const struct sumac_op *op = sumac_op_of(task);
+  if (store->to_size > store->from_size || !store->saturate)
+    return store->to_size > store->from_size;
+  _Alignas(16) char identity[SUMAC_MOST_TILED_BYTES];
+  uint64_t result = 0, stored = 0;
+  op->identity(identity, 1);
+  op->finish(identity, &result, 1, sumac_op_arguments(task->fold.bound));
+  sumac_convert_run(&stored, 1, &result, 1, 1, store);
+  return memcmp(&stored, &result, (size_t)store->to_size) != 0;
+}
+
 static uint32_t formats_of(const struct sumac_task *task, const struct sumac_tiling *tiling) {
-  uint32_t fields[SUMAC_FORMAT_EXCLUSIVE + 1] = {
+  const struct sumac_conversion *store = &tiling->store.conversion;
+  const sumac_type stored = store->fields[0].to_type;
+  const bool is_number = tiling->store.way == SUMAC_STORE_NUMBER;
+  const bool is_other =
+      is_number && (sumac_is_integer(stored) ? needs_clamp(task, store) : stored == SUMAC_BF16);
+  uint32_t fields[SUMAC_FORMATS] = {
       [SUMAC_FORMAT_MASK_BYTES] = (uint32_t)tiling->ports[SUMAC_MASK].size,
       [SUMAC_FORMAT_HEAD_BYTES] = (uint32_t)tiling->ports[SUMAC_HEADS].size,
-      [SUMAC_FORMAT_SKIPS_NAN] = task->fold.skip_nan,
+      [SUMAC_FORMAT_FLAGS] = task->fold.skip_nan * SUMAC_FORMAT_SKIPS_NAN |
+                             task->fold.exclusive * SUMAC_FORMAT_EXCLUSIVE |
+                             is_other * SUMAC_FORMAT_OTHER_KIND,
       [SUMAC_FORMAT_STORE_WAY] = tiling->store.way,
-      [SUMAC_FORMAT_EXCLUSIVE] = task->fold.exclusive};
-  for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
-    if (task->ports[input].data && tiling->ports[input].size != sumac_op_of(task)->input_size)
-      fields[SUMAC_FORMAT_TYPES + input] = (uint32_t)task->ports[input].type & 15;
+      [SUMAC_FORMAT_STORE_BYTES] = is_number ? (uint32_t)store->to_size : 0};
+  for (int input = 0; input < SUMAC_MAX_INPUTS; input++) {
+    const sumac_type type = task->ports[input].type;
+    const int size = tiling->ports[input].size;
+    if (task->ports[input].data && size < sumac_op_of(task)->input_size)
+      fields[SUMAC_FORMAT_INPUTS + input] =
+          (uint32_t)(sumac_is_complex(type) ? size / 2 : size) |
+          (sumac_is_signed(type) || type == SUMAC_BF16) * SUMAC_FORMAT_OTHER_KIND;
+  }
   uint32_t formats = 0;
-  for (int field = 0; field <= SUMAC_FORMAT_EXCLUSIVE; field++)
+  for (int field = 0; field < SUMAC_FORMATS; field++)
     formats |= fields[field] << 4 * field;
   return formats;
 }
@@ -79,9 +106,11 @@ sumac_status sumac_run_tile_segments(struct sumac_device *device, const struct s
   const sumac_status status = send_tiling(device, task, &tiling, &launch, &bytes);
   const int64_t stretch = tiling.axes[0].length.value;
   return status ? status
-                : run_looking_back(device, task, sumac_op_of(task)->device->tile_segments,
-                                   sumac_pieces(sumac_count_points(task), stretch), stretch, bytes,
-                                   &launch);
+                : run_looking_back(
+                      device, task, sumac_op_of(task)->device->tile_segments,
+                      sumac_pieces(task->plan.reduced.count + task->plan.kept.count * tiling.weight,
+                                   stretch),
+                      stretch, bytes, &launch);
 }
 
 sumac_status sumac_run_tile_scan(struct sumac_device *device, const struct sumac_task *task,

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sumac/detail/estimate.h>
 
-enum { THREADS = SUMAC_TEAM_THREADS };
+enum { THREADS = SUMAC_TEAM_THREADS, HEAVIEST_END = 64, LONGEST_SHORT_PLACE = 15 };
 
 struct cut {
   const struct sumac_device *device;
@@ -45,6 +45,10 @@ static int describe(const struct sumac_task *task, struct sumac_tiling *tiling) 
   if (task->kind == SUMAC_RUNS) {
     tiling->count_nodes = SUMAC_NODE_BYTES / sizeof(uint64_t) / 2;
     bytes = sizeof(uint16_t);
+  } else if (task->kind == SUMAC_SEGMENTS) {
+    /* Heavier ends leave a tile fewer elements, and lighter ones need a longer list. */
+    tiling->weight = (int32_t)sumac_lesser(
+        plan->reduced.count / sumac_greater(plan->kept.count, 1) / 4 + 1, HEAVIEST_END);
   }
   for (int number = 0; plan->reduced.count > 0 && number < SUMAC_TILE_PORTS; number++) {
     const struct sumac_port *port = &task->ports[number];
@@ -165,6 +169,7 @@ static void seat_threads(const struct cut *cut) {
   tiling->units = (int32_t)(lanes * rows);
   tiling->members_first = tiling->kept == 0 ||
                           llabs(walked->step.at[SUMAC_X]) < llabs(tiling->axes[0].step.at[SUMAC_X]);
+  tiling->neighbours = tiling->members_first ? tiling->members : tiling->seats;
   /* Shares of an odd number of words begin in different banks of team memory. */
   const int size = (int)sumac_greater(tiling->ports[SUMAC_X].size, tiling->ports[SUMAC_OUT].size);
   const int64_t share = sumac_pieces(cut->rows, members);
@@ -215,6 +220,11 @@ static int64_t count_parts(const struct cut *cut, int64_t jobs) {
 static void deal_reduction(const struct cut *cut) {
   struct sumac_tiling *tiling = cut->tiling;
   tiling->parts = count_parts(cut, teams_of(cut, cut->device->tuning.tiles.fold_jobs));
+  tiling->has_short_places = tiling->kept > 0 && tiling->axes[0].length.value >= THREADS &&
+                             tiling->units == 1 && tiling->reduced_tiles == 1 &&
+                             cut->rows <= LONGEST_SHORT_PLACE &&
+                             tiling->store.way != SUMAC_STORE_FIELDS && !cut->task->fold.raw &&
+                             !sumac_has_initial(cut->task);
   tiling->radix = 1 << sumac_log_above(sumac_greater(cut->device->tuning.tiles.least_radix,
                                                      8 * tiling->members.value));
 }

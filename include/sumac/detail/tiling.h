@@ -16,6 +16,8 @@ enum {
   SUMAC_MOST_TILE_ELEMENTS = 44 << 10,
   /* Of the points, accumulators and results of an operator that has tiled kernels. */
   SUMAC_MOST_TILED_BYTES = 64,
+  /* Beyond this, an accumulator's arithmetic outweighs finding its place. */
+  SUMAC_MOST_SHORT_BYTES = 24,
   /* A segment is long if its threads would each have more than one such part of a tile. */
   SUMAC_MOST_LONG_SEGMENTS = 64,
   /* A thread marks the changes among its keys in one word, and odd shares avoid conflicts. */
@@ -54,6 +56,7 @@ struct sumac_tile_port {
   int32_t size; /* of an element; 0 if the port is absent */
   int32_t near; /* where its first element is in team memory, but for that remainder */
   int32_t unit, runs;
+  int32_t lanes_log; /* of the threads that share a run of vectors */
   struct sumac_count pieces;
   uint8_t inside, outside; /* how many of `axes` lie within a run, and then between runs */
   uint8_t axes[SUMAC_TILE_AXES];
@@ -67,34 +70,56 @@ struct sumac_tile_store {
   struct sumac_conversion conversion;
 };
 
-/* What the inner loops test, in one register. Each field has four bits, and is 0 for none. */
+/* What the inner loops test, in one register. Each field has four bits, and is 0 for none. Sizes
+ * are tested bit by bit, since a jump through a table takes a GPU far longer. */
 enum sumac_format {
-  SUMAC_FORMAT_TYPES = 0, /* of each input, if it is not the kernel's own */
+  /* For each input that is narrower than the kernel's: the bytes of its numbers, and OTHER_KIND. */
+  SUMAC_FORMAT_INPUTS = 0,
   SUMAC_FORMAT_MASK_BYTES = SUMAC_MAX_INPUTS,
   SUMAC_FORMAT_HEAD_BYTES,
-  SUMAC_FORMAT_SKIPS_NAN,
+  SUMAC_FORMAT_FLAGS,
   SUMAC_FORMAT_STORE_WAY,
-  SUMAC_FORMAT_EXCLUSIVE
+  SUMAC_FORMAT_STORE_BYTES,
+  SUMAC_FORMATS
+};
+
+enum {
+  SUMAC_FORMAT_SKIPS_NAN = 1,
+  SUMAC_FORMAT_EXCLUSIVE = 2,
+  /* An input is signed or bf16. Among the flags: the output is clamped or bf16. */
+  SUMAC_FORMAT_OTHER_KIND = 8
 };
 
 SUMAC_INLINE int sumac_format_of(uint32_t formats, int field) {
   return (int)(formats >> 4 * field & 15);
 }
 
+SUMAC_INLINE bool sumac_has_format(uint32_t formats, int field, uint32_t bits) {
+  return formats & bits << 4 * field;
+}
+
+/* Whether every element counts. */
+SUMAC_INLINE bool sumac_keeps_all(uint32_t formats) {
+  return !(formats &
+           (15U << 4 * SUMAC_FORMAT_MASK_BYTES | SUMAC_FORMAT_SKIPS_NAN << 4 * SUMAC_FORMAT_FLAGS));
+}
+
 struct sumac_tiling {
   int32_t bytes; /* of this struct, which ends with its last axis */
   uint32_t formats;
-  int32_t kept, rank;  /* the kept axes come first */
-  uint32_t loads;      /* a bit for each port that is copied in */
-  int32_t slots;       /* where team memory has an accumulator for each thread */
-  int32_t run_starts;  /* and where it lists the runs of a tile of keys */
-  int32_t count_nodes; /* how many words of nodes lie ahead of those that count the runs */
+  int32_t kept, rank;   /* the kept axes come first */
+  uint32_t loads;       /* a bit for each port that is copied in */
+  int32_t slots;        /* where team memory has an accumulator for each thread */
+  int32_t piece_starts; /* and where it lists the pieces of segments */
+  int32_t weight;       /* of a segment's end, in elements */
+  int32_t count_nodes;  /* how many words of nodes lie ahead of those that count the runs */
 
   /* A tile has `places`, its outputs or lines. A team takes `seats` of them at once, with `members`
    * threads each. Neighbouring threads are members of one place, or else have neighbouring places.
    */
   int32_t places, members_first;
-  struct sumac_count seats, members;
+  struct sumac_count seats, members, neighbours; /* the last is one of the other two */
+  int32_t has_short_places;                      /* see fold_short_places() */
   /* A reduction has `units` for each place: each row of the first reduced axis is dealt to `lanes`.
    * A scan gives each member a `share` of consecutive elements, and so do keys. */
   int32_t units, share;

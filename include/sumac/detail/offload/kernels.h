@@ -55,6 +55,7 @@ enum {
 #if SUMAC_INSTANCE_ON_ARRAYS || SUMAC_INSTANCE_ON_LINES
 #include <sumac/detail/offload/tile_source.h>
 
+#include <sumac/detail/offload/tile_results.h>
 #include <sumac/detail/offload/tile_segments.h>
 #endif
 #if SUMAC_INSTANCE_ON_ARRAYS
@@ -124,7 +125,7 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
     .scan_items = SUMAC_INSTANCE(scan_items),
     .fold = SUMAC_INSTANCE_IF(ALL, SUMAC_INSTANCE(is_tiled) == 0, fold),
 #if !SUMAC_INSTANCE_EXACT
-    .segments = SUMAC_INSTANCE_IF(SEGMENTS, SUMAC_INSTANCE(suits_tiles) == 0, segments),
+    .segments = SUMAC_INSTANCE_IF(SEGMENTS, SUMAC_INSTANCE(is_tiled) == 0, segments),
     .scan = SUMAC_INSTANCE_IF(SCAN, SUMAC_INSTANCE(scans_tiles) == 0, scan),
     .line_scan = SUMAC_INSTANCE_IF(SCAN,
                                    SUMAC_INSTANCE(scans_tiles) == 0 &&

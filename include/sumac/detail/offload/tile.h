@@ -146,7 +146,7 @@ SUMAC_INLINE void sumac_write_piece(char *to, int unit, sumac_words words) {
 
 /* Most arrays have one axis between their runs, or none, and that stays in registers. */
 struct sumac_pieces {
-  int port, unit, count;
+  int port, unit, runs, count;
   struct sumac_count each;
   bool is_simple;
   struct sumac_span first;
@@ -162,6 +162,7 @@ SUMAC_INLINE struct sumac_pieces sumac_pieces_of(int port) {
   return (struct sumac_pieces){
       .port = port,
       .unit = tile->tiling.ports[port].unit,
+      .runs = runs,
       .count = runs * tile->tiling.ports[port].pieces.value,
       .each = {tile->tiling.ports[port].pieces.value, tile->tiling.ports[port].pieces.inverse},
       .is_simple = outside <= 1,
@@ -245,6 +246,35 @@ SUMAC_INLINE void sumac_load_through_registers(struct sumac_pieces pieces) {
   }
 }
 
+/* Whether the port has vectors, and one axis at most between its runs. */
+SUMAC_INLINE bool sumac_has_plain_runs(int port) {
+  return sumac_tiling()->ports[port].lanes_log > 0;
+}
+
+/* Moves the whole vectors of such runs, in a few instructions each. */
+SUMAC_INLINE void sumac_move_plain_runs(int port, bool stores) {
+  const struct sumac_pieces pieces = sumac_pieces_of(port);
+  const int log = sumac_tiling()->ports[port].lanes_log;
+  const int thread = sumac_thread_anew();
+  const int lead = (thread & ((1 << log) - 1)) * SUMAC_VECTOR_BYTES;
+  SUMAC_ROLLED
+  for (int run = thread >> log; run < pieces.runs; run += SUMAC_TEAM_THREADS >> log) {
+    const int begin = pieces.first.near + run * pieces.near_step;
+    const int last = begin + pieces.first.bytes - SUMAC_VECTOR_BYTES;
+    const int skip = (-begin & (SUMAC_VECTOR_BYTES - 1)) + lead;
+    uintptr_t far =
+        (uintptr_t)pieces.first.far + (uintptr_t)(run * pieces.far_step) + (unsigned)skip;
+    SUMAC_ROLLED
+    for (int near = begin + skip; near <= last;
+         near += SUMAC_VECTOR_BYTES << log, far += (unsigned)SUMAC_VECTOR_BYTES << log) {
+      if (stores)
+        *(sumac_words *)far = *(const sumac_words *)sumac_near(near);
+      else
+        sumac_copy_ahead(sumac_near(near), (const void *)far, SUMAC_VECTOR_BYTES);
+    }
+  }
+}
+
 SUMAC_INLINE void sumac_copy_pieces_ahead(struct sumac_pieces pieces) {
   SUMAC_ROLLED
   for (int number = sumac_thread_anew(); number < pieces.count; number += SUMAC_TEAM_THREADS) {
@@ -274,11 +304,12 @@ SUMAC_INLINE void sumac_start_tile(int64_t kept_tile, int64_t reduced_tile, int6
   const uint32_t loads = begin == end ? 0 : sumac_tiling()->loads;
   SUMAC_ROLLED
   for (uint32_t left = loads; left; left &= left - 1) {
-    const struct sumac_pieces pieces = sumac_pieces_of(__builtin_ctz(left));
-    if (SUMAC_COPIES_AHEAD && pieces.is_simple && pieces.unit == SUMAC_VECTOR_BYTES)
-      sumac_copy_pieces_ahead(SUMAC_VALUE(pieces));
+    const int port = __builtin_ctz(left);
+    /* A copy through a register would wait for each vector in turn. */
+    if ((SUMAC_COPIES_AHEAD || !SUMAC_ON_GPU) && sumac_has_plain_runs(port))
+      sumac_move_plain_runs(port, false);
     else
-      sumac_load_any_pieces(pieces.port);
+      sumac_load_any_pieces(port);
   }
   /* Last, since they wait for memory. */
   SUMAC_ROLLED
@@ -291,7 +322,7 @@ SUMAC_INLINE void sumac_await_tile(void) {
   sumac_team_barrier();
 }
 
-SUMAC_SHARED_CODE void sumac_store_pieces(void) {
+SUMAC_SHARED_CODE void sumac_store_any_pieces(void) {
   const struct sumac_pieces pieces = sumac_pieces_of(SUMAC_OUT);
   SUMAC_ROLLED
   for (int number = sumac_thread_anew(); number < pieces.count; number += SUMAC_TEAM_THREADS) {
@@ -305,7 +336,10 @@ SUMAC_SHARED_CODE void sumac_store_pieces(void) {
 /* Sends a scan's results on their way, once every thread has written its own. */
 SUMAC_INLINE void sumac_store_tile(void) {
   sumac_team_barrier();
-  sumac_store_pieces();
+  if (sumac_has_plain_runs(SUMAC_OUT))
+    sumac_move_plain_runs(SUMAC_OUT, true);
+  else
+    sumac_store_any_pieces();
   sumac_move_any_ends(SUMAC_OUT, true);
 }
 

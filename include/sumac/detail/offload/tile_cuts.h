@@ -74,36 +74,69 @@ SUMAC_INLINE int64_t sumac_initial_of_head(const struct sumac_launch *launch, in
   return sumac_tiling()->origin.at[SUMAC_INITIAL] + segment * step;
 }
 
+/* The nearest of a segment's elements and its end. The segment may be the one after the last. */
+SUMAC_INLINE int64_t sumac_element_in(struct sumac_offsets offsets, int64_t segments,
+                                      int64_t segment, int64_t element) {
+  return sumac_lesser(sumac_greater(element, sumac_offset(offsets, segment)),
+                      sumac_offset(offsets, sumac_lesser(segment + 1, segments)));
+}
+
 /* The elements of the tile that begins at `start` on the line of tile_segments.h. Their end is
  * negative if the line has ended. */
 SUMAC_INLINE struct sumac_range sumac_cut_by_offsets(struct sumac_offsets offsets, int64_t segments,
                                                      int64_t start) {
   struct sumac_tile *tile = sumac_tile();
   const int64_t stretch = tile->tiling.axes[0].length.value;
+  const int weight = tile->tiling.weight;
   const int warp = sumac_thread_id() / sumac_warp_size();
   if (warp < 2) {
     const int64_t found =
-        sumac_search_offsets(offsets.data, offsets.type, segments, start + warp * stretch, 1);
+        sumac_search_offsets(offsets.data, offsets.type, segments, start + warp * stretch, weight);
     if (sumac_hardware_lane() == 0)
       tile->segments[warp] = found;
   }
-  const int64_t lowest = sumac_offset(offsets, 0);
-  const int64_t highest = sumac_offset(offsets, segments);
   sumac_team_barrier();
   const int64_t first = tile->segments[0];
   const int64_t next = tile->segments[1];
   if (first == segments)
     return (struct sumac_range){0, -1};
-  const int64_t begin = sumac_greater(start - first, lowest);
-  SUMAC_ROLLED
-  for (int64_t s = first + (int64_t)sumac_thread_id() * 16; s < next; s += 16 * SUMAC_TEAM_THREADS)
-    sumac_prefetch_offset(offsets, s);
+  const int64_t begin = sumac_element_in(offsets, segments, first, start - first * weight);
   if (sumac_thread_id() == 0) {
     tile->continues = sumac_offset(offsets, first) < begin;
     tile->is_open = next < segments;
   }
-  return (struct sumac_range){begin,
-                              sumac_greater(sumac_lesser(start + stretch - next, highest), begin)};
+  return (struct sumac_range){
+      begin, sumac_element_in(offsets, segments, next, start + stretch - next * weight)};
+}
+
+/* Where each piece of the tile begins, and then where the last ends. */
+SUMAC_INLINE uint16_t *sumac_piece_starts(void) {
+  return (uint16_t *)((char *)sumac_team_memory() + sumac_tiling()->piece_starts);
+}
+
+SUMAC_INLINE void sumac_list_segments(struct sumac_offsets offsets) {
+  enum { AT_ONCE = 4 };
+  const struct sumac_tile *tile = sumac_tile();
+  const int last = (int)(tile->segments[1] - tile->segments[0]);
+  const int64_t first = tile->segments[0];
+  const uint32_t begin = (uint32_t)tile->starts[0];
+  /* Every offset after the first, up to the last, is within the tile. */
+  SUMAC_ROLLED
+  for (int piece = sumac_thread_id() + 1; piece <= last; piece += AT_ONCE * SUMAC_TEAM_THREADS) {
+    uint32_t starts[AT_ONCE];
+    SUMAC_UNROLL
+    for (int k = 0; k < AT_ONCE; k++)
+      starts[k] = (uint32_t)sumac_offset(offsets,
+                                         first + sumac_clamp(piece + k * SUMAC_TEAM_THREADS, last));
+    SUMAC_UNROLL
+    for (int k = 0; k < AT_ONCE; k++)
+      if (piece + k * SUMAC_TEAM_THREADS <= last)
+        sumac_piece_starts()[piece + k * SUMAC_TEAM_THREADS] = (uint16_t)(starts[k] - begin);
+  }
+  if (sumac_thread_id() == 0) {
+    sumac_piece_starts()[0] = 0;
+    sumac_piece_starts()[last + 1] = (uint16_t)tile->extents[0];
+  }
 }
 
 /* The sum of the warp's numbers up to the caller's. */
@@ -153,11 +186,6 @@ SUMAC_INLINE uint32_t sumac_mark_changes(const char *near, int step, int count, 
   return marks;
 }
 
-/* Where each piece of a tile of runs begins, and then where the last ends. */
-SUMAC_INLINE uint16_t *sumac_run_starts(void) {
-  return (uint16_t *)((char *)sumac_team_memory() + sumac_tiling()->run_starts);
-}
-
 /* Lists the runs of the tile that is on its way in, which is `number` of the launch. Gives how many
  * keys change in it. `earlier` is NULL, or the number of changes ahead of the launch. */
 SUMAC_SHARED_CODE int sumac_cut_by_keys(void *nodes, int64_t flags, int number,
@@ -203,13 +231,13 @@ SUMAC_SHARED_CODE int sumac_cut_by_keys(void *nodes, int64_t flags, int number,
       tile->is_open = tile->starts[0] + length < tile->tiling.axes[0].extent;
       tile->segments[0] = before;
       tile->segments[1] = before + changes + !tile->is_open;
-      sumac_run_starts()[0] = 0;
-      sumac_run_starts()[changes + 1] = (uint16_t)length;
+      sumac_piece_starts()[0] = 0;
+      sumac_piece_starts()[changes + 1] = (uint16_t)length;
     }
   }
   SUMAC_ROLLED
   for (place -= __builtin_popcount(marks); marks; marks &= marks - 1)
-    sumac_run_starts()[++place] = (uint16_t)(begin + __builtin_ctz(marks));
+    sumac_piece_starts()[++place] = (uint16_t)(begin + __builtin_ctz(marks));
   sumac_team_barrier();
   return changes;
 }
@@ -224,17 +252,8 @@ SUMAC_SHARED_CODE void sumac_write_run_keys(void *run_keys, int64_t step, int ch
        piece += SUMAC_TEAM_THREADS)
     sumac_write_integer(
         (char *)run_keys + (tile->segments[0] + piece) * step * size, size,
-        sumac_read_bits(keys + sumac_run_starts()[piece] * tile->tiling.axes[0].near[SUMAC_HEADS],
+        sumac_read_bits(keys + sumac_piece_starts()[piece] * tile->tiling.axes[0].near[SUMAC_HEADS],
                         0, size));
-}
-
-/* The element of the tile at which a piece begins. Without offsets, the pieces are runs. */
-SUMAC_INLINE int sumac_piece_start(struct sumac_offsets offsets, int piece) {
-  const struct sumac_tile *tile = sumac_tile();
-  if (!offsets.data)
-    return sumac_run_starts()[piece];
-  const int64_t start = sumac_offset(offsets, tile->segments[0] + piece) - tile->starts[0];
-  return (int)sumac_lesser(sumac_greater(start, 0), tile->extents[0]);
 }
 #endif
 

@@ -31,6 +31,38 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_place)(SUMAC_ACCUMULATOR all,
   return all;
 }
 
+/* For a tile of many places, each with a few elements along one axis and nothing to add to them.
+ * Finding a place would take longer than folding it, so threads step along the first axis. */
+SUMAC_INLINE void SUMAC_INSTANCE(fold_short_places)(const struct sumac_launch *launch) {
+  SUMAC_IN_REGISTERS(launch)
+  const struct sumac_tiling *tiling = sumac_tiling();
+  const int thread = sumac_thread_anew();
+  SUMAC_ROLLED
+  for (int row = 0; row * tiling->axes[0].length.value < tiling->places; row++) {
+    const struct sumac_spot_in_tile spot = sumac_step_in_tile(
+        sumac_seek_in_tile(sumac_tile_origin(), 1, tiling->kept, row), 0, thread);
+    const int count = sumac_tile()->extents[tiling->kept];
+    const int64_t out_step =
+        tiling->axes[0].step.at[SUMAC_OUT] * tiling->store.conversion.to_size * SUMAC_TEAM_THREADS;
+    const SUMAC_INSTANCE(walker) across =
+        SUMAC_INSTANCE(begin_walk)(SUMAC_VALUE(spot), 0, SUMAC_TEAM_THREADS);
+    SUMAC_INSTANCE(walker) down = SUMAC_INSTANCE(begin_walk)(SUMAC_VALUE(spot), tiling->kept, 1);
+    int64_t out = spot.out * tiling->store.conversion.to_size;
+    SUMAC_ROLLED
+    for (int left = spot.is_there ? sumac_tile()->extents[0] - thread : 0; left > 0;
+         left -= SUMAC_TEAM_THREADS, out += out_step) {
+      const SUMAC_RESULT result = SUMAC_INSTANCE(result_of)(
+          launch,
+          SUMAC_INSTANCE(fold_few)(SUMAC_OPERATOR(identity)(), launch, SUMAC_VALUE(down), count));
+      SUMAC_INSTANCE(store_simply)(
+          (SUMAC_INSTANCE(outlet)){(char *)launch->out + out, 0, 1, 1, down.formats}, &result);
+      SUMAC_UNROLL
+      for (int port = 0; port <= SUMAC_MASK; port++)
+        down.near[port] += across.step[port];
+    }
+  }
+}
+
 /* Joins the members of each place, and then the parts. Those meet in groups, and the last team of a
  * group to arrive goes on for it. False in the others. */
 SUMAC_INLINE bool SUMAC_INSTANCE(join_parts)(const struct sumac_launch *launch,
@@ -82,6 +114,10 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_fold_kernel)(const struct sumac_launch *la
     for (int64_t tile = part; tile < tiling->reduced_tiles; tile += tiling->parts) {
       sumac_start_tile(kept_tile, tile, 0, -1);
       sumac_await_tile();
+      if (sizeof all <= SUMAC_MOST_SHORT_BYTES && tiling->has_short_places) {
+        SUMAC_INSTANCE(fold_short_places)(launch);
+        continue;
+      }
       const struct sumac_seat seat = sumac_seat_in_tile();
       const bool is_last = tile + tiling->parts >= tiling->reduced_tiles;
       const bool is_shared = tiling->members.value > 1 || tiling->parts > 1;
@@ -96,7 +132,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_fold_kernel)(const struct sumac_launch *la
             (is_shared && !SUMAC_INSTANCE(join_parts)(launch, seat, kept_tile, part, &all)))
           break;
         if (place.is_there && seat.member == 0)
-          SUMAC_INSTANCE(deliver_tiled)(launch, place.out, place.initial, SUMAC_VALUE(all));
+          SUMAC_INSTANCE(deliver_tiled)(launch, sumac_output_at(launch->out, place.out),
+                                        place.initial, tiling->formats, SUMAC_VALUE(all), true);
         all = SUMAC_OPERATOR(identity)();
       }
     }

@@ -43,6 +43,28 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(shown)(const SUMAC_INSTANCE(prefix
   return all;
 }
 
+/* Appends a batch, and gives what each of its points shows. */
+SUMAC_INLINE SUMAC_INSTANCE(stretch)
+    SUMAC_INSTANCE(scan_batch)(const struct sumac_launch *launch, SUMAC_INSTANCE(stretch) own,
+                               const SUMAC_POINT *points, struct sumac_batch batch, uint32_t heads,
+                               SUMAC_ACCUMULATOR initial, SUMAC_INSTANCE(stretch) * shown,
+                               bool exclusive) {
+  SUMAC_IN_REGISTERS(points, shown)
+  SUMAC_UNROLL
+  for (int k = 0; k < batch.count; k++) {
+    if (heads >> k & 1)
+      own = (SUMAC_INSTANCE(stretch)){initial, true};
+    shown[k] = own;
+    if (sumac_batch_keeps(batch, k))
+      own.value = SUMAC_OPERATOR(combine)(
+          own.value, SUMAC_OPERATOR(lift_point)(SUMAC_VALUE(points[k]), sumac_batch_index(batch, k),
+                                                launch->arguments));
+    if (!exclusive)
+      shown[k].value = own.value;
+  }
+  return own;
+}
+
 /* Folds elements begin .. end - 1 of a line's part of the tile onto `own`. */
 SUMAC_INLINE SUMAC_INSTANCE(stretch)
     SUMAC_INSTANCE(scan_share)(const struct sumac_launch *launch, struct sumac_spot_in_tile line,
@@ -76,28 +98,28 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
       /* Else each of its fields would take a register. */
       walker.formats = (uint32_t)sumac_opaque_word((int)walker.formats);
       SUMAC_POINT points[BATCH];
-      const uint32_t kept = SUMAC_INSTANCE(fetch_some)(SUMAC_VALUE(walker), BATCH, valid, points);
+      SUMAC_INSTANCE(fetch)(points, SUMAC_VALUE(walker), BATCH, valid);
       const int head_bytes = sumac_format_of(walker.formats, SUMAC_FORMAT_HEAD_BYTES);
-      const uint32_t heads = head_bytes
-                                 ? sumac_read_flags(spot.near[SUMAC_HEADS] + done * head_step,
-                                                    head_step, head_bytes, BATCH, valid)
-                                 : 0;
+      const bool exclusive =
+          sumac_has_format(walker.formats, SUMAC_FORMAT_FLAGS, SUMAC_FORMAT_EXCLUSIVE);
+      struct sumac_batch batch = {BATCH, sumac_first_bits(BATCH), 1, walker.index,
+                                  walker.index_step};
       SUMAC_ACCUMULATOR initial = SUMAC_OPERATOR(identity)();
-      if (heads && launch->initial)
-        initial = SUMAC_INSTANCE(initial_at)(launch, sumac_initial_of_head(launch, begin + done));
       SUMAC_INSTANCE(stretch) shown[BATCH];
-      SUMAC_UNROLL
-      for (int k = 0; k < BATCH; k++) {
-        if (heads >> k & 1)
-          own = (SUMAC_INSTANCE(stretch)){initial, true};
-        shown[k] = own;
-        if (kept >> k & 1)
-          own.value = SUMAC_OPERATOR(combine)(
-              own.value,
-              SUMAC_OPERATOR(lift_point)(SUMAC_VALUE(points[k]),
-                                         walker.index + k * walker.index_step, launch->arguments));
-        if (!sumac_format_of(walker.formats, SUMAC_FORMAT_EXCLUSIVE))
-          shown[k].value = own.value;
+      /* With constants, the usual batch takes a third of the instructions. */
+      if (WIDEST <= 8 && valid == BATCH && !head_bytes && sumac_keeps_all(walker.formats)) {
+        own = SUMAC_INSTANCE(scan_batch)(launch, SUMAC_VALUE(own), points, batch, 0,
+                                         SUMAC_VALUE(initial), shown, exclusive);
+      } else {
+        const uint32_t heads = head_bytes
+                                   ? sumac_read_flags(spot.near[SUMAC_HEADS] + done * head_step,
+                                                      head_step, head_bytes, BATCH, valid)
+                                   : 0;
+        batch.kept = SUMAC_INSTANCE(find_kept)(SUMAC_VALUE(walker), BATCH, valid, points);
+        if (heads && launch->initial)
+          initial = SUMAC_INSTANCE(initial_at)(launch, sumac_initial_of_head(launch, begin + done));
+        own = SUMAC_INSTANCE(scan_batch)(launch, SUMAC_VALUE(own), points, batch, heads,
+                                         SUMAC_VALUE(initial), shown, exclusive);
       }
       if (writes) {
         SUMAC_RESULT results[BATCH];
@@ -105,8 +127,10 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
         for (int k = 0; k < BATCH; k++)
           results[k] = SUMAC_OPERATOR(conclude)(
               SUMAC_INSTANCE(shown)(prefix, SUMAC_VALUE(shown[k])), launch->arguments);
-        SUMAC_INSTANCE(store)(sumac_near(spot.near[SUMAC_OUT] + done * out_step), out_step, results,
-                              BATCH, valid, walker.formats);
+        SUMAC_INSTANCE(store)(
+            (SUMAC_INSTANCE(outlet)){sumac_near(spot.near[SUMAC_OUT] + done * out_step), out_step,
+                                     BATCH, valid, walker.formats},
+            results);
       }
       walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), valid);
     }
@@ -115,38 +139,50 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
   return own;
 }
 
-/* Wraps the prefix in the line's earlier members, and gives the sum of all. Each thread goes
- * through its group, and then through the groups. */
+/* Wraps the prefix in the line's earlier members, and gives the sum of all. One thread goes through
+ * each group, and then one through a line's groups. The first slot of either takes their sum, since
+ * nothing precedes it. */
 SUMAC_INLINE SUMAC_INSTANCE(stretch)
-    SUMAC_INSTANCE(scan_members)(SUMAC_INSTANCE(stretch) sum, struct sumac_seat seat,
-                                 SUMAC_INSTANCE(prefix) * prefix) {
-  enum { RADIX = SUMAC_OPERATOR(adds_floats) != 0 ? 16 : 4 };
+    SUMAC_INSTANCE(scan_members)(SUMAC_INSTANCE(stretch) sum, SUMAC_INSTANCE(prefix) * prefix) {
+  enum { GROUP = 16 };
   const struct sumac_tiling *tiling = sumac_tiling();
   const int members = tiling->members.value;
+  if (members == 1)
+    return sum;
+  const int thread = sumac_thread_anew();
   const int step = tiling->members_first ? 1 : tiling->seats.value;
-  SUMAC_INSTANCE(stretch) *own =
-      (SUMAC_INSTANCE(stretch) *)sumac_tile_slots() + sumac_thread_anew();
+  const int line_step = tiling->members_first ? members : 1;
+  SUMAC_INSTANCE(stretch) *slots = sumac_tile_slots();
+  slots[thread] = sum;
+  sumac_team_barrier();
   SUMAC_ROLLED
-  for (int apart = 1; apart < members; apart *= RADIX) {
-    if (apart > 1)
-      sumac_team_barrier();
-    if ((seat.member & (apart - 1)) == 0)
-      *own = sum;
-    sumac_team_barrier();
-    const int first = seat.member & -(apart * RADIX);
-    const int end = first + apart * RADIX < members ? first + apart * RADIX : members;
-    SUMAC_INSTANCE(stretch)
-    before = sum = (SUMAC_INSTANCE(stretch)){SUMAC_OPERATOR(identity)(), false};
-    SUMAC_ROLLED
-    for (int other = first; seat.member < members && other < end; other += apart) {
-      if (other == (seat.member & -apart))
-        before = sum;
-      sum =
-          SUMAC_INSTANCE(follow)(SUMAC_VALUE(sum), SUMAC_VALUE(own[(other - seat.member) * step]));
+  for (int apart = 1; apart < members; apart *= GROUP) {
+    const int group = sumac_quotient(thread, tiling->seats.inverse);
+    const int first = group * apart * GROUP;
+    if (first + apart < members) {
+      SUMAC_INSTANCE(stretch) *line = slots + (thread - group * tiling->seats.value) * line_step;
+      SUMAC_INSTANCE(stretch) all = line[first * step];
+      SUMAC_ROLLED
+      for (int other = first + apart; other < first + apart * GROUP && other < members;
+           other += apart) {
+        const SUMAC_INSTANCE(stretch) next = line[other * step];
+        line[other * step] = all;
+        all = SUMAC_INSTANCE(follow)(SUMAC_VALUE(all), SUMAC_VALUE(next));
+      }
+      line[first * step] = all;
     }
-    *prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(*prefix), apart > 1, SUMAC_VALUE(before));
+    sumac_team_barrier();
   }
-  return sum;
+  const struct sumac_seat seat = sumac_seat_in_tile();
+  if (seat.member >= members)
+    return sum;
+  slots += seat.place * line_step;
+  if (seat.member % GROUP)
+    *prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(*prefix), 0, SUMAC_VALUE(slots[seat.member * step]));
+  if (seat.member >= GROUP)
+    *prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(*prefix), 1,
+                                   SUMAC_VALUE(slots[(seat.member & -GROUP) * step]));
+  return (SUMAC_INSTANCE(stretch)){SUMAC_VALUE(slots->value), slots->head};
 }
 
 /* For the thread that has the last of a line's elements in a tile. */
@@ -212,7 +248,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(scan_tile_of_lines)(const struct sumac_launch *
                                    number == tiling->reduced_tiles - 1, drawn);
         break;
       }
-      own = SUMAC_INSTANCE(scan_members)(SUMAC_VALUE(own), sumac_seat_in_tile(), &prefix);
+      own = SUMAC_INSTANCE(scan_members)(SUMAC_VALUE(own), &prefix);
       if (tiling->parts == 0)
         SUMAC_INSTANCE(look_at_tiles)(launch, sumac_opaque_word(drawn), SUMAC_VALUE(own), true);
       SUMAC_ROLLED

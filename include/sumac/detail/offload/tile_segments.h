@@ -35,14 +35,30 @@ SUMAC_INLINE void SUMAC_INSTANCE(evaluate_tile)(const struct sumac_launch *launc
 }
 #endif
 
-SUMAC_INLINE void SUMAC_INSTANCE(deliver_segment)(const struct sumac_launch *launch,
-                                                  int64_t segment, SUMAC_ACCUMULATOR all) {
+/* Where the result of the tile's first piece goes, and the way to the next one's. */
+typedef struct {
+  char *out;
+  int64_t out_step, initial, initial_step;
+} SUMAC_INSTANCE(outputs);
+
+SUMAC_INLINE SUMAC_INSTANCE(outputs)
+    SUMAC_INSTANCE(find_outputs)(const struct sumac_launch *launch) {
   SUMAC_IN_REGISTERS(launch)
   const struct sumac_plan *plan = &launch->layout->plan;
-  SUMAC_INSTANCE(deliver_tiled)(
-      launch, plan->origin.at[SUMAC_OUT] + segment * plan->kept.axes[0].step.at[SUMAC_OUT],
-      plan->origin.at[SUMAC_INITIAL] + segment * plan->kept.axes[0].step.at[SUMAC_INITIAL],
-      SUMAC_VALUE(all));
+  const int64_t *step = plan->kept.axes[0].step.at;
+  const int64_t first = sumac_tile()->segments[0];
+  return (SUMAC_INSTANCE(outputs)){
+      sumac_output_at(launch->out, plan->origin.at[SUMAC_OUT] + first * step[SUMAC_OUT]),
+      step[SUMAC_OUT] * sumac_tiling()->store.conversion.to_size,
+      plan->origin.at[SUMAC_INITIAL] + first * step[SUMAC_INITIAL], step[SUMAC_INITIAL]};
+}
+
+SUMAC_INLINE void SUMAC_INSTANCE(deliver_piece)(const struct sumac_launch *launch,
+                                                SUMAC_INSTANCE(outputs) outputs, int piece,
+                                                uint32_t formats, SUMAC_ACCUMULATOR all) {
+  SUMAC_INSTANCE(deliver_tiled)(launch, outputs.out + piece * outputs.out_step,
+                                outputs.initial + piece * outputs.initial_step, formats,
+                                SUMAC_VALUE(all), false);
 }
 
 /* Folds the tile's pieces with as many threads each as their mean length suits, and then those that
@@ -53,48 +69,73 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_pieces)(const struct sumac_launch *launch,
   SUMAC_IN_REGISTERS(launch)
   enum { LONG_LOG = 5 };
   struct sumac_tile *tile = sumac_tile();
-  const int length = tile->extents[0];
-  int members_log = 0;
-  while (count << members_log <= SUMAC_TEAM_THREADS / 2 && (count << members_log) * 16 <= length)
-    members_log++;
-  bool are_long = false;
+  const SUMAC_INSTANCE(outputs) outputs = SUMAC_INSTANCE(find_outputs)(launch);
+  const SUMAC_INSTANCE(walker) origin = SUMAC_INSTANCE(begin_walk)(sumac_tile_origin(), 0, 1);
+  const uint16_t *starts = sumac_piece_starts();
+  int log = 0;
+  while (count << log <= SUMAC_TEAM_THREADS / 2 && (count << log) * 16 <= tile->extents[0])
+    log++;
   SUMAC_ROLLED
-  for (int first = 0; first < count;) {
-    const int member = sumac_thread_id() & ((1 << members_log) - 1);
-    int piece = first + (sumac_thread_id() >> members_log);
-    bool is_there = piece < count;
-    piece = !is_there ? 0 : are_long ? tile->long_segments[piece] : piece;
-    const int64_t segment = tile->segments[0] + piece;
-    const int begin = sumac_piece_start(sumac_launch_offsets(launch), piece);
-    const int end = sumac_piece_start(sumac_launch_offsets(launch), piece + 1);
-    if (is_there && members_log < LONG_LOG &&
-        (end - begin) >> members_log >
-            tile->tiling.axes[0].length.value / SUMAC_MOST_LONG_SEGMENTS) {
-      if (member == 0)
-        tile->long_segments[sumac_atomic_add_u32(&tile->long_count, 1)] = (uint16_t)piece;
-      is_there = false;
+  for (bool are_long = false; count > 0; are_long = true) {
+    const int member = sumac_thread_id() & ((1 << log) - 1);
+    const int longest = log < LONG_LOG
+                            ? tile->tiling.axes[0].length.value / SUMAC_MOST_LONG_SEGMENTS << log
+                            : INT32_MAX;
+    SUMAC_ROLLED
+    for (int first = 0; first < count; first += SUMAC_TEAM_THREADS >> log) {
+      int piece = first + (sumac_thread_id() >> log);
+      bool is_there = piece < count;
+      piece = !is_there ? 0 : are_long ? tile->long_segments[piece] : piece;
+      const int length = starts[piece + 1] - starts[piece];
+      if (is_there && length > longest) {
+        if (member == 0)
+          tile->long_segments[sumac_atomic_add_u32(&tile->long_count, 1)] = (uint16_t)piece;
+        is_there = false;
+      }
+      SUMAC_INSTANCE(walker)
+      walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(origin), starts[piece] + member);
+      SUMAC_UNROLL
+      for (int port = 0; port <= SUMAC_MASK; port++)
+        walker.step[port] *= 1 << log;
+      walker.index_step *= 1 << log;
+      SUMAC_ACCUMULATOR all =
+          SUMAC_INSTANCE(fold_walk)(SUMAC_OPERATOR(identity)(), launch, SUMAC_VALUE(walker),
+                                    is_there ? ((length - member - 1) >> log) + 1 : 0);
+      if (log > 0) {
+        all = SUMAC_INSTANCE(join_members)(SUMAC_VALUE(all), member, 1 << log, 1);
+        sumac_team_barrier();
+      }
+      if (is_there && member == 0 && (piece == closed || (piece == 0 && continues)))
+        ends[piece == closed] = all;
+      else if (is_there && member == 0)
+        SUMAC_INSTANCE(deliver_piece)(launch, SUMAC_VALUE(outputs), piece, origin.formats,
+                                      SUMAC_VALUE(all));
     }
-    SUMAC_ACCUMULATOR all = SUMAC_INSTANCE(fold_walk)(
-        SUMAC_OPERATOR(identity)(), launch,
-        SUMAC_INSTANCE(begin_walk)(sumac_step_in_tile(sumac_tile_origin(), 0, begin + member), 0,
-                                   1 << members_log),
-        is_there ? ((end - begin - member - 1) >> members_log) + 1 : 0);
-    all = SUMAC_INSTANCE(join_members)(SUMAC_VALUE(all), member, 1 << members_log, 1);
-    if (is_there && member == 0 && (piece == closed || (piece == 0 && continues)))
-      ends[piece == closed] = all;
-    else if (is_there && member == 0)
-      SUMAC_INSTANCE(deliver_segment)(launch, segment, SUMAC_VALUE(all));
-
-    first += SUMAC_TEAM_THREADS >> members_log;
-    if (members_log > 0 || first >= count)
-      sumac_team_barrier();
-    if (first >= count && !are_long) {
-      are_long = true;
-      first = 0;
-      count = (int)tile->long_count;
-      members_log = LONG_LOG;
-    }
+    sumac_team_barrier();
+    count = are_long ? 0 : (int)tile->long_count;
+    log = LONG_LOG;
   }
+}
+
+/* Thread 0 gets what precedes the tile in its first segment. That mostly begins in this tile or the
+ * last, and then there is no need to wait for any other. */
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(meet_tiles)(const struct sumac_launch *launch,
+                                                          int number, SUMAC_INSTANCE(stretch) own,
+                                                          bool continues) {
+  SUMAC_ACCUMULATOR before = SUMAC_OPERATOR(identity)();
+  bool is_known = false;
+  if (sumac_thread_id() == 0 && own.head) {
+    SUMAC_ROLLED
+    for (int level = 0, bits = 0; level < SUMAC_SCAN_LEVELS && !((number + 1) & ((1 << bits) - 1));
+         level++, bits += SUMAC_SCAN_RADIX_BITS)
+      sumac_publish(launch, level, number >> bits, &own.value, sizeof own.value, true);
+    is_known = !continues ||
+               (number > 0 && sumac_await(launch, 1, true, 0, number - 1, &before, sizeof before));
+  }
+  if (sumac_share_word(is_known))
+    return before;
+  SUMAC_INSTANCE(look_at_tiles)(launch, number, SUMAC_VALUE(own), true);
+  return sumac_thread_id() == 0 ? SUMAC_INSTANCE(tiles_before)() : before;
 }
 
 /* The launch begins at launch->first on that line. Keys come as its heads. The runs' keys then go
@@ -111,7 +152,9 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_segments_kernel)(const struct sumac_launch
   if (range.end < 0)
     return;
   sumac_start_tile(0, 0, range.begin, range.end);
-  if (!launch->offsets) {
+  if (launch->offsets) {
+    sumac_list_segments(sumac_launch_offsets(launch));
+  } else {
     const struct sumac_run_carry *carry = launch->carry;
     const int changes = sumac_cut_by_keys((uint64_t *)launch->partials + tile->tiling.count_nodes,
                                           launch->flags, number, carry ? &carry->runs : NULL);
@@ -128,19 +171,19 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_segments_kernel)(const struct sumac_launch
   if (sumac_thread_id() == 0)
     ends[1] = SUMAC_OPERATOR(identity)();
   sumac_await_tile();
-  const int64_t first = tile->segments[0];
-  const int closed = (int)(tile->segments[1] - first);
+  const int closed = (int)(tile->segments[1] - tile->segments[0]);
   const bool continues = tile->continues;
   SUMAC_INSTANCE(fold_pieces)(launch, closed, closed + tile->is_open, continues, ends);
 
   const SUMAC_INSTANCE(stretch) own = {ends[1], closed > 0 || !continues};
-  SUMAC_INSTANCE(look_at_tiles)(launch, number, SUMAC_VALUE(own), true);
+  const SUMAC_ACCUMULATOR before =
+      SUMAC_INSTANCE(meet_tiles)(launch, number, SUMAC_VALUE(own), continues);
   if (sumac_thread_id() != 0)
     return;
-  const SUMAC_ACCUMULATOR before = SUMAC_INSTANCE(tiles_before)();
   if (continues && closed > 0)
-    SUMAC_INSTANCE(deliver_segment)(launch, first,
-                                    SUMAC_OPERATOR(combine)(before, SUMAC_VALUE(ends[0])));
+    SUMAC_INSTANCE(deliver_piece)(launch, SUMAC_INSTANCE(find_outputs)(launch), 0,
+                                  tile->tiling.formats,
+                                  SUMAC_OPERATOR(combine)(before, SUMAC_VALUE(ends[0])));
   if (number == sumac_team_count() - 1)
     *(SUMAC_ACCUMULATOR *)launch->reply =
         own.head ? own.value : SUMAC_OPERATOR(combine)(before, own.value);

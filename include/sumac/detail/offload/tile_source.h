@@ -1,5 +1,5 @@
-/* Template: how a tiled kernel reads elements and writes results. A built-in operator's converts
- * both, so it serves every narrower type of its kind and every type of output. */
+/* Template: how a tiled kernel reads and folds elements. A built-in operator's converts them, so it
+ * serves every narrower type of its kind. */
 
 SUMAC_INLINE const void *SUMAC_INSTANCE(op_arguments)(const struct sumac_launch *launch) {
   return (const char *)launch->arguments + SUMAC_INSTANCE(op_arguments_offset);
@@ -31,35 +31,46 @@ SUMAC_INLINE void SUMAC_INSTANCE(fetch_as)(sumac_type type, SUMAC_POINT *points,
   (void)type;
 }
 
+#ifdef SUMAC_ELEMENT_BITS
+/* For an input whose numbers have `size` bytes. False if the kernel reads no such type. An unsigned
+ * type runs its signed twin's kernels where the bits agree. */
+SUMAC_INLINE bool SUMAC_INSTANCE(fetch_narrow)(SUMAC_POINT *points, SUMAC_INSTANCE(walker) walker,
+                                               int input, int size, int count, int valid) {
+  const int field = SUMAC_FORMAT_INPUTS + input;
+  const int log = __builtin_ctz((unsigned)size);
+  const sumac_type usual = SUMAC_ELEMENT_IS(SUMAC_INTEGER) ? SUMAC_U8 + log
+                           : size == 2                     ? SUMAC_F16
+                                                           : SUMAC_F32;
+  const sumac_type other = SUMAC_ELEMENT_IS(SUMAC_SIGNED) ? SUMAC_I8 + log
+                           : usual == SUMAC_F16           ? SUMAC_BF16
+                                                          : SUMAC_NO_TYPE;
+  const int least = SUMAC_ELEMENT_IS(SUMAC_INTEGER) ? 1 : SUMAC_ELEMENT_IS(SUMAC_FLOAT) ? 2 : 4;
+  if (size < least || 8 * size >= SUMAC_ELEMENT_BITS || SUMAC_OPERATOR(estimates) != 0 ||
+      !sumac_has_format(walker.formats, field, (uint32_t)size))
+    return false;
+  if (other != SUMAC_NO_TYPE && sumac_has_format(walker.formats, field, SUMAC_FORMAT_OTHER_KIND))
+    SUMAC_INSTANCE(fetch_as)(other, points, input, walker.near[input], walker.step[input], count,
+                             valid);
+  else
+    SUMAC_INSTANCE(fetch_as)(usual, points, input, walker.near[input], walker.step[input], count,
+                             valid);
+  return true;
+}
+#endif
+
 /* The first `valid` of `count` points. */
 SUMAC_INLINE void SUMAC_INSTANCE(fetch)(SUMAC_POINT *points, SUMAC_INSTANCE(walker) walker,
                                         int count, int valid) {
   SUMAC_UNROLL
   for (int input = 0; input < SUMAC_OPERATOR(inputs); input++) {
-    const int near = walker.near[input], step = walker.step[input];
 #ifdef SUMAC_ELEMENT_BITS
-    const int type = sumac_format_of(walker.formats, SUMAC_FORMAT_TYPES + input);
-#define SUMAC_FROM(TYPE, kinds, bits)                                                              \
-  if (SUMAC_ELEMENT_IS(kinds) && SUMAC_ELEMENT_BITS > (bits) && type == (TYPE)) {                  \
-    SUMAC_INSTANCE(fetch_as)(TYPE, points, input, near, step, count, valid);                       \
-    continue;                                                                                      \
-  }
-    if (SUMAC_OPERATOR(estimates) == 0 && type != SUMAC_NO_TYPE) {
-      /* An unsigned type runs its signed twin's kernels where the bits agree. */
-      SUMAC_FROM(SUMAC_I8, SUMAC_SIGNED, 8)
-      SUMAC_FROM(SUMAC_U8, SUMAC_INTEGER, 8)
-      SUMAC_FROM(SUMAC_I16, SUMAC_SIGNED, 16)
-      SUMAC_FROM(SUMAC_U16, SUMAC_INTEGER, 16)
-      SUMAC_FROM(SUMAC_I32, SUMAC_SIGNED, 32)
-      SUMAC_FROM(SUMAC_U32, SUMAC_INTEGER, 32)
-      SUMAC_FROM(SUMAC_F16, SUMAC_FLOAT, 16)
-      SUMAC_FROM(SUMAC_BF16, SUMAC_FLOAT, 16)
-      SUMAC_FROM(SUMAC_F32, SUMAC_FLOAT, 32)
-      SUMAC_FROM(SUMAC_CF32, SUMAC_COMPLEX, 32)
-    }
-#undef SUMAC_FROM
+    if (SUMAC_INSTANCE(fetch_narrow)(points, SUMAC_VALUE(walker), input, 1, count, valid) ||
+        SUMAC_INSTANCE(fetch_narrow)(points, SUMAC_VALUE(walker), input, 2, count, valid) ||
+        SUMAC_INSTANCE(fetch_narrow)(points, SUMAC_VALUE(walker), input, 4, count, valid))
+      continue;
 #endif
-    SUMAC_INSTANCE(fetch_as)(SUMAC_NO_TYPE, points, input, near, step, count, valid);
+    SUMAC_INSTANCE(fetch_as)(SUMAC_NO_TYPE, points, input, walker.near[input], walker.step[input],
+                             count, valid);
   }
 }
 
@@ -87,17 +98,18 @@ SUMAC_INLINE SUMAC_INSTANCE(walker)
   return walker;
 }
 
-/* Gives a bit for each element that counts. */
-SUMAC_INLINE uint32_t SUMAC_INSTANCE(fetch_some)(SUMAC_INSTANCE(walker) walker, int count,
-                                                 int valid, SUMAC_POINT *points) {
+/* A bit for each of the points that counts. */
+SUMAC_INLINE uint32_t SUMAC_INSTANCE(find_kept)(SUMAC_INSTANCE(walker) walker, int count, int valid,
+                                                const SUMAC_POINT *points) {
   SUMAC_IN_REGISTERS(points)
-  SUMAC_INSTANCE(fetch)(points, SUMAC_VALUE(walker), count, valid);
+  if (sumac_keeps_all(walker.formats))
+    return sumac_first_bits(valid);
   const int mask_bytes = sumac_format_of(walker.formats, SUMAC_FORMAT_MASK_BYTES);
   uint32_t kept = mask_bytes ? sumac_read_flags(walker.near[SUMAC_MASK], walker.step[SUMAC_MASK],
                                                 mask_bytes, count, valid)
                              : sumac_first_bits(valid);
   if (sumac_has_nan(SUMAC_OPERATOR(type)) &&
-      sumac_format_of(walker.formats, SUMAC_FORMAT_SKIPS_NAN)) {
+      sumac_has_format(walker.formats, SUMAC_FORMAT_FLAGS, SUMAC_FORMAT_SKIPS_NAN)) {
     SUMAC_UNROLL
     for (int k = 0; k < count; k++) {
       SUMAC_UNROLL
@@ -108,36 +120,45 @@ SUMAC_INLINE uint32_t SUMAC_INSTANCE(fetch_some)(SUMAC_INSTANCE(walker) walker, 
   return kept;
 }
 
-/* Appends `count` elements. Whole batches in which every element counts take the fewest
- * instructions, and short ones waste the least. */
+/* Appends `count` elements in short batches, which waste the least. */
+SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_few)(SUMAC_ACCUMULATOR all,
+                                                        const struct sumac_launch *launch,
+                                                        SUMAC_INSTANCE(walker) walker, int count) {
+  enum { BATCH = SUMAC_INSTANCE(line_batch) };
+  SUMAC_ROLLED
+  for (; count > 0; count -= BATCH) {
+    SUMAC_POINT points[BATCH];
+    const int valid = count < BATCH ? count : BATCH;
+    SUMAC_INSTANCE(fetch)(points, SUMAC_VALUE(walker), BATCH, valid);
+    const struct sumac_batch batch = {
+        BATCH, SUMAC_INSTANCE(find_kept)(SUMAC_VALUE(walker), BATCH, valid, points), 1,
+        walker.index, walker.index_step};
+    all = SUMAC_OPERATOR(append)(SUMAC_VALUE(all), points, batch,
+                                 SUMAC_INSTANCE(op_arguments)(launch));
+    walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), BATCH);
+  }
+  return all;
+}
+
+/* The same for any number. Long batches in which every element counts take the fewest instructions.
+ */
 SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_walk)(SUMAC_ACCUMULATOR all,
                                                          const struct sumac_launch *launch,
                                                          SUMAC_INSTANCE(walker) walker, int count) {
-  SUMAC_IN_REGISTERS(launch)
-  enum { WHOLE = SUMAC_INSTANCE(fold_batch), SHORT = WHOLE < 4 ? WHOLE : 4 };
-  const bool is_filtered = sumac_format_of(walker.formats, SUMAC_FORMAT_MASK_BYTES) ||
-                           sumac_format_of(walker.formats, SUMAC_FORMAT_SKIPS_NAN);
+  enum { BATCH = SUMAC_INSTANCE(fold_batch) };
+  const bool in_batches =
+      (int)BATCH > SUMAC_INSTANCE(line_batch) && sumac_keeps_all(walker.formats);
   SUMAC_ROLLED
-  for (; (int)WHOLE > SHORT && !is_filtered && count >= WHOLE; count -= WHOLE) {
-    SUMAC_POINT points[WHOLE];
-    SUMAC_INSTANCE(fetch)(points, SUMAC_VALUE(walker), WHOLE, WHOLE);
-    const struct sumac_batch batch = {WHOLE, sumac_first_bits(WHOLE), 1, walker.index,
+  for (; in_batches && count >= BATCH; count -= BATCH) {
+    SUMAC_POINT points[BATCH];
+    SUMAC_INSTANCE(fetch)(points, SUMAC_VALUE(walker), BATCH, BATCH);
+    const struct sumac_batch batch = {BATCH, sumac_first_bits(BATCH), 1, walker.index,
                                       walker.index_step};
     all = SUMAC_OPERATOR(append)(SUMAC_VALUE(all), points, batch,
                                  SUMAC_INSTANCE(op_arguments)(launch));
-    walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), WHOLE);
+    walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), BATCH);
   }
-  SUMAC_ROLLED
-  for (; count > 0; count -= SHORT) {
-    SUMAC_POINT points[SHORT];
-    const uint32_t kept = SUMAC_INSTANCE(fetch_some)(SUMAC_VALUE(walker), SHORT,
-                                                     count < SHORT ? count : SHORT, points);
-    const struct sumac_batch batch = {SHORT, kept, 1, walker.index, walker.index_step};
-    all = SUMAC_OPERATOR(append)(SUMAC_VALUE(all), points, batch,
-                                 SUMAC_INSTANCE(op_arguments)(launch));
-    walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), SHORT);
-  }
-  return all;
+  return SUMAC_INSTANCE(fold_few)(SUMAC_VALUE(all), launch, SUMAC_VALUE(walker), count);
 }
 
 /* Member 0 gets the accumulators of `members` threads that lie `apart` apart. The whole team calls
@@ -156,90 +177,4 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(join_members)(SUMAC_ACCUMULATOR al
     members = staying;
   }
   return all;
-}
-
-/* Writes the first `valid` of `count` results, `step` bytes apart, as the output's elements. */
-SUMAC_INLINE void SUMAC_INSTANCE(store)(char *to, int step, const SUMAC_RESULT *results, int count,
-                                        int valid, uint32_t formats) {
-  SUMAC_IN_REGISTERS(results)
-  (void)formats;
-#ifdef SUMAC_ELEMENT_BITS
-  const int way = sumac_format_of(formats, SUMAC_FORMAT_STORE_WAY);
-  const struct sumac_tile_store *store = &sumac_tiling()->store;
-  if (way == SUMAC_STORE_NUMBER && SUMAC_IS_INTEGER(*results)) {
-    const int size = store->conversion.to_size;
-    uint64_t bits[SUMAC_MOST_STORED] = {0};
-    SUMAC_UNROLL
-    for (int k = 0; k < count; k++) {
-      __builtin_memcpy(&bits[k], &results[k], sizeof *results < 8 ? sizeof *results : 8);
-      bits[k] =
-          sumac_clamp_integer(bits[k], sizeof *results, store->bias, store->least, store->most);
-    }
-    sumac_write_integers(to, step, bits, size, count, valid);
-    return;
-  }
-  if (way == SUMAC_STORE_NUMBER && SUMAC_IS_REAL(*results)) {
-    SUMAC_UNROLL
-    for (sumac_type type = SUMAC_F16; type <= SUMAC_F64; type++) {
-      if (type != store->conversion.fields[0].to_type)
-        continue;
-      SUMAC_UNROLL
-      for (int k = 0; k < count; k++)
-        if (k < valid)
-          sumac_write_real(
-              to + k * step, type,
-              sumac_read_real(&results[k], sizeof *results == 4 ? SUMAC_F32 : SUMAC_F64));
-      break;
-    }
-    return;
-  }
-  if (SUMAC_OPERATOR(uses_index) != 0 && way == SUMAC_STORE_INDEX) {
-    SUMAC_UNROLL
-    for (int k = 0; k < count; k++)
-      if (k < valid)
-        *(uint64_t *)(to + k * step) = sumac_read_bits(&results[k], 0, 8);
-    return;
-  }
-  /* Not a call: with one here, a kernel needs half as many registers again. */
-  if (!SUMAC_IS_INTEGER(*results) && !SUMAC_IS_REAL(*results) && way != SUMAC_STORE_AS_IT_IS) {
-    SUMAC_RESULT copies[sizeof *results <= 8 ? SUMAC_MOST_STORED : SUMAC_MOST_STORED / 2];
-    SUMAC_UNROLL
-    for (int k = 0; k < count; k++)
-      copies[k] = results[k];
-    SUMAC_ROLLED
-    for (int k = 0; k < valid; k++)
-      sumac_convert_fields(to + k * step, &copies[k], &store->conversion);
-    return;
-  }
-#endif
-  SUMAC_UNROLL
-  for (int k = 0; k < count; k++)
-    if (k < valid)
-      *(SUMAC_RESULT *)(to + k * step) = results[k];
-}
-
-/* As SUMAC_INSTANCE(answer)(), with the output's conversion. */
-SUMAC_INLINE void SUMAC_INSTANCE(deliver_tiled)(const struct sumac_launch *launch, int64_t offset,
-                                                int64_t initial, SUMAC_ACCUMULATOR all) {
-  SUMAC_IN_REGISTERS(launch)
-  const bool is_tagged = launch->flags & SUMAC_LAUNCH_TAGGED;
-  if (launch->initial)
-    all = SUMAC_OPERATOR(combine)(SUMAC_INSTANCE(initial_at)(launch, initial), SUMAC_VALUE(all));
-  if (launch->flags & SUMAC_LAUNCH_RAW) {
-    const SUMAC_ACCUMULATOR whole = all;
-    if (is_tagged)
-      sumac_send_tagged(launch, &whole, sizeof whole);
-    else
-      ((SUMAC_ACCUMULATOR *)launch->out)[offset] = all;
-    return;
-  }
-  const SUMAC_RESULT result =
-      SUMAC_OPERATOR(conclude)(SUMAC_VALUE(all), SUMAC_INSTANCE(op_arguments)(launch));
-  if (SUMAC_OPERATOR(estimates) != 0 && sumac_is_nan(&result, SUMAC_F64))
-    *launch->doubts = launch->check;
-  if (is_tagged)
-    sumac_send_tagged(launch, &result, sizeof result);
-  else
-    SUMAC_INSTANCE(store)((char *)launch->out + offset * sumac_tiling()->store.conversion.to_size,
-                          0, &result, 1, 1, sumac_tiling()->formats);
 }

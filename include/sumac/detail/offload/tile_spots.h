@@ -69,14 +69,17 @@ SUMAC_INLINE struct sumac_spot_in_tile sumac_seek_in_tile(struct sumac_spot_in_t
   return spot;
 }
 
+SUMAC_INLINE char *sumac_output_at(void *out, int64_t offset) {
+  return (char *)out + offset * sumac_tiling()->store.conversion.to_size;
+}
+
 /* A thread that has no seat gets a place that no tile has. */
 SUMAC_INLINE struct sumac_seat sumac_seat_in_tile(void) {
   const struct sumac_tiling *tiling = sumac_tiling();
   const int thread = sumac_thread_anew();
   const bool members_first = tiling->members_first;
-  const int outer =
-      sumac_quotient(thread, members_first ? tiling->members.inverse : tiling->seats.inverse);
-  const int inner = thread - outer * (members_first ? tiling->members.value : tiling->seats.value);
+  const int outer = sumac_quotient(thread, tiling->neighbours.inverse);
+  const int inner = thread - outer * tiling->neighbours.value;
   if (thread >= tiling->seats.value * tiling->members.value)
     return (struct sumac_seat){SUMAC_MOST_TILE_ELEMENTS, SUMAC_TEAM_THREADS};
   return (struct sumac_seat){members_first ? outer : inner, members_first ? inner : outer};
@@ -89,21 +92,6 @@ SUMAC_INLINE uint64_t sumac_clamp_integer(uint64_t bits, size_t size, uint64_t b
     return __builtin_elementwise_min(__builtin_elementwise_max(bits ^ bias, least), most) - bias;
   const uint32_t above = __builtin_elementwise_max((uint32_t)(bits ^ bias), (uint32_t)least);
   return (uint64_t)__builtin_elementwise_min(above, (uint32_t)most) - (uint32_t)bias;
-}
-
-/* The test of the size is made once for all. */
-SUMAC_INLINE void sumac_write_integers(char *to, int step, const uint64_t *bits, int size,
-                                       int count, int valid) {
-  SUMAC_UNROLL
-  for (int log = 0; log < 4; log++) {
-    if (size != 1 << log)
-      continue;
-    SUMAC_UNROLL
-    for (int k = 0; k < count; k++)
-      if (k < valid)
-        sumac_write_integer(to + k * step, 1 << log, bits[k]);
-    return;
-  }
 }
 
 /* A bit for each of the first `valid` of `count` flags of `size` bytes that is not zero. */
