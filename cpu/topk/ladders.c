@@ -80,7 +80,7 @@ static void run_lines(const void *context, int64_t job, void *memory) {
                     first, (int)task->slots, room->ladders[i]);
   }
   for (int slot = 0; slot < task->slots; slot++) {
-    int32_t places[LINES];
+    int32_t places[LINES] = {0};
     for (int i = 0; i < ladders; i++)
       search->read_rung(room->ladders[i], slot, places + i * SUMAC_LADDER_LINES);
     write_rung(task, start, slot, places, lines, size);

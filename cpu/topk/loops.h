@@ -104,7 +104,6 @@ SUMAC_INLINE void TOPK_(climb)(const struct sumac_key_run *run, int first, int k
   const TOPK_(lane) flip = (TOPK_(lane))(run->order->flip >> SPARE);
   const TOPK_(lane) infinity = (TOPK_(lane))(run->order->infinity >> SPARE);
   const TOPK_(lane) nan = (TOPK_(lane))(run->order->nan >> SPARE) ^ TOPK_LEAST;
-  const bool drops_nan = nan == TOPK_LEAST;
   lanes(*restrict ladder)[TOPK_(vectors)] = (void *)room;
   const char *row = run->x;
   for (int place = first, end = first + run->count; place < end;
@@ -112,13 +111,11 @@ SUMAC_INLINE void TOPK_(climb)(const struct sumac_key_run *run, int first, int k
     const lanes top = (lanes)(__builtin_convertvector(*(const elements *)row, words)
                               << 8 * (sizeof(TOPK_(lane)) - TOPK_SIZE));
     const lanes size = top & ~TOPK_LEAST;
-    const lanes is_nan = size > infinity;
-    lanes keys = top ^ (flip ^ TOPK_LEAST);
-    if (TOPK_IS_FLOAT)
-      keys = ((((size ^ (top < 0)) - (top < 0)) ^ flip) & ~is_nan) | (nan & is_nan);
+    const lanes is_nan = TOPK_IS_FLOAT ? size > infinity : (lanes){0};
+    const lanes ordered = TOPK_IS_FLOAT ? (size ^ (top < 0)) - (top < 0) : top ^ TOPK_LEAST;
+    lanes keys = ((ordered ^ flip) & ~is_nan) | (nan & is_nan);
     if (TOPK_SIZE <= 2)
-      keys = (keys & ~0xffff) |
-             ((0xffff - place) & ~(TOPK_IS_FLOAT && drops_nan ? is_nan : (lanes){0}));
+      keys = (keys & ~0xffff) | ((0xffff - place) & ~(nan == TOPK_LEAST ? is_nan : (lanes){0}));
     const int filled = place < k ? place : k;
     if (filled == k) {
       const flags beats = __builtin_convertvector(keys > ladder[k - 1][0], flags);

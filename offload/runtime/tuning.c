@@ -19,12 +19,12 @@
             .shared_line_cost = 1 << 12}
 
 /* AMD's multiprocessors have less than a third of the team memory. */
-#define TILES_OF(kib) .tiles = {(kib) << 10, 2048, 256, 128, 12, 4, 60, 32}
+#define TILES_OF(kib) .tiles = {(kib) << 10, 2048, 256, 128, 8, 4, 24, 32}
 
 /* The first row that matches counts. A light flat kernel is resident all at once. For the others
  * that depends on their registers, and 6 or 24 teams make whole waves in most cases. */
 static const struct sumac_tuning table[] = {
-    {"sm_", 32, 4, 24, 4, 24, 6, AS_ON_SM_90, TILES_OF(44)},
+    {"sm_", 32, 4, 24, 4, 24, 6, AS_ON_SM_90, TILES_OF(47)},
     {"gfx9", 64, 8, 24, 4, 24, 6, AS_ON_SM_90, TILES_OF(16)},
     {"gfx", 32, 8, 24, 4, 24, 6, AS_ON_SM_90, TILES_OF(16)},
     /* The emulation runs teams one after another, so it needs just enough to use every path. */

@@ -130,12 +130,19 @@ static sumac_status deal(struct sumac_device *device, const struct sumac_task *t
                                      launch);
 }
 
-/* An expression has both kernels. */
+/* The other kernel does not convert. It has less to wait for between its loads, but an expression's
+ * long segments gain more from being evaluated side by side. */
 static bool suits_tiles(const struct sumac_device *device, const struct sumac_task *task) {
-  const struct sumac_device_kernels *kernels = sumac_op_of(task)->device;
-  return kernels->tile_segments &&
-         (!kernels->segments || task->plan.reduced.count / task->plan.kept.count >=
-                                    device->tuning.shortest_tiled_segments);
+  const struct sumac_op *op = sumac_op_of(task);
+  if (!op->device->tile_segments || !op->device->segments)
+    return op->device->tile_segments;
+  if (op->expression_rank)
+    return task->plan.reduced.count / task->plan.kept.count >=
+           device->tuning.shortest_tiled_segments;
+  bool converts = false;
+  for (int port = 0; port <= SUMAC_OUT; port++)
+    converts |= task->ports[port].data && task->ports[port].conversion.count > 0;
+  return converts;
 }
 
 sumac_status sumac_offload_segments(struct sumac_context *context, const struct sumac_task *task) {

@@ -96,7 +96,8 @@ static void choose_threads(struct call *call) {
   const int64_t length = layout->reduced.count, k = layout->k;
   const int warp_log = sumac_log_above(call->device->tuning.warp_size);
   const int holds_line = sumac_log_above(sumac_pieces(length, SUMAC_TOPK_ROOM));
-  layout->sifts_all = length <= SUMAC_TOPK_TEAM_ROOM && length <= 4 * sumac_greater(k, 2);
+  layout->sifts_all = (length <= SUMAC_TOPK_TEAM_ROOM && length <= 4 * sumac_greater(k, 2)) ||
+                      (holds_line <= warp_log && k > call->device->tuning.warp_size);
   int log = holds_line;
   if (!layout->sifts_all) {
     log = (int)sumac_greater(

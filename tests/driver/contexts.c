@@ -22,13 +22,6 @@ static struct allocation {
   enum kind { DEVICE, PINNED, MANAGED } kind;
 } *allocations;
 
-void require(bool condition, const char *complaint) {
-  if (condition)
-    return;
-  (void)fprintf(stderr, "the stand-in driver: %s\n", complaint);
-  abort();
-}
-
 void enter(void) {
   require(!is_inside, "a host function has called it");
   pthread_mutex_lock(&lock);
@@ -73,7 +66,9 @@ int cuDeviceGetName(char *name, int capacity, int gpu) {
 int cuDeviceGetAttribute(int *value, int attribute, int gpu) {
   enum { MULTIPROCESSORS = 16, MAJOR_NUMBER = 75 };
   (void)gpu;
-  *value = attribute == MULTIPROCESSORS ? 2 : attribute == MAJOR_NUMBER ? MAJOR : 0;
+  *value = attribute == MULTIPROCESSORS ? 2 : 0;
+  if (attribute == MAJOR_NUMBER)
+    *value = MAJOR;
   return 0;
 }
 

@@ -10,6 +10,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum {
   GPUS = 4,
@@ -42,7 +44,13 @@ extern struct stand_in_record {
 /* The rest is for its own files. Each entry point holds one lock. */
 void enter(void);
 int leave(int error);
-void require(bool condition, const char *complaint);
+static inline void require(bool condition, const char *complaint) {
+  if (condition)
+    return;
+  (void)fprintf(stderr, "the stand-in driver: %s\n", complaint);
+  abort();
+}
+
 struct context *current_context(void);
 bool is_pageable(const void *address);
 

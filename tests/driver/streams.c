@@ -286,8 +286,10 @@ int cuGraphDestroy(struct graph *graph) {
     return leave(0);
   if (graph->operations.first)
     run_context(graph->operations.first->context);
-  while (graph->operations.first)
-    discard(&graph->operations, graph->operations.first);
+  for (struct operation *operation = graph->operations.first, *next; operation; operation = next) {
+    next = operation->next;
+    discard(&graph->operations, operation);
+  }
   for (struct bequest *bequest = graph->bequests, *next; bequest; bequest = next) {
     next = bequest->next;
     bequest->release(bequest->data);

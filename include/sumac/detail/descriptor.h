@@ -17,7 +17,7 @@
 #define SUMAC_SHAPE_SCAN 8
 #define SUMAC_SHAPE_ALL 15
 /* For built-in operators, whose number makes compile time matter: the kernels of a contiguous array
- * alone, and no flat scan or directive kernel. */
+ * alone, and none that a tiled or flat one can stand in for. */
 #define SUMAC_SHAPE_CONTIGUOUS 16
 #define SUMAC_SHAPE_COMPACT 32
 

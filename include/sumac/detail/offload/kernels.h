@@ -125,7 +125,12 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
     .scan_items = SUMAC_INSTANCE(scan_items),
     .fold = SUMAC_INSTANCE_IF(ALL, SUMAC_INSTANCE(is_tiled) == 0, fold),
 #if !SUMAC_INSTANCE_EXACT
-    .segments = SUMAC_INSTANCE_IF(SEGMENTS, SUMAC_INSTANCE(is_tiled) == 0, segments),
+    .segments = SUMAC_INSTANCE_IF(SEGMENTS,
+                                  SUMAC_INSTANCE(is_tiled) == 0 ||
+                                      (!SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) &&
+                                       SUMAC_OPERATOR(estimates) == 0 &&
+                                       sizeof(SUMAC_ACCUMULATOR) <= 16),
+                                  segments),
     .scan = SUMAC_INSTANCE_IF(SCAN, SUMAC_INSTANCE(scans_tiles) == 0, scan),
     .line_scan = SUMAC_INSTANCE_IF(SCAN,
                                    SUMAC_INSTANCE(scans_tiles) == 0 &&

@@ -148,12 +148,12 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
 /* Puts all that precedes the warp ahead of a value that has no head before it in the warp. */
 SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(go_on)(SUMAC_INSTANCE(stretch) before,
                                                      SUMAC_ACCUMULATOR value, bool segmented) {
-  const SUMAC_INSTANCE(stretch) *levels = SUMAC_INSTANCE(levels)();
   before.value = SUMAC_OPERATOR(combine)(SUMAC_VALUE(before.value), SUMAC_VALUE(value));
   SUMAC_UNROLL
   for (int level = SUMAC_SCAN_LEVELS - 1; SUMAC_OPERATOR(adds_floats) != 0 && level >= 0; level--) {
     before.head &= segmented;
-    before = SUMAC_INSTANCE(follow)(SUMAC_VALUE(levels[level]), SUMAC_VALUE(before));
+    before =
+        SUMAC_INSTANCE(follow)(SUMAC_VALUE(SUMAC_INSTANCE(levels)()[level]), SUMAC_VALUE(before));
   }
   return before.value;
 }

@@ -66,7 +66,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(store_simply)(SUMAC_INSTANCE(outlet) outlet,
   const bool converts =
       sumac_format_of(outlet.formats, SUMAC_FORMAT_STORE_WAY) != SUMAC_STORE_AS_IT_IS;
   const bool gives_index =
-      SUMAC_OPERATOR(builtin) != 0 && SUMAC_OPERATOR(uses_index) != 0 && converts;
+      converts && SUMAC_OPERATOR(builtin) != 0 && SUMAC_OPERATOR(uses_index) != 0;
 #ifdef SUMAC_ELEMENT_BITS
   if ((SUMAC_IS_INTEGER(*results) || SUMAC_IS_REAL(*results)) && converts) {
     SUMAC_INSTANCE(store_numbers)(SUMAC_VALUE(outlet), results);

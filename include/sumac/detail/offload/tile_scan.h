@@ -139,6 +139,17 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
   return own;
 }
 
+/* Field by field: the compiler would copy the padding too, by bytes and through memory. */
+SUMAC_INLINE SUMAC_INSTANCE(stretch) SUMAC_INSTANCE(get)(const SUMAC_INSTANCE(stretch) * slot) {
+  return (SUMAC_INSTANCE(stretch)){SUMAC_VALUE(slot->value), slot->head};
+}
+
+SUMAC_INLINE void SUMAC_INSTANCE(put)(SUMAC_INSTANCE(stretch) * slot, SUMAC_ACCUMULATOR value,
+                                      bool head) {
+  slot->value = value;
+  slot->head = head;
+}
+
 /* Wraps the prefix in the line's earlier members, and gives the sum of all. One thread goes through
  * each group, and then one through a line's groups. The first slot of either takes their sum, since
  * nothing precedes it. */
@@ -153,7 +164,7 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
   const int step = tiling->members_first ? 1 : tiling->seats.value;
   const int line_step = tiling->members_first ? members : 1;
   SUMAC_INSTANCE(stretch) *slots = sumac_tile_slots();
-  slots[thread] = sum;
+  SUMAC_INSTANCE(put)(slots + thread, SUMAC_VALUE(sum.value), sum.head);
   sumac_team_barrier();
   SUMAC_ROLLED
   for (int apart = 1; apart < members; apart *= GROUP) {
@@ -161,15 +172,15 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
     const int first = group * apart * GROUP;
     if (first + apart < members) {
       SUMAC_INSTANCE(stretch) *line = slots + (thread - group * tiling->seats.value) * line_step;
-      SUMAC_INSTANCE(stretch) all = line[first * step];
+      SUMAC_INSTANCE(stretch) all = SUMAC_INSTANCE(get)(line + first * step);
       SUMAC_ROLLED
       for (int other = first + apart; other < first + apart * GROUP && other < members;
            other += apart) {
-        const SUMAC_INSTANCE(stretch) next = line[other * step];
-        line[other * step] = all;
+        const SUMAC_INSTANCE(stretch) next = SUMAC_INSTANCE(get)(line + other * step);
+        SUMAC_INSTANCE(put)(line + other * step, SUMAC_VALUE(all.value), all.head);
         all = SUMAC_INSTANCE(follow)(SUMAC_VALUE(all), SUMAC_VALUE(next));
       }
-      line[first * step] = all;
+      SUMAC_INSTANCE(put)(line + first * step, SUMAC_VALUE(all.value), all.head);
     }
     sumac_team_barrier();
   }
@@ -178,11 +189,12 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
     return sum;
   slots += seat.place * line_step;
   if (seat.member % GROUP)
-    *prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(*prefix), 0, SUMAC_VALUE(slots[seat.member * step]));
+    *prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(*prefix), 0,
+                                   SUMAC_INSTANCE(get)(slots + seat.member * step));
   if (seat.member >= GROUP)
     *prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(*prefix), 1,
-                                   SUMAC_VALUE(slots[(seat.member & -GROUP) * step]));
-  return (SUMAC_INSTANCE(stretch)){SUMAC_VALUE(slots->value), slots->head};
+                                   SUMAC_INSTANCE(get)(slots + (seat.member & -GROUP) * step));
+  return SUMAC_INSTANCE(get)(slots);
 }
 
 /* For the thread that has the last of a line's elements in a tile. */
