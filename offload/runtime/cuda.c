@@ -32,6 +32,8 @@ static void load(void) {
       {(void *)&sumac_cuda.fill_words, "cuMemsetD32Async"},
       {(void *)&sumac_cuda.load_module, "cuModuleLoadData"},
       {(void *)&sumac_cuda.get_function, "cuModuleGetFunction"},
+      {(void *)&sumac_cuda.function_attribute, "cuFuncGetAttribute"},
+      {(void *)&sumac_cuda.set_function_attribute, "cuFuncSetAttribute"},
       {(void *)&sumac_cuda.launch, "cuLaunchKernel"},
       {(void *)&sumac_cuda.launch_on_host, "cuLaunchHostFunc"},
       {(void *)&sumac_cuda.create_stream, "cuStreamCreate"},

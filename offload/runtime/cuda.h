@@ -20,7 +20,12 @@ enum {
   SUMAC_CUDA_MULTIPROCESSORS = 16,
   SUMAC_CUDA_MAJOR = 75,
   SUMAC_CUDA_MINOR = 76,
+  SUMAC_CUDA_TEAM_BYTES_OF_MULTIPROCESSOR = 81,
   SUMAC_CUDA_PAGEABLE_MEMORY_ACCESS = 88,
+
+  SUMAC_CUDA_FUNCTION_STATIC_TEAM_BYTES = 1,
+  SUMAC_CUDA_FUNCTION_REGISTERS = 4,
+  SUMAC_CUDA_FUNCTION_MOST_TEAM_BYTES = 8,
 
   SUMAC_CUDA_SCHEDULING_BITS = 7,
   SUMAC_CUDA_SCHEDULE_BLOCKING = 4,
@@ -60,6 +65,8 @@ extern struct sumac_cuda {
 
   int (*load_module)(void **module, const void *image);
   int (*get_function)(void **function, void *module, const char *name);
+  int (*function_attribute)(int *value, int attribute, void *function);
+  int (*set_function_attribute)(void *function, int attribute, int value);
   int (*launch)(void *function, unsigned teams, unsigned teams_y, unsigned teams_z,
                 unsigned threads, unsigned threads_y, unsigned threads_z, unsigned team_bytes,
                 void *stream, void **parameters, void **extra);

@@ -59,8 +59,10 @@ int sumac_count_openmp_devices(void) {
 
 static void identify(const struct sumac_vendor *vendor, uint64_t handle,
                      struct sumac_known_device *device) {
-  *device = (struct sumac_known_device){
-      .vendor = vendor, .handle = handle, .gpu = {"a host device", "host", 2, true}};
+  *device =
+      (struct sumac_known_device){.vendor = vendor,
+                                  .handle = handle,
+                                  .gpu = {"a host device", "host", 2, .reads_any_memory = true}};
   if (vendor)
     vendor->identify(handle, &device->gpu);
   device->usable = sumac_lists_architecture(built, device->gpu.architecture);

@@ -26,6 +26,7 @@ static int attribute_of(uint64_t handle, int attribute) {
 static void identify(uint64_t handle, struct sumac_gpu *gpu) {
   sumac_cuda.name(gpu->name, sizeof gpu->name, (int)handle);
   gpu->multiprocessors = attribute_of(handle, SUMAC_CUDA_MULTIPROCESSORS);
+  gpu->team_bytes = attribute_of(handle, SUMAC_CUDA_TEAM_BYTES_OF_MULTIPROCESSOR);
   gpu->reads_any_memory = attribute_of(handle, SUMAC_CUDA_PAGEABLE_MEMORY_ACCESS);
   const int major = attribute_of(handle, SUMAC_CUDA_MAJOR);
   /* No GPU has a major of 0. The tests' driver has, to run the emulated kernels. */

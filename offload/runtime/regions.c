@@ -1,6 +1,7 @@
 #include "offload/runtime/regions.h"
 
 #include "offload/runtime/cuda.h"
+#include "offload/runtime/devices.h"
 #include "offload/runtime/images.h"
 #include "offload/runtime/openmp.h"
 #include "offload/runtime/order.h"
@@ -16,22 +17,49 @@ SUMAC_WRAPPER const char sumac_link_with_the_kernel_flags = 0;
 static _Thread_local struct attempt {
   struct sumac_device *device;
   sumac_status status;
+  int *team_bytes; /* if not NULL, nothing is launched, and this gets the kernel's room */
 } *attempt;
 
-static sumac_status function_of(struct sumac_device *device, const void *region, void **function) {
+static sumac_status function_of(struct sumac_device *device, const void *region,
+                                struct sumac_cached_function **found) {
   if (device->removed_binaries != sumac_removed_binaries) {
     device->removed_binaries = sumac_removed_binaries;
     memset(device->functions, 0, sizeof device->functions);
   }
-  struct sumac_cached_function *cached =
+  struct sumac_cached_function *cached = *found =
       &device->functions[(uintptr_t)region % SUMAC_CACHED_FUNCTIONS];
-  sumac_status status = SUMAC_OK;
-  if (cached->region != region) {
-    status = sumac_find_function(region, device->context.owner, &cached->function);
-    cached->region = status ? NULL : region;
-  }
-  *function = cached->function;
+  if (cached->region == region)
+    return SUMAC_OK;
+  const sumac_status status = sumac_find_function(region, device->context.owner, &cached->function);
+  cached->region = status ? NULL : region;
+  cached->team_bytes = 0;
   return status;
+}
+
+/* Shares a multiprocessor's team memory among as many teams as its registers hold. A kernel must
+ * be told that it may take more than 48 KiB. Every thread tells it the same. */
+static sumac_status make_room(struct sumac_device *device, struct sumac_cached_function *cached) {
+  enum { REGISTERS = 1 << 16, REGISTER_GRAIN = 8, DRIVER_BYTES = 1 << 10, GRAIN = 1 << 10 };
+  int registers = 0, fixed = 0;
+  void *previous = sumac_turn_to(device);
+  int error =
+      sumac_cuda.function_attribute(&registers, SUMAC_CUDA_FUNCTION_REGISTERS, cached->function);
+  if (!error)
+    error = sumac_cuda.function_attribute(&fixed, SUMAC_CUDA_FUNCTION_STATIC_TEAM_BYTES,
+                                          cached->function);
+  const int64_t each = sumac_pieces(sumac_greater(registers, 1), REGISTER_GRAIN) * REGISTER_GRAIN;
+  const int64_t teams =
+      sumac_lesser(REGISTERS / SUMAC_TEAM_THREADS / each, device->tuning.tiles.resident_teams);
+  const int room =
+      (int)(sumac_known_device(device->number)->gpu.team_bytes / teams / GRAIN * GRAIN) -
+      DRIVER_BYTES - fixed;
+  if (!error && room > device->tuning.tiles.team_bytes)
+    error = sumac_cuda.set_function_attribute(cached->function, SUMAC_CUDA_FUNCTION_MOST_TEAM_BYTES,
+                                              room);
+  sumac_turn_back(device, previous);
+  if (!error)
+    cached->team_bytes = (int)sumac_greater(room, device->tuning.tiles.team_bytes);
+  return sumac_cuda_status(error, "loading a kernel");
 }
 
 /* A bare kernel takes a word for each argument, after one that only a reduction clause reads. */
@@ -58,10 +86,17 @@ bool sumac_take_region(const void *region, const struct sumac_clang_launch *laun
   if (!own)
     return false;
   struct sumac_device *device = own->device;
-  void *function = NULL;
-  own->status = function_of(device, region, &function);
-  if (function && !own->status) {
-    own->status = launch_directly(device, function, launch);
+  struct sumac_cached_function *cached;
+  own->status = function_of(device, region, &cached);
+  const bool is_loaded = !own->status && cached->function;
+  if (own->team_bytes) {
+    if (is_loaded && !cached->team_bytes)
+      own->status = make_room(device, cached);
+    *own->team_bytes = (int)sumac_greater(*own->team_bytes, cached->team_bytes);
+    return true;
+  }
+  if (is_loaded) {
+    own->status = launch_directly(device, cached->function, launch);
     return true;
   }
   if (!own->status && sumac_is_recording(device))
@@ -112,7 +147,7 @@ static sumac_status launch_on_stream(struct sumac_device *device, sumac_launcher
 #else
 static sumac_status launch_on_stream(struct sumac_device *device, sumac_launcher *launcher,
                                      struct sumac_grid grid, const struct sumac_launch *launch) {
-  struct attempt own = {device, SUMAC_OK};
+  struct attempt own = {device, SUMAC_OK, NULL};
   attempt = &own;
   launcher(&grid, launch);
   attempt = NULL;
@@ -132,4 +167,17 @@ sumac_status sumac_launch(struct sumac_device *device, sumac_launcher *launcher,
   if (device->cuda_context)
     sumac_restore_context(previous);
   return status;
+}
+
+sumac_status sumac_ask_team_bytes(struct sumac_device *device, sumac_launcher *launcher,
+                                  int *team_bytes) {
+  *team_bytes = device->tuning.tiles.team_bytes;
+  if (!device->is_direct || sumac_known_device(device->number)->gpu.team_bytes == 0)
+    return SUMAC_OK;
+  struct attempt own = {device, SUMAC_OK, team_bytes};
+  attempt = &own;
+  launcher(&(struct sumac_grid){device->number, 1, 0, SUMAC_TEAM_THREADS},
+           &(struct sumac_launch){0});
+  attempt = NULL;
+  return own.status;
 }

@@ -6,3 +6,7 @@
 
 sumac_status sumac_launch(struct sumac_device *device, sumac_launcher *launcher,
                           struct sumac_grid grid, struct sumac_launch *launch);
+
+/* How much team memory a tiled kernel should take at most. */
+sumac_status sumac_ask_team_bytes(struct sumac_device *device, sumac_launcher *launcher,
+                                  int *team_bytes);

@@ -71,6 +71,7 @@ struct sumac_device {
   struct sumac_cached_function {
     const void *region;
     void *function;
+    int team_bytes; /* 0 until it is asked for */
   } functions[SUMAC_CACHED_FUNCTIONS];
 };
 

@@ -20,7 +20,9 @@ struct sumac_tuning {
     int teams;                /* for a multiprocessor */
   } line;
   struct sumac_tile_tuning {
-    int team_bytes;      /* several teams must fit a multiprocessor, to load while others compute */
+    /* Several teams must fit a multiprocessor, to load while others compute. They get more bytes
+     * where the driver allows it. */
+    int team_bytes, resident_teams;
     int fewest_elements; /* of a tile, however small the task */
     /* Adjacent bytes that a tile takes of an array, and fewer where that spares a scan its parts.
      */
@@ -28,7 +30,8 @@ struct sumac_tuning {
     /* For a multiprocessor. A reduction's jobs make whole waves for any number of resident teams.
      */
     int fold_jobs, scan_jobs, most_teams;
-    int least_radix; /* of the groups in which a reduction's parts meet */
+    int least_radix;  /* of the groups in which a reduction's parts meet */
+    int most_at_once; /* tiles of a launch that look back */
   } tiles;
   int most_for_pinned; /* points of a launch whose teams read a new constant from the host */
   int shortest_tiled_segments; /* of an expression, on average: a thread each suits shorter ones */

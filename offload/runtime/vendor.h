@@ -9,6 +9,7 @@ struct sumac_gpu {
   char name[96];
   char architecture[64];
   int multiprocessors;
+  int team_bytes;        /* that one of them has for all its teams; 0 if that is not known */
   bool reads_any_memory; /* it can follow any address of the host's */
 };
 

@@ -3,6 +3,8 @@
  * then take the list in turn, so that they write side by side whatever the mask is. */
 #include "offload/select/select.h"
 
+#include <sumac/detail/offload/tile.h>
+
 #define SUMAC_OP_NAME tally
 #define SUMAC_OP_INPUT uint32_t
 #define SUMAC_OP_ACCUMULATOR uint32_t
@@ -28,8 +30,18 @@ _Static_assert((SUMAC_LONGEST_SELECTION / TILE + 1) * sizeof(uint64_t) * 2 <=
                "the nodes of every level must fit");
 
 /* The dense kernel, which needs fewer registers, takes a mask of adjacent bytes, and values that
- * are adjacent and of one unit. */
+ * are adjacent and of one small unit. */
 enum variant { DENSE, GENERAL };
+
+/* Where one array has each position: `step` on from the last, and a `jump` further after each
+ * period. Axes that follow on in this array have none, whatever they do in the other. */
+struct path {
+  int64_t step, turn_count;
+  struct turn {
+    uint32_t multiplier, shift; /* divide by the period, as sumac_divide() does in 64 bits */
+    int64_t jump;
+  } turns[SUMAC_MAX_RANK - 1];
+};
 
 /* At launch.arguments. The tally goes from input Z to the reply. */
 struct select_layout {
@@ -45,7 +57,7 @@ struct select_layout {
   int32_t dense_mask, skew;
   int64_t value_step, position_step;
   struct sumac_divisor by_units;
-  struct sumac_space space;
+  struct path values, flags;
 };
 
 #if SUMAC_KERNEL_BODIES
@@ -53,12 +65,21 @@ _Static_assert((SUMAC_SCAN_LEVELS + SUMAC_MAX_TEAM_WARPS) * sizeof(tally_stretch
                    LOOK_BACK_BYTES,
                "the look-back must not reach the lists");
 
-SUMAC_INLINE struct sumac_cursor locate(const struct select_layout *layout, int position,
-                                        bool is_line) {
-  const struct sumac_cursor step = layout->space.axes[0].step;
-  if (is_line)
-    return sumac_scale(step, position);
-  return sumac_seek((struct sumac_cursor){{0}}, &layout->space, 0, position);
+SUMAC_INLINE void locate(int64_t *offsets, const struct path *path, const uint32_t *positions,
+                         int count, enum variant variant) {
+  SUMAC_IN_REGISTERS(offsets, positions)
+  SUMAC_UNROLL
+  for (int k = 0; k < count; k++)
+    offsets[k] = positions[k] * (variant == DENSE ? 1 : path->step);
+  SUMAC_ROLLED
+  for (int i = 0; variant != DENSE && i < path->turn_count; i++) {
+    const struct turn *turn = &path->turns[i];
+    SUMAC_UNROLL
+    for (int k = 0; k < count; k++)
+      offsets[k] +=
+          ((uint32_t)((uint64_t)(positions[k] << 1) * turn->multiplier >> 32) >> turn->shift) *
+          turn->jump;
+  }
 }
 
 SUMAC_INLINE uint32_t mark_vectors(const uint8_t *aligned) {
@@ -76,28 +97,37 @@ SUMAC_INLINE uint32_t mark_vectors(const uint8_t *aligned) {
   return marks;
 }
 
+SUMAC_INLINE uint32_t bits_below(int end) {
+  return end <= 0 ? 0 : end < ITEMS ? sumac_first_bits(end) : UINT32_MAX;
+}
+
 /* The lanes read side by side, and each keeps the 32 bits of the ballots that are its own. */
 SUMAC_INLINE uint32_t mark_in_rounds(const struct sumac_launch *launch, int begin, int size,
-                                     bool is_line) {
-  enum { MOST = 4 };
-  const int batch = is_line ? MOST : 1;
+                                     enum variant variant) {
+  enum { MOST = 8 };
+  const struct select_layout *layout = launch->arguments;
+  const int batch = size == 8 || variant == DENSE ? MOST / 2 : MOST;
   const int lanes = sumac_warp_size();
   const int lane = sumac_hardware_lane();
   const int count = (int)launch->count;
-  const void *other = launch->input[SUMAC_Y];
+  const void *other = variant == DENSE ? NULL : launch->input[SUMAC_Y];
   uint32_t marks = 0;
   SUMAC_ROLLED
   for (int round = 0; round < ITEMS && begin + round * lanes < count; round += batch) {
+    uint32_t positions[MOST];
+    int64_t offsets[MOST];
     uint64_t differences[MOST];
     SUMAC_UNROLL
-    for (int k = 0; k < batch; k++) {
-      const int position = begin + (round + k) * lanes + lane;
-      const bool valid = position >= 0 && position < count;
-      const struct sumac_cursor cursor = locate(launch->arguments, valid ? position : 0, is_line);
-      const uint64_t own = sumac_read_bits(launch->mask, cursor.at[SUMAC_MASK], size);
-      const uint64_t unset = other ? sumac_read_bits(other, cursor.at[SUMAC_Y], size) : 0;
-      differences[k] = valid ? own ^ unset : 0;
-    }
+    for (int k = 0; k < batch; k++)
+      positions[k] = __builtin_elementwise_min((uint32_t)(begin + (round + k) * lanes + lane),
+                                               (uint32_t)count - 1);
+    locate(offsets, &layout->flags, positions, batch, variant);
+    SUMAC_UNROLL
+    for (int k = 0; k < batch; k++)
+      differences[k] = sumac_read_bits(launch->mask, offsets[k], size);
+    SUMAC_UNROLL
+    for (int k = 0; other && k < batch; k++)
+      differences[k] ^= sumac_read_bits(other, offsets[k], size);
     SUMAC_UNROLL
     for (int k = 0; k < batch; k++) {
       const sumac_lanes ballot = sumac_ballot(sumac_all_lanes(), differences[k] != 0);
@@ -105,7 +135,8 @@ SUMAC_INLINE uint32_t mark_in_rounds(const struct sumac_launch *launch, int begi
         marks = (uint32_t)(ballot >> lane * ITEMS % lanes);
     }
   }
-  return marks;
+  const int own = begin + lane * ITEMS;
+  return marks & bits_below(count - own) & ~bits_below(-own);
 }
 
 /* The caller's word, in a warp whose elements start at `begin`. */
@@ -114,12 +145,10 @@ SUMAC_INLINE uint32_t mark(const struct sumac_launch *launch, int begin, enum va
   if (layout->dense_mask && begin >= 0 && begin + sumac_warp_size() * ITEMS <= launch->count)
     return mark_vectors(launch->mask + begin + sumac_hardware_lane() * ITEMS);
   const int size = variant == DENSE ? 1 : layout->mask_size;
-  if (variant == GENERAL && layout->space.rank > 1)
-    return mark_in_rounds(launch, begin, size, false);
-  return size == 1   ? mark_in_rounds(launch, begin, 1, true)
-         : size == 2 ? mark_in_rounds(launch, begin, 2, true)
-         : size == 4 ? mark_in_rounds(launch, begin, 4, true)
-                     : mark_in_rounds(launch, begin, 8, true);
+  return size == 1   ? mark_in_rounds(launch, begin, 1, variant)
+         : size == 2 ? mark_in_rounds(launch, begin, 2, variant)
+         : size == 4 ? mark_in_rounds(launch, begin, 4, variant)
+                     : mark_in_rounds(launch, begin, 8, variant);
 }
 
 /* A warp's selected elements: begin + list[i] goes to place rank + i, for i < count. */
@@ -129,31 +158,37 @@ struct chosen {
   int64_t before;
 };
 
-/* For elements of one unit each, along one axis. */
-SUMAC_INLINE void copy_line(const struct sumac_launch *launch, struct chosen chosen, int size,
-                            enum variant variant) {
+/* For elements of one unit each. */
+SUMAC_INLINE void copy_units(const struct sumac_launch *launch, struct chosen chosen, int size,
+                             enum variant variant) {
   enum { MOST = 8 };
-  const int batch = size == 8 || variant != DENSE ? MOST / 2 : MOST;
+  const int batch = size >= 8 ? MOST / 2 : MOST;
   const struct select_layout *layout = launch->arguments;
   const int lanes = sumac_warp_size();
   const int lane = sumac_hardware_lane();
-  const int64_t from_step = variant == DENSE ? 1 : layout->space.axes[0].step.at[SUMAC_X];
   const int64_t to_step = (variant == DENSE ? 1 : layout->value_step) * size;
-  const char *from = (const char *)launch->input[SUMAC_X] + chosen.begin * from_step * size;
+  const int skipped = variant == DENSE ? chosen.begin : 0;
+  const char *from = (const char *)launch->input[SUMAC_X] + (int64_t)skipped * size;
   char *to =
       (char *)launch->out + (chosen.before * layout->values_append + chosen.rank + lane) * to_step;
   SUMAC_ROLLED
   for (int first = lane; first < chosen.count; first += batch * lanes) {
-    uint64_t held[MOST];
+    uint32_t positions[MOST];
+    int64_t offsets[MOST];
+    sumac_words held[MOST];
     SUMAC_UNROLL
-    for (int k = 0; k < batch; k++) {
-      const int i = first + k * lanes < chosen.count ? first + k * lanes : first;
-      held[k] = sumac_read_bits(from, chosen.list[i] * from_step, size);
-    }
+    for (int k = 0; k < batch; k++)
+      positions[k] =
+          (uint32_t)(chosen.begin - skipped +
+                     chosen.list[first + k * lanes < chosen.count ? first + k * lanes : first]);
+    locate(offsets, &layout->values, positions, batch, variant);
+    SUMAC_UNROLL
+    for (int k = 0; k < batch; k++)
+      held[k] = sumac_read_piece(from + offsets[k] * size, size);
     SUMAC_UNROLL
     for (int k = 0; k < batch; k++, to += lanes * to_step)
       if (first + k * lanes < chosen.count)
-        sumac_write_integer(to, size, held[k]);
+        sumac_write_piece(to, size, held[k]);
   }
 }
 
@@ -166,27 +201,33 @@ SUMAC_INLINE void copy_any(const struct sumac_launch *launch, struct chosen chos
   for (int64_t i = sumac_hardware_lane(); i < chosen.count * units; i += sumac_warp_size()) {
     const int64_t element = sumac_divide(i, by_units);
     const int64_t part = i - element * units;
-    const int64_t from = locate(layout, chosen.begin + chosen.list[element], false).at[SUMAC_X];
+    const uint32_t position = (uint32_t)(chosen.begin + chosen.list[element]);
+    int64_t from;
+    locate(&from, &layout->values, &position, 1, GENERAL);
     const int64_t to =
         (chosen.before * layout->values_append + chosen.rank + element) * layout->value_step;
-    sumac_write_integer((char *)launch->out + (to * units + part) * unit, unit,
-                        sumac_read_bits(launch->input[SUMAC_X], from * units + part, unit));
+    sumac_write_piece(
+        (char *)launch->out + (to * units + part) * unit, unit,
+        sumac_read_piece((const char *)launch->input[SUMAC_X] + (from * units + part) * unit,
+                         unit));
   }
 }
 
 SUMAC_INLINE void write_values(const struct sumac_launch *launch, struct chosen chosen,
                                enum variant variant) {
   const struct select_layout *layout = launch->arguments;
-  if (variant == GENERAL && (layout->units > 1 || layout->space.rank > 1))
+  if (variant == GENERAL && layout->units > 1)
     copy_any(launch, chosen);
+  else if (variant == GENERAL && layout->unit == SUMAC_VECTOR_BYTES)
+    copy_units(launch, chosen, SUMAC_VECTOR_BYTES, variant);
   else if (layout->unit == 4)
-    copy_line(launch, chosen, 4, variant);
+    copy_units(launch, chosen, 4, variant);
   else if (layout->unit == 8)
-    copy_line(launch, chosen, 8, variant);
+    copy_units(launch, chosen, 8, variant);
   else if (layout->unit == 2)
-    copy_line(launch, chosen, 2, variant);
+    copy_units(launch, chosen, 2, variant);
   else
-    copy_line(launch, chosen, 1, variant);
+    copy_units(launch, chosen, 1, variant);
 }
 
 SUMAC_INLINE void write_positions(const struct sumac_launch *launch, struct chosen chosen) {
@@ -245,11 +286,25 @@ SUMAC_INLINE void general_kernel(const struct sumac_launch *launch) {
 #define SUMAC_KERNEL general_kernel
 #include <sumac/detail/offload/launcher.h>
 
+static void make_path(const struct sumac_space *space, int port, struct path *path) {
+  path->step = space->axes[0].step.at[port];
+  int64_t period = 1;
+  for (const struct sumac_axis *axis = space->axes; axis + 1 < space->axes + space->rank; axis++) {
+    period *= axis->extent;
+    const int shift = sumac_log_above(period);
+    const int64_t jump = axis[1].step.at[port] - axis->extent * axis->step.at[port];
+    if (jump)
+      path->turns[path->turn_count++] = (struct turn){
+          (uint32_t)sumac_pieces((int64_t)1 << (31 + shift), period), (uint32_t)shift, jump};
+  }
+}
+
+static bool is_adjacent(const struct path *path) { return path->step == 1 && !path->turn_count; }
+
 static void describe(const struct sumac_task *task, const struct sumac_launch *launch,
                      struct select_layout *layout) {
-  const struct sumac_space *space = &task->plan.reduced;
-  const struct sumac_cursor step = space->axes[0].step;
-  sumac_copy_space(&layout->space, space);
+  make_path(&task->plan.reduced, SUMAC_X, &layout->values);
+  make_path(&task->plan.reduced, SUMAC_MASK, &layout->flags);
   layout->limit = task->tally.limit;
   layout->slots = (int32_t)task->slots;
   layout->excess = task->selection.excess;
@@ -257,8 +312,8 @@ static void describe(const struct sumac_task *task, const struct sumac_launch *l
   layout->positions_append = !task->ports[SUMAC_POSITIONS].starts_anew;
   layout->mask_size = sumac_port_size(&task->ports[SUMAC_MASK]);
   layout->position_size = sumac_port_size(&task->ports[SUMAC_POSITIONS]);
-  layout->dense_mask = space->rank == 1 && step.at[SUMAC_MASK] == 1 && layout->mask_size == 1 &&
-                       !launch->input[SUMAC_Y];
+  layout->dense_mask =
+      is_adjacent(&layout->flags) && layout->mask_size == 1 && !launch->input[SUMAC_Y];
   if (layout->dense_mask)
     layout->skew = (int32_t)((uintptr_t)launch->mask % SUMAC_VECTOR_BYTES);
   layout->value_step = task->ports[SUMAC_OUT].slot_step;
@@ -267,7 +322,7 @@ static void describe(const struct sumac_task *task, const struct sumac_launch *l
     return;
   const size_t size = (size_t)sumac_port_size(&task->ports[SUMAC_X]);
   const uintptr_t addresses = (uintptr_t)launch->input[SUMAC_X] | (uintptr_t)launch->out;
-  layout->unit = 1 << __builtin_ctzll(addresses | size | sizeof(uint64_t));
+  layout->unit = 1 << __builtin_ctzll(addresses | size | SUMAC_VECTOR_BYTES);
   layout->units = (int32_t)size / layout->unit;
   layout->by_units = sumac_make_divisor(layout->units);
 }
@@ -295,8 +350,8 @@ sumac_status sumac_offload_select(struct sumac_context *context, const struct su
   if (status)
     return status;
   const int32_t tiles = (int32_t)sumac_pieces(launch.count + layout.skew, TILE);
-  const bool adjacent =
-      layout.units == 1 && layout.space.axes[0].step.at[SUMAC_X] == 1 && layout.value_step == 1;
+  const bool adjacent = layout.units == 1 && layout.unit < SUMAC_VECTOR_BYTES &&
+                        is_adjacent(&layout.values) && layout.value_step == 1;
   const bool dense = layout.dense_mask && (!launch.out || adjacent);
   return sumac_launch_teams(device, dense ? dense_kernel_launch : general_kernel_launch, tiles,
                             TEAM_BYTES, &launch);

@@ -25,6 +25,15 @@ int sumac_order_axes(const struct sumac_tiling *tiling, int port, uint8_t *axes)
   return count;
 }
 
+/* Copying a small gap between two runs takes fewer instructions than skipping it. */
+static int64_t widest_gap(const struct sumac_tiling *tiling, int number, int64_t bytes) {
+  if (!(tiling->loads >> number & 1))
+    return 0;
+  if (bytes < SHORTEST_IN_VECTORS)
+    return tiling->ports[number].size <= 4 ? sumac_greater(VECTOR - bytes, 4) : 0;
+  return sumac_lesser(bytes / 4, BANK_BYTES / 2);
+}
+
 /* Joins the axes whose elements are adjacent into one run, and gives its bytes. *below gets those
  * that lie before the first element. */
 static int64_t make_run(struct sumac_tiling *tiling, int number, int crossed, int64_t *below) {
@@ -42,16 +51,18 @@ static int64_t make_run(struct sumac_tiling *tiling, int number, int crossed, in
     if (length == 1)
       continue;
     port->axes[port->inside + port->outside] = order[i];
+    const int64_t stride = llabs(step) * port->size;
+    const bool follows = stride >= bytes && stride <= bytes + widest_gap(tiling, number, bytes);
     /* Threads that are half the banks apart or more need a gap between their rows. */
-    const bool collides = order[i] == crossed && bytes % (BANK_BYTES / 2) == 0;
-    if (port->outside > 0 || !is_whole || llabs(step) * port->size != bytes || collides) {
+    const bool collides = order[i] == crossed && stride % (BANK_BYTES / 2) == 0;
+    if (port->outside > 0 || !is_whole || !follows || collides) {
       port->outside++;
       continue;
     }
     port->inside++;
     axis->near[number] = (int32_t)(step * port->size);
-    *below += step < 0 ? bytes * (length - 1) : 0;
-    bytes *= length;
+    *below += step < 0 ? stride * (length - 1) : 0;
+    bytes += stride * (length - 1);
     /* A tile at the edge has fewer, and a gap behind them. */
     is_whole = length == axis->extent;
   }

@@ -1,5 +1,6 @@
 #include "offload/tiles/tiles.h"
 
+#include "offload/segments/deal.h"
 #include "offload/tiles/layout.h"
 #include "offload/tiles/tiling.h"
 #include <string.h>
@@ -51,10 +52,32 @@ static uint32_t formats_of(const struct sumac_task *task, const struct sumac_til
   return formats;
 }
 
+static int64_t count_tiles(const struct sumac_task *task, const struct sumac_tiling *tiling) {
+  if (task->kind != SUMAC_SEGMENTS)
+    return tiling->kept_tiles * tiling->reduced_tiles;
+  return sumac_pieces(task->plan.reduced.count + task->plan.kept.count * tiling->weight,
+                      tiling->axes[0].length.value);
+}
+
+/* How many tiles one launch has, if they look back. There must be room for their nodes. */
+static int64_t count_at_once(const struct sumac_device *device, const struct sumac_task *task,
+                             const struct sumac_tiling *tiling) {
+  const int size = sumac_tiled_accumulator_size(sumac_op_of(task));
+  /* The counts of runs take half the nodes, and each launch's has 32 bits. */
+  const int64_t room = sumac_most_tiles(task->kind == SUMAC_RUNS ? 2 * ((size + 3) & -4) : size);
+  return sumac_lesser(sumac_lesser(room, device->tuning.tiles.most_at_once),
+                      count_tiles(task, tiling));
+}
+
 static sumac_status send_tiling(struct sumac_device *device, const struct sumac_task *task,
-                                struct sumac_tiling *tiling, struct sumac_launch *launch,
-                                int *bytes) {
-  *bytes = sumac_make_tiling(device, task, tiling);
+                                sumac_launcher *launcher, struct sumac_tiling *tiling,
+                                struct sumac_launch *launch, int *bytes) {
+  const sumac_status status = sumac_ask_team_bytes(device, launcher, bytes);
+  if (status)
+    return status;
+  *bytes = sumac_make_tiling(device, task, *bytes, tiling);
+  tiling->at_once = (int32_t)count_at_once(device, task, tiling);
+  tiling->cuts = device->partials;
   if (sumac_op_of(task)->exact) {
     const struct sumac_conversion store =
         sumac_make_conversion(SUMAC_F64, sumac_op_of(task)->result_type);
@@ -69,29 +92,32 @@ sumac_status sumac_aim_tile_fold(struct sumac_device *device, const struct sumac
                                  struct sumac_launch *launch, struct sumac_grid *grid) {
   struct sumac_tiling tiling;
   int bytes;
-  const sumac_status status = send_tiling(device, task, &tiling, launch, &bytes);
+  const sumac_status status =
+      send_tiling(device, task, sumac_op_of(task)->device->tile_fold, &tiling, launch, &bytes);
   launch->partials = device->partials;
-  *grid = sumac_grid_of(device, sumac_teams_for_jobs(device, &tiling), bytes);
+  if (!status)
+    *grid = sumac_grid_of(device, sumac_teams_for_jobs(device, &tiling), bytes);
   return status;
 }
 
-/* One launch for as many tiles as there is room for nodes, each handing a carry to the next. The
- * launches count in `stride`s for each tile. */
+/* Each launch hands a carry to the next. A scan's launches count tiles, and others' places on their
+ * line. */
 static sumac_status run_looking_back(struct sumac_device *device, const struct sumac_task *task,
-                                     sumac_launcher *launcher, int64_t tiles, int64_t stride,
+                                     sumac_launcher *launcher, const struct sumac_tiling *tiling,
                                      int bytes, struct sumac_launch *launch) {
-  const int size = sumac_tiled_accumulator_size(sumac_op_of(task));
-  /* The counts of runs take half the nodes, and each launch's has 32 bits. */
-  const int64_t most = sumac_most_tiles(task->kind == SUMAC_RUNS ? 2 * ((size + 3) & -4) : size);
+  const int64_t tiles = count_tiles(task, tiling), most = tiling->at_once;
   sumac_status status = SUMAC_OK;
   launch->partials = device->nodes;
   launch->reply = (void *)task->fold.accumulators;
   for (int64_t done = 0, turn = 0; !status && done < tiles; done += most, turn = !turn) {
-    launch->first = done * stride;
+    launch->first = task->kind == SUMAC_SCAN ? done : done * tiling->axes[0].length.value;
     launch->carry = launch->reply;
     launch->reply = done + most >= tiles && task->fold.carry ? task->fold.carry
                                                              : &device->handover->carries[turn];
-    status = sumac_device_next_epoch(device, &launch->flags);
+    if (task->kind == SUMAC_SEGMENTS)
+      status = sumac_deal_segments(device, task, most, *launch);
+    if (!status)
+      status = sumac_device_next_epoch(device, &launch->flags);
     if (!status)
       status =
           sumac_launch_teams(device, launcher, sumac_lesser(most, tiles - done), bytes, launch);
@@ -101,16 +127,11 @@ static sumac_status run_looking_back(struct sumac_device *device, const struct s
 
 sumac_status sumac_run_tile_segments(struct sumac_device *device, const struct sumac_task *task,
                                      struct sumac_launch launch) {
+  sumac_launcher *launcher = sumac_op_of(task)->device->tile_segments;
   struct sumac_tiling tiling;
   int bytes;
-  const sumac_status status = send_tiling(device, task, &tiling, &launch, &bytes);
-  const int64_t stretch = tiling.axes[0].length.value;
-  return status ? status
-                : run_looking_back(
-                      device, task, sumac_op_of(task)->device->tile_segments,
-                      sumac_pieces(task->plan.reduced.count + task->plan.kept.count * tiling.weight,
-                                   stretch),
-                      stretch, bytes, &launch);
+  const sumac_status status = send_tiling(device, task, launcher, &tiling, &launch, &bytes);
+  return status ? status : run_looking_back(device, task, launcher, &tiling, bytes, &launch);
 }
 
 sumac_status sumac_run_tile_scan(struct sumac_device *device, const struct sumac_task *task,
@@ -118,16 +139,17 @@ sumac_status sumac_run_tile_scan(struct sumac_device *device, const struct sumac
   sumac_launcher *launcher = sumac_op_of(task)->device->tile_scan;
   struct sumac_tiling tiling;
   int bytes;
-  sumac_status status = send_tiling(device, task, &tiling, &launch, &bytes);
+  sumac_status status = send_tiling(device, task, launcher, &tiling, &launch, &bytes);
+  if (status)
+    return status;
   if (task->fold.offsets.data)
     launch.total = NULL;
-  if (!status && tiling.parts == 0)
-    return run_looking_back(device, task, launcher, tiling.kept_tiles * tiling.reduced_tiles, 1,
-                            bytes, &launch);
+  if (tiling.parts == 0)
+    return run_looking_back(device, task, launcher, &tiling, bytes, &launch);
   const int64_t teams = sumac_teams_for_jobs(device, &tiling);
   struct sumac_launch sums = launch;
   sums.flags |= SUMAC_LAUNCH_RAW;
-  if (!status && tiling.parts > 1)
+  if (tiling.parts > 1)
     status = sumac_launch_teams(device, launcher, teams, bytes, &sums);
   return status ? status : sumac_launch_teams(device, launcher, teams, bytes, &launch);
 }

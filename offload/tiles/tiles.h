@@ -7,7 +7,7 @@
 sumac_status sumac_aim_tile_fold(struct sumac_device *device, const struct sumac_task *task,
                                  struct sumac_launch *launch, struct sumac_grid *grid);
 
-/* For checked offsets, or for keys. The launch has its layout. */
+/* For offsets, which it checks, or for keys. The launch has its layout. */
 sumac_status sumac_run_tile_segments(struct sumac_device *device, const struct sumac_task *task,
                                      struct sumac_launch launch);
 

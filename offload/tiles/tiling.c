@@ -12,6 +12,7 @@ struct cut {
   const struct sumac_task *task;
   struct sumac_tiling *tiling;
   bool scans;
+  int64_t room;         /* bytes of team memory */
   int64_t most;         /* elements in a tile */
   int64_t places, rows; /* of the tile so far: its kept points, and its reduced ones */
 };
@@ -45,10 +46,6 @@ static int describe(const struct sumac_task *task, struct sumac_tiling *tiling) 
   if (task->kind == SUMAC_RUNS) {
     tiling->count_nodes = SUMAC_NODE_BYTES / sizeof(uint64_t) / 2;
     bytes = sizeof(uint16_t);
-  } else if (task->kind == SUMAC_SEGMENTS) {
-    /* Heavier ends leave a tile fewer elements, and lighter ones need a longer list. */
-    tiling->weight = (int32_t)sumac_lesser(
-        plan->reduced.count / sumac_greater(plan->kept.count, 1) / 4 + 1, HEAVIEST_END);
   }
   for (int number = 0; plan->reduced.count > 0 && number < SUMAC_TILE_PORTS; number++) {
     const struct sumac_port *port = &task->ports[number];
@@ -62,6 +59,14 @@ static int describe(const struct sumac_task *task, struct sumac_tiling *tiling) 
     else if (op->expression_rank && number < op->inputs)
       tiling->ports[number].size = op->input_size;
     bytes += tiling->ports[number].size;
+  }
+  /* Heavier ends leave a tile fewer elements, and lighter ones need a longer list. */
+  if (task->kind == SUMAC_SEGMENTS) {
+    const int64_t length = plan->reduced.count / sumac_greater(plan->kept.count, 1);
+    tiling->weight = 1;
+    while (tiling->weight < HEAVIEST_END &&
+           tiling->weight * tiling->weight * bytes < length * (int64_t)sizeof(uint16_t))
+      tiling->weight++;
   }
   /* Results often take the places of the elements. */
   if (scans && tiling->ports[SUMAC_OUT].size == tiling->ports[SUMAC_X].size)
@@ -180,7 +185,7 @@ static void seat_threads(const struct cut *cut) {
 /* Shrinks the tile until it fits. */
 static int fit(struct cut *cut, int64_t run_bytes) {
   struct sumac_tiling *tiling = cut->tiling;
-  const int64_t room = cut->device->tuning.tiles.team_bytes;
+  const int64_t room = cut->room;
   const int slot = sumac_tiled_accumulator_size(sumac_op_of(cut->task)) + (cut->scans ? 8 : 0);
   for (;;) {
     choose_lengths(cut, run_bytes);
@@ -241,15 +246,15 @@ static void deal_scan(const struct cut *cut) {
   tiling->parts = sumac_pieces(tiling->reduced_tiles, tiling->tiles_per_part);
 }
 
-int sumac_make_tiling(const struct sumac_device *device, const struct sumac_task *task,
+int sumac_make_tiling(const struct sumac_device *device, const struct sumac_task *task, int room,
                       struct sumac_tiling *tiling) {
-  struct cut cut = {device, task, tiling, .scans = task->kind == SUMAC_SCAN};
+  struct cut cut = {device, task, tiling, task->kind == SUMAC_SCAN, .room = room};
   const int64_t each = describe(task, tiling);
   const int64_t allowed =
       task->kind == SUMAC_RUNS ? SUMAC_MOST_KEYS_EACH * THREADS : SUMAC_MOST_TILE_ELEMENTS;
   /* A small task is spread over the device. */
   const int64_t most = sumac_lesser(
-      sumac_lesser(device->tuning.tiles.team_bytes / each, allowed),
+      sumac_lesser(room / each, allowed),
       sumac_greater(sumac_count_points(task) / teams_of(&cut, device->tuning.tiles.scan_jobs),
                     device->tuning.tiles.fewest_elements));
   cut.most = most;

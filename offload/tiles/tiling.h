@@ -6,8 +6,8 @@
 /* Of the accumulators of the tiled kernels. */
 int sumac_tiled_accumulator_size(const struct sumac_op *op);
 
-/* For the kernel of the task's kind. Gives the bytes of team memory that it takes. */
-int sumac_make_tiling(const struct sumac_device *device, const struct sumac_task *task,
+/* For the kernel of the task's kind. Gives the bytes of team memory that it takes, of `room`. */
+int sumac_make_tiling(const struct sumac_device *device, const struct sumac_task *task, int room,
                       struct sumac_tiling *tiling);
 
 /* For the kernels whose teams take jobs. */

@@ -1,7 +1,7 @@
 /* Top-k kernels: a thread for each line, which keeps its few best ranks in order, in registers. */
 
 /* With a constant number of rungs. */
-SUMAC_INLINE void climb(rank *ladder, const struct line *line, int rungs) {
+SUMAC_INLINE void climb_any(rank *ladder, const struct line *line, int rungs) {
   SUMAC_ROLLED
   for (uint32_t first = 0; first < line->length; first += 2 * BATCH) {
     uint32_t positions[2 * BATCH];
@@ -22,6 +22,48 @@ SUMAC_INLINE void climb(rank *ladder, const struct line *line, int rungs) {
                                                                : higher(ranks[i], ladder[rung]);
     }
   }
+}
+
+/* For a plain line whose keys and positions have 16 bits at most. A rank is then one word, which
+ * takes two instructions for each rung. What it leaves has the positions, but not the keys. */
+SUMAC_INLINE void climb_narrow(rank *ladder, const struct line *line, int rungs, int size,
+                               bool is_float) {
+  enum { AT_ONCE = 4 * BATCH };
+  uint32_t words[SUMAC_TOPK_RUNGS] = {0};
+  const char *x = line->x;
+  SUMAC_ROLLED
+  for (int left = (int)line->length; left > 0; left -= AT_ONCE) {
+    key bits[AT_ONCE];
+    SUMAC_UNROLL
+    for (int i = 0; i < AT_ONCE;
+         i++, x = (const char *)((uintptr_t)x + (uintptr_t)(line->step * size)))
+      bits[i] = i < left ? (key)sumac_read_bits(x, 0, size) : 0;
+    SUMAC_UNROLL
+    for (int i = 0; i < AT_ONCE && (i % BATCH || i < left); i++) {
+      const uint32_t own = (uint32_t)key_of(&line->order, bits[i], size, is_float);
+      uint32_t word = i < left && (own || !is_float) ? (own & ~0xffffU) | (uint32_t)(left - i) : 0;
+      SUMAC_UNROLL
+      for (int rung = 0; rung < rungs; rung++) {
+        const uint32_t lower = __builtin_elementwise_min(word, words[rung]);
+        words[rung] = __builtin_elementwise_max(word, words[rung]);
+        word = lower;
+      }
+    }
+  }
+  SUMAC_UNROLL
+  for (int rung = 0; rung < rungs; rung++)
+    ladder[rung] = words[rung] ? (key) ~(line->length - (words[rung] & 0xffff)) : 0;
+}
+
+SUMAC_INLINE void climb(rank *ladder, const struct line *line, int rungs) {
+  if (!TOPK_PLAIN || line->order.size > 2 || line->length > UINT16_MAX)
+    climb_any(ladder, line, rungs);
+  else if (line->order.infinity)
+    climb_narrow(ladder, line, rungs, 2, true);
+  else if (line->order.size == 2)
+    climb_narrow(ladder, line, rungs, 2, false);
+  else
+    climb_narrow(ladder, line, rungs, 1, false);
 }
 
 SUMAC_INLINE void thread_lines_kernel(const struct sumac_launch *launch) {

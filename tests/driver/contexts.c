@@ -64,11 +64,14 @@ int cuDeviceGetName(char *name, int capacity, int gpu) {
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int gpu) {
-  enum { MULTIPROCESSORS = 16, MAJOR_NUMBER = 75 };
+  enum { MULTIPROCESSORS = 16, MAJOR_NUMBER = 75, TEAM_BYTES = 81 };
   (void)gpu;
   *value = attribute == MULTIPROCESSORS ? 2 : 0;
   if (attribute == MAJOR_NUMBER)
     *value = MAJOR;
+  /* The emulated kernels have no registers to ask about. */
+  if (attribute == TEAM_BYTES && MAJOR != 0)
+    *value = MULTIPROCESSOR_BYTES;
   return 0;
 }
 

@@ -12,6 +12,8 @@ struct code {
   uint64_t life;
   const char *image, *name;
   size_t parameter_bytes;
+  unsigned most_team_bytes;
+  struct code *next; /* a module lists its kernels */
 };
 
 static struct code *keep(struct code code) {
@@ -40,11 +42,14 @@ int cuModuleLoadData(struct code **module, const char *image) {
 }
 
 /* A kernel's bank of constants holds the driver's own, and then its parameters. */
-int cuModuleGetFunction(struct code **function, const struct code *module, const char *name) {
+int cuModuleGetFunction(struct code **function, struct code *module, const char *name) {
   enum { DRIVER_BYTES = 0x210 };
   static const char prefix[] = ".nv.constant0.";
   enter();
   require_current(module);
+  for (*function = module->next; *function; *function = (*function)->next)
+    if (strcmp((*function)->name, name) == 0)
+      return leave(0);
   const Elf64_Ehdr *header = (const Elf64_Ehdr *)module->image;
   const Elf64_Shdr *sections = (const Elf64_Shdr *)(module->image + header->e_shoff);
   for (int i = 0; i < header->e_shnum; i++) {
@@ -52,12 +57,31 @@ int cuModuleGetFunction(struct code **function, const struct code *module, const
         module->image + sections[header->e_shstrndx].sh_offset + sections[i].sh_name;
     if (strncmp(section, prefix, strlen(prefix)) == 0 &&
         strcmp(section + strlen(prefix), name) == 0) {
-      *function = keep((struct code){module->context, module->life, module->image, name,
-                                     sections[i].sh_size - DRIVER_BYTES});
+      *function =
+          keep((struct code){module->context, module->life, module->image, section + strlen(prefix),
+                             sections[i].sh_size - DRIVER_BYTES, 48 << 10, module->next});
+      module->next = *function;
       return leave(0);
     }
   }
   return leave(NOT_FOUND);
+}
+
+int cuFuncGetAttribute(int *value, int attribute, const struct code *function) {
+  enum { REGISTERS = 4 };
+  enter();
+  require_current(function);
+  *value = attribute == REGISTERS ? 72 : 0;
+  return leave(0);
+}
+
+int cuFuncSetAttribute(struct code *function, int attribute, int value) {
+  enum { MOST_TEAM_BYTES = 8 };
+  enter();
+  require_current(function);
+  require(attribute == MOST_TEAM_BYTES && value < MULTIPROCESSOR_BYTES, "no team has that much");
+  function->most_team_bytes = (unsigned)value;
+  return leave(0);
 }
 
 int cuLaunchKernel(const struct code *function, unsigned teams, unsigned teams_y, unsigned teams_z,
@@ -66,7 +90,7 @@ int cuLaunchKernel(const struct code *function, unsigned teams, unsigned teams_y
   struct stand_in_record *record = &stand_in_record;
   enter();
   require_current(function);
-  require(teams > 0 && threads > 0 && threads <= 1024 && team_bytes <= 48 << 10 &&
+  require(teams > 0 && threads > 0 && threads <= 1024 && team_bytes <= function->most_team_bytes &&
               teams_y * teams_z * threads_y * threads_z == 1,
           "that grid is not one");
   require(!parameters && *(size_t *)extra[3] == function->parameter_bytes,

@@ -44,6 +44,8 @@ extern struct stand_in_record {
 /* The rest is for its own files. Each entry point holds one lock. */
 void enter(void);
 int leave(int error);
+enum { MULTIPROCESSOR_BYTES = 228 << 10 };
+
 static inline void require(bool condition, const char *complaint) {
   if (condition)
     return;

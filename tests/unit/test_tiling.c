@@ -11,7 +11,7 @@ struct cut {
   struct sumac_operator bound;
   struct sumac_task task;
   struct sumac_tiling tiling;
-  int team_bytes;
+  int room, team_bytes;
 };
 
 static struct sumac_port draw_port(rng *r, bool written) {
@@ -56,7 +56,8 @@ static void for_many_cuts(void (*check)(const struct cut *)) {
       if (port == SUMAC_X || port == SUMAC_OUT || one_in(&r, 4))
         cut.task.ports[port] = draw_port(&r, port == SUMAC_OUT);
     draw_plan(&r, &cut.task);
-    cut.team_bytes = sumac_make_tiling(&device, &cut.task, &cut.tiling);
+    cut.room = device.tuning.tiles.team_bytes << random_below(&r, 3);
+    cut.team_bytes = sumac_make_tiling(&device, &cut.task, cut.room, &cut.tiling);
     check(&cut);
   }
 }
@@ -82,7 +83,7 @@ TEST(every_element_has_a_thread) { for_many_cuts(check_cover); }
 
 static void check_memory(const struct cut *cut) {
   const struct sumac_tiling *tiling = &cut->tiling;
-  assert_in_range(cut->team_bytes, tiling->slots, MOST_TEAM_BYTES);
+  assert_in_range(cut->team_bytes, tiling->slots, sumac_greater(cut->room, MOST_TEAM_BYTES));
   if (tiling->parts <= 1)
     return;
   const int64_t spare = cut->task.kind == SUMAC_SCAN ? tiling->parts / SUMAC_PART_GROUP : 0;

@@ -49,9 +49,9 @@ struct sumac_tile_axis {
   int32_t near[SUMAC_TILE_PORTS]; /* its step in team memory, in bytes */
 };
 
-/* One array's part of a tile: `runs` of adjacent bytes, each of `pieces` of `unit` bytes. Where a
- * piece is a vector, an element has the same address modulo its size in both memories, and a run
- * may have a few bytes more at each end. */
+/* One array's part of a tile: `runs` of adjacent bytes, small gaps included, each of `pieces` of
+ * `unit` bytes. Where a piece is a vector, an element has the same address modulo its size in both
+ * memories, and a run may have a few bytes more at each end. */
 struct sumac_tile_port {
   int32_t size; /* of an element; 0 if the port is absent */
   int32_t near; /* where its first element is in team memory, but for that remainder */
@@ -104,15 +104,24 @@ SUMAC_INLINE bool sumac_keeps_all(uint32_t formats) {
            (15U << 4 * SUMAC_FORMAT_MASK_BYTES | SUMAC_FORMAT_SKIPS_NAN << 4 * SUMAC_FORMAT_FLAGS));
 }
 
+/* Where a tile of segments begins. */
+struct sumac_tile_cut {
+  int64_t segment, element;
+  bool continues;   /* that segment has earlier elements */
+  bool is_past_end; /* of the segments */
+};
+
 struct sumac_tiling {
   int32_t bytes; /* of this struct, which ends with its last axis */
   uint32_t formats;
-  int32_t kept, rank;   /* the kept axes come first */
-  uint32_t loads;       /* a bit for each port that is copied in */
-  int32_t slots;        /* where team memory has an accumulator for each thread */
-  int32_t piece_starts; /* and where it lists the pieces of segments */
-  int32_t weight;       /* of a segment's end, in elements */
-  int32_t count_nodes;  /* how many words of nodes lie ahead of those that count the runs */
+  int32_t kept, rank;          /* the kept axes come first */
+  uint32_t loads;              /* a bit for each port that is copied in */
+  int32_t slots;               /* where team memory has an accumulator for each thread */
+  int32_t piece_starts;        /* and where it lists the pieces of segments */
+  int32_t weight;              /* of a segment's end, in elements */
+  int32_t count_nodes;         /* how many words of nodes lie ahead of those that count the runs */
+  int32_t at_once;             /* tiles of a launch that look back */
+  struct sumac_tile_cut *cuts; /* one for each of those, and one more */
 
   /* A tile has `places`, its outputs or lines. A team takes `seats` of them at once, with `members`
    * threads each. Neighbouring threads are members of one place, or else have neighbouring places.

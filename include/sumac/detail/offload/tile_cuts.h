@@ -6,17 +6,16 @@
 #include <sumac/detail/offload/tile_spots.h>
 
 #if SUMAC_KERNEL_BODIES
-/* For a whole warp: the last s up to `last` with offsets[s] + s * weight <= position, or else 0. */
+/* For a whole warp: the last s up to `last` with offsets[s] <= position, or else 0. */
 SUMAC_SHARED_CODE int64_t sumac_search_offsets(const void *data, sumac_type type, int64_t last,
-                                               int64_t position, int weight) {
+                                               int64_t position) {
   const struct sumac_offsets offsets = {data, type};
   int64_t low = 0;
   SUMAC_ROLLED
   while (low < last) {
     const int64_t stride = sumac_pieces(last - low, sumac_warp_size());
     const int64_t probe = low + (sumac_hardware_lane() + 1) * stride;
-    const bool is_reached =
-        probe <= last && sumac_weighted_offset(offsets, probe, weight) <= position;
+    const bool is_reached = probe <= last && sumac_offset(offsets, probe) <= position;
     low += __builtin_popcountll(sumac_ballot(sumac_all_lanes(), is_reached)) * stride;
     last = sumac_lesser(last, low + stride - 1);
   }
@@ -49,7 +48,7 @@ SUMAC_INLINE void sumac_flag_heads(struct sumac_offsets offsets, int64_t segment
   for (int i = sumac_thread_anew() * SUMAC_VECTOR_BYTES; i < length;
        i += SUMAC_TEAM_THREADS * SUMAC_VECTOR_BYTES)
     *(sumac_words *)(heads + i) = (sumac_words){0};
-  const int64_t first = sumac_search_offsets(offsets.data, offsets.type, segments, begin, 0);
+  const int64_t first = sumac_search_offsets(offsets.data, offsets.type, segments, begin);
   sumac_team_barrier();
   SUMAC_ROLLED
   for (int64_t segment = first + sumac_thread_anew(); segment < segments;
@@ -74,39 +73,18 @@ SUMAC_INLINE int64_t sumac_initial_of_head(const struct sumac_launch *launch, in
   return sumac_tiling()->origin.at[SUMAC_INITIAL] + segment * step;
 }
 
-/* The nearest of a segment's elements and its end. The segment may be the one after the last. */
-SUMAC_INLINE int64_t sumac_element_in(struct sumac_offsets offsets, int64_t segments,
-                                      int64_t segment, int64_t element) {
-  return sumac_lesser(sumac_greater(element, sumac_offset(offsets, segment)),
-                      sumac_offset(offsets, sumac_lesser(segment + 1, segments)));
-}
-
-/* The elements of the tile that begins at `start` on the line of tile_segments.h. Their end is
- * negative if the line has ended. */
-SUMAC_INLINE struct sumac_range sumac_cut_by_offsets(struct sumac_offsets offsets, int64_t segments,
-                                                     int64_t start) {
+/* The elements of tile `number` of the launch. Their end is negative if the segments have ended. */
+SUMAC_INLINE struct sumac_range sumac_cut_by_offsets(int number) {
   struct sumac_tile *tile = sumac_tile();
-  const int64_t stretch = tile->tiling.axes[0].length.value;
-  const int weight = tile->tiling.weight;
-  const int warp = sumac_thread_id() / sumac_warp_size();
-  if (warp < 2) {
-    const int64_t found =
-        sumac_search_offsets(offsets.data, offsets.type, segments, start + warp * stretch, weight);
-    if (sumac_hardware_lane() == 0)
-      tile->segments[warp] = found;
-  }
-  sumac_team_barrier();
-  const int64_t first = tile->segments[0];
-  const int64_t next = tile->segments[1];
-  if (first == segments)
-    return (struct sumac_range){0, -1};
-  const int64_t begin = sumac_element_in(offsets, segments, first, start - first * weight);
+  const struct sumac_tile_cut *cuts = tile->tiling.cuts + number;
+  const struct sumac_range range = {cuts[0].element, cuts[0].is_past_end ? -1 : cuts[1].element};
   if (sumac_thread_id() == 0) {
-    tile->continues = sumac_offset(offsets, first) < begin;
-    tile->is_open = next < segments;
+    tile->segments[0] = cuts[0].segment;
+    tile->segments[1] = cuts[1].segment;
+    tile->continues = cuts[0].continues;
+    tile->is_open = !cuts[1].is_past_end;
   }
-  return (struct sumac_range){
-      begin, sumac_element_in(offsets, segments, next, start + stretch - next * weight)};
+  return range;
 }
 
 /* Where each piece of the tile begins, and then where the last ends. */

@@ -151,11 +151,11 @@ SUMAC_INLINE void SUMAC_INSTANCE(put)(SUMAC_INSTANCE(stretch) * slot, SUMAC_ACCU
 }
 
 /* Wraps the prefix in the line's earlier members, and gives the sum of all. One thread goes through
- * each group, and then one through a line's groups. The first slot of either takes their sum, since
- * nothing precedes it. */
+ * each group, then one through each group of those, and so on. A group's first slot takes its sum,
+ * since nothing precedes it. Small groups wait less, but a sum of floats keeps each level apart. */
 SUMAC_INLINE SUMAC_INSTANCE(stretch)
     SUMAC_INSTANCE(scan_members)(SUMAC_INSTANCE(stretch) sum, SUMAC_INSTANCE(prefix) * prefix) {
-  enum { GROUP = 16 };
+  enum { GROUP = SUMAC_OPERATOR(adds_floats) != 0 ? 16 : 4 };
   const struct sumac_tiling *tiling = sumac_tiling();
   const int members = tiling->members.value;
   if (members == 1)
@@ -188,12 +188,11 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
   if (seat.member >= members)
     return sum;
   slots += seat.place * line_step;
-  if (seat.member % GROUP)
-    *prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(*prefix), 0,
-                                   SUMAC_INSTANCE(get)(slots + seat.member * step));
-  if (seat.member >= GROUP)
-    *prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(*prefix), 1,
-                                   SUMAC_INSTANCE(get)(slots + (seat.member & -GROUP) * step));
+  SUMAC_ROLLED
+  for (int apart = 1, layer = 0; apart < members; apart *= GROUP, layer++)
+    if (seat.member & apart * (GROUP - 1))
+      *prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(*prefix), layer & 1,
+                                     SUMAC_INSTANCE(get)(slots + (seat.member & -apart) * step));
   return SUMAC_INSTANCE(get)(slots);
 }
 

@@ -147,8 +147,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_segments_kernel)(const struct sumac_launch
   const int64_t start = launch->first + (int64_t)number * tile->tiling.axes[0].length.value;
   struct sumac_range range = {start, tile->tiling.axes[0].extent};
   if (launch->offsets)
-    range =
-        sumac_cut_by_offsets(sumac_launch_offsets(launch), launch->layout->plan.kept.count, start);
+    range = sumac_cut_by_offsets(number);
   if (range.end < 0)
     return;
   sumac_start_tile(0, 0, range.begin, range.end);

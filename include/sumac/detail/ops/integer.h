@@ -59,7 +59,11 @@ SUMAC_INLINE SUMAC_ELEMENT(size)
 }
 
 SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_ELEMENT(size_of)(SUMAC_ELEMENT_TYPE x) {
-  return SUMAC_ELEMENT(gap)(SUMAC_ELEMENT(load)(x), 0);
+#if SUMAC_ELEMENT_IS(SUMAC_SIGNED)
+  if (x < 0)
+    return -(SUMAC_ELEMENT(size))SUMAC_ELEMENT(load)(x);
+#endif
+  return (SUMAC_ELEMENT(size))SUMAC_ELEMENT(load)(x);
 }
 SUMAC_INLINE SUMAC_ELEMENT(magnitude) SUMAC_ELEMENT(store_size)(SUMAC_ELEMENT(size) x) {
   return (SUMAC_ELEMENT(magnitude))x;
