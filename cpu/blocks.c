@@ -1,29 +1,28 @@
 #include "cpu/blocks.h"
 
 #include "cpu/convert/convert.h"
+#include "cpu/convert/drop.h"
 #include "cpu/tuning.h"
-#include "src/ops/rows.h"
 #include <string.h>
 
 const int64_t sumac_same_index[SUMAC_MOST_COLUMNS] = {0};
 
-static bool drops_elements(const struct sumac_task *task) {
+bool sumac_drops_elements(const struct sumac_task *task) {
   return task->ports[SUMAC_MASK].data || task->fold.skip_nan;
 }
 
-static bool zeroes_elements(const struct sumac_task *task) {
-  return drops_elements(task) && sumac_row_of(sumac_op_of(task)->builtin)->exact;
+static bool fills_elements(const struct sumac_task *task) {
+  return sumac_drops_elements(task) && sumac_has_filler(sumac_op_of(task));
 }
 
 bool sumac_is_filtered(const struct sumac_task *task) {
-  return drops_elements(task) && !zeroes_elements(task);
+  return sumac_drops_elements(task) && !fills_elements(task);
 }
 
 static bool reads_in_place(const struct sumac_task *task, int input,
                            const struct sumac_cursor *step) {
   const struct sumac_op *op = sumac_op_of(task);
-  return !op->expression_rank && step->at[input] == 1 && task->ports[input].conversion.count == 0 &&
-         !zeroes_elements(task);
+  return !op->expression_rank && step->at[input] == 1 && task->ports[input].conversion.count == 0;
 }
 
 static bool masks_in_place(const struct sumac_task *task, const struct sumac_cursor *step) {
@@ -39,7 +38,7 @@ int64_t sumac_packed_capacity(const struct sumac_task *task) {
 }
 
 static bool all_read_in_place(const struct sumac_task *task, const struct sumac_cursor *step) {
-  bool all = true;
+  bool all = !fills_elements(task);
   for (int input = 0; input < sumac_op_of(task)->inputs; input++)
     all &= reads_in_place(task, input, step);
   return all;
@@ -106,7 +105,7 @@ static void pack(const struct sumac_port *array, int port, const struct box *box
 static void load_mask(const struct sumac_task *task, const struct box *box, bool packs,
                       struct sumac_block *block) {
   const struct sumac_port *mask = &task->ports[SUMAC_MASK];
-  if (!drops_elements(task) || (!packs && masks_in_place(task, box->step))) {
+  if (!sumac_drops_elements(task) || (!packs && masks_in_place(task, box->step))) {
     block->mask = sumac_element_at(mask, box->first.at[SUMAC_MASK]);
     return;
   }
@@ -150,6 +149,25 @@ static void drop_nans(const struct sumac_op *op, int input, struct sumac_block *
                     op->input_type, width);
 }
 
+/* It leaves the input's rows in its buffer, one behind the other. */
+static void fill_dropped(const struct sumac_op *op, int input, struct sumac_block *block) {
+  int64_t *pitch = block->rows.step.at;
+  const int64_t count = block->run.count, size = op->input_size;
+  const bool is_dense = pitch[input] == count && (!block->mask || pitch[SUMAC_MASK] == count);
+  const int64_t rows = is_dense ? 1 : block->rows.count;
+  const int64_t width = count * block->rows.count / rows;
+  const uint64_t filler = sumac_filler_of(op);
+  const struct sumac_matrix from = {(char *)block->run.input[input], 1, pitch[input]};
+  if (block->run.fetch != SUMAC_FROM_CACHE && rows > 1 && from.data != block->buffers[input].bytes)
+    ask_for_next(from, width, rows, (int)size);
+  for (int64_t row = 0; row < rows; row++)
+    sumac_fill_dropped(block->buffers[input].bytes + row * width * size,
+                       from.data + row * from.pitch * size, op->input_type,
+                       block->mask ? block->mask + row * pitch[SUMAC_MASK] : NULL, filler, width);
+  block->run.input[input] = block->buffers[input].bytes;
+  pitch[input] = count;
+}
+
 /* One core of a Xeon reads memory faster in several sweeps than in one, and an EPYC's slower. */
 static bool prefers_one_sweep(void) {
 #if defined(__x86_64__)
@@ -171,18 +189,23 @@ enum sumac_fetch sumac_fetch_for(const struct sumac_task *task) {
 static void load(const struct sumac_task *task, const struct box *box, bool dense,
                  struct sumac_block *block) {
   const struct sumac_op *op = sumac_op_of(task);
-  const bool zeroes = zeroes_elements(task);
+  const bool fills = fills_elements(task);
+  const bool joins = dense || (fills && box->width * op->input_size < COLUMNS_FILLED_ROW_BYTES);
   bool packs[SUMAC_MASK + 1];
   for (int port = 0; port <= SUMAC_MASK; port++)
-    packs[port] = box->layers->count > 1 || ((dense || zeroes) && box->rows->count > 1 &&
-                                             box->rows->step.at[port] != box->width);
+    packs[port] = box->layers->count > 1 ||
+                  (joins && box->rows->count > 1 && box->rows->step.at[port] != box->width);
   block->run = (struct sumac_run){.count = box->width,
                                   .index = box->first.at[SUMAC_INDEX],
                                   .index_step = box->step->at[SUMAC_INDEX],
                                   .arguments = sumac_op_arguments(task->fold.bound),
                                   .fetch = sumac_fetch_for(task)};
   block->rows = (struct sumac_rows){box->rows->count * box->layers->count, box->rows->step};
-  load_mask(task, box, packs[SUMAC_MASK], block);
+  /* A lone input's NaNs are replaced with no mask in between. */
+  const bool needs_mask = !fills || op->inputs > 1 || task->ports[SUMAC_MASK].data;
+  block->mask = NULL;
+  if (needs_mask)
+    load_mask(task, box, packs[SUMAC_MASK], block);
   if (op->expression_rank)
     evaluate(task, box, block);
   for (int input = 0; input < op->inputs; input++) {
@@ -194,16 +217,15 @@ static void load(const struct sumac_task *task, const struct box *box, bool dens
       if (!op->expression_rank)
         pack(&task->ports[input], input, box, block);
     }
-    if (task->fold.skip_nan)
+    if (task->fold.skip_nan && needs_mask)
       drop_nans(op, input, block);
   }
+  for (int input = 0; fills && input < op->inputs; input++)
+    fill_dropped(op, input, block);
+  if (fills)
+    block->mask = NULL;
   if (block->run.input[SUMAC_X] == block->buffers[SUMAC_X].bytes)
     block->run.fetch = SUMAC_FROM_CACHE;
-  for (int input = 0; zeroes && input < op->inputs; input++)
-    sumac_zero_dropped(block->buffers[input].bytes, op->input_size, block->mask,
-                       box->width * block->rows.count);
-  if (zeroes)
-    block->mask = NULL;
 }
 
 void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,

@@ -19,16 +19,21 @@ struct sumac_block {
   sumac_block_buffer unconverted;
 };
 
-static inline struct sumac_run sumac_part_of(const struct sumac_op *op, struct sumac_run run,
-                                             int64_t begin, int64_t end) {
-  for (int input = 0; input < op->inputs; input++)
-    run.input[input] = (const char *)run.input[input] + begin * op->input_size;
-  run.index += begin * run.index_step;
-  run.count = end - begin;
-  return run;
+/* Points a copy of `whole` at a part of it. Copying all of it again would stall the kernel's loads.
+ */
+static inline void sumac_aim_at_part(const struct sumac_op *op, const struct sumac_run *whole,
+                                     int64_t begin, int64_t end, struct sumac_run *part) {
+  for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
+    if (input < op->inputs)
+      part->input[input] = (const char *)whole->input[input] + begin * op->input_size;
+  part->index = whole->index + begin * whole->index_step;
+  part->count = end - begin;
 }
 
-/* Whether some elements may not count. An exact operator gets zeros for those, and no mask. */
+/* Whether some elements may not count. */
+bool sumac_drops_elements(const struct sumac_task *task);
+
+/* Whether blocks then have a mask. Most built-in operators get fillers instead: see drop.h. */
 bool sumac_is_filtered(const struct sumac_task *task);
 
 /* How many elements one block can have, when its rows run along `step`. */

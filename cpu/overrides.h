@@ -8,6 +8,7 @@ struct sumac_cpu_override {
   sumac_fold_kernel *fold;
   /* Set where `fold` or `fold_rows` rounds to floats on the way, as no other kernel does. */
   sumac_fold_kernel *fold_in_double;
+  sumac_fold_kernel *fold_numbers; /* skips NaNs */
   void (*fold_rows)(const struct sumac_run *run, const struct sumac_rows *rows, void *accumulators);
   void (*fold_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
                        const uint8_t *mask, const int64_t *column_index, void *accumulators);

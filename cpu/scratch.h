@@ -12,8 +12,8 @@ struct sumac_cpu_scratch {
   struct sumac_buffer partials;
   struct sumac_buffer other_rooms;
   /* Variants of the task in hand, which would take too much stack. */
-  struct sumac_task turned, estimated;
-  struct sumac_operator estimator;
+  struct sumac_task turned, rebound;
+  struct sumac_operator other_operator;           /* that of `rebound` */
   _Alignas(64) char first_room[SUMAC_ROOM_BYTES]; /* the calling thread's */
 };
 

@@ -9,9 +9,11 @@ enum { BYTES_PER_THREAD = 512 << 10 };
 enum { CACHED_BYTES = 16 << 20 };
 
 enum {
-  COLUMNS_ENOUGH = 32,      /* to fill a vector of bytes */
-  COLUMNS_LEAST_AREA = 512, /* elements in the rows of fewer, to repay a block's upkeep */
-  COLUMNS_PACKED_ROWS = 16  /* in a block that is packed from rows, to spare the accumulators */
+  COLUMNS_ENOUGH = 32,            /* to fill a vector of bytes */
+  COLUMNS_LEAST_AREA = 512,       /* elements in the rows of fewer, to repay a block's upkeep */
+  COLUMNS_FILLED_ROW_BYTES = 256, /* shorter rows are packed before they get their fillers */
+  COLUMNS_PACKED_ROWS = 16, /* in a block that is packed from rows, to spare the accumulators */
+  COLUMNS_LIGHT_ROWS = 4    /* where those cost little. Longer rows come faster from memory */
 };
 
 enum {

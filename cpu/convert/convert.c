@@ -99,6 +99,8 @@ CONVERT_TARGET static void narrow_halves_avx2(void *to, const void *from, int64_
 #define LOOP(name) name##_portable
 #endif
 
+static bool has_gather(int64_t step) { return step == -1 || (step >= 2 && step <= 4) || step == 8; }
+
 static bool is_word(int size) { return size <= 8 && (size & (size - 1)) == 0; }
 
 /* How many numbers of one type make up each element on both sides; 0 if they have other fields. */
@@ -119,9 +121,9 @@ void sumac_cpu_convert(void *to, int64_t to_step, const void *from, int64_t from
   const int size = conversion->from_size;
   const int numbers = to_step == 1 && from_step == 1 ? numbers_in(conversion) : 0;
   int64_t done = count / 8 * 8;
-  if (conversion->count == 0 && to_step == 1 && from_step == -1 && is_word(size) &&
+  if (conversion->count == 0 && to_step == 1 && has_gather(from_step) && is_word(size) &&
       ((uintptr_t)to | (uintptr_t)from) % (unsigned)size == 0)
-    LOOP(reverse)(to, from, done = count, size);
+    LOOP(gather)(to, from, from_step, done = count, size);
   else if (conversion->count == 0 && to_step == 1 && from_step == 0 && size == 1)
     memset(to, *(const char *)from, (size_t)(done = count));
   else if (!numbers || !done || !LOOP(convert)(to, from, done * numbers, conversion->fields[0]))
@@ -154,6 +156,14 @@ void sumac_cpu_convert_rows(struct sumac_matrix to, struct sumac_matrix from, in
     width *= rows;
     rows = 1;
   }
+  /* Vectors are written along the side whose elements are adjacent. */
+  if (to.pitch == 1 && to.step != 1 && rows > 1) {
+    const int64_t columns = width;
+    to = (struct sumac_matrix){to.data, to.pitch, to.step};
+    from = (struct sumac_matrix){from.data, from.pitch, from.step};
+    width = rows;
+    rows = columns;
+  }
   const int64_t done = conversion->count ? 0 : transpose(to, from, width, rows, size);
   const bool by_columns = width - done < sumac_lesser(NARROW, rows);
   for (int64_t column = done; by_columns && column < width; column++)
@@ -163,12 +173,4 @@ void sumac_cpu_convert_rows(struct sumac_matrix to, struct sumac_matrix from, in
     sumac_cpu_convert(to.data + (row * to.pitch + done * to.step) * to_size, to.step,
                       from.data + (row * from.pitch + done * from.step) * size, from.step,
                       width - done, conversion);
-}
-
-void sumac_drop_nans(uint8_t *keep, const void *elements, sumac_type type, int64_t count) {
-  LOOP(drop_nans)(keep, elements, type, count);
-}
-
-void sumac_zero_dropped(void *elements, int size, const uint8_t *keep, int64_t count) {
-  LOOP(zero_dropped)(elements, size, keep, count);
 }

@@ -15,9 +15,3 @@ void sumac_cpu_convert(void *to, int64_t to_step, const void *from, int64_t from
 
 void sumac_cpu_convert_rows(struct sumac_matrix to, struct sumac_matrix from, int64_t width,
                             int64_t rows, const struct sumac_conversion *conversion);
-
-/* Clears keep[i] where element i is NaN. */
-void sumac_drop_nans(uint8_t *keep, const void *elements, sumac_type type, int64_t count);
-
-/* Makes element i, of 4 or 8 bytes, zero where keep[i] is. */
-void sumac_zero_dropped(void *elements, int size, const uint8_t *keep, int64_t count);

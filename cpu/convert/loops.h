@@ -3,11 +3,12 @@
  *   CONVERT_ISA     the suffix of the names
  *   CONVERT_TARGET  the target attribute
  *
- * The includer defines, with that suffix:
- *   squares                     a vector of one or two rows of 16 bytes, each of a square of its
- * own load_rows(first, apart)     those rows, `apart` bytes apart zip(a, b, size, upper)      in
- * each row, the elements of one half of a and of b by turns widen_halves, narrow_halves between f16
- * and f32, for a multiple of 8 elements */
+ * The includer defines these, with that suffix:
+ *
+ *   squares                      a vector of one or two rows of 16 bytes, each of its own square
+ *   load_rows(first, apart)      those rows, `apart` bytes apart
+ *   zip(a, b, size, upper)       in each row, the elements of one half of a and of b by turns
+ *   widen_halves, narrow_halves  between f16 and f32, for a multiple of 8 elements */
 #define CONVERT_(name) SUMAC_PASTE(name, CONVERT_ISA)
 
 CONVERT_TARGET SUMAC_INLINE bool CONVERT_(convert_if)(char *restrict to, const char *restrict from,
@@ -62,23 +63,40 @@ CONVERT_TARGET static bool CONVERT_(convert)(char *to, const char *from, int64_t
 #undef PAIR
 }
 
-CONVERT_TARGET SUMAC_INLINE void
-CONVERT_(reverse_sized)(char *restrict to, const char *restrict from, int64_t count, int size) {
+CONVERT_TARGET SUMAC_INLINE void CONVERT_(gather_every)(char *restrict to,
+                                                        const char *restrict from, int step,
+                                                        int64_t count, int size) {
   SUMAC_COLUMN_LOOP
   for (int64_t i = 0; i < count; i++)
-    sumac_write_integer(to + i * size, size, sumac_read_bits(from, -i, size));
+    sumac_write_integer(to + i * size, size, sumac_read_bits(from, i * step, size));
 }
 
-/* For elements of 1, 2, 4 or 8 bytes, from the last in memory. */
-CONVERT_TARGET static void CONVERT_(reverse)(char *to, const char *from, int64_t count, int size) {
-  if (size == 1)
-    CONVERT_(reverse_sized)(to, from, count, 1);
-  else if (size == 2)
-    CONVERT_(reverse_sized)(to, from, count, 2);
-  else if (size == 4)
-    CONVERT_(reverse_sized)(to, from, count, 4);
+CONVERT_TARGET SUMAC_INLINE void CONVERT_(gather_sized)(char *to, const char *from, int64_t step,
+                                                        int64_t count, int size) {
+  if (step == -1)
+    CONVERT_(gather_every)(to, from, -1, count, size);
+  else if (step == 2)
+    CONVERT_(gather_every)(to, from, 2, count, size);
+  else if (step == 3)
+    CONVERT_(gather_every)(to, from, 3, count, size);
+  else if (step == 4)
+    CONVERT_(gather_every)(to, from, 4, count, size);
   else
-    CONVERT_(reverse_sized)(to, from, count, 8);
+    CONVERT_(gather_every)(to, from, 8, count, size);
+}
+
+/* For elements of 1, 2, 4 or 8 bytes, and the steps of has_gather(). A constant one takes shuffles.
+ */
+CONVERT_TARGET static void CONVERT_(gather)(char *to, const char *from, int64_t step, int64_t count,
+                                            int size) {
+  if (size == 1)
+    CONVERT_(gather_sized)(to, from, step, count, 1);
+  else if (size == 2)
+    CONVERT_(gather_sized)(to, from, step, count, 2);
+  else if (size == 4)
+    CONVERT_(gather_sized)(to, from, step, count, 4);
+  else
+    CONVERT_(gather_sized)(to, from, step, count, 8);
 }
 
 /* The last squares along each side overlap those before. */
@@ -122,50 +140,6 @@ CONVERT_TARGET static void CONVERT_(transpose)(struct sumac_matrix to, struct su
     CONVERT_(transpose_sized)(to, from, width, rows, 4);
   else
     CONVERT_(transpose_sized)(to, from, width, rows, 8);
-}
-
-CONVERT_TARGET SUMAC_INLINE void CONVERT_(drop_typed)(uint8_t *restrict keep,
-                                                      const char *restrict elements, int64_t count,
-                                                      sumac_type type) {
-  const int64_t size = (int64_t)sumac_size_of(type);
-  const sumac_type part = type == SUMAC_CF32 ? SUMAC_F32 : type == SUMAC_CF64 ? SUMAC_F64 : type;
-  SUMAC_COLUMN_LOOP
-  for (int64_t i = 0; i < count; i++) {
-    const int first = sumac_is_nan(elements + i * size, part);
-    const int last = part != type && sumac_is_nan(elements + i * size + size / 2, part);
-    keep[i] &= (uint8_t)((first | last) - 1);
-  }
-}
-
-CONVERT_TARGET static void CONVERT_(drop_nans)(uint8_t *keep, const void *elements, sumac_type type,
-                                               int64_t count) {
-  if (type == SUMAC_F32)
-    CONVERT_(drop_typed)(keep, elements, count, SUMAC_F32);
-  else if (type == SUMAC_F64)
-    CONVERT_(drop_typed)(keep, elements, count, SUMAC_F64);
-  else if (type == SUMAC_CF32)
-    CONVERT_(drop_typed)(keep, elements, count, SUMAC_CF32);
-  else if (type == SUMAC_CF64)
-    CONVERT_(drop_typed)(keep, elements, count, SUMAC_CF64);
-  else
-    CONVERT_(drop_typed)(keep, elements, count, type == SUMAC_F16 ? SUMAC_F16 : SUMAC_BF16);
-}
-
-CONVERT_TARGET SUMAC_INLINE void CONVERT_(zero_sized)(char *restrict elements, int size,
-                                                      const uint8_t *restrict keep, int64_t count) {
-  SUMAC_COLUMN_LOOP
-  for (int64_t i = 0; i < count; i++) {
-    uint64_t bits = sumac_read_bits(elements, i, size) & (0 - (uint64_t)(keep[i] != 0));
-    sumac_write_integer(elements + i * size, size, bits);
-  }
-}
-
-CONVERT_TARGET static void CONVERT_(zero_dropped)(void *elements, int size, const uint8_t *keep,
-                                                  int64_t count) {
-  if (size == 4)
-    CONVERT_(zero_sized)(elements, 4, keep, count);
-  else
-    CONVERT_(zero_sized)(elements, 8, keep, count);
 }
 
 #undef CONVERT_

@@ -20,8 +20,13 @@ static void merge(void *left, const void *right, int64_t count) {
 
 static void finish_f32(const void *all, void *results, int64_t count, const void *arguments) {
   (void)arguments;
-  for (int64_t i = 0; i < count; i++)
-    ((float *)results)[i] = (float)sumac_round_estimate(((const sumac_estimate *)all)[i], true);
+  for (int64_t i = 0; i < count; i++) {
+    const sumac_estimate sum = ((const sumac_estimate *)all)[i];
+    /* A double mostly holds the sum of a few floats. */
+    ((float *)results)[i] =
+        (float)(sum.doubt + sumac_fabs(sum.low) == 0 ? sum.high + sum.low
+                                                     : sumac_round_estimate(sum, true));
+  }
 }
 
 static void finish_f64(const void *all, void *results, int64_t count, const void *arguments) {
@@ -77,7 +82,7 @@ sumac_status sumac_estimate_first(struct sumac_context *context, const struct su
       (splits_products && !sumac_exact_kernels_of(recipe->isa)->has_fma))
     return run(context, task);
   struct sumac_cpu_scratch *scratch = sumac_scratch_of(context);
-  struct sumac_operator *estimator = &scratch->estimator;
+  struct sumac_operator *estimator = &scratch->other_operator;
   *estimator = *task->fold.bound;
   estimator->op.exact = false;
   estimator->op.accumulator_size = sizeof(sumac_estimate);
@@ -85,9 +90,9 @@ sumac_status sumac_estimate_first(struct sumac_context *context, const struct su
   estimator->op.merge = merge;
   estimator->op.finish = estimator->op.result_type == SUMAC_F32 ? finish_f32 : finish_f64;
   estimator->cpu = (struct sumac_cpu_kernels){.fold = fold, .fold_columns = fold_columns};
-  scratch->estimated = *task;
-  scratch->estimated.fold.bound = estimator;
-  const sumac_status status = run(context, &scratch->estimated);
+  scratch->rebound = *task;
+  scratch->rebound.fold.bound = estimator;
+  const sumac_status status = run(context, &scratch->rebound);
   const struct sumac_plan *plan = &task->plan;
   if (!status)
     sumac_cpu_for(

@@ -3,6 +3,7 @@
 #include "cpu/pass/pass.h"
 
 #include "cpu/bind.h"
+#include "cpu/convert/drop.h"
 #include "cpu/overrides.h"
 #include "cpu/select/kernels.h"
 #include "cpu/threads.h"
@@ -88,31 +89,23 @@ static double value_of(const sumac_op *kernels, partial part) {
   return kernels->accumulator_size == sizeof(float) ? part.narrow : part.wide;
 }
 
+/* Every operator that shares passes has a filler. */
 static void fold_without_nans(const struct work *work, int term, const struct sumac_run *run,
                               struct room *room) {
-  const int inputs = work->pass->terms[term].kernels->inputs;
-  double(*packed)[NAN_BLOCK] = room->without_nans;
-  struct sumac_marks marks;
+  const sumac_op *op = work->pass->terms[term].kernels;
+  const uint64_t filler = sumac_filler_of(op);
   for (int64_t first = 0; first < run->count; first += NAN_BLOCK) {
+    struct sumac_run rest = {.count = sumac_lesser(NAN_BLOCK, run->count - first)};
     uint8_t keep[NAN_BLOCK];
-    marks.count = (int)sumac_lesser(NAN_BLOCK, run->count - first);
     memset(keep, 1, sizeof keep);
-    for (int input = 0; input < inputs; input++) {
-      const void *x = (const char *)run->input[input] + first * work->size;
-      if (work->size == sizeof(float))
-        for (int i = 0; i < marks.count; i++)
-          keep[i] &= !__builtin_isnan(((const float *)x)[i]);
-      else
-        for (int i = 0; i < marks.count; i++)
-          keep[i] &= !__builtin_isnan(((const double *)x)[i]);
-    }
-    work->select->mark(&marks, (struct sumac_line){(char *)keep, 1, 1}, (struct sumac_line){0});
-    struct sumac_run rest = {.count = marks.selected};
-    for (int input = 0; input < inputs; input++) {
-      const struct sumac_line from = {(char *)run->input[input] + first * work->size, 1,
-                                      work->size};
-      work->select->pack(&marks, (struct sumac_line){(char *)packed[input], 1, work->size}, from);
-      rest.input[input] = packed[input];
+    for (int input = 0; op->inputs > 1 && input < op->inputs; input++)
+      sumac_drop_nans(keep, (const char *)run->input[input] + first * work->size, op->input_type,
+                      rest.count);
+    for (int input = 0; input < op->inputs; input++) {
+      sumac_fill_dropped(room->without_nans[input],
+                         (const char *)run->input[input] + first * work->size, op->input_type,
+                         op->inputs > 1 ? keep : NULL, filler, rest.count);
+      rest.input[input] = room->without_nans[input];
     }
     work->folds[term](&rest, &room->parts[term]);
   }

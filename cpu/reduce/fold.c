@@ -2,6 +2,7 @@
  * SPAN_STEPS additions in a row. That bounds the rounding error of an f64 sum. */
 #include "cpu/reduce/fold.h"
 
+#include "cpu/overrides.h"
 #include "cpu/tuning.h"
 
 enum { SPAN_STEPS = 4096, NARROW = REDUCE_SPAN / SPAN_STEPS, SHORT_RUN_BYTES = 128 };
@@ -85,6 +86,23 @@ static bool needs_lanes(const struct sumac_task *task) {
   return sumac_is_filtered(task) && sumac_op_of(task)->uses_index;
 }
 
+const struct sumac_task *sumac_leave_nans_to_kernel(struct sumac_cpu_scratch *scratch,
+                                                    const struct sumac_task *task,
+                                                    int64_t run_length) {
+  const struct sumac_operator *bound = task->fold.bound;
+  sumac_fold_kernel *fold = sumac_cpu_override(bound->isa, &bound->op)->fold_numbers;
+  if (!task->fold.skip_nan || task->ports[SUMAC_MASK].data || !fold || run_length < NARROW)
+    return task;
+  scratch->other_operator = *bound;
+  scratch->other_operator.cpu =
+      (struct sumac_cpu_kernels){.fold = fold, .evaluate = bound->cpu.evaluate};
+  scratch->other_operator.op.fold_segments = NULL;
+  scratch->rebound = *task;
+  scratch->rebound.fold.bound = &scratch->other_operator;
+  scratch->rebound.fold.skip_nan = false;
+  return &scratch->rebound;
+}
+
 int64_t sumac_most_kept(const struct sumac_op *op) {
   return sumac_lesser(SUMAC_MOST_MARKS, SUMAC_KEPT_BYTES / op->input_size);
 }
@@ -110,9 +128,9 @@ static void fold_masked(const struct sumac_operator *bound, const struct sumac_r
   const int64_t most = sumac_most_kept(&bound->op);
   struct sumac_marks marks;
   for (int64_t first = 0; first < run->count; first += most) {
-    const struct sumac_run kept = sumac_keep_marked(
-        bound, sumac_part_of(&bound->op, *run, first, sumac_lesser(first + most, run->count)),
-        mask + first, &marks, room);
+    struct sumac_run kept = *run;
+    sumac_aim_at_part(&bound->op, run, first, sumac_lesser(first + most, run->count), &kept);
+    kept = sumac_keep_marked(bound, kept, mask + first, &marks, room);
     bound->cpu.fold(&kept, accumulator);
   }
 }
@@ -153,7 +171,7 @@ static bool joins_rows(const struct sumac_task *task) {
   const struct sumac_op *op = sumac_op_of(task);
   const int64_t bytes = task->plan.reduced.axes[0].extent * op->input_size;
   return task->plan.reduced.rank > 1 && !op->uses_index &&
-         bytes < SHORT_RUN_BYTES * (op->exact || sumac_is_filtered(task) ? 16 : 1);
+         bytes < SHORT_RUN_BYTES * (op->exact || sumac_drops_elements(task) ? 16 : 1);
 }
 
 static void fold_span(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,

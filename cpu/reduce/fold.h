@@ -24,6 +24,11 @@ struct sumac_run sumac_keep_marked(const struct sumac_operator *bound, struct su
                                    struct sumac_fold_room *room);
 int64_t sumac_most_kept(const struct sumac_op *op);
 
+/* The task or, if a kernel skips the NaNs of its runs by itself, one that leaves them to that. */
+const struct sumac_task *sumac_leave_nans_to_kernel(struct sumac_cpu_scratch *scratch,
+                                                    const struct sumac_task *task,
+                                                    int64_t run_length);
+
 /* Appends elements begin .. end - 1 of the output that starts at `start`, along its rows. */
 void sumac_fold_along(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,
                       int64_t end, void *accumulator, struct sumac_fold_room *room);

@@ -148,8 +148,12 @@ static void choose_method(const struct sumac_task *task, struct sumac_task *turn
     reduction->method = ACROSS;
     /* A transposition reads whole rows. */
     const int64_t rows = runs_across ? 0 : inner->extent;
-    width = sumac_column_capacity(reduction->blocks.task,
-                                  sumac_lesser(sumac_greater(rows, COLUMNS_PACKED_ROWS), length));
+    const struct sumac_op *op = sumac_op_of(task);
+    const bool is_light = op->accumulator_size <= 8 && op->input_size >= 4;
+    width = sumac_column_capacity(
+        reduction->blocks.task,
+        sumac_lesser(sumac_greater(rows, is_light ? COLUMNS_LIGHT_ROWS : COLUMNS_PACKED_ROWS),
+                     length));
   }
   sumac_cut_columns(&reduction->blocks, sumac_lesser(width, sumac_most_outputs(task)));
 }
@@ -192,7 +196,9 @@ sumac_status sumac_cpu_reduce(struct sumac_context *context, const struct sumac_
   const bool in_pieces = sumac_runs_across(plan) || plan->reduced.axes[0].extent < EXACT_SHORT_SUM;
   return sumac_op_of(task)->exact && plan->kept.count > 1 && in_pieces
              ? sumac_estimate_first(context, task, reduce)
-             : reduce(context, task);
+             : reduce(context, sumac_leave_nans_to_kernel(
+                                   sumac_scratch_of(context), task,
+                                   sumac_runs_across(plan) ? 0 : plan->reduced.axes[0].extent));
 }
 
 sumac_status sumac_cpu_finish(struct sumac_context *context, const struct sumac_task *task) {

@@ -35,10 +35,18 @@ static int64_t room_capacity(const struct sumac_task *task) {
 static void store_rows(const struct sumac_task *task, struct sumac_cursor first, int64_t step,
                        int64_t width, const struct sumac_rows *rows, struct sumac_scan_room *room) {
   const struct sumac_port *out = &task->ports[SUMAC_OUT];
+  const struct sumac_conversion copy = sumac_copy_of(out->conversion.to_size);
+  const int64_t count = width * rows->count;
+  /* Only adjacent elements convert in vectors. The block is done with. */
+  const bool converts_first =
+      out->conversion.count && step != 1 && count * copy.to_size <= SUMAC_BLOCK_BYTES;
+  char *results = converts_first ? room->block.unconverted.bytes : room->results;
+  if (converts_first)
+    sumac_cpu_convert(results, 1, room->results, 1, count, &out->conversion);
   sumac_cpu_convert_rows((struct sumac_matrix){sumac_element_at(out, first.at[SUMAC_OUT]), step,
                                                rows->step.at[SUMAC_OUT]},
-                         (struct sumac_matrix){room->results, 1, width}, width, rows->count,
-                         &out->conversion);
+                         (struct sumac_matrix){results, 1, width}, width, rows->count,
+                         converts_first ? &copy : &out->conversion);
 }
 
 static void store_totals(const struct sumac_task *task, struct sumac_cursor first, int64_t count,
@@ -120,7 +128,7 @@ static void scan_loaded(const struct batch *batch, char *results) {
       op->scan_segments(&run, block->mask, bounds + s, 1, task->fold.exclusive, own, results);
       continue;
     }
-    run = sumac_part_of(op, block->run, bounds[s], bounds[s + 1]);
+    sumac_aim_at_part(op, &block->run, bounds[s], bounds[s + 1], &run);
     task->fold.bound->cpu_scan(&run, task->fold.exclusive, own,
                                results + bounds[s] * op->result_size);
   }
@@ -139,6 +147,19 @@ static void scan_batch(const struct batch *batch, int64_t width, const struct su
                          : batch->room->results);
   if (!in_place)
     store_rows(task, batch->first, step->at[SUMAC_OUT], width, rows, batch->room);
+}
+
+/* Whether short lines are faster transposed, with the vectors across them. */
+static bool suits_turning(const struct sumac_task *task) {
+  const struct sumac_op *op = sumac_op_of(task);
+  const struct sumac_plan *plan = &task->plan;
+  const int64_t longest = task->fold.bound->cpu_scan
+                              ? SCAN_SHORTEST_VECTORS * (op->input_size > 2 ? 1 : 3)
+                              : room_capacity(task) / COLUMNS_ENOUGH;
+  return op->builtin && op->accumulator_size <= 8 && op->input_size <= 4 && op->result_size <= 4 &&
+         !op->expression_rank && plan->kept.axes[0].extent >= COLUMNS_ENOUGH &&
+         plan->reduced.count <= longest &&
+         plan->reduced.count * task->ports[SUMAC_OUT].conversion.to_size >= COLUMNS_ENOUGH;
 }
 
 static void run_short_lines(const void *context, int64_t job, void *room) {
@@ -281,9 +302,12 @@ __attribute__((nonnull)) sumac_status sumac_cpu_scan(struct sumac_context *conte
              (lines > 1 && length < SCAN_SHORT_LINE && length <= capacity)) {
     struct sumac_columns blocks =
         sumac_choose_columns(task, sumac_column_axis(task), &scratch->turned);
-    const bool across = sumac_runs_across(plan);
-    const int64_t most = across ? sumac_lesser(SCAN_MOST_COLUMNS, capacity)
-                                : sumac_lesser(SEGMENTS_BATCH, capacity / length);
+    const bool turns = !sumac_runs_across(plan) && suits_turning(blocks.task);
+    const bool across = turns || sumac_runs_across(plan);
+    const int64_t most = turns
+                             ? sumac_greater(capacity / length / COLUMNS_ENOUGH, 1) * COLUMNS_ENOUGH
+                         : across ? sumac_lesser(SCAN_MOST_COLUMNS, capacity)
+                                  : sumac_lesser(SEGMENTS_BATCH, capacity / length);
     sumac_cut_columns(&blocks, sumac_lesser(most, sumac_most_outputs(task)));
     sumac_cpu_for(scratch, blocks.count, cost, across ? run_columns : run_short_lines, &blocks);
   } else if (length <= SEGMENTS_HUGE && lines > 1) {

@@ -67,6 +67,30 @@ static void count_marks(const struct sumac_marks *marks, int64_t *bounds, int64_
   }
 }
 
+SUMAC_INLINE int64_t list_typed_bounds(struct sumac_offsets offsets, int64_t first, int64_t most,
+                                       int64_t longest, int64_t capacity, int64_t *bounds) {
+  const int64_t begin = sumac_offset(offsets, first);
+  int64_t count = 0;
+  bounds[0] = 0;
+  for (int64_t last = 0; count < most; last = bounds[++count]) {
+    bounds[count + 1] = sumac_offset(offsets, first + count + 1) - begin;
+    if (bounds[count + 1] - last > longest || bounds[count + 1] > capacity)
+      break;
+  }
+  return count;
+}
+
+/* Of as many segments from `first` on as are within the limits. Gives their number. */
+static int64_t list_bounds(struct sumac_offsets offsets, int64_t first, int64_t most,
+                           int64_t longest, int64_t capacity, int64_t *bounds) {
+  /* Checked offsets are not negative. */
+  return sumac_integer_bytes(offsets.type) == 4
+             ? list_typed_bounds((struct sumac_offsets){offsets.data, SUMAC_U32}, first, most,
+                                 longest, capacity, bounds)
+             : list_typed_bounds((struct sumac_offsets){offsets.data, SUMAC_I64}, first, most,
+                                 longest, capacity, bounds);
+}
+
 /* Folds as many segments from `first` on as fit a block, and gives their number. */
 static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t most,
                           struct sumac_fold_room *room) {
@@ -83,12 +107,7 @@ static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t 
                                : sumac_block_capacity(task, step);
   const int64_t begin = sumac_offset(offsets, first);
   int64_t bounds[SEGMENTS_BATCH + 1];
-  int64_t count = 0;
-  for (bounds[0] = 0; count < most; count++) {
-    bounds[count + 1] = sumac_offset(offsets, first + count + 1) - begin;
-    if (bounds[count + 1] - bounds[count] > longest || bounds[count + 1] > capacity)
-      break;
-  }
+  const int64_t count = list_bounds(offsets, first, most, longest, capacity, bounds);
   /* The least of two floats takes a scalar several steps. */
   const int64_t short_length =
       sumac_has_nan(op->input_type) && sumac_picks(sumac_row_of(op->builtin)) ? SEGMENTS_SHORT / 2
@@ -107,8 +126,9 @@ static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t 
     block->mask = NULL;
     count_marks(&marks, bounds, count);
   }
+  struct sumac_run run = block->run;
   for (int64_t s = 0; !at_once && s < count; s++) {
-    const struct sumac_run run = sumac_part_of(op, block->run, bounds[s], bounds[s + 1]);
+    sumac_aim_at_part(op, &block->run, bounds[s], bounds[s + 1], &run);
     task->fold.bound->cpu.fold(&run, all + s * op->accumulator_size);
   }
   if (at_once)
@@ -169,7 +189,10 @@ sumac_status sumac_cpu_segments(struct sumac_context *context, const struct suma
   return sumac_op_of(task)->exact &&
                  task->plan.kept.count > task->plan.reduced.count / EXACT_SHORT_SUM
              ? sumac_estimate_first(context, task, reduce_segments)
-             : reduce_segments(context, task);
+             : reduce_segments(context, sumac_leave_nans_to_kernel(
+                                            sumac_scratch_of(context), task,
+                                            task->plan.reduced.count /
+                                                sumac_greater(task->plan.kept.count, 1)));
 }
 
 /* Without a branch for each offset, so that it vectorises. */

@@ -83,17 +83,21 @@ SELECT_TARGET SUMAC_INLINE void SELECT_(write)(const struct sumac_marks *marks,
   }
 #endif
   /* Listed first, so that no mispredicted branch comes between one cache miss and the next. */
-  uint16_t list[SUMAC_MOST_MARKS];
-  for (int64_t listed = written; listed < selected; at = (at | 63) + 1)
-    for (uint64_t bits = marks->words[at / 64] >> (at & 63); bits; bits &= bits - 1)
-      list[listed++] = (uint16_t)(at + __builtin_ctzll(bits));
-  SUMAC_ROLLED
-  for (; written < selected; written++) {
-    char *slot = to.data + written * to.step * size;
-    if (numbers)
-      sumac_write_integer(slot, (int)size, (uint64_t)(first + list[written]));
-    else
-      memcpy(slot, from.data + list[written] * from.step * size, (size_t)size);
+  enum { AT_ONCE = 1024 };
+  uint16_t list[AT_ONCE + 64];
+  while (written < selected) {
+    int listed = 0;
+    for (; listed < sumac_lesser(AT_ONCE, selected - written); at = (at | 63) + 1)
+      for (uint64_t bits = marks->words[at / 64] >> (at & 63); bits; bits &= bits - 1)
+        list[listed++] = (uint16_t)(at + __builtin_ctzll(bits));
+    SUMAC_ROLLED
+    for (int i = 0; i < listed; i++, written++) {
+      char *slot = to.data + written * to.step * size;
+      if (numbers)
+        sumac_write_integer(slot, (int)size, (uint64_t)(first + list[i]));
+      else
+        memcpy(slot, from.data + list[i] * from.step * size, (size_t)size);
+    }
   }
 }
 

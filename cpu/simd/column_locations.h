@@ -65,28 +65,29 @@ VECTOR_INLINE void T_(locate_in_band)(const struct sumac_run *band, const struct
   else
     T_(find_places)(band, rows, NULL, false, term, end, keys, places);
   const int64_t whole = band->count - band->count % LANES;
-  const int64_t step = rows->step.at[SUMAC_INDEX];
+  const int64_t step = rows->step.at[SUMAC_INDEX], first = band->index, count = band->count;
+  OP_(argmax, found) loser;
   SUMAC_ROLLED
-  for (int64_t column = 0; column < band->count; column++) {
-    const int64_t slot = column < whole ? column : column + whole + LANES - band->count;
+  for (int64_t column = 0; column < count; column++) {
+    const int64_t slot = column < whole ? column : column + whole + LANES - count;
     const int64_t place = *(const uint8_t *)&places[slot];
     /* The three accumulators differ only in the type of the key. */
     OP_(argmax, found) *found = (OP_(argmax, found) *)all + column;
-    const OP_(argmax, found)
-        own = {band->index + column_index[column] + (place - 1) * step,
-               term == TERM_SIZE ? (SUMAC_ELEMENT(value))T_(size_of_key)(keys[slot])
-                                 : SUMAC_ELEMENT(load)(keys[slot])};
-    if (place > 0 && found->index < 0) {
-      *found = own;
-    } else if (place > 0) {
-      /* Either may win, so a branch would be mispredicted. */
-      const OP_(argmax, found) *const both[] = {found, &own};
-      const bool is_better = T_(is_as_good)(own.value, found->value, term, end);
-      const bool is_tie = T_(is_as_good)(found->value, own.value, term, end);
-      const OP_(argmax, found) *best = both[is_better & (!is_tie | (own.index < found->index))];
-      found->index = best->index;
-      found->value = best->value;
+    const int64_t index = first + column_index[column] + (place - 1) * step;
+    const SUMAC_ELEMENT(value) value = term == TERM_SIZE
+                                           ? (SUMAC_ELEMENT(value))T_(size_of_key)(keys[slot])
+                                           : SUMAC_ELEMENT(load)(keys[slot]);
+    if (place == 0)
+      continue;
+    /* Either may win, so a branch would be mispredicted. */
+    OP_(argmax, found) *const both[] = {&loser, found};
+    if (found->index >= 0) {
+      const bool is_better = T_(is_as_good)(value, found->value, term, end);
+      const bool is_tie = T_(is_as_good)(found->value, value, term, end);
+      found = both[is_better & (!is_tie | (index < found->index))];
     }
+    found->index = index;
+    found->value = value;
   }
 }
 

@@ -1,5 +1,4 @@
-/* Template: the means, variances, ranges and statistics down columns; part of columns.h. The
- * compiler vectorises these loops. */
+/* Template: the means, variances, ranges and statistics down columns; part of columns.h. */
 
 /* A band's sums of bytes fit 32 bits. */
 #if SUMAC_ELEMENT_BITS == 8
@@ -24,35 +23,68 @@ SUMAC_INLINE T_(deviation) T_(deviation_of)(ELEMENT x, ELEMENT origin) {
 }
 
 /* Each column starts from an element that counts, which then stands in for those that do not. A
- * mean starts from zero. */
+ * mean starts from zero, and bounds from their identities. */
 VECTOR_INLINE void T_(begin_strip)(T_(strip) *restrict strip, const struct sumac_run *band,
                                    const struct sumac_rows *rows, const uint8_t *mask,
                                    int builtin) {
   const ELEMENT *x = band->input[0];
   const int64_t width = band->count;
   const size_t bytes = (size_t)width * sizeof *x;
-  memset(strip->counts, mask ? 0 : (int)rows->count, (size_t)width);
-  memcpy(strip->origins, x, bytes);
-  for (int64_t row = 0; mask && row < rows->count; row++) {
+  const bool counts = mask && builtin != SUMAC_BUILTIN_MINMAX;
+  const bool has_origins = builtin == SUMAC_BUILTIN_VARIANCE || builtin == SUMAC_BUILTIN_STATISTICS;
+  memset(strip->counts, counts ? 0 : (int)rows->count, (size_t)width);
+  if (has_origins)
+    memcpy(strip->origins, x, bytes);
+  for (int64_t row = 0; counts && row < rows->count; row++) {
     const ELEMENT *elements = x + row * rows->step.at[SUMAC_X];
     const uint8_t *keep = mask + row * rows->step.at[SUMAC_MASK];
     SUMAC_COLUMN_LOOP
     for (int64_t c = 0; c < width; c++) {
-      const ELEMENT element = elements[c];
-      const ELEMENT origin = strip->origins[c];
-      strip->origins[c] = keep[c] ? element : origin;
+      if (has_origins) {
+        const ELEMENT element = elements[c];
+        const ELEMENT origin = strip->origins[c];
+        strip->origins[c] = keep[c] ? element : origin;
+      }
       strip->counts[c] += keep[c] != 0;
     }
   }
-  if (builtin == SUMAC_BUILTIN_MEAN)
-    memset(strip->origins, 0, bytes);
   if (builtin != SUMAC_BUILTIN_MINMAX) {
     memset(strip->sums, 0, (size_t)width * sizeof *strip->sums);
     memset(strip->squares, 0, (size_t)width * sizeof *strip->squares);
   }
-  if (builtin == SUMAC_BUILTIN_MINMAX || builtin == SUMAC_BUILTIN_STATISTICS) {
-    memcpy(strip->minima, strip->origins, bytes);
-    memcpy(strip->maxima, strip->origins, bytes);
+  const bool has_bounds = builtin == SUMAC_BUILTIN_MINMAX || builtin == SUMAC_BUILTIN_STATISTICS;
+  for (int64_t c = 0; has_bounds && c < width; c++) {
+    strip->minima[c] = (ELEMENT)SUMAC_ELEMENT(highest)();
+    strip->maxima[c] = (ELEMENT)SUMAC_ELEMENT(lowest)();
+  }
+}
+
+VECTOR_INLINE VECTOR T_(kept_or)(VECTOR elements, const uint8_t *mask, ELEMENT other) {
+  return (VECTOR)choose(T_(dropped_at)(mask), (vector_u64)T_(spread)(other), (vector_u64)elements);
+}
+
+/* The last vector overlaps the one before, which does bounds no harm. */
+VECTOR_INLINE void T_(bound_rows)(T_(strip) *restrict strip, const ELEMENT *x, int64_t width,
+                                  const struct sumac_rows *rows, const uint8_t *mask,
+                                  bool is_masked, int depth) {
+  const int64_t pitch = rows->step.at[SUMAC_X];
+  const int64_t mask_pitch = rows->step.at[SUMAC_MASK];
+  SUMAC_ROLLED
+  for (int64_t next = 0; next < width; next += LANES) {
+    const int64_t c = at_most(width - LANES, next);
+    VECTOR least = T_(load)(strip->minima + c), greatest = T_(load)(strip->maxima + c);
+    UNROLLED
+    for (int k = 0; k < depth; k++) {
+      const VECTOR v = T_(load)(x + k * pitch + c);
+      least = T_(minima)(least, is_masked ? T_(kept_or)(v, mask + k * mask_pitch + c,
+                                                        (ELEMENT)SUMAC_ELEMENT(highest)())
+                                          : v);
+      greatest = T_(maxima)(greatest, is_masked ? T_(kept_or)(v, mask + k * mask_pitch + c,
+                                                              (ELEMENT)SUMAC_ELEMENT(lowest)())
+                                                : v);
+    }
+    memcpy(strip->minima + c, &least, sizeof least);
+    memcpy(strip->maxima + c, &greatest, sizeof greatest);
   }
 }
 
@@ -80,21 +112,8 @@ VECTOR_INLINE void T_(add_rows)(T_(strip) *restrict strip, const ELEMENT *x, int
     if (builtin != SUMAC_BUILTIN_MEAN)
       strip->squares[c] = square;
   }
-  SUMAC_COLUMN_LOOP
-  for (int64_t c = 0; has_bounds && c < width; c++) {
-    const ELEMENT origin = strip->origins[c];
-    ELEMENT least = strip->minima[c];
-    ELEMENT greatest = strip->maxima[c];
-    UNROLLED
-    for (int k = 0; k < depth; k++) {
-      ELEMENT element = x[k * pitch + c];
-      element = !is_masked || mask[k * mask_pitch + c] ? element : origin;
-      least = (ELEMENT)SUMAC_ELEMENT(lesser)(least, element);
-      greatest = (ELEMENT)SUMAC_ELEMENT(greater)(greatest, element);
-    }
-    strip->minima[c] = least;
-    strip->maxima[c] = greatest;
-  }
+  if (has_bounds)
+    T_(bound_rows)(strip, x, width, rows, mask, is_masked, depth);
 }
 
 VECTOR_INLINE void T_(merge_column)(const T_(strip) * strip, int64_t c, void *all, int builtin) {
@@ -124,18 +143,26 @@ VECTOR_INLINE void T_(merge_column)(const T_(strip) * strip, int64_t c, void *al
 }
 
 VECTOR_INLINE void T_(moments_of_band)(const struct sumac_run *band, const struct sumac_rows *rows,
-                                       const uint8_t *mask,
-                                       const int64_t *column_index __attribute__((unused)),
-                                       void *all, int builtin) {
+                                       const uint8_t *mask, const int64_t *column_index, void *all,
+                                       int builtin) {
   enum { DEPTH = 4 };
+  if (band->count < LANES &&
+      (builtin == SUMAC_BUILTIN_MINMAX || builtin == SUMAC_BUILTIN_STATISTICS)) {
+    T_(sumac_builtins)[builtin]->cpu[VECTOR_ISA]->fold_columns(band, rows, mask, column_index, all);
+    return;
+  }
   const ELEMENT *x = band->input[0];
   const int64_t pitch = rows->step.at[SUMAC_X];
   T_(strip) strip;
   T_(begin_strip)(&strip, band, rows, mask, builtin);
   int64_t row = 0;
-  for (; !mask && row + DEPTH <= rows->count; row += DEPTH) {
+  for (; row + DEPTH <= rows->count; row += DEPTH) {
     T_(ask_for_rows)(band, pitch, row, DEPTH);
-    T_(add_rows)(&strip, x + row * pitch, band->count, rows, NULL, false, DEPTH, builtin);
+    if (mask)
+      T_(add_rows)(&strip, x + row * pitch, band->count, rows,
+                   mask + row * rows->step.at[SUMAC_MASK], true, DEPTH, builtin);
+    else
+      T_(add_rows)(&strip, x + row * pitch, band->count, rows, NULL, false, DEPTH, builtin);
   }
   for (; row < rows->count; row++)
     if (mask)

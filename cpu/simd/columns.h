@@ -3,7 +3,7 @@
 
 /* Strips of so many columns keep those arrays in the nearest cache, and on a small stack. */
 #define STRIP (2048 / (int)sizeof(ELEMENT))
-#define MOMENT_STRIP 256
+#define MOMENT_STRIP (SUMAC_ELEMENT_BITS == 64 ? 128 : 256)
 
 /* Appends the rows of some columns, one strip at most. `band` has the first column's address and
  * the first row's index. */
@@ -62,6 +62,9 @@ VECTOR_INLINE void T_(ask_for_rows)(const struct sumac_run *band, int64_t pitch,
 
 #include "cpu/simd/column_locations.h"
 #include "cpu/simd/column_moments.h"
+#if SUMAC_ELEMENT_BITS <= 16
+#include "cpu/simd/column_sums.h"
+#endif
 
 #if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
 VECTOR_INLINE void T_(product_of_band)(const struct sumac_run *band, const struct sumac_rows *rows,

@@ -138,6 +138,38 @@ DEFINE_FOLD(min, fold_ends, LOW_END, SUMAC_BUILTIN_MIN)
 DEFINE_FOLD(max, fold_ends, HIGH_END, SUMAC_BUILTIN_MAX)
 DEFINE_FOLD(minmax, fold_ends, BOTH_ENDS, SUMAC_BUILTIN_MINMAX)
 
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
+/* As minmax, but it skips NaNs. A maximum is the negated minimum of the negated elements. */
+VECTOR_KERNEL void T_(minmax_of_numbers)(const struct sumac_run *run, void *all) {
+  OP_(minmax, bounds) *bounds = all;
+  const ELEMENT *x = run->input[0];
+  const int64_t n = run->count;
+  if (n < LANES) {
+    SUMAC_ROLLED
+    for (int64_t i = 0; i < n; i++)
+      if (!SUMAC_IS_NAN(x[i]))
+        *bounds = OP_(minmax, combine)(*bounds, OP_(minmax, lift)(x[i], 0));
+    return;
+  }
+  const vector_u64 highest = (vector_u64)T_(spread)(SUMAC_ELEMENT(highest)());
+  VECTOR least = T_(spread)(bounds->min), negated = T_(spread)(-bounds->max);
+  SUMAC_ROLLED
+  for (int64_t i = 0; i < n; i += LANES) {
+    const VECTOR v = T_(load)(x + at_most(n - LANES, i)), same = v;
+    const vector_u64 is_number = (vector_u64)(v == same);
+    look_ahead(x + i, VECTOR_BYTES);
+    least = T_(minima)(least, (VECTOR)choose(is_number, (vector_u64)v, highest));
+    negated = T_(minima)(negated, (VECTOR)choose(is_number, (vector_u64)-v, highest));
+  }
+  UNROLLED
+  for (int bytes = VECTOR_BYTES / 2; bytes >= (int)sizeof(ELEMENT); bytes /= 2) {
+    least = T_(minima)(least, T_(swap)(least, bytes));
+    negated = T_(minima)(negated, T_(swap)(negated, bytes));
+  }
+  *bounds = (OP_(minmax, bounds)){least[0], -negated[0]};
+}
+#endif
+
 VECTOR_INLINE SUMAC_ELEMENT(size) T_(largest)(enum term term, const struct sumac_run *run) {
   return T_(size_of_key)(T_(bounds_of)(term, *run, HIGH_END).max);
 }

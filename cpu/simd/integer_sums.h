@@ -6,6 +6,8 @@ SUMAC_INLINE int32_t T_(term)(enum term term, ELEMENT x, ELEMENT y) {
   switch (term) {
   case TERM_X:
     return x;
+  case TERM_NONZERO:
+    return x != 0;
   case TERM_SIZE:
     return __builtin_abs((int32_t)x);
   case TERM_GAP:

@@ -24,6 +24,7 @@
 /* What a sum adds up, or an extreme compares, for elements x and y. */
 enum term {
   TERM_X,
+  TERM_NONZERO,
   TERM_SIZE,
   TERM_GAP,
   TERM_SQUARE,

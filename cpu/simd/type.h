@@ -30,6 +30,9 @@ VECTOR_INLINE void T_(fold_mean)(const struct sumac_run *run, OP_(mean, parts) *
 #else
 #include "cpu/simd/integer_moments.h"
 #include "cpu/simd/integer_sums.h"
+#if SUMAC_ELEMENT_BITS <= 16
+#include "cpu/simd/integer_products.h"
+#endif
 #endif
 
 /* Block by block, so that the second kernel reads from the nearest cache. */
@@ -67,6 +70,7 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     FOLD(DISTANCE_MAX, distance_max),
 #if !SUMAC_ELEMENT_IS(SUMAC_INTEGER) || SUMAC_ELEMENT_BITS <= 16
     FOLD(SUM, sum),
+    FOLD(PROD, prod),
     FOLD(ASUM, asum),
     FOLD(DISTANCE_L1, distance_l1),
 #endif
@@ -77,7 +81,6 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 #endif
 #if !SUMAC_ELEMENT_IS(SUMAC_INTEGER)
     FOLD(NRM2, nrm2),
-    FOLD(PROD, prod),
 #endif
 #if !SUMAC_ELEMENT_IS(SUMAC_INTEGER) && SUMAC_ELEMENT_BITS < 64
     IN_DOUBLE(SUM, sum),
@@ -112,6 +115,7 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 #if HAS_LANES && SUMAC_ELEMENT_IS(SUMAC_FLOAT)
     [SUMAC_BUILTIN_SUM].fold_rows = T_(sum_rows),
     [SUMAC_BUILTIN_SUM].finish = T_(finish_sums),
+    [SUMAC_BUILTIN_MINMAX].fold_numbers = T_(minmax_of_numbers),
     COLUMNS(PROD, prod),
     SCAN(SUM, sum),
 #endif
@@ -125,6 +129,19 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     COLUMNS(ARGABSMAX, argabsmax),
     SCAN(MIN, min),
     SCAN(MAX, max),
+#endif
+#if HAS_LANES && SUMAC_ELEMENT_BITS <= 16
+    COLUMNS(SUM, sum),
+    COLUMNS(ASUM, asum),
+    COLUMNS(DISTANCE_L1, distance_l1),
+#if HAS_TRUTH
+    COLUMNS(COUNT, count),
+#endif
+#endif
+#if SUMAC_ELEMENT_BITS == 8
+    COLUMNS(SUMSQ, sumsq),
+    COLUMNS(DOT, dot),
+    COLUMNS(DISTANCE_SQ, distance_sq),
 #endif
 #if SUMAC_ELEMENT_IS(SUMAC_SIGNED)
     SCAN(AND, and),

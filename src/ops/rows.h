@@ -95,6 +95,15 @@ static inline bool sumac_picks(const struct sumac_row *row) {
          row->inputs == 1;
 }
 
+/* Whether an element makes no difference if all its inputs are zero. */
+static inline bool sumac_ignores_zeros(const struct sumac_row *row) {
+  const bool counts_elements = row->result == SUMAC_RESULT_MEAN || row->has_ddof;
+  const bool compares_sizes = row->combine == SUMAC_COMBINE_GREATEST &&
+                              row->term != SUMAC_TERM_PRODUCT && !sumac_locates(row);
+  return (row->combine == SUMAC_COMBINE_ADD && !counts_elements) || compares_sizes ||
+         row->combine == SUMAC_COMBINE_OR || row->combine == SUMAC_COMBINE_XOR;
+}
+
 /* How many numbers a term of real elements multiplies. */
 static inline int sumac_factors(const struct sumac_row *row) {
   return row->term == SUMAC_TERM_SQUARE ? 2 : row->inputs;

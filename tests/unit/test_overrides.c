@@ -60,6 +60,18 @@ static void check_fold(const sumac_op *op, sumac_fold_kernel *fold, struct sumac
   expect_same(op->builtin, op->input_type, 2, &run);
 }
 
+static void check_skipping_fold(const sumac_op *op, sumac_fold_kernel *fold, struct sumac_run run) {
+  static _Alignas(16) char numbers[ROOM];
+  const size_t size = (size_t)op->input_size;
+  struct sumac_run rest = {.input = {numbers}};
+  for (const char *x = run.input[0], *end = x + (size_t)run.count * size; x < end; x += size)
+    if (!sumac_is_nan(x, op->input_type))
+      memcpy(numbers + (size_t)rest.count++ * size, x, size);
+  fold_twice(op, fold, run, results[0]);
+  fold_twice(op, op->cpu[SUMAC_ISA_PORTABLE]->fold, rest, results[1]);
+  expect_same(op->builtin, op->input_type, 2, &run);
+}
+
 /* The run, cut into short rows. */
 static void check_rows(rng *r, const sumac_op *op, struct sumac_cpu_override override,
                        struct sumac_run run) {
@@ -82,7 +94,8 @@ static void check_columns(rng *r, const sumac_op *op, struct sumac_cpu_override 
   static _Alignas(16) char all[ROOM];
   int64_t column_index[WIDEST];
   const int64_t width = random_between(r, 1, one_in(r, 4) ? WIDEST : 40);
-  const struct sumac_rows rows = {run.count / width, {{[SUMAC_X] = width, [SUMAC_INDEX] = 3}}};
+  const struct sumac_rows rows = {run.count / width,
+                                  {{[SUMAC_X] = width, [SUMAC_Y] = width, [SUMAC_INDEX] = 3}}};
   run.count = width;
   for (int64_t column = 0; column < width; column++)
     column_index[column] = column;
@@ -127,6 +140,8 @@ static int check_operators(rng *r, enum sumac_isa isa, sumac_type type, struct s
       check_fold(op, override.fold, run);
     if (override.fold_in_double)
       check_fold(op, override.fold_in_double, run);
+    if (override.fold_numbers)
+      check_skipping_fold(op, override.fold_numbers, run);
     if (override.fold_rows)
       check_rows(r, op, override, run);
     if (override.fold_columns)

@@ -40,11 +40,11 @@ SUMAC_ISA_TARGET SUMAC_INLINE int64_t SUMAC_ISA_(fold_column_bands)(struct sumac
   const bool jumps = first.fetch != SUMAC_FROM_CACHE && (gap < 0 || gap >= 64);
   for (int64_t band = 0; band < bands; band++) {
     const struct sumac_run top = SUMAC_INSTANCE(row)(first, &shape, band * advance);
-    const bool asks = jumps && band + 1 < bands;
+    const int asked = jumps && band + 1 < bands ? DEPTH : 0;
     for (int64_t begin = 0, end = 0; begin < first.count; begin = end) {
-      end = asks ? sumac_lesser(begin + PIECE, first.count) : first.count;
+      end = asked ? sumac_lesser(begin + PIECE, first.count) : first.count;
       SUMAC_ROLLED
-      for (int k = 0; asks && k < DEPTH; k++)
+      for (int k = 0; k < asked; k++)
         SUMAC_INSTANCE(ask_for)(SUMAC_INSTANCE(row)(top, &shape, k * apart + advance), begin, end);
       SUMAC_ISA_(fold_band)(top, &shape, apart, DEPTH, begin, end, column_index, all);
     }

@@ -131,11 +131,13 @@ static inline void SUMAC_INSTANCE(fold_segments)(const struct sumac_run *run, co
   const struct sumac_run own = *run;
   SUMAC_ACCUMULATOR *all = accumulators;
   for (int64_t s = 0; s < count; s++) {
-    SUMAC_ACCUMULATOR part = in_batches
-                                 ? SUMAC_INSTANCE(fold_in_order)(run, bounds[s], bounds[s + 1])
-                                 : SUMAC_OPERATOR(identity)();
+    if (in_batches) {
+      all[s] = SUMAC_INSTANCE(fold_in_order)(run, bounds[s], bounds[s + 1]);
+      continue;
+    }
+    SUMAC_ACCUMULATOR part = SUMAC_OPERATOR(identity)();
     SUMAC_ROLLED
-    for (int64_t i = bounds[s]; !in_batches && i < bounds[s + 1]; i++)
+    for (int64_t i = bounds[s]; i < bounds[s + 1]; i++)
       part = SUMAC_OPERATOR(combine)(part, SUMAC_INSTANCE(lift_kept)(&own, mask, i));
     all[s] = part;
   }
@@ -151,8 +153,9 @@ static inline void SUMAC_INSTANCE(scan_segments)(const struct sumac_run *run, co
     SUMAC_ACCUMULATOR so_far = all[s];
     const int64_t end = bounds[s + 1];
     int64_t i = bounds[s];
+    const int64_t exclusive_end = exclusive ? end : i;
     SUMAC_ROLLED
-    for (; exclusive && i < end; i++) {
+    for (; i < exclusive_end; i++) {
       const SUMAC_ACCUMULATOR lifted = SUMAC_INSTANCE(lift_kept)(&own, mask, i);
       ((SUMAC_RESULT *)results)[i] = SUMAC_OPERATOR(conclude)(so_far, own.arguments);
       so_far = SUMAC_OPERATOR(combine)(so_far, lifted);

@@ -25,6 +25,21 @@
 
 SUMAC_IEEE_BEGIN
 
+/* The bits of sizes are in order, with NaN last if it has no sign. A CPU would branch on floats. */
+SUMAC_INLINE float sumac_greater_float(float a, float b) {
+  const int32_t one = (int32_t)sumac_bits_of_float(a), other = (int32_t)sumac_bits_of_float(b);
+  return sumac_float_of_bits((uint32_t)(other > one ? other : one));
+}
+
+SUMAC_INLINE double sumac_greater_double(double a, double b) {
+  union {
+    double value;
+    int64_t bits;
+  } one = {a}, other = {b};
+  one.bits = other.bits > one.bits ? other.bits : one.bits;
+  return one.value;
+}
+
 /* The mean is origin + offset. With an element for the origin, the offset is small and so is its
  * rounding error, however large the mean. The count is a double because combine divides by it. */
 typedef struct sumac_moments {

@@ -32,15 +32,17 @@ SUMAC_INLINE sumac_complex_f64 SUMAC_ELEMENT(load_total)(SUMAC_ELEMENT(wide) x) 
   return SUMAC_ELEMENT(widen)(x);
 }
 
+/* As every size, it has no sign even if it is NaN. */
 SUMAC_INLINE double SUMAC_ELEMENT(modulus)(double re, double im) {
 #if SUMAC_ELEMENT_BITS == 64
   /* Scaled by a power of two where the squares would leave the range. */
   double reach = sumac_fabs(re) + sumac_fabs(im);
   double scale = SUMAC_IEEE(reach > 0x1p500 ? 0x1p-600 : reach < 0x1p-450 ? 0x1p600 : 1);
   double unscale = SUMAC_IEEE(reach > 0x1p500 ? 0x1p600 : reach < 0x1p-450 ? 0x1p-600 : 1);
-  return sumac_sqrt((re * scale) * (re * scale) + (im * scale) * (im * scale)) * unscale;
+  return sumac_fabs(sumac_sqrt((re * scale) * (re * scale) + (im * scale) * (im * scale)) *
+                    unscale);
 #else
-  return sumac_sqrt(re * re + im * im);
+  return sumac_fabs(sumac_sqrt(re * re + im * im));
 #endif
 }
 

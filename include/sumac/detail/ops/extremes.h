@@ -60,18 +60,31 @@ SUMAC_INLINE SUMAC_OPERATOR(bounds) SUMAC_OPERATOR(resume)(SUMAC_OP_RESULT range
 #define SUMAC_LOCATION_BY_SIZE
 #include <sumac/detail/ops/location.h>
 
+#if SUMAC_ELEMENT_IS(SUMAC_INTEGER)
+#define SUMAC_GREATER_SIZE(a, b) ((b) > (a) ? (b) : (a))
+#define SUMAC_AS_SIZE(x) (x)
+#else
+#define SUMAC_GREATER_SIZE(a, b)                                                                   \
+  _Generic(a, float: sumac_greater_float, default: sumac_greater_double)(a, b)
+#define SUMAC_AS_SIZE(x) SUMAC_IEEE(SUMAC_IS_NAN(x) ? (__typeof__(x))sumac_fabs(x) : (x))
+#endif
+
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_absmax)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_ABSMAX
 #define SUMAC_OP_ACCUMULATOR SUMAC_ELEMENT(size)
 #define SUMAC_OP_RESULT SUMAC_ELEMENT(magnitude)
-#define SUMAC_OP_RESUME SUMAC_ELEMENT(load_size)
+#define SUMAC_OP_RESUME SUMAC_OPERATOR(resume)
+SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_OPERATOR(resume)(SUMAC_ELEMENT(magnitude) result) {
+  const SUMAC_ELEMENT(size) size = SUMAC_ELEMENT(load_size)(result);
+  return SUMAC_AS_SIZE(size);
+}
 SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_OPERATOR(identity)(void) { return 0; }
 SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(size_of)(x);
 }
 SUMAC_INLINE SUMAC_ELEMENT(size)
     SUMAC_OPERATOR(combine)(SUMAC_ELEMENT(size) a, SUMAC_ELEMENT(size) b) {
-  return SUMAC_IEEE(b > a || SUMAC_IS_NAN(b) ? b : a);
+  return SUMAC_GREATER_SIZE(a, b);
 }
 SUMAC_INLINE SUMAC_ELEMENT(magnitude) SUMAC_OPERATOR(finish)(SUMAC_ELEMENT(size) all) {
   return SUMAC_ELEMENT(store_size)(all);
@@ -83,10 +96,17 @@ SUMAC_INLINE SUMAC_ELEMENT(magnitude) SUMAC_OPERATOR(finish)(SUMAC_ELEMENT(size)
 #define SUMAC_OP_INPUTS 2
 #define SUMAC_OP_ACCUMULATOR SUMAC_ELEMENT(measure)
 #define SUMAC_OP_RESULT SUMAC_ELEMENT(norm)
+#define SUMAC_OP_RESUME SUMAC_OPERATOR(resume)
 #define SUMAC_SCALAR_IDENTITY 0
-#define SUMAC_SCALAR_COMBINE SUMAC_IEEE(b > a || SUMAC_IS_NAN(b) ? b : a)
+#define SUMAC_SCALAR_COMBINE SUMAC_GREATER_SIZE(a, b)
 SUMAC_INLINE SUMAC_ELEMENT(measure)
     SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y, SUMAC_NO_INDEX) {
   return SUMAC_ELEMENT(distance)(x, y);
 }
+SUMAC_INLINE SUMAC_ELEMENT(measure) SUMAC_OPERATOR(resume)(SUMAC_ELEMENT(norm) result) {
+  return SUMAC_AS_SIZE(result);
+}
 #include <sumac/detail/ops/scalar.h>
+
+#undef SUMAC_GREATER_SIZE
+#undef SUMAC_AS_SIZE

@@ -34,10 +34,12 @@ SUMAC_INLINE uint64_t SUMAC_OPERATOR(absorb)(uint64_t all, const SUMAC_ELEMENT_T
 #define SUMAC_OP_ACCUMULATOR sumac_scaled_complex
 #define SUMAC_PRODUCT_MULTIPLY sumac_multiply_scaled_complex
 #define SUMAC_PRODUCT_UNSCALE sumac_unscale_complex
+#define SUMAC_PRODUCT_REACH sumac_reach_of
 #else
 #define SUMAC_OP_ACCUMULATOR sumac_scaled
 #define SUMAC_PRODUCT_MULTIPLY sumac_multiply_scaled
 #define SUMAC_PRODUCT_UNSCALE sumac_unscale
+#define SUMAC_PRODUCT_REACH
 #endif
 #define SUMAC_OP_RESUME SUMAC_OPERATOR(resume)
 
@@ -75,9 +77,32 @@ SUMAC_INLINE sumac_scaled SUMAC_OPERATOR(absorb)(sumac_scaled all, const SUMAC_E
   }
   return all;
 }
+#elif !SUMAC_ON_GPU
+/* One test of the range for a whole batch, whose factors are so near 1 that none needs its own. */
+#define SUMAC_OP_BATCH
+SUMAC_INLINE SUMAC_OP_ACCUMULATOR SUMAC_OPERATOR(absorb)(SUMAC_OP_ACCUMULATOR all,
+                                                         const SUMAC_ELEMENT_TYPE *x,
+                                                         struct sumac_batch batch) {
+  SUMAC_ELEMENT(total) group = SUMAC_ELEMENT(widen)(x[0]);
+  bool are_near = batch.kept == sumac_first_bits(batch.count);
+  SUMAC_UNROLL
+  for (int k = 0; k < batch.count; k++) {
+    are_near &= sumac_is_near_one(SUMAC_PRODUCT_REACH(SUMAC_ELEMENT(widen)(x[k])));
+    if (k > 0)
+      group = SUMAC_ELEMENT(multiply)(group, SUMAC_ELEMENT(widen)(x[k]));
+  }
+  if (are_near)
+    return SUMAC_PRODUCT_MULTIPLY(all, (SUMAC_OP_ACCUMULATOR){group, 0});
+  SUMAC_ROLLED
+  for (int k = 0; k < batch.count; k++)
+    if (sumac_batch_keeps(batch, k))
+      all = SUMAC_PRODUCT_MULTIPLY(all, SUMAC_OPERATOR(lift)(x[k], 0));
+  return all;
+}
 #endif
 #include <sumac/detail/ops/builtin.h>
 
 #undef SUMAC_PRODUCT_MULTIPLY
 #undef SUMAC_PRODUCT_UNSCALE
+#undef SUMAC_PRODUCT_REACH
 #endif

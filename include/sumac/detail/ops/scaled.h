@@ -46,6 +46,11 @@ SUMAC_INLINE bool sumac_is_moderate(double product) {
   return (unsigned)(sumac_exponent_of(product) + 900) <= 2 * 900;
 }
 
+/* The product of any batch of such factors is moderate. */
+SUMAC_INLINE bool sumac_is_near_one(double factor) {
+  return (unsigned)(sumac_exponent_of(factor) + 50) <= 2 * 50;
+}
+
 SUMAC_INLINE sumac_scaled sumac_rescale(sumac_scaled x) {
   const int scale = sumac_scale_of(x.value);
   return (sumac_scaled){x.value * sumac_power_of_two(-scale), x.exponent + scale};
@@ -75,6 +80,10 @@ SUMAC_INLINE sumac_complex_f64 sumac_multiply_complex(sumac_complex_f64 a, sumac
   return (sumac_complex_f64){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
+SUMAC_INLINE double sumac_reach_of(sumac_complex_f64 x) {
+  return sumac_fabs(x.re) + sumac_fabs(x.im);
+}
+
 SUMAC_INLINE sumac_scaled_complex sumac_rescale_complex(sumac_scaled_complex x) {
   const int re = sumac_scale_of(x.value.re);
   const int im = sumac_scale_of(x.value.im);
@@ -91,7 +100,7 @@ SUMAC_INLINE sumac_scaled_complex sumac_multiply_scaled_complex(sumac_scaled_com
   if (b.value.re == 1 && b.value.im == 0)
     return (sumac_scaled_complex){a.value, a.exponent + b.exponent};
   sumac_complex_f64 product = sumac_multiply_complex(a.value, b.value);
-  if (__builtin_expect(!sumac_is_moderate(sumac_fabs(product.re) + sumac_fabs(product.im)), 0)) {
+  if (__builtin_expect(!sumac_is_moderate(sumac_reach_of(product)), 0)) {
     a = sumac_rescale_complex(a);
     b = sumac_rescale_complex(b);
     product = sumac_multiply_complex(a.value, b.value);
