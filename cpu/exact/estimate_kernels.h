@@ -103,14 +103,17 @@ EXACT_INLINE void estimate_columns_of(const struct sumac_run *run, const struct 
       const int64_t count = sumac_lesser(LANES, run->count - column);
       const int64_t bottom = sumac_lesser(top + band, rows->count);
       sumac_estimate *own = sums + column;
-      struct estimates all;
+      doubles high = {0};
+      doubles low = {0};
+      doubles doubt = {0};
 #pragma GCC unroll 8
       for (int lane = 0; lane < LANES; lane++) {
         const sumac_estimate one = own[lane < count ? lane : 0];
-        all.high[lane] = one.high;
-        all.low[lane] = one.low;
-        all.doubt[lane] = one.doubt;
+        high[lane] = one.high;
+        low[lane] = one.low;
+        doubt[lane] = one.doubt;
       }
+      struct estimates all = {high, low, doubt};
       for (int64_t row = top; row < bottom; row++) {
         for (int k = 0; k < factors; k++)
           __builtin_prefetch((void *)((uintptr_t)from.input[k] +

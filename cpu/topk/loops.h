@@ -102,7 +102,9 @@ SUMAC_INLINE void TOPK_(climb)(const struct sumac_key_run *run, int first, int k
   /* As sumac_key32() and sumac_key64(), with the top bit flipped. */
   enum { SPARE = 64 - 8 * sizeof(TOPK_(lane)) };
   const TOPK_(lane) flip = (TOPK_(lane))(run->order->flip >> SPARE);
+#if TOPK_IS_FLOAT
   const TOPK_(lane) infinity = (TOPK_(lane))(run->order->infinity >> SPARE);
+#endif
   const TOPK_(lane) nan = (TOPK_(lane))(run->order->nan >> SPARE) ^ TOPK_LEAST;
   lanes(*restrict ladder)[TOPK_(vectors)] = (void *)room;
   const char *row = run->x;
@@ -110,9 +112,14 @@ SUMAC_INLINE void TOPK_(climb)(const struct sumac_key_run *run, int first, int k
        place++, row += run->step * TOPK_SIZE) {
     const lanes top = (lanes)(__builtin_convertvector(*(const elements *)row, words)
                               << 8 * (sizeof(TOPK_(lane)) - TOPK_SIZE));
+#if TOPK_IS_FLOAT
     const lanes size = top & ~TOPK_LEAST;
-    const lanes is_nan = TOPK_IS_FLOAT ? size > infinity : (lanes){0};
-    const lanes ordered = TOPK_IS_FLOAT ? (size ^ (top < 0)) - (top < 0) : top ^ TOPK_LEAST;
+    const lanes is_nan = size > infinity;
+    const lanes ordered = (size ^ (top < 0)) - (top < 0);
+#else
+    const lanes is_nan = {0};
+    const lanes ordered = top ^ TOPK_LEAST;
+#endif
     lanes keys = ((ordered ^ flip) & ~is_nan) | (nan & is_nan);
     if (TOPK_SIZE <= 2)
       keys = (keys & ~0xffff) | ((0xffff - place) & ~(nan == TOPK_LEAST ? is_nan : (lanes){0}));

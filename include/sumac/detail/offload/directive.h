@@ -18,7 +18,7 @@ static inline sumac_status SUMAC_INSTANCE(launch_directive)(const struct sumac_g
   int teams = grid->teams;
   /* The runtime combines teams' results one after another, so they are few and large. But a large
    * team caps the registers, and the link fails if a function of a user's needs more. */
-  enum { TOGETHER = SUMAC_OPERATOR(builtin) == 0 ? 1 : sizeof(SUMAC_ACCUMULATOR) <= 16 ? 4 : 2 };
+  enum { TOGETHER = SUMAC_OPERATOR(builtin) == 0 ? 1 : 4 };
   SUMAC_ACCUMULATOR all = SUMAC_OPERATOR(identity)();
 #pragma omp target teams distribute parallel for device(grid->device)                              \
     num_teams((teams + TOGETHER - 1) / TOGETHER) thread_limit(TOGETHER *SUMAC_TEAM_THREADS)        \

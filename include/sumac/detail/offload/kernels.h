@@ -166,6 +166,8 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
 #endif
 #if SUMAC_OP_COMMUTES
     .directive = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_ALL) &&
+                                         (SUMAC_OPERATOR(builtin) == 0 ||
+                                          sizeof(SUMAC_ACCUMULATOR) <= 16) &&
                                          !SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) &&
                                          SUMAC_INSTANCE(vector_items) != 0,
                                      launch_directive),
