@@ -60,6 +60,8 @@ endif()
 if(SUMAC_AMD_ARCHS)
   # The library calls no vendor's maths library, so its AMD images need no ROCm.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -Xopenmp-target=amdgcn-amd-amdhsa -nogpulib)
+  # Arrays would become vectors before their loops are unrolled, and LLVM 19 crashes on some of those.
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -mllvm=-disable-promote-alloca-to-vector)
 endif()
 list(APPEND SUMAC_LIBRARY_LINK_FLAGS -O3)
 
