@@ -44,8 +44,9 @@ if(SUMAC_OFFLOAD)
     "${PROJECT_SOURCE_DIR}/offload/absent.c" "${PROJECT_SOURCE_DIR}/offload/anchor/anchor.c")
   list(APPEND kernel_sources ${device_only_sources})
 else()
-  set(offload_sources offload/absent.c offload/emulation/emulation.c
-    offload/runtime/amd.c offload/runtime/cuda.c offload/runtime/nvidia.c offload/runtime/vendor.c)
+  set(offload_sources amd cuda mapping nvidia objects other_runtimes vendor)
+  list(TRANSFORM offload_sources REPLACE ".+" "offload/runtime/\\0.c")
+  list(APPEND offload_sources offload/absent.c offload/emulation/emulation.c)
 endif()
 
 # AMD's code is generated at the link, in one thread. So each file's is linked apart, in parallel.

@@ -1,5 +1,8 @@
+#define _GNU_SOURCE
 #include "cpu/forks.h"
 
+#include "src/core/callers_openmp.h"
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,10 +12,12 @@ static bool forked;
 
 static void note_fork(void) { forked = true; }
 
-#ifdef __clang__
 /* LLVM's runtime starts afresh after any fork that it has seen. */
-static bool is_loaded_after_fork(void) { return false; }
-#else
+static bool has_gcc_runtime(void) {
+  Dl_info runtime;
+  return dladdr((void *)GOMP_parallel, &runtime) && strstr(runtime.dli_fname, "libgomp");
+}
+
 /* No handler of ours has seen such a fork, but Linux marks a process that has not called exec. */
 static bool is_loaded_after_fork(void) {
   enum { FORKED_WITHOUT_EXEC = 0x40, FIELDS_FROM_NAME_TO_FLAGS = 7 };
@@ -27,10 +32,9 @@ static bool is_loaded_after_fork(void) {
     field = strchr(field + 1, ' ');
   return field && strtoul(field, NULL, 10) & FORKED_WITHOUT_EXEC;
 }
-#endif
 
 __attribute__((constructor)) static void watch_forks(void) {
-  forked = is_loaded_after_fork();
+  forked = has_gcc_runtime() && is_loaded_after_fork();
   pthread_atfork(NULL, NULL, note_fork);
 }
 

@@ -2,8 +2,8 @@
 
 #include "cpu/forks.h"
 #include "cpu/tuning.h"
+#include "src/core/callers_openmp.h"
 #include "src/core/float_mode.h"
-#include <omp.h>
 
 /* The rooms may take this much, or a 128th of the input. */
 enum { ALL_ROOMS_BYTES = 11 << 20 };
@@ -23,26 +23,46 @@ int sumac_cpu_threads(struct sumac_cpu_scratch *scratch, int64_t jobs, int64_t b
              : (int)threads;
 }
 
-/* A function of its own, because Clang starts its runtime on entering one that has a region. */
-__attribute__((noinline)) static void for_in_threads(struct sumac_cpu_scratch *scratch, int threads,
-                                                     int64_t jobs, sumac_loop_body *body,
-                                                     const void *context) {
-#pragma omp parallel num_threads(threads)
-  {
-    void *room = scratch ? sumac_room_of(scratch, omp_get_thread_num()) : NULL;
-    const sumac_float_mode mode = sumac_enter_default_float_mode();
-#pragma omp for schedule(static) nowait
-    for (int64_t i = 0; i < jobs; i++)
-      body(context, i, room);
-    sumac_restore_float_mode(mode);
-  }
+struct team {
+  struct sumac_cpu_scratch *scratch;
+  sumac_team_body *body;
+  void *context;
+};
+
+static void run_member(void *data) {
+  const struct team *team = data;
+  const int thread = omp_get_thread_num();
+  const sumac_float_mode mode = sumac_enter_default_float_mode();
+  team->body(team->context, thread, omp_get_num_threads(),
+             team->scratch ? sumac_room_of(team->scratch, thread) : NULL);
+  sumac_restore_float_mode(mode);
+}
+
+void sumac_cpu_team(struct sumac_cpu_scratch *scratch, int threads, sumac_team_body *body,
+                    void *context) {
+  GOMP_parallel(run_member, &(struct team){scratch, body, context}, (unsigned)threads, 0);
+}
+
+struct loop {
+  int64_t jobs;
+  sumac_loop_body *body;
+  const void *context;
+};
+
+static void run_stretch(void *context, int thread, int threads, void *room) {
+  const struct loop *loop = context;
+  const int64_t share = loop->jobs / threads;
+  const int64_t longer = loop->jobs % threads;
+  const int64_t first = thread * share + sumac_lesser(thread, longer);
+  for (int64_t i = first; i < first + share + (thread < longer); i++)
+    loop->body(loop->context, i, room);
 }
 
 void sumac_cpu_for(struct sumac_cpu_scratch *scratch, int64_t jobs, int64_t bytes,
                    sumac_loop_body *body, const void *context) {
   const int threads = sumac_cpu_threads(scratch, jobs, bytes);
   if (threads > 1) {
-    for_in_threads(scratch, threads, jobs, body, context);
+    sumac_cpu_team(scratch, threads, run_stretch, &(struct loop){jobs, body, context});
     return;
   }
   for (int64_t i = 0; i < jobs; i++)

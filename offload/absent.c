@@ -3,6 +3,7 @@
 #include "offload/executor.h"
 
 #include "offload/runtime/cuda.h"
+#include "offload/runtime/other_runtimes.h"
 #include "offload/runtime/vendor.h"
 #include "src/core/error.h"
 #include <unistd.h>
@@ -30,12 +31,17 @@ static sumac_status check(int device, const char *architectures) {
 /* The CPU can read managed memory, once the default stream has written it. */
 static sumac_status locate(const char *name, struct sumac_address *at, int64_t low, int64_t high,
                            const sumac_view *view) {
-  (void)low, (void)high, (void)view;
   struct sumac_holder holder;
   at->device = SUMAC_HOST;
-  if (!sumac_find_holder(at->data, &holder))
-    return SUMAC_OK;
-  if (!holder.is_managed)
+  const bool is_held = sumac_find_holder(at->data, &holder);
+  void *mapped = NULL;
+  const sumac_status status =
+      view && !is_held
+          ? sumac_follow_other_runtimes(&(struct sumac_stretch){name, view, low, high}, &mapped)
+          : SUMAC_OK;
+  if (!is_held && !mapped)
+    return status;
+  if (mapped || !holder.is_managed)
     return sumac_fail(
         SUMAC_ERROR_UNAVAILABLE,
         "%s: it is on a GPU, but this build of Sumac is CPU-only; build it with Clang "

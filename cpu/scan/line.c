@@ -3,9 +3,9 @@
 #include "cpu/convert/convert.h"
 #include "cpu/threads.h"
 #include "cpu/tuning.h"
-#include "src/core/float_mode.h"
 #include "src/ops/rows.h"
-#include <omp.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <string.h>
 
 struct chunks {
@@ -105,21 +105,28 @@ static void write_chunk(const struct chunks *chunks, struct sumac_scan_room *roo
                       &out->conversion);
 }
 
-__attribute__((noinline)) static void scan_in_threads(const struct chunks *chunks, int threads,
-                                                      struct sumac_cpu_scratch *team, void *carry) {
-#pragma omp parallel num_threads(threads)
-  {
-    struct sumac_scan_room *room = sumac_room_of(team, omp_get_thread_num());
-    const sumac_float_mode mode = sumac_enter_default_float_mode();
-#pragma omp for ordered schedule(static, 1) nowait
-    for (int64_t number = 0; number < chunks->count; number++) {
-      read_chunk(chunks, number, room);
-      find_sum(chunks, room);
-#pragma omp ordered
-      take_turn(sumac_op_of(chunks->line->task), room, carry);
-      write_chunk(chunks, room, &room->before);
-    }
-    sumac_restore_float_mode(mode);
+/* Threads take the chunks in rotation, and pass the carry on in their order. */
+struct relay {
+  const struct chunks *chunks;
+  void *carry;
+  _Alignas(64) _Atomic int64_t turn;
+};
+
+static void scan_every_nth_chunk(void *context, int thread, int threads, void *own_room) {
+  enum { SPINS_BEFORE_YIELDING = 1 << 14 };
+  struct relay *relay = context;
+  const struct chunks *chunks = relay->chunks;
+  struct sumac_scan_room *room = own_room;
+  for (int64_t number = thread; number < chunks->count; number += threads) {
+    read_chunk(chunks, number, room);
+    find_sum(chunks, room);
+    for (int64_t spins = 0; atomic_load_explicit(&relay->turn, memory_order_acquire) != number;
+         spins++)
+      if (spins > SPINS_BEFORE_YIELDING)
+        sched_yield();
+    take_turn(sumac_op_of(chunks->line->task), room, relay->carry);
+    atomic_store_explicit(&relay->turn, number + 1, memory_order_release);
+    write_chunk(chunks, room, &room->before);
   }
 }
 
@@ -139,7 +146,7 @@ void sumac_scan_line(const struct sumac_scan_line *line, struct sumac_scan_room 
           ? sumac_cpu_threads(team, chunks.count, sumac_cost(task, line->width * line->rows))
           : 1;
   if (threads > 1)
-    scan_in_threads(&chunks, threads, team, &carry);
+    sumac_cpu_team(team, threads, scan_every_nth_chunk, &(struct relay){&chunks, &carry, 0});
   for (int64_t number = 0; threads == 1 && number < chunks.count; number++) {
     read_chunk(&chunks, number, room);
     if (chunks.method == IN_TWO_STEPS)

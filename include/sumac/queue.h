@@ -42,6 +42,11 @@ SUMAC_API sumac_status sumac_queue_create(const sumac_queue_options *options, su
  * host memory are valid after sumac_queue_wait(), which also reports bad data. */
 SUMAC_API sumac_status sumac_queue_on_stream(void *stream, sumac_queue **queue);
 
+/* The queue that stands for OpenMP's if(target: condition). That is NULL if the condition holds.
+ * Otherwise its calls run on the CPU, on the host's copy of a mapped array. Like NULL, it blocks,
+ * serves any number of threads at once, and need not be destroyed. */
+SUMAC_API sumac_queue *sumac_if_target(int condition);
+
 /* Waits for the queue's work, frees the queue and returns what the wait did. NULL is allowed. */
 SUMAC_API sumac_status sumac_queue_destroy(sumac_queue *q);
 

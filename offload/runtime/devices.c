@@ -2,9 +2,9 @@
 
 #include "offload/runtime/cuda.h"
 #include "offload/runtime/openmp.h"
+#include "src/core/callers_openmp.h"
 #include "src/core/error.h"
 #include "src/core/float_mode.h"
-#include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>

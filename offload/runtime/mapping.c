@@ -1,7 +1,6 @@
 /* OpenMP answers for one byte at a time, under a lock, so some bytes stand for all. */
 #include "offload/runtime/mapping.h"
 
-#include "offload/runtime/openmp.h"
 #include "src/core/error.h"
 #include <stdlib.h>
 
@@ -39,48 +38,49 @@ static struct lattice lattice_of(const sumac_view *view) {
 /* Among the first `rank` axes, which span `bytes` from `first`. It skips the wide gaps of a sparse
  * view, which would take longer to probe than its elements to read. */
 static bool has_mapped_piece(const struct lattice *lattice, int rank, const char *first,
-                             int64_t bytes, int device) {
+                             int64_t bytes, struct sumac_mappings mappings) {
   if (rank > 0) {
     const int64_t extent = lattice->axes[rank - 1].extent;
     const int64_t stride = lattice->axes[rank - 1].stride;
     const int64_t inner = bytes - (extent - 1) * stride;
     if (stride > inner + 2 * (int64_t)PROBE_BYTES) {
       for (int64_t i = 0; i < extent; i++)
-        if (has_mapped_piece(lattice, rank - 1, first + i * stride, inner, device))
+        if (has_mapped_piece(lattice, rank - 1, first + i * stride, inner, mappings))
           return true;
       return false;
     }
   }
   for (int64_t offset = 0; offset < bytes; offset += PROBE_BYTES)
-    if (sumac_openmp.is_present(first + offset, device))
+    if (mappings.is_present(first + offset, mappings.device))
       return true;
-  return rank > 0 && sumac_openmp.is_present(first + bytes - 1, device);
+  return rank > 0 && mappings.is_present(first + bytes - 1, mappings.device);
 }
 
 static bool is_uniform(const sumac_view *view, const char *first, int64_t bytes, const char *mapped,
-                       int device) {
+                       struct sumac_mappings mappings) {
   const int64_t last = bytes - 1;
   const int64_t number_size = sumac_lesser((int64_t)sumac_type_size(view->type), sizeof(double));
   const int64_t gaps = sumac_lesser(GAPS, last / number_size);
   for (int64_t sample = gaps; sample > 0; sample--) {
     const int64_t offset = last * sample / gaps;
-    if (sumac_openmp.mapped_address(first + offset, device) != (mapped ? mapped + offset : NULL))
+    if (mappings.mapped_address(first + offset, mappings.device) !=
+        (mapped ? mapped + offset : NULL))
       return false;
   }
   if (mapped || bytes <= GAPS * (int64_t)PROBE_BYTES)
     return true;
   const struct lattice lattice = lattice_of(view);
-  return !has_mapped_piece(&lattice, lattice.rank, first, bytes, device);
+  return !has_mapped_piece(&lattice, lattice.rank, first, bytes, mappings);
 }
 
-sumac_status sumac_follow_mapping(const char *name, const sumac_view *view, int64_t low,
-                                  int64_t high, int device, struct sumac_address *at) {
-  const char *first = (const char *)view->data + low;
-  char *mapped = sumac_openmp.mapped_address(first, device);
-  if (!is_uniform(view, first, high - low, mapped, device))
-    return sumac_fail(SUMAC_ERROR_PLACEMENT, "%s: it is only partly mapped to device %d", name,
-                      device);
-  if (mapped)
-    *at = sumac_address_on(device, mapped - low);
+sumac_status sumac_follow_mapping(const struct sumac_stretch *stretch,
+                                  struct sumac_mappings mappings, void **mapped) {
+  const char *first = (const char *)stretch->view->data + stretch->low;
+  char *there = mappings.mapped_address(first, mappings.device);
+  *mapped = NULL;
+  if (!is_uniform(stretch->view, first, stretch->high - stretch->low, there, mappings))
+    return sumac_fail(SUMAC_ERROR_PLACEMENT, "%s: it is only partly mapped to device %d",
+                      stretch->name, mappings.device);
+  *mapped = there ? there - stretch->low : NULL;
   return SUMAC_OK;
 }

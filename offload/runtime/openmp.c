@@ -1,13 +1,11 @@
-#define _GNU_SOURCE
 #include "offload/runtime/openmp.h"
 
 #include "offload/runtime/cuda.h"
 #include "offload/runtime/images.h"
+#include "offload/runtime/objects.h"
 #include <dlfcn.h>
-#include <link.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <string.h>
 
 struct sumac_openmp sumac_openmp;
 static _Atomic bool is_bound;
@@ -42,27 +40,13 @@ static void bind(void *library) {
   pthread_mutex_unlock(&lock);
 }
 
-static int count_loads(struct dl_phdr_info *object, size_t size, void *loads) {
-  (void)size;
-  *(uint64_t *)loads = object->dlpi_adds;
-  return 1;
-}
-
-static int find_path(struct dl_phdr_info *object, size_t size, void *path) {
-  (void)size;
-  *(const char **)path = object->dlpi_name;
-  return strstr(object->dlpi_name, "libomptarget.so") != NULL;
-}
-
 bool sumac_has_openmp(void) {
   static _Atomic uint64_t loads_searched;
   if (is_bound)
     return true;
-  uint64_t loads = 0;
-  const char *path = NULL;
-  dl_iterate_phdr(count_loads, &loads);
-  if (loads != loads_searched && dl_iterate_phdr(find_path, (void *)&path))
-    bind(dlopen(path, RTLD_NOW | RTLD_NOLOAD));
+  const uint64_t loads = sumac_count_loads();
+  if (loads != loads_searched)
+    bind(sumac_find_loaded("libomptarget.so"));
   loads_searched = loads;
   return is_bound;
 }

@@ -15,6 +15,15 @@ struct sumac_queue {
   struct sumac_worker worker;
 };
 
+static sumac_queue on_host = {
+    .options = {.executor = SUMAC_EXECUTOR_CPU, .memory = SUMAC_MEMORY_UNMAPPED},
+    .ordering = {.kind = SUMAC_DEFAULT_STREAM}};
+
+sumac_queue *sumac_if_target(int condition) { return condition ? NULL : &on_host; }
+
+/* Any other has no worker, and borrows a workspace for each call. */
+static bool was_created(const sumac_queue *q) { return q && q != &on_host; }
+
 const sumac_queue_options *sumac_options_of(const sumac_queue *q) {
   static const sumac_queue_options defaults;
   return q ? &q->options : &defaults;
@@ -91,7 +100,7 @@ static sumac_status submit_without_blocking(struct sumac_worker *worker, struct 
 
 sumac_status sumac_submit(sumac_queue *q, const struct sumac_work *work) {
   sumac_status status;
-  if (q) {
+  if (was_created(q)) {
     sumac_lock_worker(&q->worker);
     status = sumac_stream_of(q)        ? submit_to_stream(q, work)
              : q->options.non_blocking ? submit_without_blocking(&q->worker, *work)
@@ -108,7 +117,7 @@ sumac_status sumac_submit(sumac_queue *q, const struct sumac_work *work) {
 }
 
 sumac_status sumac_submit_flat(sumac_queue *q, struct sumac_flat *flat) {
-  if (q || flat->device != SUMAC_HOST)
+  if (was_created(q) || flat->device != SUMAC_HOST)
     return sumac_submit(q, &(struct sumac_work){sumac_run_flat, flat, sizeof *flat,
                                                 .site = sumac_site_on(flat->device, flat->owner)});
   /* Borrowing a workspace would take longer than a short array. */
@@ -162,14 +171,14 @@ static sumac_status lock_drained(sumac_queue *q) {
 }
 
 void sumac_drain(sumac_queue *q) {
-  if (!q)
+  if (!was_created(q))
     return;
   (void)lock_drained(q);
   pthread_mutex_unlock(&q->worker.lock);
 }
 
 sumac_status sumac_queue_wait(sumac_queue *q) {
-  if (!q)
+  if (!was_created(q))
     return SUMAC_OK;
   struct sumac_failure *failure = &q->worker.failure;
   sumac_status status = lock_drained(q);
@@ -184,8 +193,8 @@ sumac_status sumac_queue_wait(sumac_queue *q) {
 sumac_status sumac_queue_poll(sumac_queue *q, int *done) {
   if (!done)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "done: null pointer");
-  *done = !q;
-  if (!q || !sumac_is_idle(&q->worker) || !sumac_try_lock_worker(&q->worker))
+  *done = !was_created(q);
+  if (*done || !sumac_is_idle(&q->worker) || !sumac_try_lock_worker(&q->worker))
     return SUMAC_OK;
   const struct sumac_ordering *stream = sumac_stream_of(q);
   const sumac_status status = check_not_captured(q);
@@ -200,7 +209,7 @@ sumac_status sumac_queue_poll(sumac_queue *q, int *done) {
 }
 
 sumac_status sumac_queue_destroy(sumac_queue *q) {
-  if (!q)
+  if (!was_created(q))
     return SUMAC_OK;
   /* Earlier calls may still use its scratch, and cannot be waited for now. */
   if (check_not_captured(q) == SUMAC_ERROR_UNSUPPORTED)

@@ -64,9 +64,11 @@ int cuDeviceGetName(char *name, int capacity, int gpu) {
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int gpu) {
-  enum { MULTIPROCESSORS = 16, MAJOR_NUMBER = 75, TEAM_BYTES = 81 };
+  enum { WARP_SIZE = 10, MULTIPROCESSORS = 16, MAJOR_NUMBER = 75, TEAM_BYTES = 81 };
   (void)gpu;
   *value = attribute == MULTIPROCESSORS ? 2 : 0;
+  if (attribute == WARP_SIZE)
+    *value = 32;
   if (attribute == MAJOR_NUMBER)
     *value = MAJOR;
   /* The emulated kernels have no registers to ask about. */
@@ -121,13 +123,13 @@ int cuDevicePrimaryCtxRetain(struct context **context, int gpu) {
 
 int cuDevicePrimaryCtxReset_v2(int gpu) { return stop(&primaries[gpu]); }
 
-/* One handle serves them all, as a real one may come back for a new context. */
+/* One handle serves all of a GPU, as a real one may come back for a new context. */
 int cuCtxCreate_v2(struct context **context, unsigned flags, int gpu) {
-  static struct context other;
+  static struct context others[GPUS];
   (void)flags;
   enter();
-  require(!other.is_active, "it has one context besides the primary ones");
-  start(*context = current = &other, gpu);
+  require(!others[gpu].is_active, "a GPU has one context besides its primary one");
+  start(*context = current = &others[gpu], gpu);
   return leave(0);
 }
 
@@ -194,6 +196,15 @@ int cuMemFree_v2(void *data) {
   require(*find(data) && (*find(data))->data == data, "that is not an allocation to free");
   run_context((*find(data))->context);
   release(find(data));
+  return leave(0);
+}
+
+int cuMemGetAddressRange_v2(void **start, size_t *size, const void *address) {
+  enter();
+  const struct allocation *found = *find(address);
+  require(found, "that is in no allocation");
+  *start = found->data;
+  *size = found->size;
   return leave(0);
 }
 
