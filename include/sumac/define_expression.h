@@ -30,7 +30,9 @@
 #include <sumac/detail/members.h>
 #include <sumac/sumac.h>
 
-#if !defined(SUMAC_EXPRESSION_NAME)
+#if defined(__cplusplus)
+#error "<sumac/define_expression.h> is C: give a lambda to sumac::transform_reduce()"
+#elif !defined(SUMAC_EXPRESSION_NAME)
 #error "define SUMAC_EXPRESSION_NAME before including <sumac/define_expression.h>"
 #elif !defined(SUMAC_EXPRESSION_ARGUMENTS)
 #error "define SUMAC_EXPRESSION_ARGUMENTS before including <sumac/define_expression.h>"

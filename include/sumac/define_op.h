@@ -25,15 +25,17 @@
  *   reduction(NAME : accumulator)  for OpenMP, if it commutes
  *   NAME_warp_reduce() and the other collectives of <sumac/warp.h>
  */
+/* C++ compilers warn of the templates' C idioms. */
+#ifdef __cplusplus
+#pragma GCC system_header
+#endif
 #include <sumac/detail/batch.h>
 #include <sumac/detail/descriptor.h>
 #include <sumac/detail/numbers.h>
 #include <sumac/sumac.h>
 #include <sumac/warp.h>
 
-#if defined(__cplusplus)
-#error "<sumac/define_op.h> is C: define the operator in a .c file"
-#elif !defined(SUMAC_OP_NAME)
+#if !defined(SUMAC_OP_NAME)
 #error "define SUMAC_OP_NAME before including <sumac/define_op.h>"
 #elif !defined(SUMAC_OP_INPUT)
 #error "define SUMAC_OP_INPUT before including <sumac/define_op.h>"
@@ -68,15 +70,20 @@
 #ifndef SUMAC_OP_BUILTIN
 #define SUMAC_OP_BUILTIN 0
 #define SUMAC_OP_TYPE SUMAC_TYPE_OF((SUMAC_INPUT *)0)
+#elif defined(__cplusplus) && !defined(SUMAC_OP_ESTIMATES)
+#define SUMAC_OP_HAS_CLASS
 #endif
 
 #define SUMAC_INSTANCE_NAME SUMAC_OP_NAME
 
 #include <sumac/detail/algebra.h>
 #include <sumac/offload/collectives.h>
+#ifdef SUMAC_OP_HAS_CLASS
+#include <sumac/detail/cpp/builtin_algebra.h>
+#endif
 
-_Static_assert((SUMAC_OP_SHAPES) >= 0 && (SUMAC_OP_SHAPES) < 2 * SUMAC_SHAPE_COMPACT,
-               "SUMAC_OP_SHAPES must be made of SUMAC_SHAPE_ bits");
+SUMAC_ASSERT((SUMAC_OP_SHAPES) >= 0 && (SUMAC_OP_SHAPES) < 2 * SUMAC_SHAPE_COMPACT,
+             "SUMAC_OP_SHAPES must be made of SUMAC_SHAPE_ bits");
 
 #if SUMAC_OP_SHAPES
 #define SUMAC_INSTANCE_SHAPES (SUMAC_OP_SHAPES)
@@ -141,4 +148,5 @@ SUMAC_INLINE sumac_status SUMAC_OPERATOR(reduce)(sumac_queue *q, const SUMAC_INP
 #undef SUMAC_OP_EXACT
 #undef SUMAC_OP_ADDS
 #undef SUMAC_OP_ESTIMATES
+#undef SUMAC_OP_HAS_CLASS
 #undef SUMAC_INSTANCE_NAME

@@ -11,9 +11,17 @@
  * Each has the functions and the _accumulator type that <sumac/define_op.h> describes, the
  * collectives of <sumac/warp.h>, and a `declare reduction` of its own name. The exact ones serve
  * only as SUMAC_EXPRESSION_OP. Variance and statistics take a pointer to ddof as their arguments.
- * Complex elements are sumac_complex_f32 and sumac_complex_f64: {re, im}. */
+ * Complex elements are sumac_complex_f32 and sumac_complex_f64: {re, im}.
+ *
+ * sumac_sum_TxN adds N values at once, for N from 2 to 8 and T of f32, f64 or i64. Its input and
+ * its result are a sumac_TxN, which is struct { T at[N]; }. */
 #ifndef SUMAC_OPERATORS_H
 #define SUMAC_OPERATORS_H
+
+/* C++ compilers warn of the templates' C idioms. */
+#ifdef __cplusplus
+#pragma GCC system_header
+#endif
 
 /* For <sumac/define_expression.h>. */
 #define SUMAC_BITS_OF_END_sumac_min_f32 32
@@ -22,9 +30,11 @@
 #define SUMAC_BITS_OF_END_sumac_max_f64 64
 
 #define SUMAC_SUFFIX f32
+#define SUMAC_THEN_INCLUDE <sumac/detail/ops/several_sums.h>
 #include <sumac/detail/ops/type.h>
 
 #define SUMAC_SUFFIX f64
+#define SUMAC_THEN_INCLUDE <sumac/detail/ops/several_sums.h>
 #include <sumac/detail/ops/type.h>
 
 #define SUMAC_SUFFIX u32
@@ -37,6 +47,7 @@
 #include <sumac/detail/ops/type.h>
 
 #define SUMAC_SUFFIX i64
+#define SUMAC_THEN_INCLUDE <sumac/detail/ops/several_sums.h>
 #include <sumac/detail/ops/type.h>
 
 #define SUMAC_SUFFIX cf32

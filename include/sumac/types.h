@@ -11,6 +11,7 @@
 
 #ifdef __cplusplus
 #include <complex>
+#include <type_traits>
 typedef std::complex<float> sumac_cf32;
 typedef std::complex<double> sumac_cf64;
 #define SUMAC_API extern "C" __attribute__((visibility("default")))
@@ -129,63 +130,80 @@ SUMAC_RESULT_STRUCTS_(u64, uint64_t, double)
  * range, 2 for a location and 3 for statistics. */
 #define SUMAC_RESULT_TAG_(kind, element) ((kind) << 28 | (element) << 24)
 
-#ifndef __cplusplus
-/* clang-format off */
-#define SUMAC_RESULT_TYPES_(suffix, element)                                                       \
-  sumac_range_##suffix: SUMAC_RESULT_TAG_(1, element) | SUMAC_STRUCT(sumac_range_##suffix),        \
-  sumac_location_##suffix: SUMAC_RESULT_TAG_(2, element) | SUMAC_STRUCT(sumac_location_##suffix),  \
-  sumac_statistics_##suffix: SUMAC_RESULT_TAG_(3, element) | SUMAC_STRUCT(sumac_statistics_##suffix)
-
 /* The compiler's own 16-bit floats, where it has them. */
-#ifdef __FLT16_MAX__
+#if defined(__FLT16_MAX__) && !defined(__CUDACC__) &&                                              \
+    (!defined(__cplusplus) || defined(__clang__) || defined(__x86_64__) || __GNUC__ >= 13)
 __extension__ typedef _Float16 sumac_native_f16_;
 #else
-typedef struct { char absent; } sumac_native_f16_;
+typedef struct {
+  char absent;
+} sumac_native_f16_;
 #endif
-#if defined(__BFLT16_MAX__) || defined(__aarch64__) ||                                             \
-    (defined(__clang__) && __clang_major__ >= 17)
+#if !defined(__CUDACC__) && (defined(__BFLT16_MAX__) || defined(__aarch64__) ||                    \
+                             (defined(__clang__) && __clang_major__ >= 17))
 __extension__ typedef __bf16 sumac_native_bf16_;
 #else
-typedef struct { char absent; } sumac_native_bf16_;
+typedef struct {
+  char absent;
+} sumac_native_bf16_;
 #endif
 
-/* The sumac_type of what `pointer` points to. */
+/* clang-format off */
+#define SUMAC_RESULT_TYPES_(ROW, suffix, element)                                                  \
+  ROW(sumac_range_##suffix, SUMAC_RESULT_TAG_(1, element) | SUMAC_STRUCT(sumac_range_##suffix))    \
+  ROW(sumac_location_##suffix,                                                                     \
+      SUMAC_RESULT_TAG_(2, element) | SUMAC_STRUCT(sumac_location_##suffix))                       \
+  ROW(sumac_statistics_##suffix,                                                                   \
+      SUMAC_RESULT_TAG_(3, element) | SUMAC_STRUCT(sumac_statistics_##suffix))
+
+#define SUMAC_TYPES_(ROW, boolean)                                                                 \
+  ROW(sumac_f16, SUMAC_F16)                                                                        \
+  ROW(sumac_native_f16_, SUMAC_F16)                                                                \
+  ROW(sumac_bf16, SUMAC_BF16)                                                                      \
+  ROW(sumac_native_bf16_, SUMAC_BF16)                                                              \
+  ROW(float, SUMAC_F32)                                                                            \
+  ROW(double, SUMAC_F64)                                                                           \
+  ROW(signed char, SUMAC_I8)                                                                       \
+  ROW(short, SUMAC_I16)                                                                            \
+  ROW(int, SUMAC_I32)                                                                              \
+  ROW(long, SUMAC_I64)                                                                             \
+  ROW(long long, SUMAC_I64)                                                                        \
+  ROW(boolean, SUMAC_U8)                                                                           \
+  ROW(char, (char)-1 < 0 ? SUMAC_I8 : SUMAC_U8)                                                    \
+  ROW(unsigned char, SUMAC_U8)                                                                     \
+  ROW(unsigned short, SUMAC_U16)                                                                   \
+  ROW(unsigned, SUMAC_U32)                                                                         \
+  ROW(unsigned long, SUMAC_U64)                                                                    \
+  ROW(unsigned long long, SUMAC_U64)                                                               \
+  ROW(sumac_cf32, SUMAC_CF32)                                                                      \
+  ROW(sumac_cf64, SUMAC_CF64)                                                                      \
+  SUMAC_RESULT_TYPES_(ROW, f16, SUMAC_F16)                                                         \
+  SUMAC_RESULT_TYPES_(ROW, bf16, SUMAC_BF16)                                                       \
+  SUMAC_RESULT_TYPES_(ROW, f32, SUMAC_F32)                                                         \
+  SUMAC_RESULT_TYPES_(ROW, f64, SUMAC_F64)                                                         \
+  SUMAC_RESULT_TYPES_(ROW, i8, SUMAC_I8)                                                           \
+  SUMAC_RESULT_TYPES_(ROW, i16, SUMAC_I16)                                                         \
+  SUMAC_RESULT_TYPES_(ROW, i32, SUMAC_I32)                                                         \
+  SUMAC_RESULT_TYPES_(ROW, i64, SUMAC_I64)                                                         \
+  SUMAC_RESULT_TYPES_(ROW, u8, SUMAC_U8)                                                           \
+  SUMAC_RESULT_TYPES_(ROW, u16, SUMAC_U16)                                                         \
+  SUMAC_RESULT_TYPES_(ROW, u32, SUMAC_U32)                                                         \
+  SUMAC_RESULT_TYPES_(ROW, u64, SUMAC_U64)
+
+/* SUMAC_TYPE_OF(pointer) is the sumac_type of what `pointer` points to. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the parameters are types. */
+#ifdef __cplusplus
+template <class T> struct sumac_type_of_ : std::integral_constant<sumac_type, SUMAC_STRUCT(T)> {};
+#define SUMAC_SPECIALISE_(T, type)                                                                 \
+  template <> struct sumac_type_of_<T> : std::integral_constant<sumac_type, (type)> {};
+SUMAC_TYPES_(SUMAC_SPECIALISE_, bool)
+#define SUMAC_TYPE_OF(pointer) (sumac_type_of_<typename std::decay<decltype(*(pointer))>::type>::value)
+#else
+#define SUMAC_ASSOCIATE_(T, type) T: (type),
 #define SUMAC_TYPE_OF(pointer)                                                                     \
-  _Generic(*(pointer),                                                                             \
-      sumac_f16: SUMAC_F16,                                                                        \
-      sumac_native_f16_: SUMAC_F16,                                                                \
-      sumac_bf16: SUMAC_BF16,                                                                      \
-      sumac_native_bf16_: SUMAC_BF16,                                                              \
-      float: SUMAC_F32,                                                                            \
-      double: SUMAC_F64,                                                                           \
-      signed char: SUMAC_I8,                                                                       \
-      short: SUMAC_I16,                                                                            \
-      int: SUMAC_I32,                                                                              \
-      long: SUMAC_I64,                                                                             \
-      long long: SUMAC_I64,                                                                        \
-      _Bool: SUMAC_U8,                                                                             \
-      char: ((char)-1 < 0 ? SUMAC_I8 : SUMAC_U8),                                                  \
-      unsigned char: SUMAC_U8,                                                                     \
-      unsigned short: SUMAC_U16,                                                                   \
-      unsigned: SUMAC_U32,                                                                         \
-      unsigned long: SUMAC_U64,                                                                    \
-      unsigned long long: SUMAC_U64,                                                               \
-      sumac_cf32: SUMAC_CF32,                                                                      \
-      sumac_cf64: SUMAC_CF64,                                                                      \
-      SUMAC_RESULT_TYPES_(f16, SUMAC_F16),                                                         \
-      SUMAC_RESULT_TYPES_(bf16, SUMAC_BF16),                                                       \
-      SUMAC_RESULT_TYPES_(f32, SUMAC_F32),                                                         \
-      SUMAC_RESULT_TYPES_(f64, SUMAC_F64),                                                         \
-      SUMAC_RESULT_TYPES_(i8, SUMAC_I8),                                                           \
-      SUMAC_RESULT_TYPES_(i16, SUMAC_I16),                                                         \
-      SUMAC_RESULT_TYPES_(i32, SUMAC_I32),                                                         \
-      SUMAC_RESULT_TYPES_(i64, SUMAC_I64),                                                         \
-      SUMAC_RESULT_TYPES_(u8, SUMAC_U8),                                                           \
-      SUMAC_RESULT_TYPES_(u16, SUMAC_U16),                                                         \
-      SUMAC_RESULT_TYPES_(u32, SUMAC_U32),                                                         \
-      SUMAC_RESULT_TYPES_(u64, SUMAC_U64),                                                         \
-      default: SUMAC_STRUCT(*(pointer)))
-/* clang-format on */
+  _Generic(*(pointer), SUMAC_TYPES_(SUMAC_ASSOCIATE_, _Bool) default: SUMAC_STRUCT(*(pointer)))
 #endif
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */
 
 #endif

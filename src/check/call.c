@@ -1,12 +1,13 @@
 /* From a call with an operator to its job: check, place, plan, bind. */
 #include "src/check/call.h"
 
+#include "src/check/pointers.h"
 #include "src/check/results.h"
 #include "src/core/error.h"
 #include "src/core/planner.h"
 #include <string.h>
 
-enum { MAX_POINTERS = 16, MAX_OPERANDS = MAX_POINTERS + SUMAC_PORTS + 8 };
+enum { MAX_OPERANDS = 1 + SUMAC_PORTS + 8 };
 
 static const sumac_view absent;
 
@@ -23,7 +24,7 @@ struct draft {
   int64_t out_strides[SUMAC_MAX_RANK], total_strides[SUMAC_MAX_RANK];
   int64_t initial_strides[SUMAC_MAX_RANK];
   bool has_many_initials;
-  struct sumac_port pointers[MAX_POINTERS];
+  struct sumac_port first_pointer;
 };
 
 static sumac_status check_inputs(struct draft *draft) {
@@ -185,16 +186,8 @@ static sumac_status check_shape(struct draft *draft) {
   return SUMAC_OK;
 }
 
-/* An expression's arrays have no known extent, so they cannot be staged. */
 static sumac_status check_executor(const struct draft *draft, struct sumac_site site) {
   const sumac_op *op = draft->choice.kernels;
-  for (int i = 0; i < op->pointer_count; i++)
-    if (draft->pointers[i].data && draft->pointers[i].device != site.executor)
-      return sumac_fail(SUMAC_ERROR_PLACEMENT,
-                        "arguments: %s runs on %s (%s), but pointer %d of \"%s\" is not there; map "
-                        "all of them or none",
-                        op->name, site.executor == SUMAC_HOST ? "the CPU" : "a device", site.reason,
-                        i + 1, op->pointer_names);
   if (site.executor == SUMAC_HOST || sumac_is_handle(draft->choice.op))
     return SUMAC_OK;
   if (!op->device)
@@ -213,16 +206,11 @@ static sumac_status place(struct draft *draft, struct sumac_job *job) {
   const sumac_op *op = draft->choice.kernels;
   struct sumac_task *task = &job->task;
   struct sumac_operand operands[MAX_OPERANDS];
-  sumac_view pointers[MAX_POINTERS];
   int count = 0;
-  for (; count < op->pointer_count; count++) {
-    pointers[count] =
-        (sumac_view){.type = SUMAC_U8, .memory = call->x->memory, .device = call->x->device};
-    memcpy((void *)&pointers[count].data,
-           (const char *)options->arguments + op->pointer_offsets[count], sizeof(void *));
-    operands[count] = (struct sumac_operand){"arguments", &pointers[count], SUMAC_ADDRESS,
-                                             &draft->pointers[count]};
-  }
+  const sumac_view pointer = sumac_first_pointer(op, options->arguments, call->x);
+  if (pointer.data)
+    operands[count++] =
+        (struct sumac_operand){"arguments", &pointer, SUMAC_ADDRESS, &draft->first_pointer};
   for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
     operands[count++] = (struct sumac_operand){draft->input_names[input], draft->inputs[input],
                                                SUMAC_READ, &task->ports[input]};
@@ -369,11 +357,8 @@ static sumac_status bind(struct draft *draft, struct sumac_job *job) {
   sumac_bind(choice, options, call->raw ? SUMAC_NO_TYPE : call->out->type, &job->bound);
   convert_ports(choice, job);
 
-  const sumac_op *op = &job->bound.op;
-  for (int i = 0; i < op->pointer_count; i++)
-    memcpy(job->bound.arguments + op->pointer_offsets[i], (void *)&draft->pointers[i].data,
-           sizeof(void *));
-  return bind_initial(draft, job);
+  const sumac_status status = sumac_place_pointers(call->q, call->x, &draft->first_pointer, job);
+  return status ? status : bind_initial(draft, job);
 }
 
 sumac_status sumac_prepare(const struct sumac_call *call, struct sumac_job *job) {

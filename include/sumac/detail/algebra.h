@@ -34,50 +34,48 @@ enum { SUMAC_OPERATOR(estimates) = 1 };
 enum { SUMAC_OPERATOR(estimates) = 0 };
 #endif
 
-_Static_assert((SUMAC_OPERATOR(commutes) | 1) == 1, "SUMAC_OP_COMMUTES must be 0 or 1");
-_Static_assert((SUMAC_OPERATOR(uses_index) | 1) == 1, "SUMAC_OP_USES_INDEX must be 0 or 1");
-_Static_assert(sizeof(SUMAC_INPUT) <= SUMAC_MAX_ELEMENT_BYTES && _Alignof(SUMAC_INPUT) <= 16,
-               "SUMAC_OP_INPUT may have 1024 bytes at most, aligned to 16 at most");
-_Static_assert(sizeof(SUMAC_ACCUMULATOR) <= SUMAC_MAX_ELEMENT_BYTES &&
-                   _Alignof(SUMAC_ACCUMULATOR) <= 16,
-               "SUMAC_OP_ACCUMULATOR may have 1024 bytes at most, aligned to 16 at most");
-_Static_assert(sizeof(SUMAC_RESULT) <= SUMAC_MAX_ELEMENT_BYTES && _Alignof(SUMAC_RESULT) <= 16,
-               "SUMAC_OP_RESULT may have 1024 bytes at most, aligned to 16 at most");
-_Static_assert(SUMAC_OPERATOR(arguments_size) <= SUMAC_MAX_ARGUMENT_BYTES,
-               "SUMAC_OP_ARGUMENTS may have 1024 bytes at most");
-_Static_assert(_Generic(SUMAC_OPERATOR(identity)(), SUMAC_ACCUMULATOR: 1, default: 0),
-               "NAME_identity must return SUMAC_OP_ACCUMULATOR");
-_Static_assert(_Generic(&SUMAC_OPERATOR(combine),
-                   SUMAC_ACCUMULATOR (*)(SUMAC_ACCUMULATOR, SUMAC_ACCUMULATOR): 1,
-                   default: 0),
-               "NAME_combine must take two SUMAC_OP_ACCUMULATOR and return one");
+SUMAC_ASSERT((SUMAC_OPERATOR(commutes) | 1) == 1, "SUMAC_OP_COMMUTES must be 0 or 1");
+SUMAC_ASSERT((SUMAC_OPERATOR(uses_index) | 1) == 1, "SUMAC_OP_USES_INDEX must be 0 or 1");
+SUMAC_ASSERT(sizeof(SUMAC_INPUT) <= SUMAC_MAX_ELEMENT_BYTES && __alignof__(SUMAC_INPUT) <= 16,
+             "SUMAC_OP_INPUT may have 1024 bytes at most, aligned to 16 at most");
+SUMAC_ASSERT(sizeof(SUMAC_ACCUMULATOR) <= SUMAC_MAX_ELEMENT_BYTES &&
+                 __alignof__(SUMAC_ACCUMULATOR) <= 16,
+             "SUMAC_OP_ACCUMULATOR may have 1024 bytes at most, aligned to 16 at most");
+SUMAC_ASSERT(sizeof(SUMAC_RESULT) <= SUMAC_MAX_ELEMENT_BYTES && __alignof__(SUMAC_RESULT) <= 16,
+             "SUMAC_OP_RESULT may have 1024 bytes at most, aligned to 16 at most");
+SUMAC_ASSERT(SUMAC_OPERATOR(arguments_size) <= SUMAC_MAX_ARGUMENT_BYTES,
+             "SUMAC_OP_ARGUMENTS may have 1024 bytes at most");
+SUMAC_ASSERT(SUMAC_HAS_TYPE(SUMAC_OPERATOR(identity)(), SUMAC_ACCUMULATOR),
+             "NAME_identity must return SUMAC_OP_ACCUMULATOR");
+SUMAC_ASSERT(SUMAC_HAS_TYPE(&SUMAC_OPERATOR(combine),
+                            SUMAC_ACCUMULATOR (*)(SUMAC_ACCUMULATOR, SUMAC_ACCUMULATOR)),
+             "NAME_combine must take two SUMAC_OP_ACCUMULATOR and return one");
 
 #ifndef SUMAC_OP_EXACT
 SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_OPERATOR(lift_point)(SUMAC_POINT point, int64_t index,
                                                           const void *arguments) {
   (void)arguments;
-  __auto_type lifted = SUMAC_OPERATOR(lift)(point.operand[0],
+  SUMAC_AUTO lifted = SUMAC_OPERATOR(lift)(point.operand[0],
 #if SUMAC_OP_INPUTS > 1
-                                            point.operand[1],
+                                           point.operand[1],
 #endif
 #if SUMAC_OP_INPUTS > 2
-                                            point.operand[2],
+                                           point.operand[2],
 #endif
-                                            index SUMAC_OP_PASS_(arguments));
-  _Static_assert(_Generic(lifted, SUMAC_ACCUMULATOR: 1, default: 0),
-                 "NAME_lift must return SUMAC_OP_ACCUMULATOR");
+                                           index SUMAC_OP_PASS_(arguments));
+  SUMAC_ASSERT(SUMAC_HAS_TYPE(lifted, SUMAC_ACCUMULATOR),
+               "NAME_lift must return SUMAC_OP_ACCUMULATOR");
   return lifted;
 }
 
 SUMAC_INLINE SUMAC_RESULT SUMAC_OPERATOR(conclude)(SUMAC_ACCUMULATOR all, const void *arguments) {
   (void)arguments;
-  __auto_type result = SUMAC_OPERATOR(finish)(all SUMAC_OP_PASS_(arguments));
-  _Static_assert(_Generic(result, SUMAC_RESULT: 1, default: 0),
-                 "NAME_finish must return SUMAC_OP_RESULT");
+  SUMAC_AUTO result = SUMAC_OPERATOR(finish)(all SUMAC_OP_PASS_(arguments));
+  SUMAC_ASSERT(SUMAC_HAS_TYPE(result, SUMAC_RESULT), "NAME_finish must return SUMAC_OP_RESULT");
   return result;
 }
 
-#if SUMAC_OP_COMMUTES && defined(_OPENMP)
+#if SUMAC_OP_COMMUTES && defined(_OPENMP) && !defined(SUMAC_IN_CLASS)
 /* clang-format off */
 #pragma omp declare reduction(SUMAC_OP_NAME : SUMAC_ACCUMULATOR : \
     omp_out = SUMAC_OPERATOR(combine)(SUMAC_VALUE(omp_out), SUMAC_VALUE(omp_in))) \

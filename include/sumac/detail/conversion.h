@@ -25,6 +25,10 @@ enum sumac_filler {
   SUMAC_FILL_NO_INDEX
 };
 
+struct sumac_field {
+  uint8_t from_type, from_offset, to_type, to_offset;
+};
+
 /* Field by field. With no fields, the bytes are copied. */
 struct sumac_conversion {
   int32_t from_size, to_size;
@@ -33,9 +37,7 @@ struct sumac_conversion {
    * value of it. That turns a wider type's identity of min, max or and into the narrower one's. */
   int16_t saturate;
   /* A field that comes from SUMAC_NO_TYPE is zero. */
-  struct sumac_field {
-    uint8_t from_type, from_offset, to_type, to_offset;
-  } fields[5];
+  struct sumac_field fields[5];
   struct {
     uint8_t test;         /* a sumac_emptiness */
     uint8_t type, offset; /* of the source's last number */
@@ -184,7 +186,7 @@ SUMAC_INLINE void sumac_fill(void *to, sumac_type type, int filler) {
 
 SUMAC_INLINE void sumac_convert_fields(void *to, const void *from,
                                        const struct sumac_conversion *conversion) {
-  const bool empty = sumac_is_empty(from, conversion);
+  const bool empty = sumac_is_empty((const char *)from, conversion);
   SUMAC_ROLLED
   for (int i = 0; i < conversion->count; i++) {
     struct sumac_field field = conversion->fields[i];

@@ -130,6 +130,16 @@ struct sumac_op {
   const struct sumac_device_kernels *device; /* NULL if it was compiled without the flags */
 };
 
+enum sumac_whereabouts {
+  SUMAC_NO_MATTER, /* no device can hold data, or the bytes cannot be read */
+  SUMAC_READABLE_BESIDE_DEVICES,
+  SUMAC_ON_A_DEVICE
+};
+
+/* Where a call on `q` would find what any address points to. */
+SUMAC_API enum sumac_whereabouts sumac_find_whereabouts(sumac_queue *q, const void *address,
+                                                        size_t bytes);
+
 /* Evaluates an expression that has no operator at each of the `indices`. */
 SUMAC_API sumac_status sumac_for_each(sumac_queue *q, const sumac_op *expression,
                                       sumac_view indices, const sumac_options *options);

@@ -10,26 +10,26 @@
 
 typedef SUMAC_EXPRESSION_ARGUMENTS SUMAC_INSTANCE(parameters);
 
-_Static_assert(sizeof(SUMAC_INSTANCE(parameters)) <= SUMAC_MAX_ARGUMENT_BYTES &&
-                   _Alignof(SUMAC_INSTANCE(parameters)) <= 16,
-               "SUMAC_EXPRESSION_ARGUMENTS may have 1024 bytes at most, aligned to 16 at most");
-_Static_assert(SUMAC_INSTANCE_SHAPES > 0 && SUMAC_INSTANCE_SHAPES <= SUMAC_SHAPE_ALL,
-               "SUMAC_EXPRESSION_SHAPES must be made of SUMAC_SHAPE_ bits");
-_Static_assert(!SUMAC_INSTANCE_EXACT || !(SUMAC_INSTANCE_SHAPES & SUMAC_SHAPE_SCAN),
-               "SUMAC_EXPRESSION_SHAPES: an exact operator cannot scan");
+SUMAC_ASSERT(sizeof(SUMAC_INSTANCE(parameters)) <= SUMAC_MAX_ARGUMENT_BYTES &&
+                 __alignof__(SUMAC_INSTANCE(parameters)) <= 16,
+             "SUMAC_EXPRESSION_ARGUMENTS may have 1024 bytes at most, aligned to 16 at most");
+SUMAC_ASSERT(SUMAC_INSTANCE_SHAPES > 0 && SUMAC_INSTANCE_SHAPES <= SUMAC_SHAPE_ALL,
+             "SUMAC_EXPRESSION_SHAPES must be made of SUMAC_SHAPE_ bits");
+SUMAC_ASSERT(!SUMAC_INSTANCE_EXACT || !(SUMAC_INSTANCE_SHAPES & SUMAC_SHAPE_SCAN),
+             "SUMAC_EXPRESSION_SHAPES: an exact operator cannot scan");
 
 #ifdef SUMAC_EXPRESSION_OP_ARGUMENTS
-_Static_assert(_Generic(((SUMAC_INSTANCE(parameters) *)0)->SUMAC_EXPRESSION_OP_ARGUMENTS,
-                   SUMAC_OPERATOR(arguments): 1,
-                   default: 0),
-               "SUMAC_EXPRESSION_OP_ARGUMENTS must name a member of the operator's argument type");
+SUMAC_ASSERT(_Generic(((SUMAC_INSTANCE(parameters) *)0)->SUMAC_EXPRESSION_OP_ARGUMENTS,
+                 SUMAC_OPERATOR(arguments): 1,
+                 default: 0),
+             "SUMAC_EXPRESSION_OP_ARGUMENTS must name a member of the operator's argument type");
 enum {
   SUMAC_INSTANCE(op_arguments_offset) =
       offsetof(SUMAC_INSTANCE(parameters), SUMAC_EXPRESSION_OP_ARGUMENTS)
 };
 #else
-_Static_assert(SUMAC_OPERATOR(builtin) != 0 || SUMAC_OPERATOR(arguments_size) == 0,
-               "the operator has arguments: name their member in SUMAC_EXPRESSION_OP_ARGUMENTS");
+SUMAC_ASSERT(SUMAC_OPERATOR(builtin) != 0 || SUMAC_OPERATOR(arguments_size) == 0,
+             "the operator has arguments: name their member in SUMAC_EXPRESSION_OP_ARGUMENTS");
 enum { SUMAC_INSTANCE(op_arguments_offset) = (sizeof(SUMAC_INSTANCE(parameters)) + 15) / 16 * 16 };
 #endif
 
@@ -49,16 +49,16 @@ SUMAC_INLINE SUMAC_POINT SUMAC_INSTANCE(value)(struct sumac_cursor cursor,
 #endif
 #define SUMAC_EVALUATE SUMAC_PASTE(SUMAC_EXPRESSION_NAME, at)(SUMAC_COORDINATES, parameters)
 #ifdef SUMAC_EXPRESSION_HAS_NO_RESULT
-  _Static_assert(__builtin_types_compatible_p(__typeof__(SUMAC_EVALUATE), void),
-                 "define SUMAC_EXPRESSION_OP, or have NAME_at return void");
+  SUMAC_ASSERT(__builtin_types_compatible_p(__typeof__(SUMAC_EVALUATE), void),
+               "define SUMAC_EXPRESSION_OP, or have NAME_at return void");
   SUMAC_EVALUATE;
   const SUMAC_INPUT value = 0;
 #else
-  __auto_type value = SUMAC_EVALUATE;
+  SUMAC_AUTO value = SUMAC_EVALUATE;
 #endif
 #undef SUMAC_EVALUATE
 #undef SUMAC_COORDINATES
-  _Static_assert(
+  SUMAC_ASSERT(
       _Generic(value, SUMAC_INPUT: SUMAC_OPERATOR(inputs) == 1, SUMAC_POINT: 1, default: 0),
       "NAME_at must return the input type of SUMAC_EXPRESSION_OP, or its _point for several");
   SUMAC_POINT point;

@@ -28,9 +28,14 @@ SUMAC_IEEE_BEGIN
 SUMAC_IEEE_END
 #endif
 
-static const struct sumac_op SUMAC_INSTANCE(descriptor) __attribute__((unused)) = {
+SUMAC_TABLE struct sumac_op SUMAC_INSTANCE(descriptor) = {
     .version = SUMAC_DESCRIPTOR_VERSION,
     .builtin = SUMAC_OPERATOR(builtin),
+#if SUMAC_INSTANCE_RANK
+    .name = SUMAC_STRING(SUMAC_EXPRESSION_NAME),
+#else
+    .name = SUMAC_STRING(SUMAC_OP_NAME),
+#endif
     .input_type = SUMAC_OPERATOR(type),
     .accumulator_type = SUMAC_TYPE_OF((SUMAC_ACCUMULATOR *)0),
     .result_type = SUMAC_TYPE_OF((SUMAC_RESULT *)0),
@@ -38,27 +43,25 @@ static const struct sumac_op SUMAC_INSTANCE(descriptor) __attribute__((unused)) 
     .input_size = sizeof(SUMAC_INPUT),
     .accumulator_size = SUMAC_INSTANCE_EXACT ? sizeof(sumac_exact) : sizeof(SUMAC_ACCUMULATOR),
     .result_size = sizeof(SUMAC_RESULT),
+#if SUMAC_INSTANCE_RANK
+    .arguments_size = sizeof(SUMAC_INSTANCE(parameters)),
+#else
+    .arguments_size = SUMAC_OPERATOR(builtin) != 0 ? 0 : SUMAC_OPERATOR(arguments_size),
+#endif
     .shapes = SUMAC_INSTANCE_SHAPES,
     .commutes = SUMAC_OPERATOR(commutes),
     .uses_index = SUMAC_OPERATOR(uses_index),
     .exact = SUMAC_INSTANCE_EXACT,
-    .op_arguments_offset = SUMAC_INSTANCE(op_arguments_offset),
-    .op_arguments_size = SUMAC_OPERATOR(arguments_size),
-#if SUMAC_INSTANCE_RANK
-    .name = SUMAC_STRING(SUMAC_EXPRESSION_NAME),
-    .arguments_size = sizeof(SUMAC_INSTANCE(parameters)),
     .expression_rank = SUMAC_INSTANCE_RANK,
-#ifdef SUMAC_INSTANCE_WITH_BOUNDS
-    .with_bounds = SUMAC_INSTANCE_WITH_BOUNDS,
-#endif
-#ifdef SUMAC_EXPRESSION_POINTERS
+#if SUMAC_INSTANCE_RANK && defined(SUMAC_EXPRESSION_POINTERS)
     .pointer_count = SUMAC_MEMBER_COUNT(SUMAC_EXPRESSION_POINTERS),
     .pointer_offsets = SUMAC_INSTANCE(pointer_offsets),
     .pointer_names = SUMAC_STRING(SUMAC_EXPRESSION_POINTERS),
 #endif
-#else
-    .name = SUMAC_STRING(SUMAC_OP_NAME),
-    .arguments_size = SUMAC_OPERATOR(builtin) != 0 ? 0 : SUMAC_OPERATOR(arguments_size),
+    .op_arguments_offset = SUMAC_INSTANCE(op_arguments_offset),
+    .op_arguments_size = SUMAC_OPERATOR(arguments_size),
+#ifdef SUMAC_INSTANCE_WITH_BOUNDS
+    .with_bounds = SUMAC_INSTANCE_WITH_BOUNDS,
 #endif
 
 #if !SUMAC_ON_GPU
@@ -67,20 +70,19 @@ static const struct sumac_op SUMAC_INSTANCE(descriptor) __attribute__((unused)) 
     .merge = SUMAC_INSTANCE(merge),
     .finish = SUMAC_INSTANCE(finish_all),
     .resume = SUMAC_INSTANCE_WHEN(SUMAC_OPERATOR(resumes) != 0, resume_all),
+#endif
+#if defined(__x86_64__)
+    .cpu = {&SUMAC_INSTANCE(portable), &SUMAC_INSTANCE(avx2), &SUMAC_INSTANCE(avx512)},
+#else
+    /* NEON is part of the AArch64 baseline, so the portable kernels are compiled to it. */
+    .cpu = {&SUMAC_INSTANCE(portable), NULL, NULL, &SUMAC_INSTANCE(portable)},
+#endif
+#if !SUMAC_INSTANCE_EXACT
     .fold_segments = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_SEGMENTS),
                                          fold_segments),
     .scan_segments = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_SCAN), scan_segments),
     .prefixes = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_SCAN), prefixes),
     .finish_after = SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_SCAN), finish_after),
-#endif
-#if defined(__x86_64__)
-    .cpu = {[SUMAC_ISA_PORTABLE] = &SUMAC_INSTANCE(portable),
-            [SUMAC_ISA_AVX2] = &SUMAC_INSTANCE(avx2),
-            [SUMAC_ISA_AVX512] = &SUMAC_INSTANCE(avx512)},
-#else
-    /* NEON is part of the AArch64 baseline, so the portable kernels are compiled to it. */
-    .cpu = {[SUMAC_ISA_PORTABLE] = &SUMAC_INSTANCE(portable),
-            [SUMAC_ISA_NEON] = &SUMAC_INSTANCE(portable)},
 #endif
 #endif
 

@@ -91,16 +91,18 @@ struct sumac_grid {
   int32_t threads; /* of a team */
 };
 
+enum sumac_reason {
+  SUMAC_NO_REASON,
+  SUMAC_BAD_OFFSET,
+  SUMAC_TOO_MANY_SELECTED,
+  SUMAC_TOO_MANY_RUNS_FOR_OUT,
+  SUMAC_TOO_MANY_RUNS_FOR_KEYS
+};
+
 /* Bad data that a kernel has found, in host memory. */
 struct sumac_refusal {
   uint32_t check; /* the launch's; 0 if there is none */
-  enum sumac_reason {
-    SUMAC_NO_REASON,
-    SUMAC_BAD_OFFSET,
-    SUMAC_TOO_MANY_SELECTED,
-    SUMAC_TOO_MANY_RUNS_FOR_OUT,
-    SUMAC_TOO_MANY_RUNS_FOR_KEYS
-  } reason;
+  enum sumac_reason reason;
   int64_t found, limit;
 };
 

@@ -18,6 +18,22 @@
 #define SUMAC_ACCUMULATOR SUMAC_OPERATOR(accumulator)
 #define SUMAC_RESULT SUMAC_OPERATOR(result)
 
+/* The templates are both C and C++, where they may also stand inside a class. */
+#ifdef __cplusplus
+#include <type_traits>
+#define SUMAC_ASSERT static_assert
+#define SUMAC_AUTO auto
+#define SUMAC_HAS_TYPE(value, ...) std::is_same_v<std::decay_t<decltype(value)>, __VA_ARGS__>
+#define SUMAC_CHOOSE(constant, yes, no) ((constant) ? (yes) : (no))
+#define SUMAC_TABLE static constexpr __attribute__((unused))
+#else
+#define SUMAC_ASSERT _Static_assert
+#define SUMAC_AUTO __auto_type
+#define SUMAC_HAS_TYPE(value, ...) _Generic(value, __VA_ARGS__: 1, default: 0)
+#define SUMAC_CHOOSE __builtin_choose_expr
+#define SUMAC_TABLE static const __attribute__((unused))
+#endif
+
 #if !defined(__clang__) &&                                                                         \
     (__FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||      \
      defined(__NO_SIGNED_ZEROS__) || __GCC_IEC_559 == 0)

@@ -63,8 +63,14 @@ struct sumac_tile_port {
 };
 
 /* From a kernel's result to the output's element. The common conversions have ways of their own. */
+enum sumac_store_way {
+  SUMAC_STORE_AS_IT_IS,
+  SUMAC_STORE_NUMBER,
+  SUMAC_STORE_INDEX,
+  SUMAC_STORE_FIELDS
+};
 struct sumac_tile_store {
-  enum { SUMAC_STORE_AS_IT_IS, SUMAC_STORE_NUMBER, SUMAC_STORE_INDEX, SUMAC_STORE_FIELDS } way;
+  enum sumac_store_way way;
   /* An integer is clamped as an unsigned one, with `bias` added. */
   uint64_t bias, least, most;
   struct sumac_conversion conversion;

@@ -5,7 +5,7 @@ SUMAC_ISA_TARGET SUMAC_INLINE void SUMAC_ISA_(fold_band)(struct sumac_run top,
                                                          const struct sumac_rows *shape,
                                                          int64_t apart, int depth, int64_t begin,
                                                          int64_t end, const int64_t *column_index,
-                                                         SUMAC_ACCUMULATOR *restrict all) {
+                                                         SUMAC_ACCUMULATOR *__restrict all) {
   SUMAC_COLUMN_LOOP
   for (int64_t column = begin; column < end; column++) {
     SUMAC_POINT points[8];
@@ -71,8 +71,8 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_columns)(const struct sumac_
                                                              const struct sumac_rows *rows,
                                                              const uint8_t *mask,
                                                              const int64_t *column_index,
-                                                             void *restrict accumulators) {
-  SUMAC_ACCUMULATOR *all = accumulators;
+                                                             void *__restrict accumulators) {
+  SUMAC_ACCUMULATOR *all = (SUMAC_ACCUMULATOR *)accumulators;
   const struct sumac_run first = *run;
   const struct sumac_rows shape = *rows;
   int64_t row = 0;
@@ -93,9 +93,9 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_columns)(const struct sumac_
 SUMAC_ISA_TARGET static inline void SUMAC_ISA_(scan_columns)(const struct sumac_run *run,
                                                              const struct sumac_rows *rows,
                                                              const uint8_t *mask, bool exclusive,
-                                                             void *restrict accumulators,
+                                                             void *__restrict accumulators,
                                                              void *results) {
-  SUMAC_ACCUMULATOR *all = accumulators;
+  SUMAC_ACCUMULATOR *all = (SUMAC_ACCUMULATOR *)accumulators;
   const struct sumac_run first = *run;
   const struct sumac_rows shape = *rows;
   for (int64_t row = 0; row < shape.count; row++) {

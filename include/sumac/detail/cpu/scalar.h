@@ -74,7 +74,7 @@ static inline SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_in_order)(const struct sumac
 static inline int64_t SUMAC_INSTANCE(fold_column_batches)(const struct sumac_run *run,
                                                           const struct sumac_rows *rows,
                                                           const int64_t *column_index,
-                                                          SUMAC_ACCUMULATOR *restrict all) {
+                                                          SUMAC_ACCUMULATOR *__restrict all) {
   enum { COUNT = 8 };
   const struct sumac_rows shape = *rows;
   int64_t row = 0;
@@ -101,22 +101,22 @@ static inline void SUMAC_INSTANCE(set_identity)(void *accumulators, int64_t coun
 }
 
 static inline void SUMAC_INSTANCE(merge)(void *left, const void *right, int64_t count) {
-  SUMAC_ACCUMULATOR *all = left;
+  SUMAC_ACCUMULATOR *all = (SUMAC_ACCUMULATOR *)left;
   SUMAC_COLUMN_LOOP
   for (int64_t i = 0; i < count; i++)
     all[i] = SUMAC_OPERATOR(combine)(all[i], ((const SUMAC_ACCUMULATOR *)right)[i]);
 }
 
-static inline void SUMAC_INSTANCE(finish_all)(const void *restrict accumulators,
-                                              void *restrict results, int64_t count,
+static inline void SUMAC_INSTANCE(finish_all)(const void *__restrict accumulators,
+                                              void *__restrict results, int64_t count,
                                               const void *arguments) {
-  const SUMAC_ACCUMULATOR *all = accumulators;
+  const SUMAC_ACCUMULATOR *all = (const SUMAC_ACCUMULATOR *)accumulators;
   for (int64_t i = 0; i < count; i++)
     ((SUMAC_RESULT *)results)[i] = SUMAC_OPERATOR(conclude)(all[i], arguments);
 }
 
-static inline void SUMAC_INSTANCE(resume_all)(const void *restrict results,
-                                              void *restrict accumulators, int64_t count) {
+static inline void SUMAC_INSTANCE(resume_all)(const void *__restrict results,
+                                              void *__restrict accumulators, int64_t count) {
   SUMAC_ROLLED
   for (int64_t i = 0; i < count; i++)
     ((SUMAC_ACCUMULATOR *)accumulators)[i] = SUMAC_OPERATOR(resume_at)(results, i);
@@ -124,12 +124,12 @@ static inline void SUMAC_INSTANCE(resume_all)(const void *restrict results,
 
 static inline void SUMAC_INSTANCE(fold_segments)(const struct sumac_run *run, const uint8_t *mask,
                                                  const int64_t *bounds, int64_t count,
-                                                 void *restrict accumulators) {
+                                                 void *__restrict accumulators) {
   /* Batches would add a loop, whose end is mispredicted too. They pay where they spare divisions.
    */
   const bool in_batches = !mask && sizeof(SUMAC_ACCUMULATOR) > 16;
   const struct sumac_run own = *run;
-  SUMAC_ACCUMULATOR *all = accumulators;
+  SUMAC_ACCUMULATOR *all = (SUMAC_ACCUMULATOR *)accumulators;
   for (int64_t s = 0; s < count; s++) {
     if (in_batches) {
       all[s] = SUMAC_INSTANCE(fold_in_order)(run, bounds[s], bounds[s + 1]);
@@ -145,10 +145,10 @@ static inline void SUMAC_INSTANCE(fold_segments)(const struct sumac_run *run, co
 
 static inline void SUMAC_INSTANCE(scan_segments)(const struct sumac_run *run, const uint8_t *mask,
                                                  const int64_t *bounds, int64_t count,
-                                                 bool exclusive, void *restrict accumulators,
+                                                 bool exclusive, void *__restrict accumulators,
                                                  void *results) {
   const struct sumac_run own = *run;
-  SUMAC_ACCUMULATOR *all = accumulators;
+  SUMAC_ACCUMULATOR *all = (SUMAC_ACCUMULATOR *)accumulators;
   for (int64_t s = 0; s < count; s++) {
     SUMAC_ACCUMULATOR so_far = all[s];
     const int64_t end = bounds[s + 1];
@@ -170,8 +170,8 @@ static inline void SUMAC_INSTANCE(scan_segments)(const struct sumac_run *run, co
 }
 
 static inline void SUMAC_INSTANCE(prefixes)(const struct sumac_run *run, const uint8_t *mask,
-                                            void *restrict prefixes) {
-  SUMAC_ACCUMULATOR *all = prefixes;
+                                            void *__restrict prefixes) {
+  SUMAC_ACCUMULATOR *all = (SUMAC_ACCUMULATOR *)prefixes;
   SUMAC_ACCUMULATOR so_far = SUMAC_OPERATOR(identity)();
   all[0] = so_far;
   SUMAC_ROLLED
@@ -179,11 +179,11 @@ static inline void SUMAC_INSTANCE(prefixes)(const struct sumac_run *run, const u
     all[i + 1] = so_far = SUMAC_OPERATOR(combine)(so_far, SUMAC_INSTANCE(lift_kept)(run, mask, i));
 }
 
-static inline void SUMAC_INSTANCE(finish_after)(const void *before, const void *restrict prefixes,
-                                                void *restrict results, int64_t count,
+static inline void SUMAC_INSTANCE(finish_after)(const void *before, const void *__restrict prefixes,
+                                                void *__restrict results, int64_t count,
                                                 const void *arguments) {
   const SUMAC_ACCUMULATOR first = *(const SUMAC_ACCUMULATOR *)before;
-  const SUMAC_ACCUMULATOR *all = prefixes;
+  const SUMAC_ACCUMULATOR *all = (const SUMAC_ACCUMULATOR *)prefixes;
   for (int64_t i = 0; i < count; i++)
     ((SUMAC_RESULT *)results)[i] =
         SUMAC_OPERATOR(conclude)(SUMAC_OPERATOR(combine)(first, all[i]), arguments);

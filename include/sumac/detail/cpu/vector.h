@@ -75,7 +75,7 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold)(const struct sumac_run *run
 /* Rows of a constant `width` that follow each other, which the compiler vectorises across. */
 SUMAC_ISA_TARGET SUMAC_INLINE void SUMAC_ISA_(fold_dense_rows)(struct sumac_run run, int64_t rows,
                                                                int width,
-                                                               SUMAC_ACCUMULATOR *restrict all) {
+                                                               SUMAC_ACCUMULATOR *__restrict all) {
   for (int64_t row = 0; row < rows; row++) {
     SUMAC_ACCUMULATOR part = SUMAC_INSTANCE(lift_at)(&run, row * width);
     for (int i = 1; i < width; i++)
@@ -86,8 +86,8 @@ SUMAC_ISA_TARGET SUMAC_INLINE void SUMAC_ISA_(fold_dense_rows)(struct sumac_run 
 
 SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_rows)(const struct sumac_run *run,
                                                           const struct sumac_rows *rows,
-                                                          void *restrict accumulators) {
-  SUMAC_ACCUMULATOR *all = accumulators;
+                                                          void *__restrict accumulators) {
+  SUMAC_ACCUMULATOR *all = (SUMAC_ACCUMULATOR *)accumulators;
   bool dense = !SUMAC_OPERATOR(uses_index) && sizeof *all <= 8 && SUMAC_OPERATOR(inputs) == 1 &&
                rows->step.at[SUMAC_X] == run->count;
   if (dense && run->count == 2) {
@@ -126,7 +126,7 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(evaluate)(const struct sumac_curs
   const struct sumac_cursor start = *first;
   SUMAC_INPUT *typed[SUMAC_OPERATOR(inputs)];
   for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
-    typed[input] = values[input];
+    typed[input] = (SUMAC_INPUT *)values[input];
 
   if (!mask && step->at[SUMAC_X] == 1) {
     const struct sumac_cursor along_last_axis = {{[SUMAC_X] = 1}};
@@ -141,7 +141,7 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(evaluate)(const struct sumac_curs
 }
 #endif
 
-static const struct sumac_cpu_kernels SUMAC_INSTANCE(SUMAC_ISA_NAME) __attribute__((unused)) = {
+SUMAC_TABLE struct sumac_cpu_kernels SUMAC_INSTANCE(SUMAC_ISA_NAME) = {
 #if !SUMAC_INSTANCE_EXACT
     .fold = SUMAC_ISA_(fold),
     .fold_rows = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_AXES) ? SUMAC_ISA_(fold_rows) : NULL,

@@ -3,7 +3,7 @@
 /* Thread 0 gets the result. A short call waits for two of these, so a small accumulator's last
  * steps are an unrolled tree, whose loads overlap. */
 SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_team)(SUMAC_ACCUMULATOR all) {
-  SUMAC_ACCUMULATOR *const slots = sumac_team_scratch();
+  SUMAC_ACCUMULATOR *const slots = (SUMAC_ACCUMULATOR *)sumac_team_scratch();
   if (sizeof all > 8)
     return SUMAC_OPERATOR(team_reduce_groups)(all, 1, SUMAC_TEAM_THREADS, slots);
   all = SUMAC_OPERATOR(team_reduce_groups)(all, 1, sumac_warp_size(), slots);

@@ -10,7 +10,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
   const struct sumac_geometry *geometry = &layout->geometry;
   const struct sumac_seat seat = sumac_take_seat(geometry);
   const int64_t output = (tile << geometry->across_log) + seat.place;
-  sumac_exact *slots = sumac_team_scratch();
+  sumac_exact *slots = (sumac_exact *)sumac_team_scratch();
   sumac_clear_slots(slots);
 
   /* The members of an output spread over the spare slots, so that fewer spills collide. */
@@ -30,13 +30,13 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
   }
   all = SUMAC_OPERATOR(team_reduce_groups)(all, 1 << geometry->spacing_log,
                                            1 << geometry->members_log,
-                                           (void *)(slots + SUMAC_EXACT_SLOTS));
+                                           (SUMAC_ACCUMULATOR *)(slots + SUMAC_EXACT_SLOTS));
   if (seat.member == 0)
     SUMAC_OPERATOR(flush)(all, all.words);
 
   if (sumac_gather_slots(launch, slots, tile) && seat.member == 0 && output < geometry->outputs) {
     SUMAC_INSTANCE(show_writes)(launch);
-    sumac_deliver_exact(layout, launch->initial, launch->out, launch->flags, output,
+    sumac_deliver_exact(layout, (const double *)launch->initial, launch->out, launch->flags, output,
                         slots + seat.place);
   }
 }

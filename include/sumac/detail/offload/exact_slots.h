@@ -5,7 +5,7 @@
 #include <sumac/detail/long_sum.h>
 #include <sumac/detail/offload/grid.h>
 
-_Static_assert(SUMAC_EXACT_WORDS <= SUMAC_TEAM_THREADS, "a team has a thread for each word");
+SUMAC_ASSERT(SUMAC_EXACT_WORDS <= SUMAC_TEAM_THREADS, "a team has a thread for each word");
 
 SUMAC_INLINE void sumac_clear_slots(sumac_exact *slots) {
   sumac_team_barrier();
@@ -56,7 +56,7 @@ SUMAC_INLINE bool sumac_gather_slots(const struct sumac_launch *launch, sumac_ex
     }
   }
   if (launch->initial && !(launch->flags & SUMAC_LAUNCH_RESUME)) {
-    const sumac_exact *initial = launch->initial;
+    const sumac_exact *initial = (const sumac_exact *)launch->initial;
     SUMAC_ROLLED
     for (int place = 0; place < places && tile * across + place < geometry->outputs; place++)
       slots[place].words[word] +=

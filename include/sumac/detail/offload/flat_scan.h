@@ -95,7 +95,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(scan_tile)(const struct sumac_launch *launch, i
       if (r * stride + item < left)
         rounds[r].items[item] = x[r * stride + item];
   }
-  partial *sums = sumac_round_sums(sizeof(partial), ROUNDS);
+  partial *sums = (partial *)sumac_round_sums(sizeof(partial), ROUNDS);
   /* Tiles wait for each other, so speed follows how many are resident. Most of the vectors sit the
    * wait out in team memory, which frees the registers for another team. */
   enum { PARKED = SUMAC_OPERATOR(builtin) != 0 ? SUMAC_PARKED_ROUNDS : 0 };

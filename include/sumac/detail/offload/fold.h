@@ -102,7 +102,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
   SUMAC_ROLLED
   for (bool whole = parts == 1;; whole = true) {
     all = SUMAC_OPERATOR(team_reduce_groups)(all, 1 << geometry->spacing_log,
-                                             1 << geometry->members_log, sumac_team_scratch());
+                                             1 << geometry->members_log,
+                                             (SUMAC_ACCUMULATOR *)sumac_team_scratch());
     if (whole)
       break;
     SUMAC_ACCUMULATOR *partials =

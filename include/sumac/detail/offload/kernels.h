@@ -4,6 +4,13 @@
 #define SUMAC_INSTANCE_ON_ARRAYS (!SUMAC_INSTANCE_RANK && !SUMAC_INSTANCE_EXACT)
 #define SUMAC_INSTANCE_ON_LINES (SUMAC_INSTANCE_RANK == 1 && !SUMAC_INSTANCE_EXACT)
 #define SUMAC_INSTANCE_ON_BOXES (SUMAC_INSTANCE_RANK > 1 && !SUMAC_INSTANCE_EXACT)
+/* A class would instantiate even the kernels that its table leaves out. */
+#if SUMAC_INSTANCE_EXACT || defined(SUMAC_IN_CLASS)
+#define SUMAC_INSTANCE_ONLY_FOLDS 1
+#else
+#define SUMAC_INSTANCE_ONLY_FOLDS 0
+#endif
+#define SUMAC_INSTANCE_TILES_SEGMENTS (SUMAC_INSTANCE_RANK <= 1 && !SUMAC_INSTANCE_ONLY_FOLDS)
 
 /* A thread needs about 64 bytes in flight to cover the latency of memory. */
 enum {
@@ -42,6 +49,8 @@ enum {
 #include <sumac/detail/offload/fold.h>
 #if !SUMAC_INSTANCE_EXACT
 #include <sumac/detail/offload/collect.h>
+#endif
+#if !SUMAC_INSTANCE_ONLY_FOLDS
 #include <sumac/detail/offload/look_back.h>
 #include <sumac/detail/offload/scan.h>
 #include <sumac/detail/offload/segments.h>
@@ -52,7 +61,7 @@ enum {
 #if SUMAC_INSTANCE_ON_BOXES
 #include <sumac/detail/offload/box.h>
 #endif
-#if SUMAC_INSTANCE_ON_ARRAYS || SUMAC_INSTANCE_ON_LINES
+#if SUMAC_INSTANCE_TILES_SEGMENTS
 #include <sumac/detail/offload/tile_source.h>
 
 #include <sumac/detail/offload/tile_results.h>
@@ -71,7 +80,7 @@ enum {
 #define SUMAC_KERNEL SUMAC_INSTANCE(fold_kernel)
 #include <sumac/detail/offload/launcher.h>
 
-#if !SUMAC_INSTANCE_EXACT
+#if !SUMAC_INSTANCE_ONLY_FOLDS
 #define SUMAC_KERNEL SUMAC_INSTANCE(segments_kernel)
 #include <sumac/detail/offload/launcher.h>
 #define SUMAC_KERNEL SUMAC_INSTANCE(scan_kernel)
@@ -91,7 +100,7 @@ enum {
 #include <sumac/detail/offload/launcher.h>
 #endif
 
-#if SUMAC_INSTANCE_ON_ARRAYS || SUMAC_INSTANCE_ON_LINES
+#if SUMAC_INSTANCE_TILES_SEGMENTS
 #define SUMAC_KERNEL SUMAC_INSTANCE(tile_segments_kernel)
 #include <sumac/detail/offload/launcher.h>
 #endif
@@ -116,7 +125,7 @@ enum {
 #define SUMAC_INSTANCE_IF(shape, condition, name)                                                  \
   SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_##shape) && (condition), name##_kernel_launch)
 
-static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((unused)) = {
+SUMAC_TABLE struct sumac_device_kernels SUMAC_INSTANCE(device) = {
     .link_check = SUMAC_LINK_CHECK,
     .architectures = SUMAC_STRING(SUMAC_KERNEL_ARCHS),
     .flat_batch = SUMAC_INSTANCE(vector_items) * SUMAC_INSTANCE(flat_loads),
@@ -124,7 +133,7 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
     .flat_scan_items = SUMAC_INSTANCE(vector_items) * SUMAC_INSTANCE(flat_scan_loads),
     .scan_items = SUMAC_INSTANCE(scan_items),
     .fold = SUMAC_INSTANCE_IF(ALL, SUMAC_INSTANCE(is_tiled) == 0, fold),
-#if !SUMAC_INSTANCE_EXACT
+#if !SUMAC_INSTANCE_ONLY_FOLDS
     .segments = SUMAC_INSTANCE_IF(SEGMENTS,
                                   SUMAC_INSTANCE(is_tiled) == 0 ||
                                       (!SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) &&
@@ -140,7 +149,7 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
     .tile_fold = SUMAC_PASTE(SUMAC_OPERATOR(estimate), tile_fold_kernel_launch),
     .tile_segments = SUMAC_PASTE(SUMAC_OPERATOR(estimate), tile_segments_kernel_launch),
 #endif
-#if SUMAC_INSTANCE_ON_ARRAYS || SUMAC_INSTANCE_ON_LINES
+#if SUMAC_INSTANCE_TILES_SEGMENTS
     .tile_segments = SUMAC_INSTANCE_IF(SEGMENTS, SUMAC_INSTANCE(suits_tiles) != 0, tile_segments),
 #endif
 #if SUMAC_INSTANCE_ON_LINES
@@ -179,3 +188,5 @@ static const struct sumac_device_kernels SUMAC_INSTANCE(device) __attribute__((u
 #undef SUMAC_INSTANCE_ON_ARRAYS
 #undef SUMAC_INSTANCE_ON_LINES
 #undef SUMAC_INSTANCE_ON_BOXES
+#undef SUMAC_INSTANCE_ONLY_FOLDS
+#undef SUMAC_INSTANCE_TILES_SEGMENTS

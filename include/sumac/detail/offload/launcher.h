@@ -6,7 +6,7 @@
 
 #ifdef SUMAC_EMULATE_LANES
 static inline void SUMAC_PASTE(SUMAC_KERNEL, thread)(void *data) {
-  const struct sumac_launch *launch = data;
+  const struct sumac_launch *launch = (const struct sumac_launch *)data;
   if (!sumac_is_halted(launch->halt))
     SUMAC_KERNEL(launch);
 }

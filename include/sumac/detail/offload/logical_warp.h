@@ -53,13 +53,13 @@ SUMAC_INLINE void sumac_team_broadcast_bytes(void *value, size_t size, int sourc
 /* These give the source's value, of any type. `scratch` points to one such value. */
 #define sumac_warp_broadcast(value, source, width)                                                 \
   __extension__({                                                                                  \
-    __auto_type sumac_copy_ = (value);                                                             \
+    SUMAC_AUTO sumac_copy_ = (value);                                                              \
     sumac_warp_broadcast_bytes(&sumac_copy_, sizeof sumac_copy_, source, width);                   \
     sumac_copy_;                                                                                   \
   })
 #define sumac_team_broadcast(value, source, scratch)                                               \
   __extension__({                                                                                  \
-    __auto_type sumac_copy_ = (value);                                                             \
+    SUMAC_AUTO sumac_copy_ = (value);                                                              \
     sumac_team_broadcast_bytes(&sumac_copy_, sizeof sumac_copy_, source,                           \
                                __builtin_assume_aligned(scratch, __alignof__(sumac_copy_)));       \
     sumac_copy_;                                                                                   \

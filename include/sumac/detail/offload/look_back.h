@@ -77,7 +77,9 @@ SUMAC_INLINE SUMAC_INSTANCE(stretch)
 }
 
 /* In team memory, in the order of their elements: the levels from the top down, then the warps. */
-SUMAC_INLINE SUMAC_INSTANCE(stretch) * SUMAC_INSTANCE(levels)(void) { return sumac_team_scratch(); }
+SUMAC_INLINE SUMAC_INSTANCE(stretch) * SUMAC_INSTANCE(levels)(void) {
+  return (SUMAC_INSTANCE(stretch) *)sumac_team_scratch();
+}
 
 /* Publishes thread 0's sum of the tile, and fills the levels. The top one begins with the launch's
  * carry. A segmented scan with none starts at a head, where its initial value enters. */

@@ -64,7 +64,8 @@ SUMAC_INLINE bool SUMAC_INSTANCE(join_pieces)(const struct sumac_launch *launch,
   const int first = (int)((sumac_offset(offsets, segment) + weight) >> geometry->stretch_log);
   const int last =
       (int)((sumac_offset(offsets, segment + 1) - 1 + weight) >> geometry->stretch_log);
-  SUMAC_ACCUMULATOR *later = (void *)((char *)launch->partials + SUMAC_SEGMENT_TABLE_BYTES);
+  SUMAC_ACCUMULATOR *later =
+      (SUMAC_ACCUMULATOR *)(void *)((char *)launch->partials + SUMAC_SEGMENT_TABLE_BYTES);
   SUMAC_ACCUMULATOR *opening = later + geometry->warps + first;
   bool complete = false;
   if (sumac_hardware_lane() == 0) {
@@ -126,7 +127,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(segments_kernel)(const struct sumac_launch *lau
   const struct sumac_geometry *geometry = &launch->layout->geometry;
   if (warp >= geometry->warps)
     return;
-  const int64_t *starts = launch->partials;
+  const int64_t *starts = (const int64_t *)launch->partials;
   const int64_t last = starts[warp + 1];
   const bool apart = sizeof(SUMAC_ACCUMULATOR) <= 16;
   SUMAC_ROLLED

@@ -17,12 +17,12 @@ SUMAC_INLINE SUMAC_INSTANCE(source) SUMAC_INSTANCE(open)(const struct sumac_laun
   SUMAC_IN_REGISTERS(launch)
   SUMAC_INSTANCE(source) source;
 #if SUMAC_INSTANCE_RANK
-  source.parameters = launch->arguments;
+  source.parameters = (const SUMAC_INSTANCE(parameters) *)launch->arguments;
   source.arguments = (const char *)launch->arguments + SUMAC_INSTANCE(op_arguments_offset);
 #else
   SUMAC_UNROLL
   for (int input = 0; input < SUMAC_OPERATOR(inputs); input++)
-    source.input[input] = launch->input[input];
+    source.input[input] = (const SUMAC_INPUT *)launch->input[input];
   source.arguments = launch->arguments;
 #endif
   source.mask = launch->mask;

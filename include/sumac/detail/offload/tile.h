@@ -27,7 +27,7 @@ SUMAC_INLINE int sumac_begin_tiles(const struct sumac_launch *launch, bool draws
   SUMAC_IN_REGISTERS(launch)
   const int thread = sumac_thread_anew();
   struct sumac_tile *tile = sumac_tile();
-  _Static_assert(sizeof tile->tiling <= SUMAC_TEAM_THREADS * sizeof(uint64_t), "a word each");
+  SUMAC_ASSERT(sizeof tile->tiling <= SUMAC_TEAM_THREADS * sizeof(uint64_t), "a word each");
   /* The load does not wait to learn the size. What lies behind the tiling is scratch in both
    * memories. */
   const int word = (int)sumac_lesser(thread, sizeof tile->tiling / 8 - 1);

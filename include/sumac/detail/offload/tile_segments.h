@@ -154,7 +154,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_segments_kernel)(const struct sumac_launch
   if (launch->offsets) {
     sumac_list_segments(sumac_launch_offsets(launch));
   } else {
-    const struct sumac_run_carry *carry = launch->carry;
+    const struct sumac_run_carry *carry = (const struct sumac_run_carry *)launch->carry;
     const int changes = sumac_cut_by_keys((uint64_t *)launch->partials + tile->tiling.count_nodes,
                                           launch->flags, number, carry ? &carry->runs : NULL);
     if (launch->indices)

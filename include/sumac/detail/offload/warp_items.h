@@ -51,7 +51,7 @@ SUMAC_INLINE bool sumac_move_vectors(struct sumac_items items, int lane, bool st
   const int bytes = items.count * items.size;
   if (bytes % 16 != 0 || (uintptr_t)items.tile % 16 != 0)
     return false;
-  vector *tile = __builtin_assume_aligned(items.tile + lane * bytes, 16);
+  vector *tile = (vector *)__builtin_assume_aligned(items.tile + lane * bytes, 16);
   SUMAC_UNROLL
   for (int v = 0; v < bytes / 16; v++) {
     vector piece;

@@ -21,7 +21,8 @@
 #define SUMAC_NO_DDOF const int64_t *ddof __attribute__((unused))
 
 #define SUMAC_IS_NAN(x)                                                                            \
-  _Generic(x, float: sumac_isnanf((float)(x)), double: sumac_isnan((double)(x)), default: 0)
+  SUMAC_CHOOSE(SUMAC_HAS_TYPE(x, float), sumac_isnanf((float)(x)),                                 \
+               SUMAC_HAS_TYPE(x, double) && sumac_isnan((double)(x)))
 
 SUMAC_IEEE_BEGIN
 

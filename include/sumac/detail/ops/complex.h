@@ -15,7 +15,9 @@ SUMAC_INLINE SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(read)(const void *from, sumac_type
   return (SUMAC_ELEMENT_TYPE){((const float *)from)[0], ((const float *)from)[1]};
 }
 
-SUMAC_INLINE sumac_complex_f64 SUMAC_ELEMENT(number)(int x) { return (sumac_complex_f64){x, 0}; }
+SUMAC_INLINE sumac_complex_f64 SUMAC_ELEMENT(number)(int x) {
+  return (sumac_complex_f64){(double)x, 0};
+}
 SUMAC_INLINE sumac_complex_f64 SUMAC_ELEMENT(widen)(SUMAC_ELEMENT_TYPE x) {
   return (sumac_complex_f64){x.re, x.im};
 }

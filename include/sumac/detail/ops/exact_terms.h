@@ -47,8 +47,8 @@ typedef struct {
   int64_t *words;
 } SUMAC_OPERATOR(expansion);
 
-_Static_assert(sizeof(SUMAC_OPERATOR(expansion)) <= SUMAC_MAX_EXPANSION_BYTES,
-               "team memory is short");
+SUMAC_ASSERT(sizeof(SUMAC_OPERATOR(expansion)) <= SUMAC_MAX_EXPANSION_BYTES,
+             "team memory is short");
 
 SUMAC_INLINE SUMAC_OPERATOR(expansion) SUMAC_OPERATOR(identity)(void) {
   return (SUMAC_OPERATOR(expansion)){{0}, NULL};

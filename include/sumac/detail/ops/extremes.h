@@ -65,7 +65,7 @@ SUMAC_INLINE SUMAC_OPERATOR(bounds) SUMAC_OPERATOR(resume)(SUMAC_OP_RESULT range
 #define SUMAC_AS_SIZE(x) (x)
 #else
 #define SUMAC_GREATER_SIZE(a, b)                                                                   \
-  _Generic(a, float: sumac_greater_float, default: sumac_greater_double)(a, b)
+  SUMAC_CHOOSE(SUMAC_HAS_TYPE(a, float), sumac_greater_float(a, b), sumac_greater_double(a, b))
 #define SUMAC_AS_SIZE(x) SUMAC_IEEE(SUMAC_IS_NAN(x) ? (__typeof__(x))sumac_fabs(x) : (x))
 #endif
 

@@ -67,9 +67,9 @@ SUMAC_INLINE SUMAC_ELEMENT(value)
 }
 
 SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_ELEMENT(size_of)(SUMAC_ELEMENT_TYPE x) {
-  return _Generic(SUMAC_ELEMENT(load)(x),
-      float: SUMAC_IEEE(__builtin_fabsf((float)SUMAC_ELEMENT(load)(x))),
-      default: sumac_fabs(SUMAC_ELEMENT(load)(x)));
+  return SUMAC_CHOOSE(SUMAC_HAS_TYPE(SUMAC_ELEMENT(load)(x), float),
+                      SUMAC_IEEE(__builtin_fabsf((float)SUMAC_ELEMENT(load)(x))),
+                      sumac_fabs(SUMAC_ELEMENT(load)(x)));
 }
 SUMAC_INLINE SUMAC_ELEMENT(magnitude) SUMAC_ELEMENT(store_size)(SUMAC_ELEMENT(size) x) {
   return SUMAC_ELEMENT(store)(x);
