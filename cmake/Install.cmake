@@ -54,14 +54,15 @@ endif()
 configure_package_config_file(cmake/sumac-config.cmake.in sumac-config.cmake
   INSTALL_DESTINATION "${package_dir}" PATH_VARS fortran_dir)
 write_basic_package_version_file(sumac-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/SumacKernels.cmake "${PROJECT_BINARY_DIR}/sumac-config.cmake"
+install(FILES cmake/SumacFortran.cmake cmake/SumacKernels.cmake
+  "${PROJECT_BINARY_DIR}/sumac-config.cmake"
   "${PROJECT_BINARY_DIR}/sumac-config-version.cmake" DESTINATION "${package_dir}")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT SUMAC_HOST_DEVICES)
   set(CPACK_GENERATOR DEB TGZ)
   set(CPACK_PACKAGE_CONTACT "The Sumac developers")
   set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
-  set(CPACK_PACKAGE_DESCRIPTION "A C library, with headers and a Fortran module.")
+  set(CPACK_PACKAGE_DESCRIPTION "A C library, with a C++ header and a Fortran module.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -1,5 +1,6 @@
 /* The Fortran module's way into the MPI layer. The module calls through the pointers in a
  * communicator, so that it names no symbol of libsumac_mpi itself. */
+#include "src/core/error.h"
 #include "src/mpi/tiles.h"
 
 /* The module's type sumac_comm. */
@@ -13,6 +14,10 @@ struct sumac_fortran_comm {
                        const sumac_options *options);
   sumac_status (*join)(const sumac_fortran_comm *comm, sumac_status status, const sumac_view *x,
                        int dim, const int64_t *origin, int64_t *extents);
+  sumac_status (*many)(const sumac_fortran_comm *comm, sumac_queue *q, const sumac_term *terms,
+                       int count, const sumac_view *out, const sumac_options *options,
+                       sumac_mpi_request **request);
+  sumac_status (*merge)(const sumac_fortran_comm *comm, const sumac_view *totals);
   sumac_status (*pick_device)(const sumac_fortran_comm *comm, int *device);
   sumac_status (*wait)(sumac_mpi_request **request);
   sumac_status (*test)(sumac_mpi_request **request, int *done);
@@ -21,7 +26,7 @@ struct sumac_fortran_comm {
 
 static sumac_view refused_with_root(const sumac_fortran_comm *comm, sumac_view x) {
   if (comm->has_root)
-    x.problem = "a communicator with a root serves only blocking reductions";
+    x.problem = "a communicator with a root serves only a single blocking reduction";
   return x;
 }
 
@@ -52,6 +57,27 @@ static sumac_status join(const sumac_fortran_comm *comm, sumac_status status, co
              : sumac_mpi_join_tiles(&group, status, &(struct tile){x, dim, origin}, extents);
 }
 
+static sumac_status many(const sumac_fortran_comm *comm, sumac_queue *q, const sumac_term *terms,
+                         int count, const sumac_view *out, const sumac_options *options,
+                         sumac_mpi_request **request) {
+  MPI_Comm ranks = MPI_Comm_f2c(comm->handle);
+  const sumac_view results = refused_with_root(comm, *out);
+  return request ? sumac_mpi_iallreduce_many(q, terms, count, results, options, ranks, request)
+                 : sumac_mpi_allreduce_many(q, terms, count, results, options, ranks);
+}
+
+static sumac_status merge(const sumac_fortran_comm *comm, const sumac_view *totals) {
+  const char *problem = refused_with_root(comm, *totals).problem;
+  int64_t count = 1;
+  for (int axis = 0; axis < totals->rank; axis++)
+    count *= totals->extents[axis];
+  /* A null pointer fails on every rank. */
+  const sumac_status status =
+      sumac_mpi_merge(SUMAC_EXACT_SUM, SUMAC_F64, problem ? NULL : totals->data, count, NULL,
+                      MPI_Comm_f2c(comm->handle));
+  return problem ? sumac_fail(SUMAC_ERROR_ARGUMENT, "total: %s", problem) : status;
+}
+
 static sumac_status pick_device(const sumac_fortran_comm *comm, int *device) {
   return sumac_mpi_pick_device(device, MPI_Comm_f2c(comm->handle));
 }
@@ -61,10 +87,21 @@ SUMAC_API sumac_fortran_comm sumac_mpi_fortran_comm(const int *handle, const int
   return (sumac_fortran_comm){.reduce = reduce,
                               .scan = scan,
                               .join = join,
+                              .many = many,
+                              .merge = merge,
                               .pick_device = pick_device,
                               .wait = sumac_mpi_wait,
                               .test = sumac_mpi_test,
                               .handle = *handle,
                               .has_root = root != NULL,
                               .root = root ? *root : 0};
+}
+
+SUMAC_API sumac_fortran_comm sumac_mpi_fortran_wide_root(const int *handle, const int64_t *root) {
+  return sumac_mpi_fortran_comm(handle, root ? &(int){(int)*root} : NULL);
+}
+
+SUMAC_API sumac_fortran_comm sumac_mpi_fortran_wide_comm(const int64_t *handle,
+                                                         const int64_t *root) {
+  return sumac_mpi_fortran_wide_root(&(int){(int)*handle}, root);
 }
