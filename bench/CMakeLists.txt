@@ -24,6 +24,9 @@ endfunction()
 
 set(host $<TARGET_OBJECTS:bench_host>)
 set(sumac_side sides/sumac.c sides/sumac_users.c sides/sumac_warp.c)
+if(CMAKE_CXX_COMPILER_LOADED)
+  list(APPEND sumac_side sides/sumac_lambdas.cpp)
+endif()
 
 bench_program(bench-cpu ${sumac_side} ${host})
 target_link_libraries(bench-cpu PRIVATE sumac::sumac)

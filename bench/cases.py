@@ -203,6 +203,13 @@ def gpu_users(big: int) -> Iterator[Comparison]:
         yield against("gpu/warp", f"{job}/{type_name}/2^{big - 6}", ["cub"], 1.1)
 
 
+def lambdas(side: str, size: int) -> Iterator[Comparison]:
+    count = 2**size // element_bytes("f64")
+    for job, points in ("distance_sq", count // 2), ("stencil", count):
+        case = f"{job}/f64/{shape(3, points)}/halo=1/via="
+        yield relative(f"{side}/lambda", f"{case}lambda", f"{case}fused", 1.1)
+
+
 def gpu_queues(big: int) -> Iterator[Comparison]:
     yield Comparison("gpu/queue", Run("gpu", "sum/f32/2^10/via=submit"), [], 4.5e-6)
     for case in "sum/f32/2^10", flat("sum", "f32", big - 4):
@@ -267,5 +274,7 @@ def comparisons(shrink: int) -> list[Comparison]:
     return [
         *(row for part in on_gpu for row in part(big)),
         *exact("gpu", big),
+        *lambdas("gpu", big),
         *cpu(big),
+        *lambdas("cpu", big - 1),
     ]

@@ -111,6 +111,14 @@ programs() {
   else
     skip cuda_caller "the build had no nvcc"
   fi
+  for name in cpp/test_cpp_{calls,lambdas} fortran/test_fortran \
+    runtimes/test_{gcc,gfortran}_open{mp,acc}; do
+    if [[ -x $build/tests/$name ]]; then
+      job "${name#*/test_}" "$build/tests/$name" &
+    else
+      skip "${name#*/test_}" "the build had no compiler for it"
+    fi
+  done
   if [[ -x $build/tests/mpi/test_mpi ]] && command -v "$mpirun" >/dev/null; then
     local ranks=(OMP_NUM_THREADS=1 OMPI_MCA_rmaps_base_oversubscribe=1)
     job mpi "${ranks[@]}" "$mpirun" -n 7 "$build/tests/mpi/test_mpi" &

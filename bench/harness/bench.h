@@ -42,7 +42,8 @@ typedef enum bench_via {
   BENCH_SUBMIT, /* on a non-blocking queue, not counting the wait */
   BENCH_CHAIN,  /* on a non-blocking queue, counting the wait after many calls */
   BENCH_USER,   /* with a user's operator */
-  BENCH_FUSED   /* with a fused expression */
+  BENCH_FUSED,  /* with a fused expression */
+  BENCH_LAMBDA  /* with the same in C++ */
 } bench_via;
 
 /* How an operator's result type follows from its input's, as in src/ops/list.h. */

@@ -57,7 +57,8 @@ static const struct {
              {"submit", BENCH_SUBMIT},
              {"chain", BENCH_CHAIN},
              {"user", BENCH_USER},
-             {"fused", BENCH_FUSED}};
+             {"fused", BENCH_FUSED},
+             {"lambda", BENCH_LAMBDA}};
 
 /* One of the words above, a number, or 2^number. */
 static bool parse_value(const char *text, int64_t *value) {

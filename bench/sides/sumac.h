@@ -6,6 +6,10 @@
 
 #include <sumac/sumac.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* The current case in Sumac's terms, made before the clock starts. */
 typedef struct bench_arguments {
   sumac_queue *queue;
@@ -19,8 +23,15 @@ extern bench_arguments bench_sumac;
 bench_call bench_prepare_users(const bench_case *c);
 bench_call bench_prepare_warp(bench_case *c);
 
+/* Absent where there is no C++ compiler. */
+__attribute__((weak)) const char *bench_run_lambda(bench_case *c);
+
 static inline const char *bench_failure(sumac_status status) {
   return status == SUMAC_OK ? NULL : sumac_last_error();
 }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

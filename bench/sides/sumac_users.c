@@ -20,6 +20,8 @@ bench_call bench_prepare_users(const bench_case *c) {
   if (c->type != SUMAC_F32 && c->type != SUMAC_F64)
     return NULL;
   bool single = c->type == SUMAC_F32;
+  if (c->via == BENCH_LAMBDA)
+    return single ? NULL : bench_run_lambda;
   if (c->via == BENCH_USER)
     return single ? user_operator_f32 : user_operator_f64;
   return single ? fused_expression_f32 : fused_expression_f64;

@@ -1,10 +1,12 @@
 # The manual's examples, compiled from the pages themselves. <page>.c includes the code of
 # docs/<page>.md as "<page>.inc".
 
-# Sets `code` to that file. Further arguments go to extract.cmake.
-function(extract_page page)
+# Sets `code` to that file, or for "<page>.cpp" to one of its C++. Further arguments go to
+# extract.cmake.
+function(extract_page name)
+  cmake_path(GET name STEM page)
   set(text "${PROJECT_SOURCE_DIR}/docs/${page}.md")
-  set(code "${CMAKE_CURRENT_BINARY_DIR}/${page}.inc")
+  set(code "${CMAKE_CURRENT_BINARY_DIR}/${name}.inc")
   set(script "${CMAKE_CURRENT_SOURCE_DIR}/extract.cmake")
   set(extract ${CMAKE_COMMAND} "-DPAGE=${text}" "-DOUTPUT=${code}" ${ARGN} -P "${script}")
   add_custom_command(OUTPUT "${code}" COMMAND ${extract} DEPENDS "${text}" "${script}" VERBATIM)
@@ -29,6 +31,11 @@ endforeach()
 
 # The recipes map their data, and so choose their own executor.
 sumac_page_program(recipes)
+if(CMAKE_CXX_COMPILER_LOADED)
+  extract_page(recipes.cpp -DLANGUAGE=cpp)
+  target_sources(docs_recipes PRIVATE recipes.cpp "${code}")
+  target_compile_definitions(docs_recipes PRIVATE WITH_CPP OMPI_SKIP_MPICXX)
+endif()
 sumac_test(docs.recipes COMMAND docs_recipes)
 if(TARGET sumac::mpi)
   include(${PROJECT_SOURCE_DIR}/cmake/MpiTests.cmake)

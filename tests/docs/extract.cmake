@@ -1,7 +1,7 @@
-# cmake -DPAGE=<page.md> -DOUTPUT=<file> [-DFRAGMENTS=ON] -P extract.cmake
+# cmake -DPAGE=<page.md> -DOUTPUT=<file> [-DFRAGMENTS=ON] [-DLANGUAGE=cpp] -P extract.cmake
 #
-# Writes a page's ```c blocks as C. A comment of the form /* name == value */ is a claim: a block
-# that makes any becomes a test of them. Other blocks stay as they are, for the includer to call.
+# Writes a page's blocks in that language, by default C. A comment of the form /* name == value */ is
+# a claim: a block that makes any becomes a test of them. Other blocks stay as they are, for the includer to call.
 #
 # With FRAGMENTS a block is statements, and gets a function around it. The exceptions are a block
 # that has a #define, and whatever precedes a line /* ... */.
@@ -12,6 +12,9 @@ cmake_minimum_required(VERSION 3.25)
 file(READ "${PAGE}" rest)
 set(code "")
 set(line 1)
+if(NOT LANGUAGE)
+  set(LANGUAGE c)
+endif()
 
 # Moves what precedes `mark`, and the mark, out of `rest`. Sets `taken` to the former.
 function(take_until mark)
@@ -28,8 +31,8 @@ function(take_until mark)
   return(PROPAGATE taken rest line)
 endfunction()
 
-while(rest MATCHES "\n```c\n")
-  take_until("\n```c\n")
+while(rest MATCHES "\n```${LANGUAGE}\n")
+  take_until("\n```${LANGUAGE}\n")
   set(first ${line})
   take_until("\n```")
   string(REGEX REPLACE "/\\* ([a-z_.]+) == ([^*\n]+) \\*/" "CLAIM(\\1, \\2);" checked "${taken}")

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "recipes.inc"
+#include "recipes_cpp.h"
 
 enum { NX = 37, NY = 21, CELLS = NX * NY, PADDED = (NX + 5) * (NY + 5), FIELDS = 5 };
 
@@ -132,6 +133,52 @@ static void check_momentum(double *const *f) {
 }
 TEST(masked_sums) { with_fields(check_momentum); }
 
+#ifdef WITH_CPP
+static void check_scalars_in_cpp(double *const *f) {
+  int64_t cell[2];
+  int64_t expected_cell[2];
+  const double actual[] = {dot_cpp(f[0], f[1], CELLS), interior_cpp(f[0], NX, NY, 2),
+                           time_step_cpp(f[0], f[1], NX, NY, cell), change_cpp(f[0], f[1], CELLS)};
+  const double expected[] = {dot_omp(f[0], f[1], CELLS), interior_omp(f[0], NX, NY, 2),
+                             time_step_omp(f[0], f[1], NX, NY, expected_cell),
+                             change_omp(f[0], f[1], CELLS)};
+  assert_same(actual, expected, 4);
+  assert_memory_equal(cell, expected_cell, sizeof cell);
+  const double updated = update_cpp(f[0], f[1], 0.5, CELLS);
+  assert_same(&updated, &(double){update_omp(f[0], f[1], 0, CELLS)}, 1);
+  assert_true(update_omp(f[0], f[1], -0.5, CELLS) > updated);
+}
+
+static void check_arrays_in_cpp(double *const *f) {
+  const struct grid grid = {NX, NY, f[0], f[1], f[2], f[3], f[4]};
+  const double *const basis[] = {f[1], f[2], f[3], f[4]};
+  int32_t counts[] = {3, 0, 2, 0};
+  double actual[12];
+  double expected[12];
+  summary_cpp(grid, actual);
+  summary_omp(grid, expected);
+  project_cpp(f[0], basis, 4, CELLS, actual + 5);
+  project_omp(f[0], basis, 4, CELLS, expected + 5);
+#pragma omp target data map(tofrom : counts)
+  {
+    momentum_cpp(f[0], f[1], counts, 4, actual + 9);
+    momentum_omp(f[0], f[1], counts, 4, expected + 9);
+    assert_int_equal(row_offsets_cpp(counts, 3), 5);
+  }
+  assert_same(actual, expected, 12);
+  assert_memory_equal(counts, ((int32_t[]){0, 3, 3, 5}), sizeof counts);
+}
+#endif
+
+TEST(the_same_in_cpp) {
+#ifdef WITH_CPP
+  with_fields(check_scalars_in_cpp);
+  with_fields(check_arrays_in_cpp);
+#else
+  skip_because("this build has no C++ compiler");
+#endif
+}
+
 #ifdef USE_MPI
 static void check_layers(double *const *f) {
   enum { LAYERS = 3, ROWS = NY / LAYERS };
@@ -140,6 +187,10 @@ static void check_layers(double *const *f) {
   assert_ok(layer_totals(f[0], f[1], NX, ROWS, LAYERS, actual, MPI_COMM_WORLD));
   layer_totals_omp(f[0], f[1], NX, ROWS, LAYERS, expected, MPI_COMM_WORLD);
   assert_same(actual, expected, LAYERS);
+#ifdef WITH_CPP
+  layer_totals_cpp(f[1], f[0], NX, ROWS, 1, actual, MPI_COMM_WORLD);
+  assert_same(actual, expected, 1);
+#endif
 
   /* What the pragma cannot do: each rank's 1 survives between two numbers that cancel. */
   int ranks;

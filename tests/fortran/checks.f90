@@ -17,7 +17,8 @@ contains
   end subroutine
 
   subroutine check_refused(stat, expected, words)
-    integer, intent(in) :: stat, expected
+    integer, intent(in) :: stat
+    integer(kind(SUMAC_OK)), intent(in) :: expected
     character(*), intent(in) :: words
 
     call check(stat == expected, 'status of the refusal: ' // words)

@@ -3,7 +3,7 @@ program main
   use sumac
   implicit none
   external :: test_layouts, test_reductions, test_locations, test_scans, test_queues, test_refusals
-  external :: test_assumed_size, test_unset_comm
+  external :: test_assumed_size, test_unset_comm, test_fields, test_lists, test_accumulators
   real :: s
 
   ! With any argument: a failure without `stat` stops the program.
@@ -21,4 +21,7 @@ program main
   call test_refusals()
   call test_assumed_size()
   call test_unset_comm()
+  call test_fields()
+  call test_lists()
+  call test_accumulators()
 end program

@@ -73,6 +73,28 @@ program ranks
     field(1, [1, m]) = [big, -big]
     call sumac_exact_sum(mine, later, comm=world)
     call check(later == s, 'exact sum')
+    block
+      type(sumac_exact) :: totals(n)
+      real(real64), asynchronous :: both(2)
+
+      do j = first, last
+        call sumac_exact_add(totals, field(:, j:j), dim=2)
+      end do
+      call sumac_exact_merge(totals, world)
+      call sumac_exact_round(totals, rows)
+      call check(sum(rows) == s, 'accumulators')
+      call sumac_exact_merge(totals(::2), world, stat)
+      call check_refused(stat, SUMAC_ERROR_ARGUMENT, 'contiguous')
+
+      call sumac_exact_sum(mine, later, dims=[1, 2], comm=world)
+      call check(later == s, 'dims')
+      call sumac_reduce_many([sumac_term(SUMAC_BUILTIN_EXACT_SUM, 1), sumac_term(SUMAC_BUILTIN_MAX, 1)], &
+        both, mine, comm=world, request=request)
+      call sumac_mpi_wait(request)
+      call check(both == [s, big], 'several results')
+      call sumac_max(mine, later, comm=sumac_mpi_comm(int(MPI_COMM_WORLD%MPI_VAL, int64), root=0_int64))
+      call check(later == big .or. rank /= 0, 'wide integers')
+    end block
   end associate
 
   call test_tiles(world, rank, rank_count)

@@ -4,7 +4,7 @@ subroutine test_reductions()
   use checks
   implicit none
   integer, parameter :: nx = 13, ny = 6, nz = 5
-  integer :: k(nx, ny, nz)
+  integer(int32) :: k(nx, ny, nz)
   real(real64) :: x(nx, ny, nz), y(nx, ny, nz), s
 
   k = reshape(numbers(size(k), 5), shape(k))
@@ -106,8 +106,8 @@ contains
     call check(i16 == sum(k), 'int16')
     call sumac_sum(k, i32)
     call check(i32 == sum(k), 'int32')
-    call sumac_sum([huge(0), huge(0)], i64)
-    call check(i64 == 2_int64 * huge(0), 'int32 to int64')
+    call sumac_sum([huge(i32), huge(i32)], i64)
+    call check(i64 == 2_int64 * huge(i32), 'int32 to int64')
     call sumac_absmax(int(k, int64) - 3, i64)
     call check(i64 == maxval(abs(k - 3)), 'int64')
     call sumac_mean(k, s)
@@ -127,7 +127,7 @@ contains
 
   subroutine logicals_and_bits()
     logical :: answers(nx, nz), answer
-    integer :: n, counts(nx, ny)
+    integer(int32) :: n, counts(nx, ny)
 
     call sumac_any(x > 40, answers, dim=2)
     call check(answers .eqv. any(x > 40, 2), 'any')

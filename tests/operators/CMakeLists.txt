@@ -86,6 +86,7 @@ endif()
 # Clang 19 passes a large struct by casting its address to private memory, wherever the struct is.
 # The device's heap never frees. The cure for both is SUMAC_VALUE().
 set(miscompiled "addrspacecast ptr %[^ ]+ to ptr addrspace[(]5[)]|call .*@__kmpc_alloc_shared")
+set(miscompiled "${miscompiled}" PARENT_SCOPE)
 if(SUMAC_AMD_ARCHS)
   list(GET SUMAC_AMD_ARCHS 0 arch)
   device_ir_test(operators.amd_ir.built_in ${arch} "${miscompiled}" sumac_kernels)

@@ -55,6 +55,17 @@ static inline int32_t odd_at(int64_t i, const int32_t *first) { return *first + 
 #define SUMAC_EXPRESSION_ARGUMENTS int32_t
 #include <sumac/define_expression.h>
 
+static inline sumac_f64x3 moments_at(int64_t j, int64_t i, const struct grid *grid) {
+  const double value = cell(j, i, grid);
+  return (sumac_f64x3){{-0.0, value, value * (double)j}};
+}
+#define SUMAC_EXPRESSION_NAME moments
+#define SUMAC_EXPRESSION_OP sumac_sum_f64x3
+#define SUMAC_EXPRESSION_RANK 2
+#define SUMAC_EXPRESSION_ARGUMENTS struct grid
+#define SUMAC_EXPRESSION_POINTERS x
+#include <sumac/define_expression.h>
+
 static double x[N];
 static const int64_t extents[] = {ROWS, COLUMNS};
 
@@ -92,6 +103,21 @@ TEST(a_location_counts_within_the_box) {
   assert_location(found, expected);
   assert_ok(peak_reduce(NULL, NULL, (int64_t[]){0, 4}, &(struct grid){x, 1}, &found));
   assert_int_equal(found.index, -1);
+  mirror_end(&m);
+}
+
+TEST(several_values_are_summed_at_once) {
+  fill();
+  sumac_f64x3 expected = {{0}};
+  for (int j = 0; j < ROWS; j++)
+    for (int i = 0; i < COLUMNS; i++) {
+      expected.at[1] += x[j * COLUMNS + i];
+      expected.at[2] += x[j * COLUMNS + i] * j;
+    }
+  const mirror m = mirror_begin(x, sizeof x);
+  sumac_f64x3 sums = {{0}};
+  assert_ok(moments_reduce(NULL, NULL, extents, &(struct grid){x, 1}, &sums));
+  assert_memory_equal(&sums, &expected, sizeof sums);
   mirror_end(&m);
 }
 

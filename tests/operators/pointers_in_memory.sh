@@ -9,11 +9,11 @@ work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 
 # These point to device or team memory.
-harmless='^(layout|plan|space|geometry|slots|shared|words|round|x|out|initial|reader)$'
+harmless='^(layout|plan|space|geometry|slots|shared|words|round|x|out|initial|reader|partials|scratch)$'
 
-for file in scalars structs expressions exact; do
+for file in {scalars,structs,expressions,exact}.c ../cpp/lambdas.cpp; do
   (cd "$work" && "$@" -w --offload-device-only -S -emit-llvm -fno-discard-value-names \
-    -Xclang -disable-llvm-passes "$here/$file.c")
+    -Xclang -disable-llvm-passes "$here/$file")
 done
 cat "$work"/* | awk -v harmless="$harmless" '
   /^define/ { match($0, /@[^(]*/); name = substr($0, RSTART + 1, RLENGTH - 1); delete moved }

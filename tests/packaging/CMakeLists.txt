@@ -18,48 +18,40 @@ endfunction()
 packaging_test(find_package)
 packaging_test(pkg_config)
 packaging_test(libraries)
+packaging_test(cpp)
 if(NOT SUMAC_HOST_DEVICES)
-  packaging_test(callers)
-  packaging_test(fortran)
   packaging_test(cpack)
 endif()
-# This one builds the library again, so only the cheapest preset has it.
+# These compile much and need no device, so only the cheapest preset has them.
 if(NOT SUMAC_OFFLOAD)
+  packaging_test(callers)
+  packaging_test(fortran)
   packaging_test(fetch_content)
 endif()
 if(SUMAC_HOST_DEVICES)
   packaging_test(toolchain)
+  packaging_test(gcc_offload)
+  set_property(TEST packaging.gcc_offload APPEND PROPERTY ENVIRONMENT
+    "STAND_IN=$<TARGET_FILE:stand_in_cuda>")
 endif()
 if(SUMAC_CHECK_ABI)
   add_test(NAME packaging.abi COMMAND "${PROJECT_SOURCE_DIR}/scripts/abi" check "${PROJECT_BINARY_DIR}")
   set_tests_properties(packaging.abi PROPERTIES LABELS packaging)
 endif()
 
-# These two are built with the rest, so that they can be taken to a machine that has a GPU.
-
-# Builds caller_<name> from one source file with another compiler, and runs it as a test.
-function(foreign_caller name source)
-  add_custom_command(OUTPUT caller_${name} DEPENDS ${source} sumac::sumac VERBATIM
-    COMMAND ${ARGN} -O1 -o caller_${name} "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
-      "-I${PROJECT_SOURCE_DIR}/include" "-L$<TARGET_FILE_DIR:sumac::sumac>" -lsumac
-      -Xlinker -rpath -Xlinker "$<TARGET_FILE_DIR:sumac::sumac>")
-  add_custom_target(build_caller_${name} ALL DEPENDS caller_${name})
-  add_test(NAME packaging.${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/caller_${name}")
-  set_tests_properties(packaging.${name} PROPERTIES LABELS packaging SKIP_RETURN_CODE 77)
-endfunction()
-
-find_program(SUMAC_GCC gcc)
-if(SUMAC_GCC)
-  foreign_caller(gcc_openmp gcc_openmp.c "${SUMAC_GCC}" -fopenmp -Wall -Wextra -Werror)
-else()
-  message(STATUS "Sumac: no gcc, so its caller's test is skipped")
-endif()
-
+# This one is built with the rest, so that it can be taken to a machine that has a GPU.
 if(SUMAC_NVIDIA_ARCHS)
   find_program(SUMAC_NVCC nvcc PATHS "${SUMAC_CUDA}/bin")
   list(GET SUMAC_NVIDIA_ARCHS 0 arch)
   if(SUMAC_NVCC)
-    foreign_caller(cuda cuda.cu "${SUMAC_NVCC}" -arch=${arch})
+    add_custom_command(OUTPUT caller_cuda DEPENDS cuda.cu sumac::sumac VERBATIM
+      COMMAND "${SUMAC_NVCC}" -arch=${arch} -std=c++17 -O1 -o caller_cuda
+        "${CMAKE_CURRENT_SOURCE_DIR}/cuda.cu" "-I${PROJECT_SOURCE_DIR}/include"
+        "-L$<TARGET_FILE_DIR:sumac::sumac>" -lsumac
+        -Xlinker -rpath -Xlinker "$<TARGET_FILE_DIR:sumac::sumac>")
+    add_custom_target(build_caller_cuda ALL DEPENDS caller_cuda)
+    add_test(NAME packaging.cuda COMMAND "${CMAKE_CURRENT_BINARY_DIR}/caller_cuda")
+    set_tests_properties(packaging.cuda PROPERTIES LABELS packaging SKIP_RETURN_CODE 77)
   else()
     message(STATUS "Sumac: no nvcc, so the CUDA caller's test is skipped")
   endif()

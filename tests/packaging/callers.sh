@@ -15,6 +15,12 @@ for compiler in g++ clang++-19; do
   $compiler -std=c++17 "${strict[@]}" -o caller "$here/cxx17.cpp" "${sumac_flags[@]}"
   ./caller
 done
+for program in calls lambdas; do
+  g++ -std=c++17 -O1 "${strict[@]}" -o caller "$SOURCE/tests/cpp/$program.cpp" "${sumac_flags[@]}"
+  ./caller
+done
+gcc -fopenmp -o caller "$SOURCE/tests/runtimes/gcc_threads.c" "${sumac_flags[@]}"
+OMP_PROC_BIND=true ./caller
 
 libdir=$(pkg-config --variable=libdir sumac)
 if nm --dynamic --defined-only --format=just-symbols "$libdir"/libsumac*.so |

@@ -1,5 +1,6 @@
 // A CUDA program that opens the GPU first and hands Sumac its own allocations.
 #include "consumer/expect.h"
+#include <sumac/sumac.hpp>
 
 constexpr int n = 3000017, threads = 256;
 
@@ -21,6 +22,7 @@ static void reduce_and_scan(int32_t *x) {
   EXPECT(sum == n + 999);
   EXPECT_OK(sumac_argmax_i32(nullptr, x + 5, n - 5, &index, nullptr));
   EXPECT(index == n / 3 - 5);
+  EXPECT(sumac::max(sumac::queue::on_stream(nullptr), x, n) == 1000);
 
   int32_t total = 0, last = 0;
   EXPECT_OK(sumac_exclusive_sum_i32(nullptr, x, n, x, &total));

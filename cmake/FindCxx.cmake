@@ -1,0 +1,12 @@
+# Enables the C++ compiler that goes with the C one, if there is one, for the tests and benchmarks.
+cmake_path(GET CMAKE_C_COMPILER FILENAME name)
+string(REGEX REPLACE "(clang|g)(cc)?" "\\1++" name "${name}")
+if(name MATCHES "[+]" AND NOT CMAKE_CROSSCOMPILING)
+  find_program(CMAKE_CXX_COMPILER ${name})
+endif()
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  set(CMAKE_CXX_STANDARD 17)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  set(CMAKE_CXX_FLAGS_${type} "${CMAKE_C_FLAGS_${type}}")
+endif()

@@ -1,0 +1,185 @@
+// transform_reduce() and for_each(), on mapped arrays where this file has kernels for a device.
+#include "expect.hpp"
+#include <vector>
+
+namespace {
+
+constexpr int nx = 67, ny = 45, nz = 31, cells = nx * ny * nz;
+
+bool has_device() {
+#ifdef SUMAC_KERNEL_ARCHS
+  return sumac_device_count() > 0;
+#else
+  return false;
+#endif
+}
+
+double value_at(int64_t i) { return static_cast<double>(i * 7919 % 1009 - 400); }
+
+// On a device, the host's copy holds other values.
+class field {
+public:
+  field() : host_(cells) {
+    double *x = data();
+    for (int i = 0; i < cells; i++)
+      x[i] = value_at(i);
+#ifdef SUMAC_KERNEL_ARCHS
+#pragma omp target enter data map(to : x[0 : cells])
+#endif
+    if (has_device())
+      std::fill_n(x, cells, 1);
+  }
+  field(const field &) = delete;
+  ~field() {
+    [[maybe_unused]] const double *x = data();
+#ifdef SUMAC_KERNEL_ARCHS
+#pragma omp target exit data map(delete : x[0 : cells])
+#endif
+  }
+  double *data() { return host_.data(); }
+
+  double first_through_this() {
+    return sumac::transform_reduce(1, sumac::plus<>(), [this](int64_t i) { return host_[i]; });
+  }
+
+private:
+  std::vector<double> host_;
+};
+
+double sum_of_first(int64_t n) {
+  double sum = 0;
+  for (int64_t i = 0; i < n; i++)
+    sum += value_at(i);
+  return sum;
+}
+
+double scaled_sum(sumac_queue *q, double a, const double *x, int64_t n) {
+  return sumac::transform_reduce(q, n, sumac::plus<double>(), [=](int64_t i) { return a * x[i]; });
+}
+
+void test_lines() {
+  field x;
+  for (const int64_t n : {0, 1, 255, 4097, cells})
+    EXPECT(scaled_sum(nullptr, 2, x.data(), n) == 2 * sum_of_first(n));
+  EXPECT(scaled_sum(sumac::queue::non_blocking(), 2, x.data(), 99) == 2 * sum_of_first(99));
+  EXPECT(scaled_sum(sumac::if_target(false), 1, x.data(), 99) ==
+         (has_device() ? 99 : sum_of_first(99)));
+
+  const double *data = x.data();
+  const auto huge_at_the_ends = [=](int64_t i) {
+    return i == -1 ? 1e300 : i == cells ? -1e300 : data[i];
+  };
+  EXPECT(sumac::transform_reduce(sumac::box({-1, cells + 1}), sumac::exact_sum<double>(),
+                                 huge_at_the_ends) == sum_of_first(cells));
+}
+
+// Pointers inside classes are found too.
+class grid {
+public:
+  explicit grid(const double *data) : planes_{data, nullptr} {}
+  double operator()(int64_t k, int64_t j, int64_t i) const {
+    return planes_[0][(k * ny + j) * width_ + i];
+  }
+
+private:
+  int width_ = nx;
+  const double *planes_[2];
+};
+
+void test_a_location_in_a_box() {
+  field x;
+  const sumac::box inside({1, nz - 1}, {2, ny - 2}, {3, nx - 3});
+  const auto peak = sumac::transform_reduce(inside, sumac::argmax<double>(), grid(x.data()));
+  std::array<int64_t, 3> first{};
+  double best = -1000;
+  for (int k = 1; k < nz - 1; k++)
+    for (int j = 2; j < ny - 2; j++)
+      for (int i = 3; i < nx - 3; i++)
+        if (const double value = value_at((k * ny + j) * nx + i); value > best)
+          best = value, first = {k, j, i};
+  EXPECT(peak.value == best && inside.at(peak.index) == first);
+}
+
+struct span {
+  float low, high;
+};
+struct widest {
+  static span identity() { return {1e9F, -1e9F}; }
+  span operator()(span a, span b) const {
+    return {std::min(a.low, b.low), std::max(a.high, b.high)};
+  }
+};
+
+void test_several_results() {
+  field x;
+  const double *data = x.data();
+  const auto [sum, ones, rows] =
+      sumac::transform_reduce(sumac::box(ny, nx), sumac::plus<double>(), [=](int64_t j, int64_t i) {
+        return std::array{data[j * nx + i], 1.0, static_cast<double>(j)};
+      });
+  EXPECT(sum == sum_of_first(nx * ny) && ones == nx * ny && rows == nx * ny * (ny - 1.0) / 2);
+
+  const auto [positive, least, range, turned] =
+      sumac::transform_reduce(cells,
+                              std::tuple(sumac::count<bool>(), sumac::argmin<double>(), widest(),
+                                         sumac::plus<std::complex<double>>()),
+                              [=](int64_t i) {
+                                const auto narrow = static_cast<float>(data[i]);
+                                return std::tuple(data[i] > 0, data[i], span{narrow, narrow},
+                                                  std::complex<double>(1, data[i]));
+                              });
+  int64_t expected = 0;
+  for (int i = 0; i < cells; i++)
+    expected += value_at(i) > 0 ? 1 : 0;
+  EXPECT(positive == expected && least.index == 0 && range.low == -400 && range.high == 608);
+  EXPECT(turned == std::complex<double>(cells, sum_of_first(cells)));
+}
+
+// One call's result feeds the next, and never leaves the executor.
+void test_a_chain() {
+  field p;
+  double *data = p.data();
+  const sumac::queue q =
+      has_device() ? sumac::queue::non_blocking() : sumac::queue({0, SUMAC_EXECUTOR_CPU, 0, 1, 0});
+  void *memory = nullptr;
+  sumac::check(sumac_alloc(q, sizeof(double), &memory));
+  auto *beta = static_cast<double *>(memory);
+  sumac::transform_reduce(q, cells, sumac::max<double>(), [=](int64_t i) { return data[i]; }, beta);
+  sumac::for_each(q, cells, [=](int64_t i) { data[i] = 1 + *beta * data[i]; });
+  EXPECT(sumac::sum(q, data, cells) == cells + 608 * sum_of_first(cells));
+  sumac::check(sumac_free(q, memory));
+}
+
+// None of these could reach the device's copy.
+void test_indirect_captures() {
+  field x;
+  const double *data = x.data();
+  const double host[] = {5};
+  const auto by_reference = [&] {
+    return sumac::transform_reduce(1, sumac::plus<>(),
+                                   [&](int64_t i) { return data[i] + host[i]; });
+  };
+  if (!has_device()) {
+    EXPECT(by_reference() == -395 && x.first_through_this() == -400);
+    return;
+  }
+  EXPECT(is_refused(SUMAC_ERROR_PLACEMENT, "through a reference", by_reference));
+  EXPECT(is_refused(SUMAC_ERROR_PLACEMENT, "`this`", [&] { x.first_through_this(); }));
+  EXPECT(is_refused(SUMAC_ERROR_PLACEMENT, "capture the rest by value", [&] {
+    sumac::transform_reduce(1, sumac::plus<>(),
+                            [data, &host](int64_t i) { return data[i] + host[i]; });
+  }));
+}
+
+} // namespace
+
+int main() {
+  return run([] {
+    printf("The lambdas run on %s.\n", has_device() ? "a device" : "the CPU");
+    test_lines();
+    test_a_location_in_a_box();
+    test_several_results();
+    test_a_chain();
+    test_indirect_captures();
+  });
+}

@@ -1,0 +1,4 @@
+// recipes.c checks these.
+#include "recipes_cpp.h"
+
+#include "recipes.cpp.inc"

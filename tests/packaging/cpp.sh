@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# The manual's C++ program builds in a project that has only C++, with Clang and with GCC.
+# shellcheck source=tests/packaging/common.sh
+. "$(dirname "$0")/common.sh"
+needs g++ clang++-19
+
+install_and_move
+mkdir project
+first_block cpp docs/cpp.md >project/demo.cpp
+{
+  echo 'cmake_minimum_required(VERSION 3.25)'
+  echo 'project(demo LANGUAGES CXX)'
+  first_block cmake docs/cpp.md
+} >project/CMakeLists.txt
+
+compilers=(clang++-19)
+((OFFLOAD)) || compilers+=(g++)
+for compiler in "${compilers[@]}"; do
+  CXX=$compiler cmake -S project -B "$compiler" -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
+  cmake --build "$compiler"
+  "$compiler/demo" | grep -x '3.75 at 2; 2000 and 1000'
+done
+holds_kernel clang++-19/demo lambda_line_kernel
