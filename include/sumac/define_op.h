@@ -77,9 +77,11 @@
 #define SUMAC_INSTANCE_NAME SUMAC_OP_NAME
 
 #include <sumac/detail/algebra.h>
-#include <sumac/offload/collectives.h>
+/* The built-in operators' collectives would take seconds of every file of C++. */
 #ifdef SUMAC_OP_HAS_CLASS
 #include <sumac/detail/cpp/builtin_algebra.h>
+#else
+#include <sumac/offload/collectives.h>
 #endif
 
 SUMAC_ASSERT((SUMAC_OP_SHAPES) >= 0 && (SUMAC_OP_SHAPES) < 2 * SUMAC_SHAPE_COMPACT,

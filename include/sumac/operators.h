@@ -14,7 +14,9 @@
  * Complex elements are sumac_complex_f32 and sumac_complex_f64: {re, im}.
  *
  * sumac_sum_TxN adds N values at once, for N from 2 to 8 and T of f32, f64 or i64. Its input and
- * its result are a sumac_TxN, which is struct { T at[N]; }. */
+ * its result are a sumac_TxN, which is struct { T at[N]; }.
+ *
+ * C++ gets neither those nor the collectives. */
 #ifndef SUMAC_OPERATORS_H
 #define SUMAC_OPERATORS_H
 

@@ -45,7 +45,7 @@ use_pkg_config() {
 holds_kernel() {
   ((OFFLOAD)) || return 0
   objcopy --dump-section .llvm.offloading=images "$1" rest
-  grep -qa "__omp_offloading_[0-9A-Za-z_]*$2" images
+  grep -qa "__omp_offloading_[0-9A-Za-z_$]*$2" images
 }
 
 # Runs consumer/operator.c as built with the kernel flags.

@@ -19,7 +19,6 @@ template <> struct sumac_builtin_algebra<SUMAC_OP_BUILTIN, SUMAC_OP_TYPE> {
   static constexpr auto op_identity = SUMAC_OPERATOR(identity);
   static constexpr auto op_combine = SUMAC_OPERATOR(combine);
   static constexpr auto op_append = SUMAC_OPERATOR(append);
-  static constexpr auto op_team_reduce_groups = SUMAC_OPERATOR(team_reduce_groups);
 #ifdef SUMAC_OP_EXACT
   static constexpr bool is_exact = true;
   static constexpr auto op_flush = SUMAC_OPERATOR(flush);

@@ -39,7 +39,6 @@ template <class Definition> struct algebra : Definition {
     return Definition::combine(a, b);
   }
 #include <sumac/detail/algebra.h>
-#include <sumac/offload/collectives.h>
 #undef SUMAC_OP_NAME
 #undef SUMAC_OP_INPUT
 #undef SUMAC_OP_ACCUMULATOR
@@ -49,6 +48,20 @@ template <class Definition> struct algebra : Definition {
 #undef SUMAC_OP_USES_INDEX
 #undef SUMAC_OP_BUILTIN
 #undef SUMAC_OP_TYPE
+};
+
+template <class Algebra> struct collectives {
+#define SUMAC_OP_NAME op
+  using op_accumulator = typename Algebra::op_accumulator;
+  enum { op_builtin = Algebra::op_builtin, op_type = Algebra::op_type };
+  static constexpr auto op_identity = Algebra::op_identity;
+  static constexpr auto op_combine = Algebra::op_combine;
+#include <sumac/offload/collectives.h>
+#undef SUMAC_OP_NAME
+};
+
+template <class Algebra> struct with_collectives : Algebra {
+  static constexpr auto op_team_reduce_groups = collectives<Algebra>::op_team_reduce_groups;
 };
 
 // Body::at(coordinates...) gives the algebra's input.
@@ -74,7 +87,7 @@ SUMAC_IEEE_BEGIN
 #undef SUMAC_RESULT
 #define SUMAC_IEEE_BEGIN
 #define SUMAC_IEEE_END
-#define SUMAC_OPERATOR(member) Algebra::op_##member
+#define SUMAC_OPERATOR(member) with_collectives<Algebra>::op_##member
 #define SUMAC_INPUT typename Algebra::op_input
 #define SUMAC_POINT typename Algebra::op_point
 #define SUMAC_ACCUMULATOR typename Algebra::op_accumulator

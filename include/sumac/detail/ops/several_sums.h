@@ -1,4 +1,5 @@
 /* Template: the sums of 2 to 8 values of a type. */
+#ifndef __cplusplus
 SUMAC_IEEE_BEGIN
 #define SUMAC_SEVERAL 2
 #include <sumac/detail/ops/several.h>
@@ -15,3 +16,4 @@ SUMAC_IEEE_BEGIN
 #define SUMAC_SEVERAL 8
 #include <sumac/detail/ops/several.h>
 SUMAC_IEEE_END
+#endif
