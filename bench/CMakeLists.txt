@@ -32,7 +32,8 @@ bench_program(bench-cpu ${sumac_side} ${host})
 target_link_libraries(bench-cpu PRIVATE sumac::sumac)
 
 if(SUMAC_OFFLOAD)
-  bench_program(bench-gpu ${sumac_side} harness/platform_openmp.c)
+  # It is slow to build, so like those at the end it is built only when named.
+  bench_program(bench-gpu EXCLUDE_FROM_ALL ${sumac_side} harness/platform_openmp.c)
   sumac_add_kernels(bench-gpu)
   bench_program(bench-clause sides/clause.c harness/platform_openmp.c)
   sumac_add_kernels(bench-clause)
@@ -59,7 +60,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 # The programs below are large or slow to build, so they are built only when named:
-#   cmake --build --preset gpu --target bench-openblas bench-cub bench-solver
+#   cmake --build --preset gpu --target bench-gpu bench-openblas bench-cub bench-solver
 find_library(SUMAC_OPENBLAS NAMES libopenblas.a openblas DOC "OpenBLAS, for the benchmark")
 find_path(SUMAC_OPENBLAS_INCLUDE openblas_config.h PATH_SUFFIXES openblas)
 if(SUMAC_OPENBLAS AND SUMAC_OPENBLAS_INCLUDE)

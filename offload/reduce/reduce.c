@@ -159,6 +159,17 @@ static int64_t aim_line(const struct sumac_device *device, const struct sumac_ta
   return sumac_greater(sumac_lesser(sumac_pieces(count, SUMAC_TEAM_THREADS), most), 1);
 }
 
+/* Wide columns that need no conversion are a tenth faster straight from memory. */
+static bool suits_tiles(const struct sumac_device *device, const struct sumac_task *task) {
+  const struct sumac_op *op = sumac_op_of(task);
+  const struct sumac_plan *plan = &task->plan;
+  if (!op->device->fold || !op->device->tile_fold || op->exact)
+    return !op->device->fold;
+  return sumac_converts(task) || task->ports[SUMAC_MASK].data || !sumac_runs_across(plan) ||
+         plan->kept.axes[0].extent < device->tuning.fold.fewest_columns ||
+         plan->reduced.count < device->tuning.fold.fewest_rows;
+}
+
 /* Chooses the box or the fold kernel, and sends its layout. */
 static sumac_status lay_out(struct sumac_device *device, const struct sumac_task *task,
                             struct single *kernel, struct sumac_launch *launch) {
@@ -199,7 +210,7 @@ sumac_status sumac_offload_reduce(struct sumac_context *context, const struct su
   } else if (line_teams) {
     kernel.launcher = op->device->line;
     kernel.grid = collecting_grid(device, op, line_teams);
-  } else if (!op->device->fold) {
+  } else if (suits_tiles(device, task)) {
     kernel.launcher = op->device->tile_fold;
     status = sumac_aim_tile_fold(device, task, &launch, &kernel.grid);
   } else {

@@ -33,3 +33,11 @@ sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_t
 /* Copies just the axes that a space has into a zeroed one, so that equal spaces have equal bytes.
  */
 void sumac_copy_space(struct sumac_space *to, const struct sumac_space *from);
+
+/* Whether an input, the mask or the output has another type than the kernels' own. */
+static inline bool sumac_converts(const struct sumac_task *task) {
+  bool converts = false;
+  for (int port = 0; port <= SUMAC_OUT; port++)
+    converts |= task->ports[port].data && task->ports[port].conversion.count > 0;
+  return converts;
+}

@@ -5,9 +5,14 @@
 
 /* Only sm_90 is measured, so the other rows borrow these. */
 #define AS_ON_SM_90                                                                                \
-  .fold = {.most_spacing_log = 6, .chunks_each = 4, .most_teams = 1024}, .box_points = 64,         \
-  .line = {.longest_in_one_round = 1 << 20, .teams = 32}, .most_for_pinned = 1 << 13,              \
-  .shortest_tiled_segments = 12, .shortest_stretch_log = 12, .scan_lines = 16,                     \
+  .fold = {.most_spacing_log = 6,                                                                  \
+           .chunks_each = 4,                                                                       \
+           .most_teams = 1024,                                                                     \
+           .fewest_columns = 512,                                                                  \
+           .fewest_rows = 16},                                                                     \
+  .box_points = 64, .line = {.longest_in_one_round = 1 << 20, .teams = 32},                        \
+  .most_for_pinned = 1 << 13, .shortest_tiled_segments = 12, .shortest_stretch_log = 12,           \
+  .scan_lines = 16,                                                                                \
   .top_k = {.longest_unshared = 1 << 17,                                                           \
             .largest_easy_k = 128,                                                                 \
             .longest_for_warp = 4096,                                                              \

@@ -8,9 +8,10 @@ struct sumac_tuning {
    * accumulator or narrow elements, and folds of exact operators or of bands. */
   int flat_teams, heavy_flat_teams, directive_teams, fold_teams, heavy_fold_teams;
   struct {
-    int most_spacing_log; /* neighbouring outputs in a team */
-    int chunks_each;      /* for a worker, before an output gets more of them */
-    int most_teams;       /* for a multiprocessor; beyond that teams take several jobs */
+    int most_spacing_log;            /* neighbouring outputs in a team */
+    int chunks_each;                 /* for a worker, before an output gets more of them */
+    int most_teams;                  /* for a multiprocessor; beyond that teams take several jobs */
+    int fewest_columns, fewest_rows; /* for which this kernel beats the tiled one */
   } fold;
   /* For a thread. Teams that are short keep in step, and so find the planes that they share in the
    * cache. */

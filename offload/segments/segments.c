@@ -65,10 +65,7 @@ static bool suits_tiles(const struct sumac_device *device, const struct sumac_ta
   if (op->expression_rank)
     return task->plan.reduced.count / task->plan.kept.count >=
            device->tuning.shortest_tiled_segments;
-  bool converts = false;
-  for (int port = 0; port <= SUMAC_OUT; port++)
-    converts |= task->ports[port].data && task->ports[port].conversion.count > 0;
-  return converts;
+  return sumac_converts(task);
 }
 
 sumac_status sumac_offload_segments(struct sumac_context *context, const struct sumac_task *task) {

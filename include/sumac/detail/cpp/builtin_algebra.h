@@ -14,6 +14,7 @@ template <> struct sumac_builtin_algebra<SUMAC_OP_BUILTIN, SUMAC_OP_TYPE> {
     op_commutes = SUMAC_OPERATOR(commutes),
     op_uses_index = SUMAC_OPERATOR(uses_index),
     op_resumes = SUMAC_OPERATOR(resumes),
+    op_estimates = SUMAC_OPERATOR(estimates),
     op_arguments_size = SUMAC_OPERATOR(arguments_size)
   };
   static constexpr auto op_identity = SUMAC_OPERATOR(identity);

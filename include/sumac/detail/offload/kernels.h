@@ -132,7 +132,12 @@ SUMAC_TABLE struct sumac_device_kernels SUMAC_INSTANCE(device) = {
     .fold_batch = SUMAC_INSTANCE(fold_batch),
     .flat_scan_items = SUMAC_INSTANCE(vector_items) * SUMAC_INSTANCE(flat_scan_loads),
     .scan_items = SUMAC_INSTANCE(scan_items),
-    .fold = SUMAC_INSTANCE_IF(ALL, SUMAC_INSTANCE(is_tiled) == 0, fold),
+    .fold = SUMAC_INSTANCE_IF(ALL,
+                              SUMAC_INSTANCE(is_tiled) == 0 ||
+                                  (!SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) &&
+                                   SUMAC_OPERATOR(builtin) != 0 && SUMAC_OPERATOR(estimates) == 0 &&
+                                   sizeof(SUMAC_ACCUMULATOR) <= 8),
+                              fold),
 #if !SUMAC_INSTANCE_ONLY_FOLDS
     .segments = SUMAC_INSTANCE_IF(SEGMENTS,
                                   SUMAC_INSTANCE(is_tiled) == 0 ||

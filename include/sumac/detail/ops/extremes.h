@@ -63,11 +63,16 @@ SUMAC_INLINE SUMAC_OPERATOR(bounds) SUMAC_OPERATOR(resume)(SUMAC_OP_RESULT range
 #if SUMAC_ELEMENT_IS(SUMAC_INTEGER)
 #define SUMAC_GREATER_SIZE(a, b) ((b) > (a) ? (b) : (a))
 #define SUMAC_AS_SIZE(x) (x)
+#elif SUMAC_ON_GPU
+#define SUMAC_GREATER_SIZE(a, b) SUMAC_IEEE((b) > (a) || SUMAC_IS_NAN(b) ? (b) : (a))
+#define SUMAC_AS_SIZE(x) SUMAC_IEEE(SUMAC_IS_NAN(x) ? (__typeof__(x))sumac_nan() : (x))
 #else
 #define SUMAC_GREATER_SIZE(a, b)                                                                   \
   SUMAC_CHOOSE(SUMAC_HAS_TYPE(a, float), sumac_greater_float(a, b), sumac_greater_double(a, b))
 #define SUMAC_AS_SIZE(x) SUMAC_IEEE(SUMAC_IS_NAN(x) ? (__typeof__(x))sumac_fabs(x) : (x))
 #endif
+/* NVIDIA's absolute value of a double leaves a NaN its sign, and a CPU may merge the result. */
+#define SUMAC_LIFT_SIZE(x) (SUMAC_ON_GPU && sizeof(x) == 8 ? SUMAC_AS_SIZE(x) : (x))
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_absmax)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_ABSMAX
@@ -80,7 +85,8 @@ SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_OPERATOR(resume)(SUMAC_ELEMENT(magnitude)
 }
 SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_OPERATOR(identity)(void) { return 0; }
 SUMAC_INLINE SUMAC_ELEMENT(size) SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_NO_INDEX) {
-  return SUMAC_ELEMENT(size_of)(x);
+  const SUMAC_ELEMENT(size) size = SUMAC_ELEMENT(size_of)(x);
+  return SUMAC_LIFT_SIZE(size);
 }
 SUMAC_INLINE SUMAC_ELEMENT(size)
     SUMAC_OPERATOR(combine)(SUMAC_ELEMENT(size) a, SUMAC_ELEMENT(size) b) {
@@ -101,7 +107,8 @@ SUMAC_INLINE SUMAC_ELEMENT(magnitude) SUMAC_OPERATOR(finish)(SUMAC_ELEMENT(size)
 #define SUMAC_SCALAR_COMBINE SUMAC_GREATER_SIZE(a, b)
 SUMAC_INLINE SUMAC_ELEMENT(measure)
     SUMAC_OPERATOR(lift)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMENT_TYPE y, SUMAC_NO_INDEX) {
-  return SUMAC_ELEMENT(distance)(x, y);
+  const SUMAC_ELEMENT(measure) distance = SUMAC_ELEMENT(distance)(x, y);
+  return SUMAC_LIFT_SIZE(distance);
 }
 SUMAC_INLINE SUMAC_ELEMENT(measure) SUMAC_OPERATOR(resume)(SUMAC_ELEMENT(norm) result) {
   return SUMAC_AS_SIZE(result);
@@ -110,3 +117,4 @@ SUMAC_INLINE SUMAC_ELEMENT(measure) SUMAC_OPERATOR(resume)(SUMAC_ELEMENT(norm) r
 
 #undef SUMAC_GREATER_SIZE
 #undef SUMAC_AS_SIZE
+#undef SUMAC_LIFT_SIZE
