@@ -32,11 +32,11 @@
 #define SUMAC_BITS_OF_END_sumac_max_f64 64
 
 #define SUMAC_SUFFIX f32
-#define SUMAC_THEN_INCLUDE <sumac/detail/ops/several_sums.h>
+#define SUMAC_THEN_INCLUDE "several_sums.h"
 #include <sumac/detail/ops/type.h>
 
 #define SUMAC_SUFFIX f64
-#define SUMAC_THEN_INCLUDE <sumac/detail/ops/several_sums.h>
+#define SUMAC_THEN_INCLUDE "several_sums.h"
 #include <sumac/detail/ops/type.h>
 
 #define SUMAC_SUFFIX u32
@@ -49,7 +49,7 @@
 #include <sumac/detail/ops/type.h>
 
 #define SUMAC_SUFFIX i64
-#define SUMAC_THEN_INCLUDE <sumac/detail/ops/several_sums.h>
+#define SUMAC_THEN_INCLUDE "several_sums.h"
 #include <sumac/detail/ops/type.h>
 
 #define SUMAC_SUFFIX cf32

@@ -165,7 +165,7 @@ static bool suits_tiles(const struct sumac_device *device, const struct sumac_ta
   const struct sumac_plan *plan = &task->plan;
   if (!op->device->fold || !op->device->tile_fold || op->exact)
     return !op->device->fold;
-  return sumac_converts(task) || task->ports[SUMAC_MASK].data || !sumac_runs_across(plan) ||
+  return sumac_needs_conversion(task) || task->ports[SUMAC_MASK].data || !sumac_runs_across(plan) ||
          plan->kept.axes[0].extent < device->tuning.fold.fewest_columns ||
          plan->reduced.count < device->tuning.fold.fewest_rows;
 }

@@ -35,7 +35,7 @@ sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_t
 void sumac_copy_space(struct sumac_space *to, const struct sumac_space *from);
 
 /* Whether an input, the mask or the output has another type than the kernels' own. */
-static inline bool sumac_converts(const struct sumac_task *task) {
+static inline bool sumac_needs_conversion(const struct sumac_task *task) {
   bool converts = false;
   for (int port = 0; port <= SUMAC_OUT; port++)
     converts |= task->ports[port].data && task->ports[port].conversion.count > 0;

@@ -65,7 +65,7 @@ static bool suits_tiles(const struct sumac_device *device, const struct sumac_ta
   if (op->expression_rank)
     return task->plan.reduced.count / task->plan.kept.count >=
            device->tuning.shortest_tiled_segments;
-  return sumac_converts(task);
+  return sumac_needs_conversion(task);
 }
 
 sumac_status sumac_offload_segments(struct sumac_context *context, const struct sumac_task *task) {

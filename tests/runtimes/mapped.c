@@ -113,11 +113,10 @@ int main(int argc, char **argv) {
 
 #ifndef _OPENACC
   /* The thread's context is then that of another device than the first array's. */
-  const int last = omp_get_num_devices() - 1;
   double *y = x + N;
   set_on_device(x, 2);
   fill(y, 2);
-#pragma omp target enter data map(to : y[0 : N]) device(last)
+#pragma omp target enter data map(to : y[0 : N]) device(omp_get_num_devices() - 1)
   fill(y, 1);
   expect_twos(x);
   expect_twos(y);

@@ -86,8 +86,9 @@ private:
   }
 
   template <class T> void follow(const T *object) {
+    const size_t bytes = sizeof(T); // NOLINT(bugprone-sizeof-expression): T may be a pointer
     if (!std::is_arithmetic_v<std::remove_all_extents_t<T>> &&
-        sumac_find_whereabouts(q_, object, sizeof(T)) == SUMAC_READABLE_BESIDE_DEVICES)
+        sumac_find_whereabouts(q_, object, bytes) == SUMAC_READABLE_BESIDE_DEVICES)
       visit<behind>(*object);
   }
 

@@ -65,7 +65,7 @@ SUMAC_INLINE bool SUMAC_INSTANCE(join_pieces)(const struct sumac_launch *launch,
   const int last =
       (int)((sumac_offset(offsets, segment + 1) - 1 + weight) >> geometry->stretch_log);
   SUMAC_ACCUMULATOR *later =
-      (SUMAC_ACCUMULATOR *)(void *)((char *)launch->partials + SUMAC_SEGMENT_TABLE_BYTES);
+      (SUMAC_ACCUMULATOR *)((char *)launch->partials + SUMAC_SEGMENT_TABLE_BYTES);
   SUMAC_ACCUMULATOR *opening = later + geometry->warps + first;
   bool complete = false;
   if (sumac_hardware_lane() == 0) {

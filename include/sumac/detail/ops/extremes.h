@@ -71,8 +71,13 @@ SUMAC_INLINE SUMAC_OPERATOR(bounds) SUMAC_OPERATOR(resume)(SUMAC_OP_RESULT range
   SUMAC_CHOOSE(SUMAC_HAS_TYPE(a, float), sumac_greater_float(a, b), sumac_greater_double(a, b))
 #define SUMAC_AS_SIZE(x) SUMAC_IEEE(SUMAC_IS_NAN(x) ? (__typeof__(x))sumac_fabs(x) : (x))
 #endif
+
 /* NVIDIA's absolute value of a double leaves a NaN its sign, and a CPU may merge the result. */
-#define SUMAC_LIFT_SIZE(x) (SUMAC_ON_GPU && sizeof(x) == 8 ? SUMAC_AS_SIZE(x) : (x))
+#if SUMAC_ON_GPU
+#define SUMAC_LIFT_SIZE(x) (sizeof(x) == 8 ? SUMAC_AS_SIZE(x) : (x))
+#else
+#define SUMAC_LIFT_SIZE(x) (x)
+#endif
 
 #define SUMAC_OP_NAME SUMAC_TYPED(sumac_absmax)
 #define SUMAC_OP_BUILTIN SUMAC_BUILTIN_ABSMAX
