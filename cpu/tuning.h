@@ -46,7 +46,8 @@ enum {
    * between its two readings. */
   SCAN_BYTES = 128 << 10,
   SCAN_HEADS_WINDOW = 1 << 16,
-  SCAN_MOST_COLUMNS = 1024,   /* so that a matrix has a block for each of a few threads */
+  SCAN_MOST_COLUMNS = 1024,
+  SCAN_FEWEST_COLUMNS = 128,  /* of a block, where that gives each thread one */
   SCAN_SHORT_LINE = 512,      /* from this length on, a line or a segment is scanned alone */
   SCAN_SHORTEST_VECTORS = 24, /* the mean length at which those of a batch go through vectors */
   SCAN_SHORTEST_SHARED = 1024 /* row: taking turns costs more than a shorter one's scan */

@@ -102,10 +102,10 @@ static struct total fold_part(struct line line, int64_t begin, int64_t end) {
   seek(x, call->axes, begin, at);
   for (int64_t i = begin; i < end; i++) {
     const double complex y = line.y == ROLES ? 1 : element(call, line.y, at);
-    const double complex term =
-        term_of(row.term, element(call, line.x, at), y) * element(call, WEIGHTS, at);
+    const double complex x_value = element(call, line.x, at);
+    const double complex term = term_of(row.term, x_value, y) * element(call, WEIGHTS, at);
     const double re = creal(term);
-    if (element(call, MASK, at) != 0 && !isnan(re))
+    if (element(call, MASK, at) != 0 && !isnan(creal(x_value) + creal(y)))
       all = join(row.combine, all,
                  (struct total){1, re > line.bar, i, i, term, fabs(re) + fabs(cimag(term)),
                                 norm(term), re, re, (uint64_t)(int64_t)re});

@@ -296,6 +296,8 @@ __attribute__((nonnull)) sumac_status sumac_cpu_scan(struct sumac_context *conte
   const int64_t length = plan->reduced.count;
   const int64_t cost = sumac_cost(task, lines * length);
   const int64_t capacity = room_capacity(task);
+  /* Lines are independent, so how they are dealt changes no bit. */
+  const int threads = sumac_cpu_threads(NULL, INT64_MAX, cost);
   if (sumac_has_heads(task)) {
     sumac_cpu_for(scratch, sumac_pieces(length, SCAN_HEADS_WINDOW), cost, run_heads, task);
   } else if (sumac_runs_across(plan) ||
@@ -304,13 +306,15 @@ __attribute__((nonnull)) sumac_status sumac_cpu_scan(struct sumac_context *conte
         sumac_choose_columns(task, sumac_column_axis(task), &scratch->turned);
     const bool turns = !sumac_runs_across(plan) && suits_turning(blocks.task);
     const bool across = turns || sumac_runs_across(plan);
+    const int64_t share =
+        sumac_pieces(lines, (int64_t)threads * SCAN_FEWEST_COLUMNS) * SCAN_FEWEST_COLUMNS;
     const int64_t most = turns
                              ? sumac_greater(capacity / length / COLUMNS_ENOUGH, 1) * COLUMNS_ENOUGH
-                         : across ? sumac_lesser(SCAN_MOST_COLUMNS, capacity)
+                         : across ? sumac_lesser(sumac_lesser(share, SCAN_MOST_COLUMNS), capacity)
                                   : sumac_lesser(SEGMENTS_BATCH, capacity / length);
     sumac_cut_columns(&blocks, sumac_lesser(most, sumac_most_outputs(task)));
     sumac_cpu_for(scratch, blocks.count, cost, across ? run_columns : run_short_lines, &blocks);
-  } else if (length <= SEGMENTS_HUGE && lines > 1) {
+  } else if (lines > 1 && (length <= SEGMENTS_HUGE || lines >= threads)) {
     sumac_cpu_for(scratch, lines, cost, run_line, task);
   } else {
     for (int64_t number = 0; number < lines; number++)
