@@ -11,7 +11,7 @@ function(packaging_test name)
   sumac_mpi_test(packaging.${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
   set_property(TEST packaging.${name} APPEND PROPERTY ENVIRONMENT
     "SOURCE=${PROJECT_SOURCE_DIR}" "BUILD=${PROJECT_BINARY_DIR}" "CC=${CMAKE_C_COMPILER}"
-    "OFFLOAD=${SUMAC_OFFLOAD}" "WITH_MPI=$<TARGET_EXISTS:sumac::mpi>")
+    "OFFLOAD=${SUMAC_OFFLOAD}" "EMULATED=${emulated_devices}" "WITH_MPI=$<TARGET_EXISTS:sumac::mpi>")
   set_tests_properties(packaging.${name} PROPERTIES LABELS packaging SKIP_RETURN_CODE 77 TIMEOUT 900)
 endfunction()
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Sourced by each packaging test, which then works in an empty folder outside the checkout.
-# CTest supplies SOURCE, BUILD, CC, OFFLOAD (0 or 1) and WITH_MPI (0 or 1).
+# CTest supplies SOURCE, BUILD, CC, and as 0 or 1 OFFLOAD, EMULATED and WITH_MPI.
 set -euxo pipefail
 
 here=$SOURCE/tests/packaging

@@ -20,4 +20,5 @@ for compiler in "${compilers[@]}"; do
   cmake --build "$compiler"
   "$compiler/demo" | grep -x '3.75 at 2; 2000 and 1000'
 done
-holds_kernel clang++-19/demo lambda_line_kernel
+# Emulated kernels are host code.
+((EMULATED)) || holds_kernel clang++-19/demo lambda_line_kernel

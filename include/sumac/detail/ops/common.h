@@ -22,7 +22,7 @@
 
 #define SUMAC_IS_NAN(x)                                                                            \
   SUMAC_CHOOSE(SUMAC_HAS_TYPE(x, float), sumac_isnanf((float)(x)),                                 \
-               SUMAC_HAS_TYPE(x, double) && sumac_isnan((double)(x)))
+               (SUMAC_HAS_TYPE(x, double) && sumac_isnan((double)(x))))
 
 SUMAC_IEEE_BEGIN
 
