@@ -32,6 +32,16 @@ SUMAC_INLINE float sumac_greater_float(float a, float b) {
   return sumac_float_of_bits((uint32_t)(other > one ? other : one));
 }
 
+/* GCC drops the absolute value of a square root, which leaves a NaN its sign. */
+SUMAC_INLINE double sumac_without_sign(double x) {
+  union {
+    double value;
+    int64_t bits;
+  } own = {x};
+  own.bits &= INT64_MAX;
+  return own.value;
+}
+
 SUMAC_INLINE double sumac_greater_double(double a, double b) {
   union {
     double value;

@@ -41,10 +41,10 @@ SUMAC_INLINE double SUMAC_ELEMENT(modulus)(double re, double im) {
   double reach = sumac_fabs(re) + sumac_fabs(im);
   double scale = SUMAC_IEEE(reach > 0x1p500 ? 0x1p-600 : reach < 0x1p-450 ? 0x1p600 : 1);
   double unscale = SUMAC_IEEE(reach > 0x1p500 ? 0x1p600 : reach < 0x1p-450 ? 0x1p-600 : 1);
-  return sumac_fabs(sumac_sqrt((re * scale) * (re * scale) + (im * scale) * (im * scale)) *
-                    unscale);
+  return sumac_without_sign(sumac_sqrt((re * scale) * (re * scale) + (im * scale) * (im * scale)) *
+                            unscale);
 #else
-  return sumac_fabs(sumac_sqrt(re * re + im * im));
+  return sumac_without_sign(sumac_sqrt(re * re + im * im));
 #endif
 }
 
