@@ -119,10 +119,11 @@ macro(operator name template types result)
 endmacro()
 
 # The constants come from the C headers, so that the two cannot drift apart.
-foreach(header types queue reduce view)
+foreach(header types queue reduce view exact)
   set(path "${PROJECT_SOURCE_DIR}/include/sumac/${header}.h")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
   file(READ "${path}" text)
+  string(REGEX REPLACE "#define (SUMAC_EXACT_[A-Z_]+) ([0-9])" "\\1 = \\2" text "${text}")
   string(REGEX MATCHALL "SUMAC_[A-Z0-9_]+ = (0x)?[0-9]+" definitions "${text}")
   foreach(definition IN LISTS definitions)
     string(REGEX MATCH "(.*) = (.*)" definition "${definition}")
