@@ -284,6 +284,19 @@ static void scan_by_offsets(struct sumac_cpu_scratch *scratch, const struct suma
   }
 }
 
+static int64_t lines_in_block(const struct sumac_task *task, bool turns, int64_t threads) {
+  const struct sumac_plan *plan = &task->plan;
+  const int64_t capacity = room_capacity(task);
+  if (sumac_runs_across(plan)) {
+    const int64_t share =
+        sumac_pieces(plan->kept.count, threads * SCAN_FEWEST_COLUMNS) * SCAN_FEWEST_COLUMNS;
+    return sumac_lesser(sumac_lesser(share, SCAN_MOST_COLUMNS), capacity);
+  }
+  const int64_t fit = capacity / plan->reduced.count;
+  return turns ? sumac_greater(fit / COLUMNS_ENOUGH, 1) * COLUMNS_ENOUGH
+               : sumac_lesser(SEGMENTS_BATCH, fit);
+}
+
 __attribute__((nonnull)) sumac_status sumac_cpu_scan(struct sumac_context *context,
                                                      const struct sumac_task *task) {
   struct sumac_cpu_scratch *scratch = sumac_scratch_of(context);
@@ -306,13 +319,8 @@ __attribute__((nonnull)) sumac_status sumac_cpu_scan(struct sumac_context *conte
         sumac_choose_columns(task, sumac_column_axis(task), &scratch->turned);
     const bool turns = !sumac_runs_across(plan) && suits_turning(blocks.task);
     const bool across = turns || sumac_runs_across(plan);
-    const int64_t share =
-        sumac_pieces(lines, (int64_t)threads * SCAN_FEWEST_COLUMNS) * SCAN_FEWEST_COLUMNS;
-    const int64_t most = turns
-                             ? sumac_greater(capacity / length / COLUMNS_ENOUGH, 1) * COLUMNS_ENOUGH
-                         : across ? sumac_lesser(sumac_lesser(share, SCAN_MOST_COLUMNS), capacity)
-                                  : sumac_lesser(SEGMENTS_BATCH, capacity / length);
-    sumac_cut_columns(&blocks, sumac_lesser(most, sumac_most_outputs(task)));
+    sumac_cut_columns(&blocks,
+                      sumac_lesser(lines_in_block(task, turns, threads), sumac_most_outputs(task)));
     sumac_cpu_for(scratch, blocks.count, cost, across ? run_columns : run_short_lines, &blocks);
   } else if (lines > 1 && (length <= SEGMENTS_HUGE || lines >= threads)) {
     sumac_cpu_for(scratch, lines, cost, run_line, task);
