@@ -1,5 +1,7 @@
 /* What a user's compiled operator and the library must agree on. scripts/abi records its layout. */
+#include <sumac/detail/bin_layout.h>
 #include <sumac/operators.h>
+#include <sumac/sumac.h>
 
 struct sumac_agreed {
   struct sumac_op op;
@@ -14,6 +16,10 @@ struct sumac_agreed {
   struct sumac_tile tile;
   struct sumac_tile_port tile_port;
   struct sumac_tile_axis tile_axis;
+  struct sumac_bin_layout bin_layout;
+  struct sumac_bin_state bin_state;
+  struct sumac_path path;
+  sumac_bins bins;
 
   /* The accumulators that are structs. An expression's are finished by the library's code too. */
   sumac_prod_f64_accumulator prod_f64;

@@ -39,7 +39,8 @@ file(GLOB kernel_sources CONFIGURE_DEPENDS src/ops/kernels/*.c)
 if(SUMAC_OFFLOAD)
   file(GLOB_RECURSE offload_sources CONFIGURE_DEPENDS offload/*.c)
   file(GLOB device_only_sources CONFIGURE_DEPENDS
-    offload/copy/*.c offload/pass/*.c offload/segments/*.c offload/select/*.c offload/topk/*.c)
+    offload/bins/*.c offload/copy/*.c offload/pass/*.c offload/segments/*.c offload/select/*.c
+    offload/topk/*.c)
   list(REMOVE_ITEM offload_sources ${device_only_sources}
     "${PROJECT_SOURCE_DIR}/offload/absent.c" "${PROJECT_SOURCE_DIR}/offload/anchor/anchor.c")
   list(APPEND kernel_sources ${device_only_sources})
@@ -91,6 +92,10 @@ if(SUMAC_OFFLOAD)
     SUMAC_LIBOMPTARGET="${libomptarget}")
 endif()
 set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS ${SUMAC_LIBRARY_COMPILE_FLAGS})
+if(SUMAC_NVIDIA_ARCHS)
+  # Its teams have 1024 threads, and Clang gives a bare kernel no launch bounds.
+  set_property(SOURCE offload/bins/arrays.c APPEND PROPERTY COMPILE_OPTIONS -Xcuda-ptxas --maxrregcount=64)
+endif()
 if(SUMAC_CHECK_ABI)
   # Debug information would slow the longest compilations, and they hold no entry points.
   set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS -g0)

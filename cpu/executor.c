@@ -1,6 +1,7 @@
 #include "cpu/executor.h"
 
 #include "cpu/bind.h"
+#include "cpu/bins/bins.h"
 #include "cpu/copy/copy.h"
 #include "cpu/flat/flat.h"
 #include "cpu/pass/pass.h"
@@ -81,6 +82,7 @@ const struct sumac_executor_table sumac_cpu_executor = {
               [SUMAC_SELECT] = sumac_cpu_select,
               [SUMAC_TOP_K] = sumac_cpu_top_k,
               [SUMAC_PASS] = sumac_cpu_pass,
+              [SUMAC_BIN] = sumac_cpu_bin,
               [SUMAC_COPY] = sumac_cpu_copy},
     .longest_flat = REDUCE_SPAN,
     .takes_flat = sumac_cpu_takes_flat,

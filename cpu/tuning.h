@@ -74,3 +74,13 @@ enum {
 enum { EXACT_SHORT_SUM = 2048 };
 
 enum { SELECT_SHORT_ROW = 512, SELECT_LEAST_CHUNK = 1 << 15, COPY_JOB_ELEMENTS = 1 << 15 };
+
+enum {
+  BINS_SHORTEST_RUN = 64, /* blocks of shorter rows go down the columns */
+  BINS_PREFETCH = 32,     /* deposits ahead */
+  BINS_JOB_CELLS = 4096,
+  /* Threads that share a table seldom want the same stripe, and a bucket repays its lock. */
+  BINS_STRIPES = 128,
+  BINS_BUCKET = 128,
+  BINS_THREADS_BYTES = 15 << 20 /* for all their rooms, and their own tables or buckets */
+};

@@ -1,5 +1,6 @@
 #include "offload/executor.h"
 
+#include "offload/bins/bins.h"
 #include "offload/copy/copy.h"
 #include "offload/own/own.h"
 #include "offload/pass/pass.h"
@@ -58,6 +59,7 @@ const struct sumac_executor_table sumac_offload_executor = {
               [SUMAC_SELECT] = sumac_offload_select,
               [SUMAC_TOP_K] = sumac_offload_top_k,
               [SUMAC_PASS] = sumac_offload_pass,
+              [SUMAC_BIN] = sumac_offload_bin,
               [SUMAC_COPY] = sumac_offload_copy,
               [SUMAC_OWN_KERNEL] = sumac_offload_own_kernel},
     .takes_flat = sumac_offload_takes_flat,

@@ -15,6 +15,7 @@ hardening=$build/tests/hardening/hardening
 allocation=$build/tests/hardening/allocation
 operators=$build/tests/operators/test_operators
 exact=$build/tests/exact/test_exact
+bins=$build/tests/bins/test_bins
 warp=$build/tests/warp/test_warp
 warp_suites=(collectives builtins items team)
 shift
@@ -91,8 +92,10 @@ programs() {
   job operators.O0 $device TEST_SCALE=0.5 "${operators}_O0" &
   job operators.pragmas $device "$build/tests/operators/test_operator_pragmas" &
   job exact.operators $device "${exact}_mpfr" 'operators_*' &
+  job bins $device "$bins" '-past_*' &
+  job bins.own $device "$build/tests/bins/test_own_bins" &
   job exact.kernels "${exact}_kernels" &
-  for name in shapes scans recipes; do
+  for name in shapes scans by-index recipes; do
     job "docs.$name" $device "$build/tests/docs/docs_$name" &
   done
   for name in bounding_box matrix_product time_step update_and_dot warp_spmv; do
@@ -122,8 +125,10 @@ programs() {
   if [[ -x $build/tests/mpi/test_mpi ]] && command -v "$mpirun" >/dev/null; then
     local ranks=(OMP_NUM_THREADS=1 OMPI_MCA_rmaps_base_oversubscribe=1)
     job mpi "${ranks[@]}" "$mpirun" -n 7 "$build/tests/mpi/test_mpi" &
-    job example.heat "${ranks[@]}" "$(dirname "$0")/../examples/mpi/same-history.sh" "$mpirun" \
-      "$build/examples/mpi/heat" &
+    for name in heat deposit; do
+      job "example.$name" "${ranks[@]}" "$(dirname "$0")/../examples/mpi/same-history.sh" \
+        "$mpirun" "$build/examples/mpi/$name" &
+    done
   else
     skip mpi "the build or this node has no MPI"
   fi
@@ -154,6 +159,7 @@ cpu() {
 large() {
   in_parts huge .huge $device TEST_LARGE=1
   job past_32_bits $device TEST_LARGE=1 "$conformance" 'past_32_bits*' &
+  job bins.large $device "$bins" 'past_*' &
 }
 
 soak() {
@@ -182,6 +188,7 @@ sanitize() {
     job "$1.warp.$name" "${checked[@]}" "${warp}_$name" &
   done
   job "$1.operators" "${checked[@]}" "$operators" 'matrices_in_*' 'exact_*' 'a_location_*' &
+  job "$1.bins" "${checked[@]}" "$bins" '*_match_*' &
   job "$1.exact" "${checked[@]}" "${exact}_mpfr" 'operators_*' &
 }
 

@@ -44,6 +44,20 @@ SUMAC_API sumac_status sumac_mpi_allreduce_many(sumac_queue *q, const sumac_term
 SUMAC_API sumac_status sumac_mpi_merge(const sumac_op *op, sumac_type input, void *accumulators,
                                        int64_t count, const sumac_options *options, MPI_Comm comm);
 
+/* sumac_reduce_by_index() and sumac_histogram() of the whole arrays, with the same results on every
+ * rank, however the elements are dealt. Every rank has all the bins, and the same edges. Locations
+ * are numbered as above. Each rank's results start from its own initial values. */
+SUMAC_API sumac_status sumac_mpi_reduce_by_index(sumac_queue *q, const sumac_op *op, sumac_view x,
+                                                 sumac_view indices, sumac_view out,
+                                                 const sumac_options *options, MPI_Comm comm);
+SUMAC_API sumac_status sumac_mpi_histogram(sumac_queue *q, sumac_view x, sumac_view edges,
+                                           sumac_view out, const sumac_options *options,
+                                           MPI_Comm comm);
+
+/* Replaces each bin with the exact sum of all ranks', which were created with the same count and
+ * range. A term that did not fit on any rank is then reported on all, when the bins are read. */
+SUMAC_API sumac_status sumac_mpi_merge_bins(sumac_queue *q, sumac_bins bins, MPI_Comm comm);
+
 /* A collective under way. */
 typedef struct sumac_mpi_request sumac_mpi_request;
 

@@ -15,6 +15,27 @@ void allreduce(sumac_queue *q, MPI_Comm comm, const sumac_op *op, X &&x, Out &&o
 }
 SUMAC_QUEUE_IS_OPTIONAL_(allreduce)
 
+// reduce_by_index() and histogram() of the arrays that the ranks' parts make up.
+template <class X, class Indices, class Out>
+void allreduce_by_index(sumac_queue *q, MPI_Comm comm, const sumac_op *op, X &&x, Indices &&indices,
+                        Out &&out, const sumac_options *options = nullptr) {
+  check(sumac_mpi_reduce_by_index(q, op, view_of(x), view_of(indices), detail::output_of(out),
+                                  options, comm));
+}
+SUMAC_QUEUE_IS_OPTIONAL_(allreduce_by_index)
+
+template <class X, class Edges, class Out>
+void allreduce_histogram(sumac_queue *q, MPI_Comm comm, X &&x, Edges &&edges, Out &&out,
+                         const sumac_options *options = nullptr) {
+  check(sumac_mpi_histogram(q, view_of(x), view_of(edges), detail::output_of(out), options, comm));
+}
+SUMAC_QUEUE_IS_OPTIONAL_(allreduce_histogram)
+
+// Replaces each bin with the sum of all ranks'.
+inline void merge(MPI_Comm comm, const bins &own) {
+  check(sumac_mpi_merge_bins(own.queue(), own.adder(), comm));
+}
+
 // The sum of all ranks' sums.
 inline exact merge(MPI_Comm comm, exact sum) {
   check(sumac_mpi_merge(SUMAC_EXACT_SUM, SUMAC_F64, &sum, 1, nullptr, comm));

@@ -133,6 +133,8 @@ typedef struct sumac_options {
 
   /* Scans only: see <sumac/scan.h>. */
   sumac_view offsets, heads, total;
+
+  int64_t first_bin; /* the index that stands for out[0] in sumac_reduce_by_index() */
 } sumac_options;
 
 #ifndef __cplusplus

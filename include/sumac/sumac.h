@@ -11,6 +11,7 @@
 #ifndef SUMAC_SUMAC_H
 #define SUMAC_SUMAC_H
 
+#include <sumac/bins.h>
 #include <sumac/exact.h>
 #include <sumac/queue.h>
 #include <sumac/reduce.h>

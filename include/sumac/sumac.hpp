@@ -4,6 +4,7 @@
 #ifndef SUMAC_SUMAC_HPP
 #define SUMAC_SUMAC_HPP
 
+#include <sumac/detail/cpp/bins.hpp>
 #include <sumac/detail/cpp/builtins.hpp>
 #include <sumac/detail/cpp/calls.hpp>
 // nvcc cannot compile the kernel templates.

@@ -50,6 +50,19 @@ void sumac_copy_space(struct sumac_space *to, const struct sumac_space *from) {
   }
 }
 
+void sumac_make_path(const struct sumac_space *space, int port, struct sumac_path *path) {
+  path->step = space->axes[0].step.at[port];
+  int64_t period = 1;
+  for (const struct sumac_axis *axis = space->axes; axis + 1 < space->axes + space->rank; axis++) {
+    period *= axis->extent;
+    const int shift = sumac_log_above(period);
+    const int64_t jump = axis[1].step.at[port] - axis->extent * axis->step.at[port];
+    if (jump)
+      path->turns[path->turn_count++] = (struct sumac_turn){
+          (uint32_t)sumac_pieces((int64_t)1 << (31 + shift), period), (uint32_t)shift, jump};
+  }
+}
+
 sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_task *task,
                                const struct sumac_geometry *geometry, struct sumac_launch *launch) {
   struct sumac_layout layout;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "offload/runtime/regions.h"
+#include <sumac/detail/path.h>
 
 /* The logarithm of the least power of two that is not below n. */
 static inline int sumac_log_above(int64_t n) {
@@ -33,6 +34,9 @@ sumac_status sumac_send_layout(struct sumac_device *device, const struct sumac_t
 /* Copies just the axes that a space has into a zeroed one, so that equal spaces have equal bytes.
  */
 void sumac_copy_space(struct sumac_space *to, const struct sumac_space *from);
+
+/* Fills in a zeroed path, for a space of under 2^31 points. */
+void sumac_make_path(const struct sumac_space *space, int port, struct sumac_path *path);
 
 /* Whether an input, the mask or the output has another type than the kernels' own. */
 static inline bool sumac_needs_conversion(const struct sumac_task *task) {

@@ -18,6 +18,7 @@ static _Thread_local struct attempt {
   struct sumac_device *device;
   sumac_status status;
   int *team_bytes; /* if not NULL, nothing is launched, and this gets the kernel's room */
+  int threads;     /* of a team that has that room */
 } *attempt;
 
 static sumac_status function_of(struct sumac_device *device, const void *region,
@@ -38,7 +39,8 @@ static sumac_status function_of(struct sumac_device *device, const void *region,
 
 /* Shares a multiprocessor's team memory among as many teams as its registers hold. A kernel must
  * be told that it may take more than 48 KiB. Every thread tells it the same. */
-static sumac_status make_room(struct sumac_device *device, struct sumac_cached_function *cached) {
+static sumac_status make_room(struct sumac_device *device, int threads,
+                              struct sumac_cached_function *cached) {
   enum { REGISTERS = 1 << 16, REGISTER_GRAIN = 8, DRIVER_BYTES = 1 << 10, GRAIN = 1 << 10 };
   int registers = 0, fixed = 0;
   void *previous = sumac_turn_to(device);
@@ -48,8 +50,9 @@ static sumac_status make_room(struct sumac_device *device, struct sumac_cached_f
     error = sumac_cuda.function_attribute(&fixed, SUMAC_CUDA_FUNCTION_STATIC_TEAM_BYTES,
                                           cached->function);
   const int64_t each = sumac_pieces(sumac_greater(registers, 1), REGISTER_GRAIN) * REGISTER_GRAIN;
-  const int64_t teams =
-      sumac_lesser(REGISTERS / SUMAC_TEAM_THREADS / each, device->tuning.tiles.resident_teams);
+  const int64_t resident =
+      sumac_lesser(REGISTERS / each, device->tuning.tiles.resident_teams * SUMAC_TEAM_THREADS);
+  const int64_t teams = sumac_greater(resident / threads, 1);
   const int room =
       (int)(sumac_known_device(device->number)->gpu.team_bytes / teams / GRAIN * GRAIN) -
       DRIVER_BYTES - fixed;
@@ -91,7 +94,7 @@ bool sumac_take_region(const void *region, const struct sumac_clang_launch *laun
   const bool is_loaded = !own->status && cached->function;
   if (own->team_bytes) {
     if (is_loaded && !cached->team_bytes)
-      own->status = make_room(device, cached);
+      own->status = make_room(device, own->threads, cached);
     *own->team_bytes = (int)sumac_greater(*own->team_bytes, cached->team_bytes);
     return true;
   }
@@ -147,7 +150,7 @@ static sumac_status launch_on_stream(struct sumac_device *device, sumac_launcher
 #else
 static sumac_status launch_on_stream(struct sumac_device *device, sumac_launcher *launcher,
                                      struct sumac_grid grid, const struct sumac_launch *launch) {
-  struct attempt own = {device, SUMAC_OK, NULL};
+  struct attempt own = {device, SUMAC_OK, NULL, 0};
   attempt = &own;
   launcher(&grid, launch);
   attempt = NULL;
@@ -170,14 +173,13 @@ sumac_status sumac_launch(struct sumac_device *device, sumac_launcher *launcher,
 }
 
 sumac_status sumac_ask_team_bytes(struct sumac_device *device, sumac_launcher *launcher,
-                                  int *team_bytes) {
+                                  int threads, int *team_bytes) {
   *team_bytes = device->tuning.tiles.team_bytes;
   if (!device->is_direct || sumac_known_device(device->number)->gpu.team_bytes == 0)
     return SUMAC_OK;
-  struct attempt own = {device, SUMAC_OK, team_bytes};
+  struct attempt own = {device, SUMAC_OK, team_bytes, threads};
   attempt = &own;
-  launcher(&(struct sumac_grid){device->number, 1, 0, SUMAC_TEAM_THREADS},
-           &(struct sumac_launch){0});
+  launcher(&(struct sumac_grid){device->number, 1, 0, threads}, &(struct sumac_launch){0});
   attempt = NULL;
   return own.status;
 }

@@ -7,6 +7,6 @@
 sumac_status sumac_launch(struct sumac_device *device, sumac_launcher *launcher,
                           struct sumac_grid grid, struct sumac_launch *launch);
 
-/* How much team memory a tiled kernel should take at most. */
+/* How much team memory a kernel with teams of so many threads should take at most. */
 sumac_status sumac_ask_team_bytes(struct sumac_device *device, sumac_launcher *launcher,
-                                  int *team_bytes);
+                                  int threads, int *team_bytes);

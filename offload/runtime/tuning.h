@@ -52,6 +52,12 @@ struct sumac_tuning {
     int groups_per_slot, fewest_groups;
     int launches_cost, shared_line_cost; /* in the time that a team takes for one element */
   } top_k;
+  struct {
+    int team_bytes; /* the most that a table takes */
+    /* Elements for each slot of a tagged table, before it is emptied. With more, nearly sorted
+     * indices would find their slots taken. */
+    int uses_of_slot;
+  } bins;
 };
 
 struct sumac_tuning sumac_tuning_of(const char *architecture);

@@ -72,7 +72,7 @@ static int64_t count_at_once(const struct sumac_device *device, const struct sum
 static sumac_status send_tiling(struct sumac_device *device, const struct sumac_task *task,
                                 sumac_launcher *launcher, struct sumac_tiling *tiling,
                                 struct sumac_launch *launch, int *bytes) {
-  const sumac_status status = sumac_ask_team_bytes(device, launcher, bytes);
+  const sumac_status status = sumac_ask_team_bytes(device, launcher, SUMAC_TEAM_THREADS, bytes);
   if (status)
     return status;
   *bytes = sumac_make_tiling(device, task, *bytes, tiling);

@@ -97,7 +97,7 @@ static bool needs_double(const struct sumac_choice *choice, sumac_type out) {
   return out == double_of(out) || (sumac_type_size(out) == 2 && accumulates_doubles(choice));
 }
 
-static sumac_status check_output(const struct sumac_choice *choice, sumac_type out) {
+sumac_status sumac_check_output(const struct sumac_choice *choice, sumac_type out) {
   const sumac_type result = sumac_result_of(choice);
   /* Sixteen bits would round an exact sum twice. */
   if (out == result || (sumac_locates(sumac_row_of(choice->builtin)) && out == SUMAC_I64) ||
@@ -113,7 +113,7 @@ static sumac_status check_output(const struct sumac_choice *choice, sumac_type o
 }
 
 sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out, int shape) {
-  const sumac_status status = check_output(choice, out);
+  const sumac_status status = sumac_check_output(choice, out);
   if (status)
     return status;
   if (!sumac_is_handle(choice->op)) {
@@ -141,7 +141,7 @@ sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out
 sumac_status sumac_choose_for_finish(struct sumac_choice *choice, sumac_type out) {
   choice->in_double = needs_double(choice, out) && accumulates_doubles(choice) &&
                       choice->working != double_of(choice->input);
-  return check_output(choice, out);
+  return sumac_check_output(choice, out);
 }
 
 void sumac_resume_in_double(struct sumac_choice *choice) {

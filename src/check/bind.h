@@ -26,6 +26,9 @@ bool sumac_begin_choice(const sumac_op *op, sumac_type input, bool weighted,
 sumac_status sumac_choose(const sumac_op *op, sumac_type input, const sumac_options *options,
                           struct sumac_choice *choice);
 
+/* Refuses a type that cannot receive the operator's result. */
+sumac_status sumac_check_output(const struct sumac_choice *choice, sumac_type out);
+
 /* Lets the type of the output, which it checks, pick other kernels for a call of this shape. */
 sumac_status sumac_choose_for_output(struct sumac_choice *choice, sumac_type out, int shape);
 

@@ -1,6 +1,7 @@
 /* From a call with an operator to its job: check, place, plan, bind. */
 #include "src/check/call.h"
 
+#include "src/check/inputs.h"
 #include "src/check/pointers.h"
 #include "src/check/results.h"
 #include "src/core/error.h"
@@ -16,8 +17,7 @@ struct draft {
   const struct sumac_call *call;
   const sumac_options *options;
   struct sumac_choice choice;
-  const sumac_view *inputs[SUMAC_MAX_INPUTS];
-  const char *input_names[SUMAC_MAX_INPUTS];
+  struct sumac_inputs inputs;
   const sumac_view *offsets;
   int64_t segments;
   unsigned reduced;
@@ -26,40 +26,6 @@ struct draft {
   bool has_many_initials;
   struct sumac_port first_pointer;
 };
-
-static sumac_status check_inputs(struct draft *draft) {
-  const sumac_view *x = draft->call->x;
-  const sumac_op *op = draft->choice.kernels;
-  const sumac_view *const views[] = {x, &draft->options->y, &draft->options->weights};
-  static const char *const names[] = {"x", "y", "weights"};
-  if (op->expression_rank && x->rank != op->expression_rank)
-    return sumac_fail(SUMAC_ERROR_ARGUMENT, "x: its rank is %d, but %s has rank %d", x->rank,
-                      op->name, op->expression_rank);
-  unsigned used = 0;
-  for (int input = 0; input < SUMAC_MAX_INPUTS; input++) {
-    enum sumac_source source = draft->choice.sources[input];
-    bool read = input < op->inputs && !op->expression_rank;
-    draft->inputs[input] = read ? views[source] : &absent;
-    draft->input_names[input] = names[source];
-    used |= (unsigned)read << source;
-  }
-  for (int source = SUMAC_FROM_Y; source <= SUMAC_FROM_WEIGHTS; source++) {
-    const sumac_view *view = views[source];
-    if (!(used >> source & 1)) {
-      if (!sumac_is_absent(view))
-        return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "%s: %s has no use for the option",
-                          names[source], draft->choice.op->name);
-      continue;
-    }
-    sumac_status status = sumac_check_like(names[source], view, x);
-    if (status)
-      return status;
-    if (view->type != x->type)
-      return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: its type is %s, and x's %s", names[source],
-                        sumac_type_name(view->type), sumac_type_name(x->type));
-  }
-  return sumac_check_flags("mask", &draft->options->mask, x);
-}
 
 static sumac_status check_offsets(struct draft *draft) {
   const sumac_view *offsets = draft->offsets;
@@ -186,20 +152,6 @@ static sumac_status check_shape(struct draft *draft) {
   return SUMAC_OK;
 }
 
-static sumac_status check_executor(const struct draft *draft, struct sumac_site site) {
-  const sumac_op *op = draft->choice.kernels;
-  if (site.executor == SUMAC_HOST || sumac_is_handle(draft->choice.op))
-    return SUMAC_OK;
-  if (!op->device)
-    return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
-                      "op: %s has no device kernels, but must run on device %d (%s); compile it "
-                      "with Clang and sumac_add_kernels(), or pkg-config's offload flags",
-                      op->name, site.executor, site.reason);
-  if (sumac_devices->check(site.executor, op->device->architectures))
-    return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "op: %s: %s", op->name, sumac_last_error());
-  return SUMAC_OK;
-}
-
 static sumac_status place(struct draft *draft, struct sumac_job *job) {
   const struct sumac_call *call = draft->call;
   const sumac_options *options = draft->options;
@@ -212,8 +164,8 @@ static sumac_status place(struct draft *draft, struct sumac_job *job) {
     operands[count++] =
         (struct sumac_operand){"arguments", &pointer, SUMAC_ADDRESS, &draft->first_pointer};
   for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
-    operands[count++] = (struct sumac_operand){draft->input_names[input], draft->inputs[input],
-                                               SUMAC_READ, &task->ports[input]};
+    operands[count++] = (struct sumac_operand){
+        draft->inputs.names[input], draft->inputs.views[input], SUMAC_READ, &task->ports[input]};
   const unsigned out_use = call->shape != SUMAC_SHAPE_SCAN ? SUMAC_UPDATED
                            : op->expression_rank           ? 0
                                                            : SUMAC_IN_PLACE;
@@ -233,11 +185,10 @@ static sumac_status place(struct draft *draft, struct sumac_job *job) {
   for (int i = 0; i < call->extra_count; i++)
     operands[count++] = call->extra[i];
   sumac_status status = sumac_place(call->q, operands, count, &job->site);
-  return status ? status : check_executor(draft, job->site);
+  return status ? status : sumac_check_executor(&draft->choice, job->site);
 }
 
 static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
-  static const int64_t unit_steps[] = {0, 0, 1, 0, 0};
   const struct sumac_call *call = draft->call;
   const sumac_options *options = draft->options;
   const sumac_op *op = draft->choice.kernels;
@@ -248,14 +199,7 @@ static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
                               .reduced = draft->reduced,
                               .commutes = op->commutes && call->shape == SUMAC_SHAPE_AXES,
                               .uses_index = op->uses_index};
-  for (int input = 0; input < SUMAC_MAX_INPUTS; input++)
-    if (draft->inputs[input] != &absent)
-      shape.strides[input] = draft->inputs[input]->strides;
-  /* Port X is the last coordinate, Y the one before, and Z the first of three. */
-  for (int port = 0; port < op->expression_rank; port++)
-    shape.strides[port] = unit_steps + 3 - op->expression_rank + port;
-  if (!sumac_is_absent(&options->mask))
-    shape.strides[SUMAC_MASK] = options->mask.strides;
+  sumac_shape_inputs(&draft->choice, &draft->inputs, options, &shape);
   if (call->shape != SUMAC_SHAPE_SEGMENTS)
     shape.strides[SUMAC_OUT] = draft->out_strides;
   if (!sumac_is_absent(&options->heads))
@@ -266,9 +210,7 @@ static void make_plan(const struct draft *draft, struct sumac_plan *plan) {
     shape.strides[SUMAC_INITIAL] = draft->initial_strides;
   sumac_make_plan(&shape, plan);
 
-  plan->origin.at[SUMAC_INDEX] = options->first_index;
-  for (int port = 0; port < op->expression_rank; port++)
-    plan->origin.at[port] = options->origin[op->expression_rank - 1 - port];
+  sumac_set_origin(&draft->choice, options, &plan->origin);
   if (segmented) {
     struct sumac_axis *axis = &plan->kept.axes[0];
     plan->kept.count = axis->extent = draft->segments;
@@ -383,7 +325,7 @@ sumac_status sumac_prepare(const struct sumac_call *call, struct sumac_job *job)
   if (!status)
     status = sumac_choose(call->op, call->x->type, draft.options, &draft.choice);
   if (!status)
-    status = check_inputs(&draft);
+    status = sumac_check_inputs(&draft.choice, call->x, draft.options, &draft.inputs);
   if (!status)
     status = check_shape(&draft);
   if (!status)

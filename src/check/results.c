@@ -179,6 +179,15 @@ static sumac_status choose_accumulators(const struct sumac_choice *choice,
   return SUMAC_OK;
 }
 
+sumac_status sumac_check_initial_type(const struct sumac_choice *choice, sumac_type given) {
+  const sumac_type result = sumac_result_of(choice);
+  if (!sumac_converts(given, result))
+    return sumac_fail(SUMAC_ERROR_ARGUMENT,
+                      "initial: its type is %s, which does not convert to the %s that %s gives",
+                      sumac_type_name(given), sumac_type_name(result), choice->op->name);
+  return SUMAC_OK;
+}
+
 sumac_status sumac_choose_load(const struct sumac_choice *choice, const sumac_options *options,
                                const struct sumac_operator *bound, struct sumac_task *task) {
   task->fold.resumes = choice->builtin && !(options->flags & SUMAC_INITIAL_ACCUMULATOR);
@@ -189,11 +198,8 @@ sumac_status sumac_choose_load(const struct sumac_choice *choice, const sumac_op
                       "initial: %s cannot resume from a result, only from an accumulator",
                       choice->op->name);
   const sumac_type given = options->initial.type;
-  const sumac_type result = sumac_result_of(choice);
-  if (!sumac_converts(given, result))
-    return sumac_fail(SUMAC_ERROR_ARGUMENT,
-                      "initial: its type is %s, which does not convert to the %s that %s gives",
-                      sumac_type_name(given), sumac_type_name(result), choice->op->name);
-  task->ports[SUMAC_INITIAL].conversion = load_results(choice, given, task->fold.skip_nan);
-  return SUMAC_OK;
+  const sumac_status status = sumac_check_initial_type(choice, given);
+  if (!status)
+    task->ports[SUMAC_INITIAL].conversion = load_results(choice, given, task->fold.skip_nan);
+  return status;
 }

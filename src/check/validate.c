@@ -164,13 +164,14 @@ static const char *stray_option(const sumac_options *options, unsigned taken) {
       {SUMAC_TAKES_OPERATOR, options->flags & ~(unsigned)SUMAC_SKIP_NAN, "flags"},
       {SUMAC_TAKES_OPERATOR, !sumac_is_absent(&options->y), "y"},
       {SUMAC_TAKES_OPERATOR, !sumac_is_absent(&options->weights), "weights"},
-      {SUMAC_TAKES_OPERATOR, !sumac_is_absent(&options->initial), "initial"},
+      {SUMAC_TAKES_OPERATOR | SUMAC_TAKES_INITIAL, !sumac_is_absent(&options->initial), "initial"},
       {OF_TERMS, options->ddof != 0, "ddof"},
       {OF_TERMS, options->arguments != NULL, "arguments"},
       {OF_TERMS, options->origin[0] || options->origin[1] || options->origin[2], "origin"},
       {SUMAC_TAKES_SCAN, !sumac_is_absent(&options->offsets), "offsets"},
       {SUMAC_TAKES_SCAN, !sumac_is_absent(&options->heads), "heads"},
       {SUMAC_TAKES_SCAN, !sumac_is_absent(&options->total), "total"},
+      {SUMAC_TAKES_FIRST_BIN, options->first_bin != 0, "first_bin"},
   };
   for (size_t i = 0; i < sizeof all / sizeof *all; i++)
     if (all[i].set && !(taken & all[i].taken_by))

@@ -11,7 +11,9 @@ enum {
   SUMAC_TAKES_FIRST_INDEX = 1 << 3,
   SUMAC_TAKES_OPERATOR = 1 << 4, /* y, weights, initial, ddof, arguments and origin */
   SUMAC_TAKES_SCAN = 1 << 5,     /* offsets, heads and total */
-  SUMAC_TAKES_TERM = 1 << 6      /* just ddof, arguments and origin */
+  SUMAC_TAKES_TERM = 1 << 6,     /* just ddof, arguments and origin */
+  SUMAC_TAKES_INITIAL = 1 << 7,  /* just that */
+  SUMAC_TAKES_FIRST_BIN = 1 << 8
 };
 
 /* Checks the size tag of an options struct. One from a later release passes if it sets nothing new.

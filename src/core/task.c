@@ -12,6 +12,20 @@ sumac_status sumac_explain_refusal(enum sumac_reason reason, int64_t found, int6
     return sumac_fail(SUMAC_ERROR_DATA,
                       "out: it holds %" PRId64 " elements, but the mask selects %" PRId64, limit,
                       found);
+  if (reason == SUMAC_BAD_INDEX)
+    return sumac_fail(SUMAC_ERROR_DATA,
+                      "indices: the one at position %" PRId64 " is outside the %" PRId64 " bins",
+                      found, limit);
+  if (reason == SUMAC_BAD_EDGE)
+    return sumac_fail(SUMAC_ERROR_DATA, "edges: number %" PRId64 " decreases or is NaN", found);
+  if (reason == SUMAC_BAD_INDEX_ADDED)
+    return sumac_fail(SUMAC_ERROR_DATA,
+                      "bins: a term was added at index %" PRId64 ", but there are %" PRId64 " bins",
+                      found, limit);
+  if (reason == SUMAC_BAD_TERM_ADDED)
+    return sumac_fail(SUMAC_ERROR_DATA,
+                      "bins: the term %.17g was added, which is outside their range of magnitudes",
+                      sumac_double_of_bits((uint64_t)found));
   /* What is counted is the changes of key, which leaves out the first run. */
   return sumac_fail(
       SUMAC_ERROR_DATA, "%s: it holds %" PRId64 " elements, but the keys have %" PRId64 " runs",

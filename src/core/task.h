@@ -7,6 +7,7 @@
 #include "src/core/pass.h"
 #include "src/core/port.h"
 #include "src/core/topk.h"
+#include <sumac/detail/binning.h>
 
 enum sumac_kind {
   SUMAC_REDUCE,
@@ -24,9 +25,26 @@ enum sumac_kind {
   SUMAC_SELECT,
   SUMAC_TOP_K, /* each kept point is a line of at least k elements */
   SUMAC_PASS,
+  SUMAC_BIN,        /* one step of a reduction by index */
   SUMAC_COPY,       /* from X to OUT, over the reduced space and with no origin */
   SUMAC_OWN_KERNEL, /* a user's, from <sumac/define_kernel.h>. Only a device does it */
   SUMAC_KINDS
+};
+
+/* The steps from SUMAC_SURVEY on read the elements, which are the reduced space. The others visit
+ * the cells, which are the kept space, with their numbers as its index. */
+enum sumac_bin_step {
+  SUMAC_CLEAR_WORDS, /* as many as there are points */
+  SUMAC_READ_EDGES,  /* from INITIAL */
+  SUMAC_CHECK_EDGES,
+  SUMAC_SURVEY_INITIAL,
+  SUMAC_CARRY_LIMBS,
+  SUMAC_SETTLE_WINDOW,
+  SUMAC_CHECK_BINS,  /* fails if an earlier step has met bad data */
+  SUMAC_FINISH_BINS, /* the same, and else writes the results */
+  SUMAC_SURVEY,
+  /* With SUMAC_EVERY_ROUND, which only a device does, it settles the lower windows too. */
+  SUMAC_DEPOSIT
 };
 
 /* The second output of a selection or of top-k. */
@@ -90,6 +108,11 @@ struct sumac_task {
       struct sumac_grid grid;
       const void *arguments;
     } own;
+    struct {
+      enum sumac_bin_step step;
+      struct sumac_binning binning;
+      const struct sumac_operator *expression; /* NULL for arrays */
+    } bin;
   };
   struct sumac_plan plan;
 };

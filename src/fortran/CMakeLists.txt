@@ -4,7 +4,7 @@
 # the wrong elements of a(:)%component, and says nothing. So each kind of mask has its copy too.
 
 # All that is appended to below, which a project that fetches Sumac may have set for its own ends.
-set(parts bindings queues mpi views drivers indices locations passes keys accumulators)
+set(parts bindings queues mpi views drivers indices locations passes keys bins accumulators)
 foreach(name ${parts} constants result_types interfaces routines shared_signatures
     pairs_RANGE pairs_STATISTICS pairs_LOCATION structs)
   set(${name} "")
@@ -186,6 +186,17 @@ generic(sumac_dot_many dot_many ${pass_pairs})
 list(TRANSFORM pairs_WIDE APPEND :i32 OUTPUT_VARIABLE narrow_keys)
 list(TRANSFORM pairs_WIDE APPEND :i64 OUTPUT_VARIABLE wide_keys)
 generic(sumac_reduce_by_key by_key ${narrow_keys} ${wide_keys})
+set(bin_pairs ${pairs_WIDE} f32:i32 f32:i64 f64:i32 f64:i64 i64:i32 i32:f64 i64:f64 l0:l0 l0:i32 l0:i64)
+list(TRANSFORM bin_pairs APPEND :i32 OUTPUT_VARIABLE narrow_indices)
+list(TRANSFORM bin_pairs APPEND :i64 OUTPUT_VARIABLE wide_indices)
+generic(sumac_reduce_by_index by_index ${narrow_indices} ${wide_indices})
+generic(sumac_count_by_index count_by_index i32:i32 i32:i64 i64:i32 i64:i64)
+set(histograms "")
+foreach(x f32 f64 i32 i64)
+  list(APPEND histograms ${x}:f32 ${x}:f64 ${x}:i32 ${x}:i64)
+endforeach()
+generic(sumac_histogram histogram ${histograms})
+generic(sumac_bins_round bins_round f32 f64)
 set(selections "")
 foreach(logical IN LISTS logicals)
   foreach(x f32 f64 cf32 cf64 i8 i16 i32 i64)

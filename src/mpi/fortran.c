@@ -21,6 +21,11 @@ struct sumac_fortran_comm {
   sumac_status (*pick_device)(const sumac_fortran_comm *comm, int *device);
   sumac_status (*wait)(sumac_mpi_request **request);
   sumac_status (*test)(sumac_mpi_request **request, int *done);
+  sumac_status (*bin)(const sumac_fortran_comm *comm, int has_edges, sumac_queue *q,
+                      const sumac_op *op, const sumac_view *x, const sumac_view *marks,
+                      const sumac_view *out, const sumac_options *options);
+  sumac_status (*merge_bins)(const sumac_fortran_comm *comm, sumac_queue *q,
+                             const sumac_bins *bins);
   int handle, has_root, root;
 };
 
@@ -78,6 +83,24 @@ static sumac_status merge(const sumac_fortran_comm *comm, const sumac_view *tota
   return problem ? sumac_fail(SUMAC_ERROR_ARGUMENT, "total: %s", problem) : status;
 }
 
+/* The marks are indices, or a histogram's edges. */
+static sumac_status bin(const sumac_fortran_comm *comm, int has_edges, sumac_queue *q,
+                        const sumac_op *op, const sumac_view *x, const sumac_view *marks,
+                        const sumac_view *out, const sumac_options *options) {
+  MPI_Comm ranks = MPI_Comm_f2c(comm->handle);
+  const sumac_view results = refused_with_root(comm, *out);
+  return has_edges ? sumac_mpi_histogram(q, *x, *marks, results, options, ranks)
+                   : sumac_mpi_reduce_by_index(q, op, *x, *marks, results, options, ranks);
+}
+
+static sumac_status merge_bins(const sumac_fortran_comm *comm, sumac_queue *q,
+                               const sumac_bins *bins) {
+  const char *problem = refused_with_root(comm, (sumac_view){0}).problem;
+  const sumac_status status =
+      sumac_mpi_merge_bins(q, problem ? (sumac_bins){0} : *bins, MPI_Comm_f2c(comm->handle));
+  return problem ? sumac_fail(SUMAC_ERROR_ARGUMENT, "bins: %s", problem) : status;
+}
+
 static sumac_status pick_device(const sumac_fortran_comm *comm, int *device) {
   return sumac_mpi_pick_device(device, MPI_Comm_f2c(comm->handle));
 }
@@ -92,6 +115,8 @@ SUMAC_API sumac_fortran_comm sumac_mpi_fortran_comm(const int *handle, const int
                               .pick_device = pick_device,
                               .wait = sumac_mpi_wait,
                               .test = sumac_mpi_test,
+                              .bin = bin,
+                              .merge_bins = merge_bins,
                               .handle = *handle,
                               .has_root = root != NULL,
                               .root = root ? *root : 0};

@@ -9,7 +9,7 @@ sumac_status sumac_mpi_check_signature(const struct signature *own, const uint64
   static const char *const names[TOPICS] = {
       [TOPIC_CALL] = "which call this is",
       [TOPIC_ROOT] = "the root",
-      [TOPIC_SHAPE] = "the number or shape of the results",
+      [TOPIC_SHAPE] = "the number or shape of the results, or their edges or range",
       [TOPIC_OPERATOR] = "the operator, or whether it has weights",
       [TOPIC_TYPE] = "the element type, which an empty rank must state too",
       [TOPIC_DDOF] = "ddof",

@@ -19,7 +19,15 @@ enum topic {
 };
 
 /* The values of TOPIC_CALL. A reduction by one operator leaves it unsigned. */
-enum { CALL_MANY, CALL_MERGE, CALL_INCLUSIVE_SCAN, CALL_EXCLUSIVE_SCAN };
+enum {
+  CALL_MANY,
+  CALL_MERGE,
+  CALL_INCLUSIVE_SCAN,
+  CALL_EXCLUSIVE_SCAN,
+  CALL_BY_INDEX,
+  CALL_HISTOGRAM,
+  CALL_MERGE_BINS
+};
 
 struct signature {
   uint32_t hashes[TOPICS];

@@ -134,6 +134,32 @@ template <class... T> void test_result_types() {
              distance_max(), exact_sum(), exact_asum(), exact_sumsq(), exact_dot());
 }
 
+void test_bins(sumac_queue *q) {
+  const vector<double> x{1e30, 2, 1, -1e30};
+  const vector<int> indices{1, 2, 1, 1};
+  vector<double> sums(2);
+  vector<int> counts(3);
+  const double edges[] = {0, 1, 2, 3};
+  sumac::reduce_by_index(q, sumac::sum(), x, indices, sums, sumac::options().first_bin(1));
+  sumac::histogram(q, x, edges, counts);
+  sumac::check(sumac_queue_wait(q));
+  EXPECT((sums == vector<double>{1, 2} && counts == vector<int>{0, 1, 1}));
+  sumac::reduce_by_index(sumac::count(), sumac::none, indices, counts);
+  EXPECT((counts == vector<int>{0, 3, 1}));
+
+  sumac::bins first(sumac::if_target(false), 2, 1, 1e30);
+  const sumac::bins bins = std::move(first);
+  for (size_t i = 0; i < x.size(); i++)
+    bins.adder().add(indices[i] - 1, x[i]);
+  bins.round(sums, sumac::options().initial(sums));
+  EXPECT((sums == vector<double>{2, 4}));
+  bins.adder().add(0, 1e40);
+  EXPECT(is_refused(SUMAC_ERROR_DATA, "1e+40", [&] { bins.round(sums); }));
+  bins.clear();
+  bins.round(sums);
+  EXPECT((sums == vector<double>{0, 0}));
+}
+
 int last_identity() { return 0; }
 int last_lift(int x, int64_t /*index*/) { return x; }
 int last_combine(int left, int right) { return right != 0 ? right : left; }
@@ -156,6 +182,7 @@ int main() {
     test_general_calls(sumac::queue());
     test_general_calls(sumac::queue::non_blocking());
     test_general_calls(sumac::if_target(false));
+    test_bins(sumac::queue::non_blocking());
     test_exact_sums();
     test_errors();
     test_result_types<sumac_f16, sumac_bf16, float, double, int8_t, int16_t, int32_t, int64_t,

@@ -171,6 +171,17 @@ void test_indirect_captures() {
   }));
 }
 
+void test_bins() {
+  field x;
+  const double *data = x.data();
+  const sumac::bins bins(sumac::if_target(has_device()), 2, 1, 1000);
+  sumac::for_each(cells,
+                  [data, to = bins.adder()](int64_t i) { to.add(i < 100 ? 0 : 1, data[i]); });
+  double sums[2];
+  bins.round(sums);
+  EXPECT(sums[0] == sum_of_first(100) && sums[0] + sums[1] == sum_of_first(cells));
+}
+
 } // namespace
 
 int main() {
@@ -180,6 +191,7 @@ int main() {
     test_a_location_in_a_box();
     test_several_results();
     test_a_chain();
+    test_bins();
     test_indirect_captures();
   });
 }

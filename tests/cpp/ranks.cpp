@@ -24,6 +24,19 @@ int main() {
     int64_t count = 0;
     sumac::allreduce(world, sumac::count(), sumac::array(x, n), count);
     EXPECT(count == 4);
+    const int indices[] = {0, 1};
+    const double edges[] = {0, 3.5, 5};
+    double sums[2];
+    int counts[2];
+    sumac::allreduce_by_index(world, sumac::sum(), sumac::array(x, n), sumac::array(indices, n),
+                              sums);
+    sumac::allreduce_histogram(world, sumac::array(x, n), edges, counts);
+    EXPECT(sums[0] == 0 && sums[1] == 7 && counts[0] == 1 && counts[1] == 1);
+    const sumac::bins bins(sumac::if_target(false), 2, 1, 1e30);
+    bins.adder().add(rank % 2, rank);
+    sumac::merge(world, bins);
+    bins.round(sums);
+    EXPECT(sums[0] == 2 && sums[1] == 1);
   });
   MPI_Finalize();
   return status;

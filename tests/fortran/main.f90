@@ -4,6 +4,7 @@ program main
   implicit none
   external :: test_layouts, test_reductions, test_locations, test_scans, test_queues, test_refusals
   external :: test_assumed_size, test_unset_comm, test_fields, test_lists, test_accumulators
+  external :: test_bins
   real :: s
 
   ! With any argument: a failure without `stat` stops the program.
@@ -24,4 +25,5 @@ program main
   call test_fields()
   call test_lists()
   call test_accumulators()
+  call test_bins()
 end program

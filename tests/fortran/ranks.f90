@@ -102,5 +102,28 @@ program ranks
   device = -1
   call sumac_mpi_pick_device(device, world, stat)
   call check(merge(device >= 0, stat == SUMAC_ERROR_UNAVAILABLE, stat == SUMAC_OK), 'pick_device')
+  call test_bins_across()
   call MPI_Finalize()
+
+contains
+
+  include 'sumac/bins_add.inc'
+
+  subroutine test_bins_across()
+    type(sumac_bins) :: bins
+    real(real64) :: sums(2)
+    integer :: counts(2)
+
+    call sumac_reduce_by_index([big * (rank - 1), 1.0_real64], [1, 1 + mod(rank, 2)], sums, comm=world)
+    call check(sums == [2, 1], 'sums by index')
+    call sumac_histogram([rank], [0, 1, 2], counts, comm=world)
+    call check(counts == [1, 2], 'a histogram')
+    call sumac_bins_create(bins, 2, 1.0_real64, big, sumac_if_target(.false.))
+    call sumac_bins_add(bins, 2, big * (rank - 1))
+    call sumac_bins_add(bins, 2, 1.0_real64)
+    call sumac_bins_merge(bins, world)
+    call sumac_bins_round(bins, sums)
+    call check(sums == [0, 3], 'merged bins')
+    call sumac_bins_destroy(bins)
+  end subroutine
 end program

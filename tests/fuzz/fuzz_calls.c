@@ -176,7 +176,7 @@ static bool is_passed(const request *r, const sumac_view *view) {
   if (view == &r->second && (e == REDUCE_MANY || e == DOT_MANY))
     return r->term_count == 2;
   if (view == &r->second)
-    return e == REDUCE_SEGMENTS || e == REDUCE_BY_KEY || e >= SELECT;
+    return (e >= REDUCE_SEGMENTS && e <= HISTOGRAM) || e >= SELECT;
   if (view == &r->second_out)
     return e == REDUCE_BY_KEY || e == TOP_K || e == BOTTOM_K;
   /* sumac_finish() only asks whether there are weights. */

@@ -3,11 +3,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const ENTRY_NAMES[ENTRY_COUNT] = {
-    "reduce",        "reduce along rows", "reduce down columns", "exact reduce",   "accumulate",
-    "finish",        "reduce_segments",   "reduce_by_key",       "reduce_many",    "dot_many",
-    "top_k",         "bottom_k",          "inclusive_scan",      "exclusive_scan", "select",
-    "select_indices"};
+const char *const ENTRY_NAMES[ENTRY_COUNT] = {"reduce",
+                                              "reduce along rows",
+                                              "reduce down columns",
+                                              "exact reduce",
+                                              "accumulate",
+                                              "finish",
+                                              "reduce_segments",
+                                              "reduce_by_key",
+                                              "reduce_by_index",
+                                              "histogram",
+                                              "reduce_many",
+                                              "dot_many",
+                                              "top_k",
+                                              "bottom_k",
+                                              "inclusive_scan",
+                                              "exclusive_scan",
+                                              "select",
+                                              "select_indices"};
 
 /* Each array has room for a call that wrongly accepts a view a little longer than it should. */
 enum { SLACK = 256 };
@@ -119,6 +132,16 @@ request valid_request(entry e, workload *w) {
     r.out = SUMAC_ARRAY(w->out, groups);
     r.second_out = SUMAC_ARRAY(w->second_out, groups);
     break;
+  case REDUCE_BY_INDEX:
+    r.second = sumac_vector(w->mask, SUMAC_I8, w->n);
+    r.out = SUMAC_ARRAY(w->out, GROUP);
+    r.options.mask = SUMAC_ARRAY(w->mask, w->n);
+    break;
+  case HISTOGRAM:
+    r.second = SUMAC_ARRAY(w->offsets, GROUP + 1);
+    r.out = SUMAC_ARRAY(w->out, GROUP);
+    r.options.weights = SUMAC_ARRAY(w->y, w->n);
+    break;
   case REDUCE_MANY:
   case DOT_MANY:
     r.second = SUMAC_ARRAY(w->y, w->n);
@@ -163,6 +186,10 @@ sumac_status submit(sumac_queue *q, const request *r) {
     return sumac_reduce_segments(q, r->op, r->x, r->second, r->out, options);
   case REDUCE_BY_KEY:
     return sumac_reduce_by_key(q, r->op, r->x, r->second, r->out, r->second_out, r->count, options);
+  case REDUCE_BY_INDEX:
+    return sumac_reduce_by_index(q, r->op, r->x, r->second, r->out, options);
+  case HISTOGRAM:
+    return sumac_histogram(q, r->x, r->second, r->out, options);
   case REDUCE_MANY:
     return sumac_reduce_many(
         q, (const sumac_term[]){{.op = r->op, .x = r->x}, {.op = SUMAC_MAX, .x = r->second}},

@@ -13,6 +13,8 @@ typedef enum entry {
   FINISH,
   REDUCE_SEGMENTS,
   REDUCE_BY_KEY,
+  REDUCE_BY_INDEX,
+  HISTOGRAM,
   REDUCE_MANY,
   DOT_MANY,
   TOP_K,
@@ -52,7 +54,7 @@ typedef struct request {
   entry entry;
   const sumac_op *op;
   sumac_view x, out;
-  sumac_view second;     /* offsets, keys, mask, or the last of the terms or of ys */
+  sumac_view second; /* offsets, keys, indices, edges, mask, or the last of the terms or of ys */
   sumac_view second_out; /* run_keys or indices */
   sumac_options options;
   int64_t k;

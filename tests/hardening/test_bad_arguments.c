@@ -91,7 +91,7 @@ TEST(bad_options_operators_and_counts_are_refused) {
   for (entry e = 0; e < ENTRY_COUNT; e++) {
     if (e < SELECT)
       refuse_bad_options(&w, e);
-    if (e < SELECT && (e < DOT_MANY || e > BOTTOM_K))
+    if (e < SELECT && e != HISTOGRAM && (e < DOT_MANY || e > BOTTOM_K))
       refuse_bad_operators(&w, e);
     refuse_bad_counts(&w, e);
   }

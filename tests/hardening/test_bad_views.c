@@ -16,6 +16,8 @@ enum { MAX_OPERANDS = 10 };
 static int list_operands(request *r, operand *present) {
   static const char *const SECOND[ENTRY_COUNT] = {[REDUCE_SEGMENTS] = "offsets",
                                                   [REDUCE_BY_KEY] = "keys",
+                                                  [REDUCE_BY_INDEX] = "indices",
+                                                  [HISTOGRAM] = "edges",
                                                   [REDUCE_MANY] = "terms",
                                                   [DOT_MANY] = "ys",
                                                   [SELECT] = "mask",
@@ -27,7 +29,8 @@ static int list_operands(request *r, operand *present) {
       {r->entry == REDUCE_MANY ? "terms" : "x", &r->x, HAS_FREE_LENGTH},
       {SECOND[r->entry], &r->second, r->entry == SELECT_INDICES ? HAS_FREE_LENGTH : 0},
       {out, &r->out,
-       IS_OUTPUT | room | (ranks ? IS_OPTIONAL : 0) | (r->entry == FINISH ? HAS_FREE_LENGTH : 0)},
+       IS_OUTPUT | room | (ranks ? IS_OPTIONAL : 0) |
+           (r->entry == FINISH || r->entry == REDUCE_BY_INDEX ? HAS_FREE_LENGTH : 0)},
       {ranks ? "indices" : "run_keys", &r->second_out, IS_OUTPUT | IS_OPTIONAL | room},
       {"y", &r->options.y, 0},
       {"weights", &r->options.weights, IS_OPTIONAL},
@@ -132,8 +135,10 @@ TEST(bad_views_are_refused) {
       const fault f = choice % FAULT_COUNT;
       const unsigned statuses = spoil(f, &r, o);
       /* Of two that disagree, either may be blamed. */
+      const bool sets_result_type =
+          o->view == &r.out || (e == HISTOGRAM && o->view == &r.options.weights);
       const bool has_partner = f == OVERLAPS_AN_OUTPUT || (f == WRONG_LENGTH && e != REDUCE) ||
-                               (f == WRONG_KIND_OF_TYPE && o->view == &r.out);
+                               (f == WRONG_KIND_OF_TYPE && sets_result_type);
       char names[64];
       char what[64];
       (void)snprintf(names, sizeof names, "%s %s", o->names,

@@ -130,6 +130,24 @@ TEST(memory_is_not_allocated_by_a_repeated_call) {
   assert_no_misses();
 }
 
+/* A mean has the most words in a cell, and these terms need a dozen windows. */
+TEST(memory_for_bins_stays_in_its_limit) {
+  enum { BINS = 1 << 20 };
+  const double x[] = {1e-160, 1e160};
+  const int32_t indices[] = {0, 0};
+  if (backend_is_device() && backend_is_emulated())
+    skip_because("the emulation would take too long over so many cells");
+  double *means = malloc(BINS * sizeof *means);
+  const size_t before = library_usage().bytes;
+  sumac_queue *q = make_queue(SUMAC_EXECUTOR_AUTO, 0, false);
+  assert_ok(sumac_reduce_by_index(q, SUMAC_MEAN, SUMAC_ARRAY(x, 2), SUMAC_ARRAY(indices, 2),
+                                  SUMAC_ARRAY(means, BINS), NULL));
+  assert_true(means && means[0] == 5e159);
+  assert_in_range(library_usage().bytes - before, BINS, 64 * BINS + (backend_is_device() << 24));
+  assert_ok(sumac_queue_destroy(q));
+  free(means);
+}
+
 /* Four bytes for each element would pass the limit. One queue runs all the calls. */
 TEST(memory_for_scratch_stays_in_its_limit) {
   if (test_scale() < 0.25)

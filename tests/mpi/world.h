@@ -70,7 +70,7 @@ struct test_list {
   const struct CMUnitTest *tests;
   int count;
 };
-extern const struct test_list agreement_tests, caller_tests, error_tests, exact_tests, piece_tests,
-    precision_tests, reduction_tests, request_tests, scan_tests;
+extern const struct test_list agreement_tests, bin_tests, caller_tests, error_tests, exact_tests,
+    piece_tests, precision_tests, reduction_tests, request_tests, scan_tests;
 
 #endif

@@ -93,5 +93,5 @@ if(SUMAC_AMD_ARCHS)
 endif()
 if(SUMAC_KERNEL_AMD_ARCHS)
   device_ir_test(operators.amd_ir.users ${arch} "${miscompiled}" test_operators test_operator_pragmas
-    test_warp_collectives test_warp_builtins test_warp_items test_warp_team)
+    test_own_bins test_warp_collectives test_warp_builtins test_warp_items test_warp_team)
 endif()

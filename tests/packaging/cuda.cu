@@ -34,6 +34,16 @@ static void reduce_and_scan(int32_t *x) {
   EXPECT(cudaFree(x) == cudaSuccess);
 }
 
+__global__ void tally(sumac::bin_adder bins) { bins.add(threadIdx.x % 2, threadIdx.x - 100.5); }
+
+static void add_to_bins() {
+  const sumac::bins bins(2, 0.5, threads);
+  tally<<<1000, threads>>>(bins.adder());
+  double sums[2];
+  bins.round(sums);
+  EXPECT(sums[0] == 128000 * 26.5 && sums[1] == 128000 * 27.5);
+}
+
 int main() {
   int gpus = 0;
   if (cudaGetDeviceCount(&gpus) != cudaSuccess || gpus == 0) {
@@ -45,4 +55,5 @@ int main() {
   reduce_and_scan(x);
   EXPECT(cudaMallocManaged(&x, n * sizeof *x) == cudaSuccess);
   reduce_and_scan(x);
+  add_to_bins();
 }

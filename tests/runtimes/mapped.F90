@@ -36,8 +36,32 @@ program mapped
   !$omp target exit data map(from: rows) map(delete: u)
   !$acc exit data copyout(rows) delete(u)
   if (any(rows /= 150)) error stop 'a mapped result'
+  call add_to_bins()
 
 contains
+
+  include 'sumac/bins_add.inc'
+
+  subroutine add_to_bins()
+    type(sumac_bins) :: bins
+    real(8) :: sums(2)
+    integer :: i
+
+#ifdef WITH_KERNELS
+    call sumac_bins_create(bins, 2, 0.5d0, 1d6)
+    !$omp target teams distribute parallel do map(to: bins)
+    !$acc parallel loop copyin(bins)
+#else
+    call sumac_bins_create(bins, 2, 0.5d0, 1d6, sumac_if_target(.false.))
+    !$omp parallel do
+#endif
+    do i = 1, 100000
+      call sumac_bins_add(bins, 1 + mod(i, 2), i - 50000.5d0)
+    end do
+    call sumac_bins_round(bins, sums)
+    call sumac_bins_destroy(bins)
+    if (any(sums /= [25000, -25000])) error stop 'bins'
+  end subroutine
 
   subroutine set_on_device(x, value)
     real(8), intent(inout) :: x(5000)

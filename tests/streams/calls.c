@@ -89,6 +89,11 @@ void make_every_call(sumac_queue *q, struct arrays *a, struct results *r) {
   assert_ok(sumac_reduce_by_key(q, SUMAC_MIN, x, SUMAC_ARRAY(a->keys, LENGTH),
                                 SUMAC_ARRAY(r->runs, SEGMENTS), SUMAC_ARRAY(r->run_keys, SEGMENTS),
                                 &r->run_count, NULL));
+  assert_ok(sumac_reduce_by_index(
+      q, SUMAC_SUM, x, SUMAC_ARRAY(a->keys, LENGTH), SUMAC_ARRAY(r->binned, 3 * SEGMENTS),
+      SUMAC_OPTIONS(.mask = SUMAC_ARRAY(a->mask, LENGTH), .initial = SUMAC_SCALAR(&r->sum))));
+  assert_ok(sumac_histogram(q, SUMAC_ARRAY(a->keys, LENGTH), offsets,
+                            SUMAC_ARRAY(r->histogram, SEGMENTS), NULL));
   assert_ok(sumac_inclusive_scan(
       q, SUMAC_SUM, x, SUMAC_ARRAY(a->scanned, LENGTH),
       SUMAC_OPTIONS(.initial = SUMAC_SCALAR(&r->resumed), .total = SUMAC_SCALAR(&r->total))));
@@ -107,6 +112,8 @@ static void check_segments(const struct arrays *a, const struct results *r, doub
     assert_true(r->segments[s] == first + scale * (SEGMENT - 1));
     assert_true(r->picked[s] == first + scale);
     assert_true(a->in_segments[s * SEGMENT + 2] == 2 * first + scale);
+    assert_true(r->binned[3 * s] == r->sum + r->picked[s] && r->binned[3 * s + 1] == r->sum);
+    assert_int_equal(r->histogram[s], s == 0 ? LENGTH : 0);
     squares += r->picked[s] * r->picked[s];
   }
   assert_true(r->dots[0] == squares && r->dots[1] == squares);

@@ -9,8 +9,8 @@ enum { LENGTH = 200000, SEGMENTS = 100, SEGMENT = LENGTH / SEGMENTS, BEST = 4 };
 /* It is wholly on the host or on the device. */
 struct results {
   double sum, resumed, exact, fused, total, dots[2], largest, rows[SEGMENTS];
-  double segments[SEGMENTS], runs[SEGMENTS], best[BEST], picked[SEGMENTS];
-  int64_t index, count, run_count, best_indices[BEST];
+  double segments[SEGMENTS], runs[SEGMENTS], best[BEST], picked[SEGMENTS], binned[3 * SEGMENTS];
+  int64_t index, count, run_count, best_indices[BEST], histogram[SEGMENTS];
   int32_t run_keys[SEGMENTS];
   float narrow;
 };

@@ -20,6 +20,9 @@
  * alone, and none that a tiled or flat one can stand in for. */
 #define SUMAC_SHAPE_CONTIGUOUS 16
 #define SUMAC_SHAPE_COMPACT 32
+/* For an expression under a built-in operator. It is not among the rest, since the expression then
+ * runs more than once for a point. */
+#define SUMAC_SHAPE_BY_INDEX 64
 
 enum sumac_isa { SUMAC_ISA_PORTABLE, SUMAC_ISA_AVX2, SUMAC_ISA_AVX512, SUMAC_ISA_NEON, SUMAC_ISAS };
 

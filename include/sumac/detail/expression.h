@@ -13,8 +13,11 @@ typedef SUMAC_EXPRESSION_ARGUMENTS SUMAC_INSTANCE(parameters);
 SUMAC_ASSERT(sizeof(SUMAC_INSTANCE(parameters)) <= SUMAC_MAX_ARGUMENT_BYTES &&
                  __alignof__(SUMAC_INSTANCE(parameters)) <= 16,
              "SUMAC_EXPRESSION_ARGUMENTS may have 1024 bytes at most, aligned to 16 at most");
-SUMAC_ASSERT(SUMAC_INSTANCE_SHAPES > 0 && SUMAC_INSTANCE_SHAPES <= SUMAC_SHAPE_ALL,
+SUMAC_ASSERT(SUMAC_INSTANCE_SHAPES > 0 &&
+                 !(SUMAC_INSTANCE_SHAPES & ~(SUMAC_SHAPE_ALL | SUMAC_SHAPE_BY_INDEX)),
              "SUMAC_EXPRESSION_SHAPES must be made of SUMAC_SHAPE_ bits");
+SUMAC_ASSERT(SUMAC_OPERATOR(builtin) != 0 || !(SUMAC_INSTANCE_SHAPES & SUMAC_SHAPE_BY_INDEX),
+             "SUMAC_EXPRESSION_SHAPES: only a built-in operator can reduce by index");
 SUMAC_ASSERT(!SUMAC_INSTANCE_EXACT || !(SUMAC_INSTANCE_SHAPES & SUMAC_SHAPE_SCAN),
              "SUMAC_EXPRESSION_SHAPES: an exact operator cannot scan");
 

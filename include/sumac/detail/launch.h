@@ -5,10 +5,10 @@
 #include <sumac/detail/tiling.h>
 #include <sumac/queue.h>
 
-/* Raise it when a struct or a constant here, in plan.h, tiling.h or descriptor.h changes, or a
- * built-in accumulator. `scripts/abi check` insists. A new built-in operator changes none of them.
- */
-#define SUMAC_DESCRIPTOR_VERSION 3
+/* Raise it when a struct or a constant here, in plan.h, tiling.h, binning.h or descriptor.h
+ * changes, or a built-in accumulator. `scripts/abi check` insists. A new built-in operator changes
+ * none of them. */
+#define SUMAC_DESCRIPTOR_VERSION 4
 
 enum {
   SUMAC_TEAM_THREADS = 256,
@@ -96,7 +96,11 @@ enum sumac_reason {
   SUMAC_BAD_OFFSET,
   SUMAC_TOO_MANY_SELECTED,
   SUMAC_TOO_MANY_RUNS_FOR_OUT,
-  SUMAC_TOO_MANY_RUNS_FOR_KEYS
+  SUMAC_TOO_MANY_RUNS_FOR_KEYS,
+  SUMAC_BAD_INDEX,
+  SUMAC_BAD_EDGE,
+  SUMAC_BAD_INDEX_ADDED, /* to a sumac_bins */
+  SUMAC_BAD_TERM_ADDED
 };
 
 /* Bad data that a kernel has found, in host memory. */
@@ -175,6 +179,11 @@ SUMAC_API sumac_status sumac_submit_kernel(sumac_queue *q, const struct sumac_ke
                                            int teams, int threads, size_t team_bytes,
                                            const void *arguments);
 
+/* The kernels that read the elements of a reduction by index. */
+struct sumac_bin_kernels {
+  sumac_launcher *survey, *sums, *words;
+};
+
 /* A launcher is NULL where the operator lacks that kernel. */
 struct sumac_device_kernels {
   const char *link_check;
@@ -187,6 +196,7 @@ struct sumac_device_kernels {
   sumac_launcher *tile_fold, *tile_segments, *tile_scan;
   /* As `flat`, through the reduction clause. Its reply is an accumulator. */
   sumac_launcher *directive;
+  struct sumac_bin_kernels by_index; /* an expression's */
 };
 
 /* A scan's team memory holds an accumulator and a flag for each level and each warp. */

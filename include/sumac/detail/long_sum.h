@@ -37,13 +37,17 @@ struct sumac_factor {
 /* The exponent of infinities, whose mantissa is 2^52, and of NaNs. */
 enum { SUMAC_FACTOR_NOT_FINITE = 972 };
 
-static inline struct sumac_factor sumac_factor_of(double value) {
-  uint64_t bits;
-  __builtin_memcpy(&bits, &value, sizeof bits);
+static inline struct sumac_factor sumac_factor_of_bits(uint64_t bits) {
   const int field = (int)(bits >> 52) & 0x7ff;
   const struct sumac_factor factor = {(bits & 0xfffffffffffffULL) | (uint64_t)(field != 0) << 52,
                                       field + (field == 0) - 1075, (int)(bits >> 63)};
   return factor;
+}
+
+static inline struct sumac_factor sumac_factor_of(double value) {
+  uint64_t bits;
+  __builtin_memcpy(&bits, &value, sizeof bits);
+  return sumac_factor_of_bits(bits);
 }
 
 static inline int sumac_factor_is_finite(struct sumac_factor factor) {
@@ -202,15 +206,13 @@ static inline uint64_t sumac_long_sum_leading_bits(const int64_t *words, int top
   return high << zeros | low >> 1 >> (63 - zeros) | (low << zeros != 0 || rest != 0);
 }
 
-/* The bits of a sum, rounded to nearest even in the IEEE format with fields of these widths. It has
- * the carried limbs `bottom` .. `top`, and the last is not zero. */
-static inline uint64_t sumac_long_sum_round_limbs(const int64_t *words, int bottom, int top,
-                                                  int exponent_bits, int fraction_bits) {
+/* The bits of bits * 2^exponent, rounded to nearest even in the IEEE format with fields of these
+ * widths. The top one of `bits` is set. */
+static inline uint64_t sumac_round_bits(int negative, uint64_t bits, int exponent,
+                                        int exponent_bits, int fraction_bits) {
   const int full_field = (1 << exponent_bits) - 1;
-  const uint64_t sign = (uint64_t)(words[top] < 0) << (exponent_bits + fraction_bits);
-  int exponent;
-  const uint64_t bits = sumac_long_sum_leading_bits(words + bottom, top - bottom, &exponent);
-  const int field = exponent + 32 * bottom + 63 + full_field / 2;
+  const uint64_t sign = (uint64_t)negative << (exponent_bits + fraction_bits);
+  const int field = exponent + 63 + full_field / 2;
   if (field >= full_field)
     return sign | (uint64_t)full_field << fraction_bits;
   const int dropped = 63 - fraction_bits + (field < 1 ? 1 - field : 0);
@@ -221,6 +223,16 @@ static inline uint64_t sumac_long_sum_round_limbs(const int64_t *words, int bott
   const int up = remainder > 1ULL << 63 || (remainder == 1ULL << 63 && (kept & 1) != 0);
   /* The hidden bit adds one to the field, and so does a mantissa that rounds up to a power of 2. */
   return sign | (((uint64_t)(field < 1 ? 0 : field - 1) << fraction_bits) + kept + (uint64_t)up);
+}
+
+/* The same for a sum that has the carried limbs `bottom` .. `top`, of which the last is not zero.
+ */
+static inline uint64_t sumac_long_sum_round_limbs(const int64_t *words, int bottom, int top,
+                                                  int exponent_bits, int fraction_bits) {
+  int exponent;
+  const uint64_t bits = sumac_long_sum_leading_bits(words + bottom, top - bottom, &exponent);
+  return sumac_round_bits(words[top] < 0, bits, exponent + 32 * bottom, exponent_bits,
+                          fraction_bits);
 }
 
 /* The same for any sum. */

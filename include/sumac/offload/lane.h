@@ -302,6 +302,13 @@ SUMAC_INLINE void sumac_atomic_add_i64(int64_t *address, int64_t value) {
 #endif
 }
 
+/* Writes the value if the word is zero, and gives the old one. */
+SUMAC_INLINE uint32_t sumac_claim_u32(uint32_t *address, uint32_t value) {
+  uint32_t old = 0;
+  __atomic_compare_exchange_n(address, &old, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return old;
+}
+
 SUMAC_INLINE uint32_t sumac_load_u32(const uint32_t *address) {
 #if defined(__NVPTX__)
   uint32_t value;

@@ -143,6 +143,7 @@ public:
   options &skip_nan() { return set(all_.flags, all_.flags | SUMAC_SKIP_NAN); }
   options &ddof(int64_t ddof) { return set(all_.ddof, ddof); }
   options &first_index(int64_t index) { return set(all_.first_index, index); }
+  options &first_bin(int64_t index) { return set(all_.first_bin, index); }
   options &arguments(const void *arguments) { return set(all_.arguments, arguments); }
 
   operator const sumac_options *() const noexcept { return &all_; }

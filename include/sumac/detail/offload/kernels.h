@@ -122,6 +122,10 @@ enum {
 #endif
 #endif
 
+#if SUMAC_INSTANCE_RANK && !defined(SUMAC_IN_CLASS)
+#include <sumac/detail/offload/bin_expression.h>
+#endif
+
 #define SUMAC_INSTANCE_IF(shape, condition, name)                                                  \
   SUMAC_INSTANCE_WHEN(SUMAC_INSTANCE_HAS(SUMAC_SHAPE_##shape) && (condition), name##_kernel_launch)
 
@@ -186,6 +190,11 @@ SUMAC_TABLE struct sumac_device_kernels SUMAC_INSTANCE(device) = {
                                          SUMAC_INSTANCE(vector_items) != 0,
                                      launch_directive),
 #endif
+#endif
+#if SUMAC_INSTANCE_RANK && !defined(SUMAC_IN_CLASS)
+    .by_index = {SUMAC_INSTANCE_IF(BY_INDEX, SUMAC_INSTANCE(may_sum_exactly) != 0, bin_survey),
+                 SUMAC_INSTANCE_IF(BY_INDEX, SUMAC_INSTANCE(may_sum_exactly) != 0, bin_sums),
+                 SUMAC_INSTANCE_IF(BY_INDEX, true, bin_words)},
 #endif
 };
 

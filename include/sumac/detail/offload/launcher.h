@@ -1,8 +1,13 @@
 /* Template: NAME_launch, the sumac_launcher of one kernel. SUMAC_KERNEL, undefined at the end,
  * names void NAME(const struct sumac_launch *), which is needed only if SUMAC_KERNEL_BODIES.
  *
- * With SUMAC_KERNEL_IS_FLAT, the fields from `mask` on stay behind: each argument costs time. */
+ * With SUMAC_KERNEL_IS_FLAT, the fields from `mask` on stay behind: each argument costs time.
+ * SUMAC_KERNEL_THREADS sets another size of team than SUMAC_TEAM_THREADS. */
 #include <sumac/detail/offload/runtime_state.h>
+
+#ifndef SUMAC_KERNEL_THREADS
+#define SUMAC_KERNEL_THREADS SUMAC_TEAM_THREADS
+#endif
 
 #ifdef SUMAC_EMULATE_LANES
 static inline void SUMAC_PASTE(SUMAC_KERNEL, thread)(void *data) {
@@ -13,7 +18,7 @@ static inline void SUMAC_PASTE(SUMAC_KERNEL, thread)(void *data) {
 
 static inline sumac_status SUMAC_PASTE(SUMAC_KERNEL, launch)(const struct sumac_grid *grid,
                                                              const struct sumac_launch *launch) {
-  return sumac_emulate(0, grid->teams, SUMAC_TEAM_THREADS, (size_t)grid->team_bytes,
+  return sumac_emulate(0, grid->teams, SUMAC_KERNEL_THREADS, (size_t)grid->team_bytes,
                        SUMAC_PASTE(SUMAC_KERNEL, thread), (void *)launch);
 }
 #else
@@ -52,7 +57,7 @@ static inline sumac_status SUMAC_PASTE(SUMAC_KERNEL, launch)(const struct sumac_
   void *total = launch->total, *indices = launch->indices, *reply = launch->reply;
 #endif
 #pragma omp target teams ompx_bare device(device) num_teams(teams)                                 \
-    thread_limit(SUMAC_TEAM_THREADS) ompx_dyn_cgroup_mem(team_bytes)                               \
+    thread_limit(SUMAC_KERNEL_THREADS) ompx_dyn_cgroup_mem(team_bytes)                             \
     is_device_ptr(x, y, z, out, arguments, initial, tickets, partials, halt SUMAC_MORE_POINTERS)   \
     firstprivate(first, count, flags)
   {
@@ -69,5 +74,6 @@ static inline sumac_status SUMAC_PASTE(SUMAC_KERNEL, launch)(const struct sumac_
 
 #undef SUMAC_KERNEL
 #undef SUMAC_KERNEL_IS_FLAT
+#undef SUMAC_KERNEL_THREADS
 #undef SUMAC_MORE_POINTERS
 #undef SUMAC_MORE_FIELDS
