@@ -5,12 +5,7 @@
  *
  * The dot products are exact, so the output is the same to the last bit however it is run. That
  * also needs -ffp-contract=off, or the stencil would round differently on a GPU. */
-#include <omp.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sumac/mpi.h>
+#include "ranks.h"
 
 enum { SIDE = 96, PITCH = SIDE + 2, MOST_ITERATIONS = 200 };
 
@@ -20,39 +15,16 @@ struct strip {
   bool on_device;
 };
 
-static _Noreturn void stop(const char *why) {
-  fprintf(stderr, "heat: %s\n", why);
-  MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
-  exit(EXIT_FAILURE);
-}
-
-static void check(sumac_status status) {
-  if (status != SUMAC_OK)
-    stop(sumac_last_error());
-}
-
-static struct strip make_strip(const char *device_ranks) {
-  struct strip strip;
-  int ranks;
-  MPI_Comm_rank(MPI_COMM_WORLD, &strip.rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  const bool all = strcmp(device_ranks, "all") == 0;
-  const bool even = strcmp(device_ranks, "even") == 0;
-  if (!all && !even && strcmp(device_ranks, "none") != 0)
-    stop("the argument must be all, even or none");
-  if (ranks > SIDE)
+static struct strip make_strip(struct rank rank) {
+  if (rank.count > SIDE)
     stop("there are more ranks than rows");
-  strip.above = strip.rank > 0 ? strip.rank - 1 : MPI_PROC_NULL;
-  strip.below = strip.rank < ranks - 1 ? strip.rank + 1 : MPI_PROC_NULL;
-  strip.first_row = SIDE * strip.rank / ranks;
-  strip.rows = SIDE * (strip.rank + 1) / ranks - strip.first_row;
-  int device;
-  strip.on_device = sumac_mpi_pick_device(&device, MPI_COMM_WORLD) == SUMAC_OK &&
-                    (all || (even && strip.rank % 2 == 0));
-  if (strip.on_device)
-    omp_set_default_device(device);
-  fprintf(stderr, "rank %d runs on %s\n", strip.rank, strip.on_device ? "a device" : "the CPU");
-  return strip;
+  const int64_t first_row = SIDE * rank.number / rank.count;
+  return (struct strip){.rank = rank.number,
+                        .above = rank.number > 0 ? rank.number - 1 : MPI_PROC_NULL,
+                        .below = rank.number < rank.count - 1 ? rank.number + 1 : MPI_PROC_NULL,
+                        .first_row = first_row,
+                        .rows = SIDE * (rank.number + 1) / rank.count - first_row,
+                        .on_device = rank.on_device};
 }
 
 static int64_t cell_count(const struct strip *strip) { return (strip->rows + 2) * PITCH; }
@@ -146,7 +118,7 @@ static bool solve(const struct strip *strip, double *u) {
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
-  const struct strip strip = make_strip(argc > 1 ? argv[1] : "all");
+  const struct strip strip = make_strip(join_ranks(argc, argv));
   double *u = make_field(&strip, 0);
   const bool converged = solve(&strip, u);
 
