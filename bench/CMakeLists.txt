@@ -8,6 +8,10 @@ endif()
 add_executable(bench-survey survey/main.c survey/model.c survey/operands.c)
 target_link_libraries(bench-survey PRIVATE sumac::sumac OpenMP::OpenMP_C m)
 
+# by_index.py loads this one, and on a GPU bench-bins too.
+add_library(bench-bin-calls MODULE by_index/calls.c)
+target_link_libraries(bench-bin-calls PRIVATE sumac::sumac OpenMP::OpenMP_C)
+
 add_library(bench_harness OBJECT harness/main.c harness/case.c harness/arrays.c harness/check.c)
 target_include_directories(bench_harness PUBLIC harness "${PROJECT_SOURCE_DIR}/include")
 # Device code has no libm to call for a square root.
@@ -60,7 +64,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 # The programs below are large or slow to build, so they are built only when named:
-#   cmake --build --preset gpu --target bench-gpu bench-openblas bench-cub bench-solver
+#   cmake --build --preset gpu --target bench-gpu bench-openblas bench-cub bench-solver bench-bins
 find_library(SUMAC_OPENBLAS NAMES libopenblas.a openblas DOC "OpenBLAS, for the benchmark")
 find_path(SUMAC_OPENBLAS_INCLUDE openblas_config.h PATH_SUFFIXES openblas)
 if(SUMAC_OPENBLAS AND SUMAC_OPENBLAS_INCLUDE)
@@ -85,7 +89,7 @@ if(SUMAC_NVCC)
     foreach(source IN LISTS ARGN)
       get_filename_component(stem ${source} NAME_WE)
       add_custom_command(OUTPUT ${stem}.o
-        COMMAND "${SUMAC_NVCC}" -std=c++17 -O3 -DNDEBUG -arch=${SUMAC_CUB_ARCH} -Xcompiler -fPIE
+        COMMAND "${SUMAC_NVCC}" -std=c++17 -O3 -DNDEBUG -arch=${SUMAC_CUB_ARCH} -Xcompiler -fPIC
           "$<$<BOOL:${SUMAC_CCCL}>:-I${SUMAC_CCCL}>" "-I${CMAKE_CURRENT_SOURCE_DIR}/harness"
           "-I${PROJECT_SOURCE_DIR}/include" "-I${example}"
           -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o ${stem}.o
@@ -104,5 +108,9 @@ if(SUMAC_NVCC)
     add_executable(bench-solver EXCLUDE_FROM_ALL solver/expression.c "${example}/iteration.c")
     sumac_add_kernels(bench-solver)
     add_cuda_sources(bench-solver solver/main.cu solver/long_calls.cu)
+    add_library(bench-bins MODULE EXCLUDE_FROM_ALL)
+    target_link_libraries(bench-bins PRIVATE sumac::sumac)
+    set_target_properties(bench-bins PROPERTIES LINKER_LANGUAGE C)
+    add_cuda_sources(bench-bins by_index/kernels.cu)
   endif()
 endif()

@@ -24,7 +24,8 @@ from survey_peers import Work, numpy_work, torch_work
 
 # An H100's. The CPU's limit is measured beside each call.
 LAUNCH_SECONDS, GPU_BYTES_A_SECOND = 10e-6, 3.05e12
-# For each group's geometric mean, and then for the worst call.
+# For each group's geometric mean, and then for the worst call. Bins are limited by more
+# than their bytes, so the last group has none here: see by_index.py.
 TARGETS = {"gpu": (1.25, 1.5, 2, 4), "cpu": (1.3, 1.5, 3, 8)}
 MOST_OVER_PEER = 1.1
 
@@ -103,7 +104,7 @@ def report(results: Sequence[Result], targets: Sequence[float], worst: int) -> N
         "| Time over the limit | Calls | Geometric mean | Target | Median | 90% | Worst |"
     )
     print("|---|--:|--:|--:|--:|--:|--:|")
-    for group, target in zip(GROUPS, targets):
+    for group, target in zip(GROUPS, (*targets[:-1], "")):
         if ratios := sorted(r.ratio for r in results if r.call.group == group):
             marks = (ratios[int(p * (len(ratios) - 1))] for p in (0.5, 0.9, 1))
             print(
@@ -112,8 +113,9 @@ def report(results: Sequence[Result], targets: Sequence[float], worst: int) -> N
             )
     ranked = sorted(results, key=lambda each: -each.ratio)
     beaten = [each for each in ranked if each.seconds > MOST_OVER_PEER * each.peer]
+    cliffs = sum(r.ratio > targets[-1] for r in results if r.call.group != GROUPS[-1])
     print(
-        f"\n{sum(each.ratio > targets[-1] for each in results)} took over {targets[-1]} times",
+        f"\n{cliffs} took over {targets[-1]} times",
         f"the limit. Of {sum(each.peer < math.inf for each in results)} that a peer has,",
         f"{len(beaten)} took over {MOST_OVER_PEER} times its time.\n",
     )

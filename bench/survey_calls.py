@@ -20,17 +20,26 @@ from cases import (
 # As in survey/call.h.
 Kind = IntEnum(
     "Kind",
-    "REDUCE SCAN SCAN_BY_OFFSETS SCAN_BY_HEADS SEGMENTS KEYS SELECT TOP_K PASS",
+    "REDUCE SCAN SCAN_BY_OFFSETS SCAN_BY_HEADS SEGMENTS KEYS SELECT TOP_K PASS"
+    " BY_INDEX HISTOGRAM",
     start=0,
 )
 ROLES = ("x", "y", "weights", "mask", "marks", "out", "second")
 TYPE_NUMBERS = ("", *TYPES["NUMBERS"])
-KIND_SHARES = (50, 16, 2, 2, 8, 6, 6, 6, 4)
+KIND_SHARES = (50, 16, 2, 2, 8, 6, 6, 6, 4, 6, 2)
+BINNED = (Kind.BY_INDEX, Kind.HISTOGRAM)
+NOT_BY_INDEX = ("prod", "nrm2", "variance", "statistics", "distance")
 SEGMENTED = (Kind.SCAN_BY_OFFSETS, Kind.SCAN_BY_HEADS, Kind.SEGMENTS, Kind.KEYS)
 SCANS = (Kind.SCAN, Kind.SCAN_BY_OFFSETS, Kind.SCAN_BY_HEADS)
+WEIGHED = (Kind.REDUCE, Kind.SCAN, *SEGMENTED, Kind.BY_INDEX)
 RESULT_COLUMN = 6
 LINE_BYTES = 64
-GROUPS = ("Reductions", "Scans, segments, keys, selection", "Top-k, exact sums on axes")
+GROUPS = (
+    "Reductions",
+    "Scans, segments, keys, selection",
+    "Top-k, exact sums on axes",
+    "By index, histograms",
+)
 
 
 @dataclass
@@ -71,6 +80,8 @@ class Call:
 
     @property
     def group(self) -> str:
+        if self.kind in BINNED:
+            return GROUPS[3]
         whole = len(self.axes) == len(self.operands["x"].extents)
         flat = whole and self.kind == Kind.REDUCE
         if self.kind == Kind.TOP_K or (self.op.startswith("exact") and not flat):
@@ -87,6 +98,7 @@ class Call:
             "axes=" + ",".join(map(str, self.axes)) if len(x.extents) > 1 else "",
             self.layout,
             f"length={self.length}" if self.length else "",
+            f"bins={out.extents[0]}" if self.kind in BINNED else "",
             f"k={self.k}" if self.k else "",
             "skip_nan" if self.skip_nan else "",
             *(role for role in ("mask", "weights") if role in self.operands),
@@ -156,9 +168,16 @@ class Drawer:
         if kind in (Kind.SELECT, Kind.TOP_K, Kind.PASS):
             types = {Kind.SELECT: "NUMBERS", Kind.TOP_K: "REALS", Kind.PASS: "F32_F64"}
             return "sum", self.random.choice(TYPES[types[kind]])
-        ops = [op for op in ROWS if kind not in SCANS or not op.startswith("exact")]
-        op = self.random.choice(ops)
-        return op, self.random.choice(TYPES[ROWS[op][TYPES_COLUMN]])
+        if kind == Kind.HISTOGRAM:
+            return self.random.choice(["sum", "count"]), self.random.choice(
+                TYPES["REALS"]
+            )
+        lacking = NOT_BY_INDEX if kind in BINNED else ("exact",) * (kind in SCANS)
+        op = self.random.choice([op for op in ROWS if not op.startswith(lacking)])
+        taken = TYPES[ROWS[op][TYPES_COLUMN]]
+        if kind in BINNED and ("abs" in op or op in ("asum", "sumsq")):
+            taken = TYPES["REALS"]
+        return op, self.random.choice(taken)
 
     def output_type(self, call: Call, type_name: str) -> str:
         if call.kind in (Kind.SELECT, Kind.TOP_K, Kind.PASS):
@@ -204,7 +223,7 @@ class Drawer:
             call.operands["y"] = x
         weighs = call.op.removeprefix("exact_") in ("sum", "dot", "asum", "sumsq")
         weighs &= x.type not in COMPLEXES or call.op in ("sum", "dot")
-        if weighs and call.kind < Kind.SELECT and self.chance(25):
+        if weighs and call.kind in WEIGHED and self.chance(25):
             call.operands["weights"] = self.companion(x.type, x, order)
         if call.kind == Kind.SELECT or self.chance(12):
             flag = "u8" if self.chance(80) else "i32"
@@ -250,10 +269,36 @@ class Drawer:
                 second, element_bytes(second), extents, out.strides, used=out.used
             )
 
+    def bin(self, call: Call, type_name: str, count: int) -> Call:
+        """A histogram that sums has weights."""
+        is_histogram = call.kind == Kind.HISTOGRAM
+        row = (
+            [self.random.randint(2, 9)] if self.chance(20) and not is_histogram else []
+        )
+        extents, order = [max(count // math.prod(row), 2), *row], [0, 1][: 1 + len(row)]
+        x = Operand(type_name, element_bytes(type_name), extents, ())
+        call.axes = [0]
+        self.lay_out(call, x, order)
+        self.add_inputs(call, x, order)
+        bins = self.log_uniform(1, 1 << (16 if is_histogram else 20))
+        mark = "f64" if is_histogram else self.random.choice(["i32", "i64"])
+        marks = [bins + 1 if is_histogram else extents[0]]
+        call.operands["marks"] = Operand(mark, element_bytes(mark), marks, [1])
+        if not is_histogram:
+            call.length = self.log_uniform(1, 64) if self.chance(30) else 1
+        elif call.op == "sum":
+            call.operands["weights"] = self.companion(type_name, x, order)
+        out, extents = self.output_type(call, type_name), [bins, *row]
+        size = element_bytes(out) if out else result_bytes(call.op, type_name)
+        call.operands["out"] = Operand(out, size, extents, dense(extents, order))
+        return call
+
     def call_of(self, count: int) -> Call:
         kind = self.random.choices(list(Kind), KIND_SHARES)[0]
         op, type_name = self.operator(kind)
         call = Call(kind, op, exclusive=kind in SCANS and self.chance(30))
+        if kind in BINNED:
+            return self.bin(call, type_name, count)
         rank = self.random.choices(range(1, 6), (15, 35, 30, 15, 5))[0]
         order = list(range(1 if kind in SEGMENTED else rank))
         call.axes = order.copy()

@@ -4,9 +4,22 @@
 #include <stdbool.h>
 #include <sumac/sumac.h>
 
-enum kind { REDUCE, SCAN, SCAN_BY_OFFSETS, SCAN_BY_HEADS, SEGMENTS, KEYS, SELECT, TOP_K, PASS };
+enum kind {
+  REDUCE,
+  SCAN,
+  SCAN_BY_OFFSETS,
+  SCAN_BY_HEADS,
+  SEGMENTS,
+  KEYS,
+  SELECT,
+  TOP_K,
+  PASS,
+  BY_INDEX,
+  HISTOGRAM
+};
 
-/* MARKS are keys, heads or offsets. SECOND takes the keys of runs, or top-k's indices. */
+/* MARKS are keys, heads, offsets, indices or edges. SECOND takes the keys of runs, or top-k's
+ * indices. */
 enum role { X, Y, WEIGHTS, MASK, MARKS, OUT, SECOND, ROLES };
 
 /* An input repeats after so many elements, so that a few copies fill it. */
@@ -21,7 +34,7 @@ struct call {
   sumac_builtin op;
   unsigned axes; /* a bit for each that is reduced */
   bool skip_nan, exclusive;
-  int64_t length; /* the mean of a segment's or a run's */
+  int64_t length; /* the mean of a segment's or a run's, or of equal indices */
   int64_t k;      /* of top-k, or the terms of a pass */
   sumac_view views[ROLES];
   int64_t starts[ROLES]; /* of each view in its array */

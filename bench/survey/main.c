@@ -65,7 +65,9 @@ static sumac_status make_call(sumac_queue *q, struct call *call) {
                            .y = views[Y],
                            .weights = views[WEIGHTS],
                            .mask = views[MASK]};
-  for (int axis = 0; call->axes != (1U << views[X].rank) - 1 && axis < views[X].rank; axis++)
+  for (int axis = 0;
+       call->kind != BY_INDEX && call->axes != (1U << views[X].rank) - 1 && axis < views[X].rank;
+       axis++)
     if (call->axes >> axis & 1)
       options.axes[options.axis_count++] = axis;
   switch (call->kind) {
@@ -80,6 +82,10 @@ static sumac_status make_call(sumac_queue *q, struct call *call) {
     return sumac_select(q, views[X], views[MASK], views[OUT], &call->count);
   case TOP_K:
     return sumac_top_k(q, views[X], call->k, views[OUT], views[SECOND], &options);
+  case BY_INDEX:
+    return sumac_reduce_by_index(q, op, views[X], views[MARKS], views[OUT], &options);
+  case HISTOGRAM:
+    return sumac_histogram(q, views[X], views[MARKS], views[OUT], &options);
   case PASS:
     return share_pass(q, call);
   default:

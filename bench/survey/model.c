@@ -21,6 +21,7 @@ struct line {
   enum role x, y;
   int64_t coordinates[SUMAC_MAX_RANK]; /* those of the reduced axes are 0 */
   double bar;                          /* of top-k */
+  int64_t bin;
 };
 
 struct total {
@@ -93,6 +94,17 @@ static struct total join(int combine, struct total a, struct total b) {
                                             : a.bits + b.bits};
 }
 
+static bool is_in_bin(const struct line *line, double x) {
+  const struct call *call = line->call;
+  const struct number *marks = call->periods[MARKS];
+  const int64_t bin = line->bin;
+  if (call->kind == HISTOGRAM)
+    return x >= marks[bin].re &&
+           (x < marks[bin + 1].re ||
+            (x == marks[bin + 1].re && bin + 1 == call->views[OUT].extents[0]));
+  return call->kind != BY_INDEX || creal(element(call, MARKS, line->coordinates)) == (double)bin;
+}
+
 static struct total fold_part(struct line line, int64_t begin, int64_t end) {
   const struct call *call = line.call;
   const sumac_view *x = &call->views[X];
@@ -103,9 +115,11 @@ static struct total fold_part(struct line line, int64_t begin, int64_t end) {
   for (int64_t i = begin; i < end; i++) {
     const double complex y = line.y == ROLES ? 1 : element(call, line.y, at);
     const double complex x_value = element(call, line.x, at);
-    const double complex term = term_of(row.term, x_value, y) * element(call, WEIGHTS, at);
+    const double complex term =
+        term_of(row.term, call->kind == HISTOGRAM ? 1 : x_value, y) * element(call, WEIGHTS, at);
     const double re = creal(term);
-    if (element(call, MASK, at) != 0 && !isnan(creal(x_value) + creal(y)))
+    if (element(call, MASK, at) != 0 && !isnan(creal(x_value) + creal(y)) &&
+        is_in_bin(&line, creal(x_value)))
       all = join(row.combine, all,
                  (struct total){1, re > line.bar, i, i, term, fabs(re) + fabs(cimag(term)),
                                 norm(term), re, re, (uint64_t)(int64_t)re});
@@ -229,7 +243,7 @@ static bool is_right_selection(sumac_queue *q, const struct line *line, int64_t 
 /* `share`, from 0 to 1, says how far through the outputs it is. */
 static bool is_right_sample(sumac_queue *q, const struct call *call, double share) {
   const sumac_view *x = &call->views[X];
-  struct line line = {call, call->op, X, Y, {0}, 0};
+  struct line line = {call, call->op, X, Y, {0}, 0, 0};
   const int64_t length = seek(x, call->axes, 0, line.coordinates);
   const int64_t lines = seek(x, ~call->axes, 0, line.coordinates);
   seek(x, ~call->axes, (int64_t)(share * (double)(lines - 1)), line.coordinates);
@@ -246,6 +260,14 @@ static bool is_right_sample(sumac_queue *q, const struct call *call, double shar
     return is_right_selection(q, &line, length);
   case TOP_K:
     return is_right_top(q, line, length);
+  case BY_INDEX:
+  case HISTOGRAM:
+    line.bin = call->kind == BY_INDEX ? (int64_t)call->periods[MARKS][0].re
+                                      : call->views[OUT].extents[0] * 3 / 4;
+    return is_right_at(
+        q, &line,
+        offset_of(&call->views[OUT], (int64_t[SUMAC_MAX_RANK]){line.bin, line.coordinates[1]}), 0,
+        length);
   case PASS:
     line.op = term_operator(call->k - 1);
     line.x = call->k % 2 ? X : Y;

@@ -132,6 +132,16 @@ static void cut_segments(struct call *call, struct number *marks) {
   call->cuts_per_period = count;
 }
 
+/* Indices are random, in runs. Edges are even, and leave a few values out. */
+static void mark_bins(const struct call *call, struct number *marks) {
+  const int64_t bins = call->views[OUT].extents[0];
+  const double reach = is_integer(call->views[X].type) ? 99 : 0.99;
+  for (int64_t i = 0; i < PERIOD; i++)
+    marks[i].re = call->kind == HISTOGRAM
+                      ? reach * (double)(2 * i - bins) / (double)bins
+                      : (double)(scramble((uint64_t)(i / call->length) + 1) % (uint64_t)bins);
+}
+
 static void send_offsets(sumac_queue *q, const struct call *call) {
   static int64_t some[PERIOD + 1];
   const size_t size = sumac_type_size(call->views[MARKS].type);
@@ -146,7 +156,9 @@ static void send_offsets(sumac_queue *q, const struct call *call) {
 void provide_operands(sumac_queue *q, struct call *call) {
   static struct number periods[MARKS + 1][PERIOD];
   const bool has_offsets = call->kind == SCAN_BY_OFFSETS || call->kind == SEGMENTS;
-  if (call->views[MARKS].type)
+  if (call->kind >= BY_INDEX)
+    mark_bins(call, periods[MARKS]);
+  else if (call->views[MARKS].type)
     cut_segments(call, periods[MARKS]);
   if (has_offsets)
     call->views[MARKS].extents[0] = call->segments + 1;
