@@ -24,10 +24,12 @@ function(sumac_page_program page)
   sumac_add_kernels(docs_${page})
 endfunction()
 
-foreach(page shapes scans)
+foreach(page shapes scans by-index)
   sumac_page_program(${page})
   sumac_test(docs.${page} COMMAND docs_${page} ON ANY_CPU DEVICE)
 endforeach()
+
+target_link_libraries(docs_by-index PRIVATE OpenMP::OpenMP_C)
 
 # The recipes map their data, and so choose their own executor.
 sumac_page_program(recipes)

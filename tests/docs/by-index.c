@@ -1,0 +1,4 @@
+/* The examples of docs/by-index.md. */
+#include "claim.h"
+
+#include "by-index.inc"
