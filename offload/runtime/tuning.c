@@ -15,8 +15,12 @@
   .bins = {192 << 10, 4}, .scan_lines = 16,                                                        \
   .top_k = {.longest_unshared = 1 << 17,                                                           \
             .largest_easy_k = 128,                                                                 \
-            .longest_for_warp = 4096,                                                              \
-            .longest_for_thread = 64,                                                              \
+            .most_bytes_for_sieve = 1 << 15,                                                       \
+            .sieve_length_per_slot = 400,                                                          \
+            .elements_per_reader = 256,                                                            \
+            .longest_for_winner = 16,                                                              \
+            .longest_for_thread = 300,                                                             \
+            .longest_for_few_threads = 64,                                                         \
             .elements_per_thread = 32,                                                             \
             .groups_per_slot = 16,                                                                 \
             .fewest_groups = 1024,                                                                 \

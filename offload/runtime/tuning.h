@@ -38,16 +38,19 @@ struct sumac_tuning {
   int shortest_tiled_segments; /* of an expression, on average: a thread each suits shorter ones */
   int shortest_stretch_log;    /* of the segments' line, for a warp */
   int scan_lines;              /* for a multiprocessor, before each gets a thread of its own */
-  struct {
+  struct sumac_topk_tuning {
     /* One team reads a line of this length in about the time of the two launches that it saves. */
     int longest_unshared;
     /* Above this k, a team's threshold is too loose, and it reads its line several times. */
     int largest_easy_k;
-    /* A warp sifts up to half of its line again, which on longer ones costs more than a team does.
-     */
-    int longest_for_warp;
-    int longest_for_thread;  /* whose neighbours' lines stay in the first-level cache */
-    int elements_per_thread; /* what a thread should have to read, where there is enough */
+    /* A team reads a contiguous line in vectors, but takes long to choose from its threads' bests.
+     * So a sieve is faster up to so many bytes, or so many elements for each of the k. */
+    int most_bytes_for_sieve, sieve_length_per_slot;
+    int elements_per_reader;     /* before a contiguous line gets more of a sieve's threads */
+    int longest_for_winner;      /* of the lines for the lean kernel that finds one element */
+    int longest_for_thread;      /* whose neighbours' lines stay in the first-level cache */
+    int longest_for_few_threads; /* where lines are too few to hide the waits */
+    int elements_per_thread;     /* what a thread should have to read, where there is enough */
     /* More groups leave less to sift, but take one team longer to choose from. */
     int groups_per_slot, fewest_groups;
     int launches_cost, shared_line_cost; /* in the time that a team takes for one element */

@@ -1,16 +1,22 @@
 /* Top-k kernels: reading a line as ranks, and writing its results. */
 #if TOPK_KEY_BITS == 32
 typedef uint32_t key;
-typedef uint64_t rank;
 #define key_of sumac_key32
 #else
 typedef uint64_t key;
-typedef __uint128_t rank;
 #define key_of sumac_key64
 #endif
+#if TOPK_PACKED
+typedef uint32_t rank;
+#elif TOPK_KEY_BITS == 32
+typedef uint64_t rank;
+#else
+typedef __uint128_t rank;
+#endif
 
-/* Loads that a thread has in flight. */
-enum { BATCH = 4 };
+/* Loads that a thread has in flight: of vectors or scattered elements, and of evenly spaced ones.
+ */
+enum { BATCH = 4, SHORT_RUN = 8, RUN = 1 << RUN_LOG };
 
 /* A position counts the elements in the order of the plan. A slot is a position plus `lead`, so
  * that the slots of a vector begin at an aligned address. */
@@ -18,7 +24,7 @@ struct line {
   const struct sumac_topk_layout *layout;
   struct sumac_key_order order;
   const char *x, *mask;
-  int64_t step; /* of a plain line */
+  int64_t step, mask_step; /* of a plain line */
   uint32_t length, lead;
   int items_log;
 };
@@ -28,21 +34,66 @@ SUMAC_INLINE struct sumac_cursor seek_line(const struct sumac_launch *launch, in
   return sumac_seek((struct sumac_cursor){{0}}, &layout->kept, 0, launch->first + number);
 }
 
-SUMAC_INLINE struct line open_line(const struct sumac_launch *launch, int64_t number) {
+/* What all the lines have in common. */
+SUMAC_INLINE struct line describe_line(const struct sumac_launch *launch) {
   const struct sumac_topk_layout *layout = launch->arguments;
-  const struct sumac_cursor first = seek_line(launch, number);
   struct line line = {.layout = layout,
                       .order = layout->order,
                       .step = layout->reduced.axes[0].step.at[SUMAC_X],
+                      .mask_step = layout->reduced.axes[0].step.at[SUMAC_MASK],
                       .length = (uint32_t)layout->reduced.count,
                       .items_log = TOPK_PLAIN ? layout->items_log : 0};
-  if (TOPK_PLAIN && TOPK_KEY_BITS == 64)
-    line.order.size = 8;
-  line.x = (const char *)launch->input[SUMAC_X] + first.at[SUMAC_X] * line.order.size;
-  if (!TOPK_PLAIN && launch->mask)
-    line.mask = (const char *)launch->mask + first.at[SUMAC_MASK] * layout->mask_size;
-  line.lead = (uint32_t)((uintptr_t)line.x % SUMAC_VECTOR_BYTES) << line.items_log >> 4;
+  line.order.size = TOPK_PLAIN && TOPK_KEY_BITS == 64 ? 8 : (uint8_t)line.order.size;
   return line;
+}
+
+SUMAC_INLINE void aim_line(struct line *line, const struct sumac_launch *launch,
+                           const struct sumac_cursor *first) {
+  line->x = (const char *)launch->input[SUMAC_X] + first->at[SUMAC_X] * line->order.size;
+  if (launch->mask)
+    line->mask = (const char *)launch->mask + first->at[SUMAC_MASK] * line->layout->mask_size;
+  line->lead = (uint32_t)((uintptr_t)line->x % SUMAC_VECTOR_BYTES) << line->items_log >> 4;
+}
+
+SUMAC_INLINE struct line open_line(const struct sumac_launch *launch, int64_t number) {
+  const struct sumac_cursor first = seek_line(launch, number);
+  struct line line = describe_line(launch);
+  aim_line(&line, launch, &first);
+  return line;
+}
+
+/* The bits of a rank that hold the inverted index. */
+SUMAC_INLINE key index_bits(const struct line *line) {
+  return TOPK_PACKED ? UINT32_MAX >> 8 * line->order.size : TOPK_PLAIN ? UINT32_MAX : ~(key)0;
+}
+
+SUMAC_INLINE rank make_rank(const struct line *line, key own, key index) {
+  const key low = index_bits(line) - index;
+  return TOPK_PACKED ? (own & ~index_bits(line)) | low
+                     : (rank)own << 8 * (sizeof(rank) - sizeof own) | low;
+}
+
+/* The same rank, of which the compiler can tell that it has an empty word, if it has. */
+SUMAC_INLINE rank trimmed(rank own) {
+  return TOPK_KEY_BITS == 64 && TOPK_PLAIN ? own & (rank) ~((__uint128_t)UINT32_MAX << 32) : own;
+}
+
+/* The compiler's own comparison of 128 bits takes more instructions. */
+SUMAC_INLINE bool is_above(rank a, rank b) {
+#if TOPK_KEY_BITS == 64 && TOPK_PLAIN
+  const key one = (key)(a >> 64), other = (key)(b >> 64);
+  return (one > other) | ((one == other) & ((uint32_t)a > (uint32_t)b));
+#else
+  return a > b;
+#endif
+}
+
+SUMAC_INLINE rank higher(rank a, rank b) { return a > b ? a : b; }
+
+SUMAC_INLINE void put_in_order(rank *first, rank *second) {
+  const rank a = *first, b = *second;
+  *first = is_above(b, a) ? b : a;
+  *second = is_above(b, a) ? a : b;
 }
 
 SUMAC_INLINE void read_batch_of(key *bits, const char *array, const int64_t *offsets, int size) {
@@ -79,6 +130,7 @@ SUMAC_INLINE void read_ranks(rank *ranks, const struct line *line, const uint32_
     rest[i] = positions[i] < line->length ? positions[i] : 0;
     if (TOPK_PLAIN) {
       x_at[i] = rest[i] * line->step;
+      mask_at[i] = rest[i] * line->mask_step;
       indices[i] = positions[i];
     }
   }
@@ -109,94 +161,10 @@ SUMAC_INLINE void read_ranks(rank *ranks, const struct line *line, const uint32_
   for (int i = 0; i < BATCH; i++) {
     const key own = key_of(&line->order, bits[i], size, is_float);
     const bool counts = positions[i] < line->length && flags[i] && (own || !is_float);
-    ranks[i] = counts ? (rank)own << TOPK_KEY_BITS | (key)~indices[i] : 0;
+    ranks[i] = counts ? make_rank(line, own, indices[i]) : 0;
   }
 }
 
-SUMAC_INLINE rank higher(rank a, rank b) { return a > b ? a : b; }
-
-/* The best rank of the positions first, first + step, ... before `end`. */
-SUMAC_INLINE rank best_of_positions(const struct line *line, uint32_t first, uint32_t end,
-                                    uint32_t step) {
-  rank best = 0;
-  SUMAC_ROLLED
-  for (; first < end; first += BATCH * step) {
-    uint32_t positions[BATCH];
-    rank ranks[BATCH];
-    SUMAC_UNROLL
-    for (int i = 0; i < BATCH; i++)
-      positions[i] = first + i * step < end ? first + i * step : first;
-    read_ranks(ranks, line, positions);
-    SUMAC_UNROLL
-    for (int i = 0; i < BATCH; i++)
-      best = higher(best, ranks[i]);
-  }
-  return best;
-}
-
-/* The hot loop: of the whole vectors first, first + step, ... before `end`, the first that has the
- * greatest key. A batch that runs over the end reads its first vector again. */
-SUMAC_INLINE uint32_t best_vector_of(const struct line *line, uint32_t first, uint32_t end,
-                                     uint32_t step, int size, bool is_float) {
-  const char *vectors = line->x - (uintptr_t)line->x % SUMAC_VECTOR_BYTES;
-  key best = 0;
-  uint32_t winner = first;
-  SUMAC_ROLLED
-  for (; first < end; first += BATCH * step) {
-    uint32_t numbers[BATCH], words[BATCH][SUMAC_VECTOR_BYTES / 4];
-    SUMAC_UNROLL
-    for (int i = 0; i < BATCH; i++) {
-      numbers[i] = first + i * step < end ? first + i * step : first;
-      sumac_load_vector(words[i], vectors + (size_t)numbers[i] * SUMAC_VECTOR_BYTES);
-    }
-    SUMAC_UNROLL
-    for (int i = 0; i < BATCH; i++) {
-      const key before = best;
-      SUMAC_UNROLL
-      for (int byte = 0; byte < SUMAC_VECTOR_BYTES; byte += size) {
-        const uint32_t *word = &words[i][byte / 4];
-        const key bits = size == 8 ? (key)((uint64_t)word[1] << 32 | *word) : *word >> byte % 4 * 8;
-        const key own = key_of(&line->order, bits, size, is_float);
-        best = own > best ? own : best;
-      }
-      winner = best != before ? numbers[i] : winner;
-    }
-  }
-  return winner;
-}
-
-SUMAC_INLINE uint32_t best_vector(const struct line *line, uint32_t first, uint32_t end,
-                                  uint32_t step) {
-  const int size = (int)line->order.size;
-  if (line->order.infinity)
-    return size == 2 ? best_vector_of(line, first, end, step, 2, true)
-                     : best_vector_of(line, first, end, step, sizeof(key), true);
-  return size == 1   ? best_vector_of(line, first, end, step, 1, false)
-         : size == 2 ? best_vector_of(line, first, end, step, 2, false)
-                     : best_vector_of(line, first, end, step, sizeof(key), false);
-}
-
-/* The best rank in the vectors of one of `workers` threads. Ranks are worked out for three vectors
- * at most: the best whole one, and those that the line's ends cut. */
-SUMAC_INLINE rank best_of_worker(const struct line *line, uint32_t worker, uint32_t workers) {
-  if (line->items_log == 0)
-    return best_of_positions(line, worker, line->length, workers);
-  const uint32_t items = 1U << line->items_log, slots = line->lead + line->length;
-  const uint32_t end = slots >> line->items_log;
-  const bool has_head = worker == 0 && line->lead != 0;
-  const bool has_tail = (slots & (items - 1)) != 0 && end % workers == worker;
-  const uint32_t whole = best_vector(line, has_head ? workers : worker, end, workers);
-  rank best = 0;
-  SUMAC_ROLLED
-  for (int turn = 0; turn <= has_head + has_tail; turn++) {
-    const uint32_t slot = (turn == 0 ? whole : turn == 1 && has_head ? 0 : end) << line->items_log;
-    best = higher(
-        best, best_of_positions(line, slot ? slot - line->lead : 0, slot + items - line->lead, 1));
-  }
-  return best;
-}
-
-/* The value is read again, since a key holds neither the sign of zero nor a NaN's payload. */
 SUMAC_INLINE uint64_t value_at_index(const struct line *line, int64_t index) {
   if (TOPK_PLAIN)
     return sumac_read_bits(line->x, index * line->step, (int)line->order.size);
@@ -211,16 +179,28 @@ SUMAC_INLINE uint64_t value_at_index(const struct line *line, int64_t index) {
   return sumac_read_bits(line->x, at, (int)line->order.size);
 }
 
+/* A key holds neither the sign of zero nor a NaN's payload, so those are read again. */
+SUMAC_INLINE uint64_t value_of_rank(const struct line *line, rank own, int64_t index) {
+  const int spare = TOPK_KEY_BITS - 8 * (int)line->order.size;
+  const key sign = (key)1 << (TOPK_KEY_BITS - 1);
+  const key infinity = (key)(line->order.infinity >> (64 - TOPK_KEY_BITS));
+  const key flip = (key)(line->order.flip >> (64 - TOPK_KEY_BITS));
+  key top = ((key)(own >> 8 * (sizeof own - sizeof(key))) ^ flip) >> spare << spare;
+  if (infinity)
+    top = top & sign ? top ^ sign : -top;
+  return infinity && (top & ~sign) - 1 >= infinity ? value_at_index(line, index) : top >> spare;
+}
+
 /* `first` is what seek_line() gives, and a rank of 0 leaves the slot without an element. */
 SUMAC_INLINE void write_slot(const struct sumac_launch *launch, const struct line *line,
                              const struct sumac_cursor *first, uint32_t slot, rank result) {
   const struct sumac_topk_layout *layout = line->layout;
   const int size = (int)line->order.size;
-  const int64_t index = (int64_t)(key) ~(key)result;
+  const int64_t index = (int64_t)(~(key)result & index_bits(line));
   if (launch->out)
     sumac_write_integer((char *)launch->out +
                             (first->at[SUMAC_OUT] + slot * layout->value_step) * size,
-                        size, result ? value_at_index(line, index) : layout->identity);
+                        size, result ? value_of_rank(line, result, index) : layout->identity);
   if (launch->indices)
     ((int64_t *)launch->indices)[first->at[SUMAC_POSITIONS] + slot * layout->index_step] =
         result ? layout->first_index + index : -1;

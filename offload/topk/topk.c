@@ -11,6 +11,7 @@ enum { MOST_TEAMS = 1 << 22 }; /* AMD counts a grid's threads in 32 bits */
 struct call {
   struct sumac_device *device;
   const struct sumac_topk_kernels *kernels;
+  const struct sumac_topk_kernels *shortest; /* with the shortest ranks that will do */
   struct sumac_topk_layout layout;
   struct sumac_launch launch;
 };
@@ -47,12 +48,14 @@ static void describe(struct call *call, const struct sumac_task *task) {
   const bool is_narrow = describe_indices(layout) < UINT32_MAX && size <= 4;
   const int64_t *step = layout->reduced.axes[0].step.at;
   const bool is_plain =
-      !task->ports[SUMAC_MASK].data && layout->reduced.rank == 1 && step[SUMAC_INDEX] == 1;
+      layout->reduced.rank == 1 && (step[SUMAC_INDEX] == 1 || layout->reduced.count == 1);
   if (is_plain)
     call->kernels = is_narrow ? sumac_topk_plain32() : sumac_topk_plain64();
   else
     call->kernels = is_narrow ? sumac_topk_general32() : sumac_topk_general64();
-  if (is_plain && step[SUMAC_X] == 1)
+  const bool packs = is_plain && size <= 2 && layout->reduced.count <= UINT32_MAX >> 8 * size;
+  call->shortest = packs ? sumac_topk_packed() : call->kernels;
+  if (is_plain && step[SUMAC_X] == 1 && !layout->mask_size)
     layout->items_log = sumac_log_above(SUMAC_VECTOR_BYTES / size);
   if (sumac_runs_across(&task->plan))
     layout->across_log =
@@ -75,39 +78,18 @@ static sumac_status send_layout(struct call *call) {
 
 static int team_bytes(const struct call *call) {
   return SUMAC_TEAM_HEADER_BYTES + (int)sizeof(struct sumac_topk_commons) +
-         sumac_topk_team_ranks(call->layout.threads_log) * call->kernels->rank_size +
-         SUMAC_TOPK_TEAM_ROOM * (int)sizeof(uint32_t);
+         SUMAC_TOPK_TEAM_ROOM * call->kernels->rank_size;
 }
 
 static sumac_status run(struct call *call, sumac_launcher *launcher, int64_t teams, int bytes) {
   return sumac_launch_teams(call->device, launcher, teams, bytes, &call->launch);
 }
 
+/* As far as registers allow. Reading vectors takes the fewest. */
 static int64_t resident_teams(const struct call *call) {
   const struct sumac_device *device = call->device;
   return device->multiprocessors *
-         sumac_lesser(device->tuning.flat_teams, call->kernels->resident_teams);
-}
-
-/* A threshold needs a thread for each slot, and is tight with two. Few threads cost the least for
- * each line, so more serve only where lines are long. */
-static void choose_threads(struct call *call) {
-  struct sumac_topk_layout *layout = &call->layout;
-  const int64_t length = layout->reduced.count, k = layout->k;
-  const int warp_log = sumac_log_above(call->device->tuning.warp_size);
-  const int holds_line = sumac_log_above(sumac_pieces(length, SUMAC_TOPK_ROOM));
-  layout->sifts_all = (length <= SUMAC_TOPK_TEAM_ROOM && length <= 4 * sumac_greater(k, 2)) ||
-                      (holds_line <= warp_log && k > call->device->tuning.warp_size);
-  int log = holds_line;
-  if (!layout->sifts_all) {
-    log = (int)sumac_greater(
-        sumac_log_above(2 * k),
-        sumac_log_above(length / call->device->tuning.top_k.elements_per_thread));
-    if (log > warp_log && k <= call->device->tuning.warp_size &&
-        length <= call->device->tuning.top_k.longest_for_warp)
-      log = warp_log;
-  }
-  layout->threads_log = log > warp_log ? SUMAC_TOPK_TEAM_LOG : log;
+         sumac_lesser(device->tuning.flat_teams, call->layout.items_log > 0 ? 4 : 3);
 }
 
 /* Whether a thread for each line keeps the device busy, and its reads near those of its neighbours.
@@ -115,29 +97,123 @@ static void choose_threads(struct call *call) {
 static bool suits_ladders(const struct call *call) {
   const struct sumac_topk_layout *layout = &call->layout;
   const struct sumac_device *device = call->device;
-  return layout->k <= SUMAC_TOPK_RUNGS &&
-         (layout->reduced.count <= device->tuning.top_k.longest_for_thread ||
-          (layout->across_log > 0 &&
-           layout->kept.count >= (int64_t)device->multiprocessors * SUMAC_TEAM_THREADS));
+  const int64_t length = layout->reduced.count;
+  if (!call->shortest->ladder || layout->k > SUMAC_TOPK_RUNGS)
+    return false;
+  if (layout->kept.count < (int64_t)device->multiprocessors * SUMAC_TEAM_THREADS)
+    return length <= device->tuning.top_k.longest_for_few_threads;
+  return layout->across_log != 0 || length <= device->tuning.top_k.longest_for_thread;
 }
 
-static sumac_status run_whole_lines(struct call *call) {
-  const bool climbs = suits_ladders(call);
-  if (!climbs)
-    choose_threads(call);
+static sumac_status run_ladders(struct call *call) {
+  const struct sumac_device *device = call->device;
+  call->launch.count = call->layout.kept.count;
+  const int64_t teams = sumac_lesser(sumac_pieces(call->launch.count, SUMAC_TEAM_THREADS),
+                                     (int64_t)device->multiprocessors * device->tuning.fold_teams);
+  const sumac_status status = send_layout(call);
+  const bool is_tiny =
+      call->layout.k == 1 && call->layout.reduced.count <= device->tuning.top_k.longest_for_winner;
+  return status ? status
+                : run(call, is_tiny ? call->shortest->winner : call->shortest->ladder, teams, 0);
+}
+
+static sumac_status run_whole_lines(struct call *call, sumac_launcher *launcher, int64_t team_lines,
+                                    int bytes) {
   sumac_status status = send_layout(call);
   const int64_t lines = call->layout.kept.count;
-  const int64_t team_lines = SUMAC_TEAM_THREADS >> call->layout.threads_log;
   struct sumac_launch *launch = &call->launch;
   for (; !status && launch->first < lines; launch->first += launch->count) {
     launch->count = sumac_lesser(lines - launch->first, MOST_TEAMS * team_lines);
-    status = run(call,
-                 climbs            ? call->kernels->thread_lines
-                 : team_lines == 1 ? call->kernels->team_lines
-                                   : call->kernels->warp_lines,
-                 sumac_pieces(launch->count, team_lines), climbs ? 0 : team_bytes(call));
+    status = run(call, launcher, sumac_pieces(launch->count, team_lines), bytes);
   }
   return status;
+}
+
+static bool suits_sieve(const struct call *call) {
+  const struct sumac_topk_layout *layout = &call->layout;
+  const struct sumac_topk_tuning *tuning = &call->device->tuning.top_k;
+  const int64_t length = layout->reduced.count, k = layout->k;
+  /* A list must hold the line, or gain a good part of k from each sort. */
+  if (!call->shortest->sieve ||
+      sumac_lesser(length, k + k / 2) > call->shortest->run << SUMAC_TOPK_MOST_SORTERS_LOG)
+    return false;
+  /* Each multiprocessor needs a team, and columns a few bytes of each sector for it. */
+  const int64_t team_lines = layout->across_log != 0 ? 8 / layout->order.size : 1;
+  if (layout->kept.count < team_lines * call->device->multiprocessors)
+    return layout->items_log == 0 && length <= tuning->launches_cost;
+  return layout->items_log == 0 || length * layout->order.size <= tuning->most_bytes_for_sieve ||
+         length <= k * tuning->sieve_length_per_slot;
+}
+
+/* Near the golden section, which spreads any number of leaps evenly, and coprime. */
+static uint32_t choose_leap(uint32_t runs) {
+  for (uint32_t leap = (uint32_t)(runs * 0.618) + 1;; leap++) {
+    uint32_t a = runs, b = leap;
+    while (b > 0) {
+      const uint32_t rest = a % b;
+      a = b;
+      b = rest;
+    }
+    if (a == 1)
+      return leap;
+  }
+}
+
+/* More readers fill the device where lines are few. Those of a contiguous line also read whole
+ * sectors, whereas columns lose theirs, and so get only what leaves no multiprocessor idle. */
+static int64_t wanted_readers_log(const struct call *call) {
+  enum { FEWEST_ALONG_LOG = 2, LEAST_ROW_BYTES = 16 };
+  const struct sumac_topk_layout *layout = &call->layout;
+  const int64_t threads = (int64_t)call->device->multiprocessors * SUMAC_TEAM_THREADS;
+  const int fills = sumac_log_above(resident_teams(call) * SUMAC_TEAM_THREADS / layout->kept.count);
+  if (layout->across_log != 0)
+    return sumac_lesser(
+        fills,
+        sumac_greater(SUMAC_TOPK_TEAM_LOG - sumac_log_above(LEAST_ROW_BYTES / layout->order.size),
+                      sumac_log_above(threads / layout->kept.count) - 1));
+  const int by_length =
+      sumac_log_above(layout->reduced.count / call->device->tuning.top_k.elements_per_reader);
+  return sumac_greater(sumac_greater(fills, FEWEST_ALONG_LOG),
+                       sumac_lesser(by_length, SUMAC_TOPK_MOST_SORTERS_LOG));
+}
+
+/* A list holds twice k, or the line. A longer one would take fewer sorts, but each of its ranks
+ * would take longer. It grows with the readers, or else they would fill it at once. */
+static void size_sieve(struct call *call) {
+  struct sumac_topk_layout *layout = &call->layout;
+  const int each = call->shortest->run;
+  const int holds_line = sumac_log_above(sumac_pieces(layout->reduced.count, each));
+  const int64_t holds_k =
+      sumac_lesser(sumac_log_above(sumac_pieces(2 * (int64_t)layout->k, each)), holds_line);
+  const int64_t readers_log =
+      sumac_lesser(sumac_lesser(wanted_readers_log(call), holds_line - 1), SUMAC_TOPK_TEAM_LOG);
+  layout->sorters_log =
+      (int32_t)sumac_lesser(sumac_greater(holds_k, readers_log - 1), SUMAC_TOPK_MOST_SORTERS_LOG);
+  layout->readers_log = (int32_t)sumac_greater(readers_log, layout->sorters_log);
+}
+
+static sumac_status run_sieve(struct call *call) {
+  struct sumac_topk_layout *layout = &call->layout;
+  size_sieve(call);
+  const int each = call->shortest->run, log = layout->readers_log;
+  if (layout->across_log != 0)
+    layout->spacing_log = (int32_t)sumac_lesser(sumac_log_above(layout->kept.axes[0].extent),
+                                                SUMAC_TOPK_TEAM_LOG - log);
+  layout->runs = (uint32_t)sumac_pieces(layout->reduced.count, each << log);
+  layout->leap = choose_leap(layout->runs);
+  const int team_lines = SUMAC_TEAM_THREADS >> log;
+  return run_whole_lines(call, call->shortest->sieve, team_lines,
+                         SUMAC_TEAM_HEADER_BYTES + (int)sizeof(struct sumac_topk_sieve) +
+                             team_lines * sumac_topk_list_pitch(each, layout->sorters_log) *
+                                 call->shortest->rank_size);
+}
+
+static sumac_status run_team_lines(struct call *call) {
+  const int64_t length = call->layout.reduced.count;
+  call->layout.sifts_all =
+      length <=
+      sumac_lesser(SUMAC_TOPK_TEAM_ROOM, sumac_greater(4 * call->layout.k, SUMAC_TEAM_THREADS));
+  return run_whole_lines(call, call->kernels->team_lines, 1, team_bytes(call));
 }
 
 /* Sizes the meetings for this many lines at once, and says whether they fit. */
@@ -188,8 +264,10 @@ static sumac_status run_shared_batch(struct call *call) {
   const struct sumac_topk_layout *layout = &call->layout;
   const int64_t lines = call->launch.count, parts = layout->workers / SUMAC_TEAM_THREADS;
   const int64_t across = 1 << layout->across_log;
+  const bool in_runs = call->kernels->rank_runs && layout->items_log == 0;
   sumac_status status =
-      run(call, call->kernels->rank_groups, sumac_pieces(lines, across) * across * parts,
+      run(call, in_runs ? call->kernels->rank_runs : call->kernels->rank_groups,
+          sumac_pieces(lines, across) * across * parts,
           SUMAC_TEAM_HEADER_BYTES + SUMAC_TEAM_THREADS * call->kernels->rank_size);
   if (!status)
     status = run(call, call->kernels->choose_groups, lines, team_bytes(call));
@@ -205,7 +283,6 @@ static sumac_status run_shared_lines(struct call *call) {
   int64_t at_once = lines;
   for (int64_t batches = 2; !share_lines(call, at_once) && at_once > 1; batches++)
     at_once = sumac_pieces(lines, batches);
-  call->layout.threads_log = SUMAC_TOPK_TEAM_LOG;
   sumac_status status = send_layout(call);
   struct sumac_launch *launch = &call->launch;
   for (; !status && launch->first < lines; launch->first += launch->count) {
@@ -219,7 +296,7 @@ static bool shares_lines(const struct call *call) {
   const int64_t length = call->layout.reduced.count, lines = call->layout.kept.count;
   if ((int)call->layout.k <= call->device->tuning.top_k.largest_easy_k)
     return length > call->device->tuning.top_k.longest_unshared &&
-           (lines <= resident_teams(call) / 4 + 1 || call->layout.across_log > 0);
+           (lines <= resident_teams(call) / 4 + 1 || call->layout.across_log != 0);
   /* Unshared lines run side by side. */
   return length >
          call->device->tuning.top_k.launches_cost + call->device->tuning.top_k.shared_line_cost *
@@ -229,6 +306,9 @@ static bool shares_lines(const struct call *call) {
 sumac_status sumac_offload_top_k(struct sumac_context *context, const struct sumac_task *task) {
   struct call call = {.device = sumac_device_of(context)};
   describe(&call, task);
-  return shares_lines(&call) && !suits_ladders(&call) ? run_shared_lines(&call)
-                                                      : run_whole_lines(&call);
+  if (suits_ladders(&call))
+    return run_ladders(&call);
+  if (suits_sieve(&call))
+    return run_sieve(&call);
+  return shares_lines(&call) ? run_shared_lines(&call) : run_team_lines(&call);
 }

@@ -154,6 +154,36 @@ TEST(top_k_thresholds_on_short_lines) {
   check_shapes(shapes, COUNT_OF(shapes));
 }
 
+/* Lists of every length, which hold the line or are sorted many times. */
+TEST(top_k_thresholds_in_a_sieve) {
+  static const shape shapes[] = {
+      {300, 16, 16, true},   {300, 17, 9, false},   {130, 100, 12, true},  {67, 700, 25, true},
+      {35, 3000, 51, false}, {37, 2100, 170, true}, {11, 1500, 171, true}, {11, 2500, 341, true},
+      {9, 512, 512, false},  {1, 9000, 20, true},   {3, 5000, 342, true}};
+  check_shapes(shapes, COUNT_OF(shapes));
+}
+
+/* The last element wins, and then the first, where the position just fits beside the key or not. */
+TEST(top_k_of_16_bit_lines_whose_positions_fill_a_word) {
+  enum { LINES = 2000, K = 3 };
+  if (backend_is_emulated())
+    skip_because("only many such lines go through a sieve");
+  static int16_t line[2 * (UINT16_MAX + 1)];
+  static int64_t found[LINES * K];
+  for (int64_t length = UINT16_MAX; length <= UINT16_MAX + 1; length++) {
+    for (int64_t i = 0; i < length; i++)
+      line[2 * i] = (int16_t)(i == length - 1 ? INT16_MIN + 1 : INT16_MIN);
+    void *placed = place_copy(line, sizeof line, 0);
+    const sumac_view x = sumac_strided(placed, SUMAC_I16, 2, (const int64_t[]){LINES, length},
+                                       (const int64_t[]){0, 2});
+    assert_ok(sumac_top_k(NULL, x, K, (sumac_view){0}, SUMAC_ARRAY(found, LINES, K),
+                          SUMAC_OPTIONS(SUMAC_AXES(1))));
+    for (int i = 0; i < LINES * K; i++)
+      assert_int_equal(found[i], i % K == 0 ? length - 1 : i % K - 1);
+    assert_ok(sumac_free(NULL, placed));
+  }
+}
+
 TEST(top_k_thresholds_on_lines_that_overflow_team_memory) {
   static const shape shapes[] = {{40, 4001, 32, false}, {2, 20001, 256, false},
                                  {2, 20001, 257, true}, {1, 20480, 2048, false},

@@ -1,4 +1,4 @@
-/* Top-k kernels: what the threads of one line do together. */
+/* Top-k kernels: what a team does together for one line. */
 
 SUMAC_INLINE uint32_t tally_identity(void) { return 0; }
 SUMAC_INLINE uint32_t tally_lift(uint32_t x, int64_t index) { return (void)index, x; }
@@ -24,44 +24,11 @@ SUMAC_INLINE rank highest_finish(rank all) { return all; }
 #define SUMAC_OP_SHAPES SUMAC_SHAPE_NONE
 #include <sumac/define_op.h>
 
-/* A logical warp or the whole team, and its share of team memory. */
-struct line_threads {
-  int log;
-  uint32_t number; /* among the team's lines */
-  uint32_t size, member;
-  uint32_t room; /* of `list` and of `bins` */
-  rank *list;
-  uint32_t *bins, *count, *winners;
-};
+enum { THREADS = SUMAC_TEAM_THREADS, ROOM = SUMAC_TOPK_TEAM_ROOM };
 
 SUMAC_INLINE struct sumac_topk_commons *commons(void) { return sumac_team_scratch(); }
-
-SUMAC_INLINE struct line_threads seat_in_line(int log, uint32_t thread) {
-  const uint32_t size = 1U << log, number = thread >> log;
-  const uint32_t room = size * SUMAC_TOPK_ROOM;
-  rank *lists = (rank *)(commons() + 1);
-  uint32_t *bins = (uint32_t *)(lists + sumac_topk_team_ranks(log));
-  return (struct line_threads){.log = log,
-                               .number = number,
-                               .size = size,
-                               .member = thread & (size - 1),
-                               .room = room,
-                               .list = lists + number * (room + 1),
-                               .bins = bins + number * room,
-                               .count = &commons()->counts[number],
-                               .winners = &commons()->winners[number * size]};
-}
-
-SUMAC_INLINE struct line_threads join_line(int log) {
-  return seat_in_line(log, (uint32_t)sumac_thread_id());
-}
-
-SUMAC_INLINE void meet(const struct line_threads *threads) {
-  if (threads->size == SUMAC_TEAM_THREADS)
-    sumac_team_barrier();
-  else
-    sumac_warp_barrier(sumac_warp_lanes((int)threads->size));
-}
+SUMAC_INLINE rank *team_list(void) { return (rank *)(commons() + 1); }
+SUMAC_INLINE uint32_t member(void) { return (uint32_t)sumac_thread_id(); }
 
 /* Ranks from `low` on pass, and fall into bins of 2^shift. The k-th best lies within the bins, so
  * it does no harm that the last one also takes all that is beyond them. */
@@ -70,11 +37,12 @@ struct window {
   int shift;
 };
 
-SUMAC_INLINE struct window make_window(const struct line_threads *threads, rank low, rank high) {
+SUMAC_INLINE struct window make_window(rank low, rank high) {
   const rank span = high > low ? high - low : 1;
   const uint64_t upper = (uint64_t)(span >> 32 >> 32);
   const int bits = upper ? 128 - __builtin_clzll(upper) : 64 - __builtin_clzll((uint64_t)span);
-  return (struct window){low, (int)sumac_greater(bits - threads->log - SUMAC_TOPK_ROOM_LOG, 0)};
+  return (struct window){low,
+                         (int)sumac_greater(bits - SUMAC_TOPK_TEAM_LOG - SUMAC_TOPK_ROOM_LOG, 0)};
 }
 
 /* What to sift: stored ranks, or the slots of a line. Of those it may be only the groups in
@@ -140,16 +108,15 @@ struct basket {
   uint32_t room;
 };
 
-SUMAC_INLINE void clear_bins(const struct line_threads *threads) {
+SUMAC_INLINE void clear_bins(void) {
   SUMAC_ROLLED
-  for (uint32_t bin = threads->member; bin < threads->room; bin += threads->size)
-    threads->bins[bin] = 0;
+  for (uint32_t bin = member(); bin < ROOM; bin += THREADS)
+    commons()->bins[bin] = 0;
 }
 
 /* One thread's part of a pass. The bins count what passes, unless it is sure to fit. */
-SUMAC_INLINE void sift(const struct line_threads *threads, const struct source *source,
-                       uint32_t first, uint32_t step, struct window window, struct basket basket,
-                       bool may_spill) {
+SUMAC_INLINE void sift(const struct source *source, uint32_t first, uint32_t step,
+                       struct window window, struct basket basket, bool may_spill) {
   bool is_full = basket.room == 0;
   SUMAC_ROLLED
   for (; first < source->count; first += BATCH * step) {
@@ -161,8 +128,7 @@ SUMAC_INLINE void sift(const struct line_threads *threads, const struct source *
         continue;
       const rank bin = (ranks[i] - window.low) >> window.shift;
       if (may_spill)
-        sumac_atomic_add_u32(
-            &threads->bins[bin < threads->room ? (uint32_t)bin : threads->room - 1], 1);
+        sumac_atomic_add_u32(&commons()->bins[bin < ROOM ? (uint32_t)bin : ROOM - 1], 1);
       if (is_full)
         continue;
       const uint32_t slot = sumac_atomic_add_u32(basket.count, 1);
@@ -174,98 +140,94 @@ SUMAC_INLINE void sift(const struct line_threads *threads, const struct source *
 }
 
 /* Shrinks the window to the bin of the k-th best, and gives how many ranks pass it now. If the bins
- * hold fewer than k, it gives their number and leaves the window. The threads must meet before. */
-SUMAC_INLINE uint32_t narrow(const struct line_threads *threads, struct window *window,
-                             uint32_t k) {
-  const uint32_t top = threads->room - 1 - threads->member * SUMAC_TOPK_ROOM;
+ * hold fewer than k, it gives their number and leaves the window. A barrier must come before. */
+SUMAC_INLINE uint32_t narrow(struct window *window, uint32_t k) {
+  const uint32_t top = ROOM - 1 - member() * SUMAC_TOPK_ROOM;
   uint32_t sum = 0;
   SUMAC_ROLLED
   for (int i = 0; i < SUMAC_TOPK_ROOM; i++)
-    sum += threads->bins[top - i];
-  const tally_scans above = threads->size == SUMAC_TEAM_THREADS
-                                ? tally_team_scan(sum, 0, (uint32_t *)commons()->scratch)
-                                : tally_warp_scan(sum, 0, (int)threads->size, (int)threads->size);
+    sum += commons()->bins[top - i];
+  const tally_scans above = tally_team_scan(sum, 0, (uint32_t *)commons()->scratch);
   if (above.total < k)
     return above.total;
   const bool has_kth = above.exclusive < k && above.inclusive >= k;
   uint32_t passing = above.exclusive, bin = top + 1;
   while (has_kth && passing < k)
-    passing += threads->bins[--bin];
-  meet(threads);
+    passing += commons()->bins[--bin];
+  sumac_team_barrier();
   if (has_kth) {
-    threads->bins[0] = bin;
-    threads->bins[1] = passing;
+    commons()->bins[0] = bin;
+    commons()->bins[1] = passing;
   }
-  meet(threads);
-  window->low += (rank)threads->bins[0] << window->shift;
-  window->shift = (int)sumac_greater(window->shift - threads->log - SUMAC_TOPK_ROOM_LOG, 0);
-  passing = threads->bins[1];
-  meet(threads);
+  sumac_team_barrier();
+  window->low += (rank)commons()->bins[0] << window->shift;
+  window->shift = (int)sumac_greater(window->shift - SUMAC_TOPK_TEAM_LOG - SUMAC_TOPK_ROOM_LOG, 0);
+  passing = commons()->bins[1];
+  sumac_team_barrier();
   return passing;
 }
 
-/* Fills the threads' list with ranks that include the source's best k, and gives their number. */
-SUMAC_INLINE uint32_t gather(const struct line_threads *threads, const struct source *source,
-                             struct window window, uint32_t k, bool may_spill) {
+/* Fills the team's list with ranks that include the source's best k, and gives their number. */
+SUMAC_INLINE uint32_t gather(const struct source *source, struct window window, uint32_t k,
+                             bool may_spill) {
   for (;;) {
     if (may_spill)
-      clear_bins(threads);
-    if (threads->member == 0)
-      *threads->count = 0;
-    meet(threads);
-    sift(threads, source, threads->member, threads->size, window,
-         (struct basket){threads->list, threads->count, threads->room}, may_spill);
-    meet(threads);
-    const uint32_t count = *threads->count;
-    if (count <= threads->room)
+      clear_bins();
+    if (member() == 0)
+      commons()->count = 0;
+    sumac_team_barrier();
+    sift(source, member(), THREADS, window, (struct basket){team_list(), &commons()->count, ROOM},
+         may_spill);
+    sumac_team_barrier();
+    const uint32_t count = commons()->count;
+    if (count <= ROOM)
       return count;
-    narrow(threads, &window, k);
+    narrow(&window, k);
   }
 }
 
 /* How many of the list's first `count` ranks are above this one. */
-SUMAC_INLINE uint32_t place_in_list(const struct line_threads *threads, uint32_t count, rank own) {
+SUMAC_INLINE uint32_t place_in_list(uint32_t count, rank own) {
   uint32_t place = 0;
 #pragma GCC unroll 4
   for (uint32_t i = 0; i < count; i++)
-    place += threads->list[i] > own;
+    place += team_list()[i] > own;
   return place;
 }
 
 /* A bitonic network whose every exchange puts the better rank first, so it needs no padding. */
-SUMAC_INLINE void sort_list(const struct line_threads *threads, uint32_t count) {
+SUMAC_INLINE void sort_list(uint32_t count) {
   for (uint32_t half = 1; half < count; half *= 2)
     for (uint32_t gap = half; gap > 0; gap /= 2) {
       SUMAC_ROLLED
-      for (uint32_t pair = threads->member; pair + (pair & -gap) < count; pair += threads->size) {
+      for (uint32_t pair = member(); pair + (pair & -gap) < count; pair += THREADS) {
         const uint32_t left = pair + (pair & -gap);
         const uint32_t right = left ^ (gap == half ? 2 * gap - 1 : gap);
         if (right >= count)
           continue;
-        const rank a = threads->list[left], b = threads->list[right];
+        const rank a = team_list()[left], b = team_list()[right];
         if (a < b) {
-          threads->list[left] = b;
-          threads->list[right] = a;
+          team_list()[left] = b;
+          team_list()[right] = a;
         }
       }
-      meet(threads);
+      sumac_team_barrier();
     }
 }
 
 /* Writes a line's k slots from the list. A short list needs no sort: each rank counts its betters.
  */
-SUMAC_INLINE void write_results(const struct sumac_launch *launch,
-                                const struct line_threads *threads, const struct line *line,
+SUMAC_INLINE void write_results(const struct sumac_launch *launch, const struct line *line,
                                 int64_t number, uint32_t count) {
   const uint32_t k = line->layout->k;
-  const bool sorts = count > threads->size && count > 4 * SUMAC_TOPK_ROOM;
+  const bool sorts = count > THREADS;
   if (sorts)
-    sort_list(threads, count);
+    sort_list(count);
   const struct sumac_cursor first = seek_line(launch, number);
   SUMAC_ROLLED
-  for (uint32_t i = threads->member; i < k || (!sorts && i < count); i += threads->size) {
-    const rank result = i < count ? threads->list[i] : 0;
-    const uint32_t slot = sorts || i >= count ? i : place_in_list(threads, count, result);
+  for (uint32_t i = member(); i < k || (!sorts && i < count); i += THREADS) {
+    const rank result = i < count ? team_list()[i] : 0;
+    const uint32_t slot = sorts || i >= count ? i : place_in_list(count, result);
     if (slot < k)
       write_slot(launch, line, &first, slot, result);
   }
