@@ -2,6 +2,8 @@
 
 #include <sumac/detail/offload/grid.h>
 
+enum { CHECKS_EACH = 8 }; /* offsets that a thread reads at once */
+
 #if SUMAC_KERNEL_BODIES
 enum { ARRIVALS, HAS_BAD_OFFSET }; /* tickets */
 
@@ -13,6 +15,7 @@ SUMAC_INLINE int64_t find_start(const struct sumac_launch *launch, int64_t last,
   const struct sumac_offsets offsets = sumac_launch_offsets(launch);
   const double each = (double)launch->count / (double)(last + 1) + weight;
   int64_t guess = 0;
+  SUMAC_ROLLED
   for (int i = 0; i < GUESSES; i++) {
     const double next =
         (double)guess +
@@ -59,9 +62,28 @@ SUMAC_INLINE void cut_tiles(const struct sumac_launch *launch, int64_t thread, i
   }
 }
 
+/* Whether any of a thread's offsets is bad. With a constant type and no branch, all the loads of a
+ * round are under way together. */
+SUMAC_INLINE bool has_bad_offset(const struct sumac_launch *launch, sumac_type type, int64_t thread,
+                                 int64_t threads) {
+  const struct sumac_offsets offsets = {launch->offsets, type};
+  const int64_t segments = launch->layout->plan.kept.count;
+  bool bad = false;
+  SUMAC_ROLLED
+  for (int64_t first = thread; first <= segments; first += CHECKS_EACH * threads) {
+    SUMAC_UNROLL
+    for (int k = 0; k < CHECKS_EACH; k++) {
+      const int64_t i = sumac_lesser(first + k * threads, segments);
+      const int64_t offset = sumac_offset(offsets, i);
+      bad |= offset < sumac_offset(offsets, i - (i > 0));
+      bad |= (uint64_t)offset > (uint64_t)launch->count;
+    }
+  }
+  return bad;
+}
+
 SUMAC_INLINE void deal_kernel(const struct sumac_launch *launch) {
-  enum { AT_ONCE = 4 };
-  const struct sumac_offsets offsets = sumac_launch_offsets(launch);
+  const sumac_type type = sumac_launch_offsets(launch).type;
   const int64_t segments = launch->layout->plan.kept.count;
   const int stretch_log = launch->layout->geometry.stretch_log;
   const int64_t warps = launch->layout->geometry.warps;
@@ -76,13 +98,9 @@ SUMAC_INLINE void deal_kernel(const struct sumac_launch *launch) {
   if (launch->first > 0)
     return;
 
-  bool bad = false;
-  for (int64_t i = thread; i <= segments; i += AT_ONCE * threads) {
-    SUMAC_UNROLL
-    for (int k = 0; k < AT_ONCE; k++)
-      bad |= sumac_is_bad_offset(offsets, sumac_lesser(i + k * threads, segments), launch->count);
-  }
-  if (bad)
+  if (type == SUMAC_I32   ? has_bad_offset(launch, SUMAC_I32, thread, threads)
+      : type == SUMAC_U32 ? has_bad_offset(launch, SUMAC_U32, thread, threads)
+                          : has_bad_offset(launch, SUMAC_I64, thread, threads))
     launch->tickets[HAS_BAD_OFFSET] = 1;
   sumac_team_barrier();
   if (sumac_team_arrives_last(launch->tickets + ARRIVALS, (uint32_t)sumac_team_count()) &&
@@ -96,9 +114,10 @@ SUMAC_INLINE void deal_kernel(const struct sumac_launch *launch) {
 
 sumac_status sumac_deal_segments(struct sumac_device *device, const struct sumac_task *task,
                                  int64_t shares, struct sumac_launch launch) {
-  const int64_t teams = sumac_lesser(
-      sumac_pieces(sumac_greater(task->plan.kept.count, shares) + 1, SUMAC_TEAM_THREADS),
-      (int64_t)device->multiprocessors * device->tuning.fold_teams);
+  const int64_t teams =
+      sumac_lesser(sumac_pieces(sumac_greater(task->plan.kept.count / CHECKS_EACH, shares) + 1,
+                                SUMAC_TEAM_THREADS),
+                   (int64_t)device->multiprocessors * device->tuning.fold_teams);
   launch.count = task->plan.reduced.count;
   const sumac_status status = sumac_begin_check(device, &launch.check);
   return status ? status
