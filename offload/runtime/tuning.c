@@ -28,7 +28,7 @@
             .shared_line_cost = 1 << 12}
 
 /* AMD's multiprocessors have less than a third of the team memory. */
-#define TILES_OF(kib) .tiles = {(kib) << 10, 4, 2048, 256, 128, 8, 4, 24, 32, 1 << 16}
+#define TILES_OF(kib) .tiles = {(kib) << 10, 4, 2048, 256, 64, 1, 1, 24, 32, 1 << 16, 1024}
 
 /* The first row that matches counts. A light flat kernel is resident all at once. For the others
  * that depends on their registers, and 6 or 24 teams make whole waves in most cases. */
@@ -37,7 +37,8 @@ static const struct sumac_tuning table[] = {
     {"gfx9", 64, 8, 24, 4, 24, 6, AS_ON_SM_90, TILES_OF(16)},
     {"gfx", 32, 8, 24, 4, 24, 6, AS_ON_SM_90, TILES_OF(16)},
     /* The emulation runs teams one after another, so it needs just enough to use every path. */
-    {"", 0, 2, 2, 2, 3, 3, AS_ON_SM_90, .tiles = {28 << 10, 1, 1024, 256, 128, 9, 20, 4, 4, 70}},
+    {"", 0, 2, 2, 2, 3, 3, AS_ON_SM_90,
+     .tiles = {28 << 10, 1, 1024, 256, 128, 9, 20, 4, 4, 70, 1024}},
 };
 
 struct sumac_tuning sumac_tuning_of(const char *architecture) {

@@ -25,14 +25,13 @@ struct sumac_tuning {
      * where the driver allows it. */
     int team_bytes, resident_teams;
     int fewest_elements; /* of a tile, however small the task */
-    /* Adjacent bytes that a tile takes of an array, and fewer where that spares a scan its parts.
-     */
+    /* Adjacent bytes that a tile takes of an array, and the fewest that a scan may take instead. */
     int run_bytes, least_run_bytes;
-    /* For a multiprocessor. A reduction's jobs make whole waves for any number of resident teams.
-     */
-    int fold_jobs, scan_jobs, most_teams;
-    int least_radix;  /* of the groups in which a reduction's parts meet */
-    int most_at_once; /* tiles of a launch that look back */
+    int fold_waves, scan_waves; /* of resident teams, where outputs or lines are cut into parts */
+    int most_teams;             /* for a multiprocessor */
+    int least_radix;            /* of the groups in which a reduction's parts meet */
+    int most_at_once;           /* tiles of a launch that look back */
+    int least_bulk_bytes;       /* of a run that one thread has the hardware copy */
   } tiles;
   int most_for_pinned; /* points of a launch whose teams read a new constant from the host */
   int shortest_tiled_segments; /* of an expression, on average: a thread each suits shorter ones */

@@ -56,16 +56,13 @@ static sumac_status lay_out_runs(struct sumac_device *device, const struct sumac
   return sumac_launch_teams(device, runs_kernel_launch, 1, 0, &own);
 }
 
-/* The other kernel does not convert. It has less to wait for between its loads, but an expression's
- * long segments gain more from being evaluated side by side. */
+/* Only an expression has both kernels. The other has less to wait for between its loads, but long
+ * segments gain more from being evaluated side by side. */
 static bool suits_tiles(const struct sumac_device *device, const struct sumac_task *task) {
   const struct sumac_op *op = sumac_op_of(task);
-  if (!op->device->tile_segments || !op->device->segments)
-    return op->device->tile_segments;
-  if (op->expression_rank)
-    return task->plan.reduced.count / task->plan.kept.count >=
-           device->tuning.shortest_tiled_segments;
-  return sumac_needs_conversion(task);
+  return op->device->tile_segments &&
+         (!op->device->segments || task->plan.reduced.count / task->plan.kept.count >=
+                                       device->tuning.shortest_tiled_segments);
 }
 
 sumac_status sumac_offload_segments(struct sumac_context *context, const struct sumac_task *task) {

@@ -3,7 +3,7 @@
  * then take the list in turn, so that they write side by side whatever the mask is. */
 #include "offload/select/select.h"
 
-#include <sumac/detail/offload/tile.h>
+#include <sumac/detail/offload/tile_copies.h>
 
 #define SUMAC_OP_NAME tally
 #define SUMAC_OP_INPUT uint32_t

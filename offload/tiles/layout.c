@@ -53,8 +53,10 @@ static int64_t make_run(struct sumac_tiling *tiling, int number, int crossed, in
     port->axes[port->inside + port->outside] = order[i];
     const int64_t stride = llabs(step) * port->size;
     const bool follows = stride >= bytes && stride <= bytes + widest_gap(tiling, number, bytes);
-    /* Threads that are half the banks apart or more need a gap between their rows. */
-    const bool collides = order[i] == crossed && stride % (BANK_BYTES / 2) == 0;
+    /* Threads that are half the banks apart or more need a gap between their rows, and a quarter
+     * where those are long enough to copy one by one. */
+    const bool collides =
+        order[i] == crossed && stride % (BANK_BYTES / (stride > BANK_BYTES / 2 ? 4 : 2)) == 0;
     if (port->outside > 0 || !is_whole || !follows || collides) {
       port->outside++;
       continue;
@@ -140,12 +142,13 @@ int64_t sumac_lay_out_tile(const struct sumac_task *task, int crossed, int slot_
   int64_t end = tiling->slots + whole_vectors(slot_bytes);
   for (int number = 0; number < SUMAC_TILE_PORTS; number++) {
     struct sumac_tile_port *port = &tiling->ports[number];
-    const int64_t start = end;
+    /* Copies are fastest where a line of memory stays within one row of the banks. */
+    const int64_t start = port->size ? sumac_pieces(end, BANK_BYTES) * BANK_BYTES : end;
     if (port->size && number != SUMAC_OUT && !(tiling->loads >> number & 1)) {
       /* The kernel makes these itself: an expression's values, or the heads of segments. */
       *port = (struct sumac_tile_port){.size = port->size, .near = (int32_t)start, .unit = 1};
       tiling->axes[0].near[number] = port->size;
-      end += whole_vectors((int64_t)tiling->axes[0].length.value * port->size);
+      end = start + whole_vectors((int64_t)tiling->axes[0].length.value * port->size);
     } else if (port->size) {
       end = lay_out_port(tiling, number, task->ports[number].data, crossed, start);
     }
@@ -159,31 +162,4 @@ int64_t sumac_lay_out_tile(const struct sumac_task *task, int crossed, int slot_
     end += whole_vectors((tiling->axes[0].length.value / sumac_greater(tiling->weight, 1) + 3) *
                          (int64_t)sizeof(uint16_t));
   return end;
-}
-
-void sumac_describe_store(const struct sumac_conversion *conversion,
-                          struct sumac_tile_store *store) {
-  const struct sumac_field field = conversion->fields[0];
-  const bool is_lone = conversion->count == 1 && !conversion->empty.test;
-  store->conversion = *conversion;
-  store->way =
-      conversion->count == 0 ? SUMAC_STORE_AS_IT_IS
-      : is_lone && conversion->from_size == (int)sumac_size_of(field.from_type) ? SUMAC_STORE_NUMBER
-      : conversion->count == 1 && field.from_type == SUMAC_I64 && field.from_offset == 0 &&
-              field.to_type == SUMAC_I64 && !conversion->empty.fillers[0] && !conversion->saturate
-          ? SUMAC_STORE_INDEX
-          : SUMAC_STORE_FIELDS;
-  if (store->way != SUMAC_STORE_NUMBER || !sumac_is_integer(field.from_type))
-    return;
-  const bool is_signed = sumac_is_signed(field.from_type);
-  const uint64_t all = UINT64_MAX >> (64 - 8 * conversion->from_size);
-  store->bias = is_signed ? all / 2 + 1 : 0;
-  store->least = -store->bias;
-  store->most = all - store->bias;
-  if (conversion->saturate) {
-    store->least = sumac_saturate(store->least, is_signed, conversion->saturate);
-    store->most = sumac_saturate(store->most, is_signed, conversion->saturate);
-  }
-  store->least += store->bias;
-  store->most += store->bias;
 }

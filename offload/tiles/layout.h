@@ -10,6 +10,3 @@ int sumac_order_axes(const struct sumac_tiling *tiling, int port, uint8_t *axes)
  * Neighbouring threads read along `crossed`, which may be no axis. */
 int64_t sumac_lay_out_tile(const struct sumac_task *task, int crossed, int slot_bytes,
                            struct sumac_tiling *tiling);
-
-void sumac_describe_store(const struct sumac_conversion *conversion,
-                          struct sumac_tile_store *store);

@@ -1,7 +1,7 @@
 #include "offload/tiles/tiles.h"
 
+#include "offload/runtime/devices.h"
 #include "offload/segments/deal.h"
-#include "offload/tiles/layout.h"
 #include "offload/tiles/tiling.h"
 #include <string.h>
 
@@ -10,12 +10,60 @@ _Static_assert(SUMAC_TEAM_HEADER_BYTES + SUMAC_SCAN_LEVELS * (SUMAC_MOST_TILED_B
                    sizeof((struct sumac_tile *)NULL)->reserved,
                "the look-back must not reach the tile");
 
+/* An estimate is a double. */
+static struct sumac_conversion store_of(const struct sumac_task *task) {
+  const struct sumac_op *op = sumac_op_of(task);
+  return op->exact ? sumac_make_conversion(SUMAC_F64, op->result_type)
+                   : task->ports[SUMAC_OUT].conversion;
+}
+
+static enum sumac_store_way way_of(const struct sumac_conversion *store) {
+  const struct sumac_field field = store->fields[0];
+  if (store->count == 0)
+    return SUMAC_STORE_AS_IT_IS;
+  if (store->count > 1 || store->from_size == (int)sumac_size_of(field.from_type))
+    return SUMAC_STORE_NUMBERS;
+  if (field.from_type == SUMAC_I64)
+    return SUMAC_STORE_INDEX;
+  return field.from_offset ? SUMAC_STORE_MAXIMUM : SUMAC_STORE_MINIMUM;
+}
+
+static struct sumac_field last_field(const struct sumac_conversion *store) {
+  return store->fields[store->count > 0 ? store->count - 1 : 0];
+}
+
+static struct sumac_tile_store describe_store(const struct sumac_conversion *conversion) {
+  struct sumac_tile_store store = {.size = conversion->to_size};
+  const sumac_type type = last_field(conversion).from_type;
+  if (!sumac_is_integer(type))
+    return store;
+  const uint64_t all = UINT64_MAX >> (64 - 8 * sumac_integer_bytes(type));
+  store.bias = sumac_is_signed(type) ? all / 2 + 1 : 0;
+  store.least = -store.bias;
+  store.most = all - store.bias;
+  if (conversion->saturate) {
+    store.least = sumac_saturate(store.least, sumac_is_signed(type), conversion->saturate);
+    store.most = sumac_saturate(store.most, sumac_is_signed(type), conversion->saturate);
+  }
+  store.least += store.bias;
+  store.most += store.bias;
+  return store;
+}
+
+/* Whether each result has at least one element, and nothing else. */
+static bool comes_from_elements(const struct sumac_task *task) {
+  return task->plan.reduced.count > 0 && task->kind != SUMAC_SEGMENTS && !task->fold.exclusive &&
+         !task->ports[SUMAC_MASK].data && !sumac_has_initial(task);
+}
+
 /* Whether an integer result needs more than dropping its upper bytes. Only the identity of a wider
  * type's kernel can be out of the narrower one's range. */
 static bool needs_clamp(const struct sumac_task *task, const struct sumac_conversion *store) {
   const struct sumac_op *op = sumac_op_of(task);
-  if (store->to_size > store->from_size || !store->saturate)
+  if (store->to_size > store->from_size || !store->saturate || comes_from_elements(task))
     return store->to_size > store->from_size;
+  if (store->count > 1)
+    return true;
   _Alignas(16) char identity[SUMAC_MOST_TILED_BYTES];
   uint64_t result = 0, stored = 0;
   op->identity(identity, 1);
@@ -24,20 +72,19 @@ static bool needs_clamp(const struct sumac_task *task, const struct sumac_conver
   return memcmp(&stored, &result, (size_t)store->to_size) != 0;
 }
 
-static uint32_t formats_of(const struct sumac_task *task, const struct sumac_tiling *tiling) {
-  const struct sumac_conversion *store = &tiling->store.conversion;
-  const sumac_type stored = store->fields[0].to_type;
-  const bool is_number = tiling->store.way == SUMAC_STORE_NUMBER;
-  const bool is_other =
-      is_number && (sumac_is_integer(stored) ? needs_clamp(task, store) : stored == SUMAC_BF16);
+static uint32_t formats_of(const struct sumac_task *task, const struct sumac_tiling *tiling,
+                           const struct sumac_conversion *store) {
+  const sumac_type stored = last_field(store).to_type;
+  const bool is_other = sumac_is_integer(stored) ? needs_clamp(task, store) : stored == SUMAC_BF16;
   uint32_t fields[SUMAC_FORMATS] = {
       [SUMAC_FORMAT_MASK_BYTES] = (uint32_t)tiling->ports[SUMAC_MASK].size,
       [SUMAC_FORMAT_HEAD_BYTES] = (uint32_t)tiling->ports[SUMAC_HEADS].size,
       [SUMAC_FORMAT_FLAGS] = task->fold.skip_nan * SUMAC_FORMAT_SKIPS_NAN |
                              task->fold.exclusive * SUMAC_FORMAT_EXCLUSIVE |
+                             (store->empty.test != SUMAC_NEVER_EMPTY) * SUMAC_FORMAT_FILLS_NAN |
                              is_other * SUMAC_FORMAT_OTHER_KIND,
-      [SUMAC_FORMAT_STORE_WAY] = tiling->store.way,
-      [SUMAC_FORMAT_STORE_BYTES] = is_number ? (uint32_t)store->to_size : 0};
+      [SUMAC_FORMAT_STORE_WAY] = way_of(store),
+      [SUMAC_FORMAT_STORE_BYTES] = store->count ? (uint32_t)sumac_size_of(stored) : 0};
   for (int input = 0; input < SUMAC_MAX_INPUTS; input++) {
     const sumac_type type = task->ports[input].type;
     const int size = tiling->ports[input].size;
@@ -69,21 +116,25 @@ static int64_t count_at_once(const struct sumac_device *device, const struct sum
                       count_tiles(task, tiling));
 }
 
+/* Teams of so many bytes on a multiprocessor. */
+static int count_resident(const struct sumac_device *device, int bytes) {
+  const int64_t teams = sumac_known_device(device->number)->gpu.team_bytes / bytes;
+  const int most = device->tuning.tiles.resident_teams;
+  return teams > 0 && teams < most ? (int)teams : most;
+}
+
 static sumac_status send_tiling(struct sumac_device *device, const struct sumac_task *task,
                                 sumac_launcher *launcher, struct sumac_tiling *tiling,
                                 struct sumac_launch *launch, int *bytes) {
   const sumac_status status = sumac_ask_team_bytes(device, launcher, SUMAC_TEAM_THREADS, bytes);
   if (status)
     return status;
-  *bytes = sumac_make_tiling(device, task, *bytes, tiling);
+  *bytes = sumac_make_tiling(device, task, *bytes, count_resident(device, *bytes), tiling);
   tiling->at_once = (int32_t)count_at_once(device, task, tiling);
   tiling->cuts = device->partials;
-  if (sumac_op_of(task)->exact) {
-    const struct sumac_conversion store =
-        sumac_make_conversion(SUMAC_F64, sumac_op_of(task)->result_type);
-    sumac_describe_store(&store, &tiling->store);
-  }
-  tiling->formats = formats_of(task, tiling);
+  const struct sumac_conversion store = store_of(task);
+  tiling->store = describe_store(&store);
+  tiling->formats = formats_of(task, tiling, &store);
   return sumac_constant_for(device, sumac_count_points(task), tiling, (size_t)tiling->bytes,
                             (const void **)&launch->tiling);
 }

@@ -13,6 +13,7 @@ struct cut {
   struct sumac_tiling *tiling;
   bool scans;
   int64_t room;         /* bytes of team memory */
+  int resident;         /* teams on a multiprocessor */
   int64_t most;         /* elements in a tile */
   int64_t places, rows; /* of the tile so far: its kept points, and its reduced ones */
 };
@@ -40,7 +41,6 @@ static int describe(const struct sumac_task *task, struct sumac_tiling *tiling) 
   tiling->bytes =
       (int32_t)(offsetof(struct sumac_tiling, axes) + (size_t)tiling->rank * sizeof *tiling->axes);
   tiling->origin = plan->origin;
-  sumac_describe_store(&task->ports[SUMAC_OUT].conversion, &tiling->store);
   const struct sumac_op *op = sumac_op_of(task);
   int bytes = 0;
   if (task->kind == SUMAC_RUNS) {
@@ -157,6 +157,21 @@ static void put_longest_first(struct sumac_tiling *tiling) {
     }
 }
 
+/* The threads that share each row. More than would give every member a unit may yet even out the
+ * rounds, though each unit costs as much as some elements. */
+static int64_t choose_lanes(int64_t members, int64_t rows, int64_t length) {
+  enum { MOST_TRIED = 4, UNIT_COST = 16 };
+  const int64_t fewest = sumac_greater(members / rows, 1);
+  int64_t best = fewest, least = INT64_MAX;
+  for (int64_t lanes = fewest; lanes <= MOST_TRIED; lanes++) {
+    const int64_t cost =
+        sumac_pieces(lanes * rows, members) * (sumac_pieces(length, lanes) + UNIT_COST);
+    best = cost < least ? lanes : best;
+    least = sumac_lesser(cost, least);
+  }
+  return best;
+}
+
 static void seat_threads(const struct cut *cut) {
   enum { LEAST_SHARE = 4 };
   struct sumac_tiling *tiling = cut->tiling;
@@ -164,7 +179,7 @@ static void seat_threads(const struct cut *cut) {
   const int64_t seats = sumac_lesser(cut->places, THREADS);
   const int64_t rows = cut->rows / walked->length.value;
   int64_t members = sumac_greater(sumac_lesser(THREADS / seats, cut->rows / LEAST_SHARE), 1);
-  const int64_t lanes = sumac_greater(members / rows, 1);
+  const int64_t lanes = choose_lanes(members, rows, walked->length.value);
   if (!cut->scans)
     members = sumac_lesser(members, lanes * rows);
   tiling->places = (int32_t)cut->places;
@@ -179,7 +194,9 @@ static void seat_threads(const struct cut *cut) {
   const int size = (int)sumac_greater(tiling->ports[SUMAC_X].size, tiling->ports[SUMAC_OUT].size);
   const int64_t share = sumac_pieces(cut->rows, members);
   const int64_t grain = cut->scans && size > 0 && size < 4 && share > 32 ? 4 / size : 1;
-  tiling->share = (int32_t)((sumac_pieces(share, grain) | tiling->members_first) * grain);
+  const bool is_odd =
+      tiling->members_first || (cut->scans && seats < cut->device->tuning.warp_size);
+  tiling->share = (int32_t)((sumac_pieces(share, grain) | is_odd) * grain);
 }
 
 /* Shrinks the tile until it fits. */
@@ -189,6 +206,12 @@ static int fit(struct cut *cut, int64_t run_bytes) {
   const int slot = sumac_tiled_accumulator_size(sumac_op_of(cut->task)) + (cut->scans ? 8 : 0);
   for (;;) {
     choose_lengths(cut, run_bytes);
+    /* Threads take the places in rounds, and a last one that is mostly empty costs as much. */
+    const int64_t idle = -cut->places & (THREADS - 1);
+    if (cut->places > THREADS && idle * 6 > cut->places) {
+      cut->most = cut->places / THREADS * THREADS * cut->rows;
+      choose_lengths(cut, run_bytes);
+    }
     if (!cut->scans)
       put_longest_first(tiling);
     seat_threads(cut);
@@ -207,8 +230,9 @@ static int fit(struct cut *cut, int64_t run_bytes) {
   }
 }
 
-static int64_t teams_of(const struct cut *cut, int each) {
-  return (int64_t)cut->device->multiprocessors * each;
+/* As many as are resident in so many waves. */
+static int64_t teams_of(const struct cut *cut, int waves) {
+  return (int64_t)cut->device->multiprocessors * cut->resident * waves;
 }
 
 /* As many as give the device so many jobs, and as there is room for, with their groups. */
@@ -222,57 +246,116 @@ static int64_t count_parts(const struct cut *cut, int64_t jobs) {
   return sumac_greater(sumac_lesser(parts, tiling->reduced_tiles), 1);
 }
 
+/* The task's time, as a multiple of that with no wave short of teams. One that has few is faster,
+ * but not in proportion. */
+static double cost_of_waves(const struct cut *cut, int64_t parts, int waves_at_once) {
+  const int64_t jobs = cut->tiling->kept_tiles * parts, wave = teams_of(cut, waves_at_once);
+  const int64_t idle = (wave - jobs % wave) % wave;
+  return 1 + 0.6 * (double)idle / (double)jobs;
+}
+
 static void deal_reduction(const struct cut *cut) {
   struct sumac_tiling *tiling = cut->tiling;
-  tiling->parts = count_parts(cut, teams_of(cut, cut->device->tuning.tiles.fold_jobs));
+  const int waves = cut->device->tuning.tiles.fold_waves;
+  tiling->parts = count_parts(cut, teams_of(cut, waves));
+  /* A wave or two more may spare a last one that is mostly empty. */
+  for (int more = 1; more <= 2; more++) {
+    const int64_t parts = count_parts(cut, teams_of(cut, waves + more));
+    if (cost_of_waves(cut, parts, 1) * 1.05 < cost_of_waves(cut, tiling->parts, 1))
+      tiling->parts = parts;
+  }
   tiling->has_short_places = tiling->kept > 0 && tiling->axes[0].length.value >= THREADS &&
                              tiling->units == 1 && tiling->reduced_tiles == 1 &&
-                             cut->rows <= LONGEST_SHORT_PLACE &&
-                             tiling->store.way != SUMAC_STORE_FIELDS && !cut->task->fold.raw &&
+                             cut->rows <= LONGEST_SHORT_PLACE && !cut->task->fold.raw &&
                              !sumac_has_initial(cut->task);
   tiling->radix = 1 << sumac_log_above(sumac_greater(cut->device->tuning.tiles.least_radix,
                                                      8 * tiling->members.value));
 }
 
-static void deal_scan(const struct cut *cut) {
+/* Parts read the input twice. */
+static double cost_of_scan(const struct cut *cut, int64_t parts) {
+  return cost_of_waves(cut, parts, cut->device->tuning.tiles.scan_waves) * (parts > 1 ? 1.5 : 1);
+}
+
+/* Lone lines look back unless they are enough to fill the device. Gives the cost. */
+static double deal_scan(const struct cut *cut) {
   struct sumac_tiling *tiling = cut->tiling;
-  const int64_t jobs = teams_of(cut, cut->device->tuning.tiles.scan_jobs);
-  const bool has_enough = tiling->reduced_tiles == 1 || tiling->kept_tiles >= jobs;
+  const int64_t jobs = teams_of(cut, cut->device->tuning.tiles.scan_waves);
+  const bool has_enough = tiling->reduced_tiles == 1 || cost_of_scan(cut, 1) < 1.2;
   tiling->tiles_per_part = 1;
+  tiling->parts = tiling->has_short_places = 0;
   if (tiling->kept == 0 || (tiling->places == 1 && !has_enough))
-    return;
-  const int64_t parts = count_parts(cut, sumac_lesser(jobs, SUMAC_PART_GROUP * SUMAC_PART_GROUP));
+    return 1;
+  int64_t parts = count_parts(cut, sumac_lesser(jobs, SUMAC_PART_GROUP * SUMAC_PART_GROUP));
+  if (cost_of_scan(cut, 1) <= cost_of_scan(cut, parts))
+    parts = 1;
   tiling->tiles_per_part = sumac_pieces(tiling->reduced_tiles, parts);
   tiling->parts = sumac_pieces(tiling->reduced_tiles, tiling->tiles_per_part);
+  tiling->has_short_places = tiling->members.value == 1 && tiling->reduced_tiles == 1 &&
+                             tiling->rank == tiling->kept + 1 &&
+                             cut->task->plan.reduced.count > 0 && !sumac_has_initial(cut->task) &&
+                             !sumac_has_totals(cut->task) && !cut->task->fold.accumulators;
+  return tiling->reduced_tiles == 1 ? 1 : cost_of_scan(cut, tiling->parts);
+}
+
+/* Narrower tiles may fill the device better, or spare the second reading that parts take. */
+static int fit_scan(struct cut *cut) {
+  const struct sumac_tile_tuning *tuning = &cut->device->tuning.tiles;
+  const int64_t most = cut->most;
+  int best = tuning->run_bytes, last = best;
+  int bytes = fit(cut, best);
+  double least = deal_scan(cut);
+  /* Far too few stay too few. */
+  const int64_t reach = cut->tiling->kept_tiles * tuning->run_bytes / tuning->least_run_bytes;
+  if (reach * 2 < teams_of(cut, tuning->scan_waves))
+    return bytes;
+  double penalty = 1;
+  while (last > tuning->least_run_bytes) {
+    penalty *= 1.1; /* for each halving of the runs */
+    if (least <= penalty)
+      break;
+    cut->most = most;
+    bytes = fit(cut, last /= 2);
+    const double cost = deal_scan(cut) * penalty;
+    best = cost < least ? last : best;
+    least = cost < least ? cost : least;
+  }
+  if (best == last)
+    return bytes;
+  cut->most = most;
+  bytes = fit(cut, best);
+  deal_scan(cut);
+  return bytes;
+}
+
+static uint32_t find_bulky_ports(const struct cut *cut) {
+  uint32_t ports = 0;
+  for (int number = 0; number < SUMAC_TILE_PORTS; number++) {
+    const struct sumac_tile_port *port = &cut->tiling->ports[number];
+    if (port->lanes_log > 0 &&
+        port->pieces.value * port->unit >= cut->device->tuning.tiles.least_bulk_bytes)
+      ports |= 1U << number;
+  }
+  return ports;
 }
 
 int sumac_make_tiling(const struct sumac_device *device, const struct sumac_task *task, int room,
-                      struct sumac_tiling *tiling) {
-  struct cut cut = {device, task, tiling, task->kind == SUMAC_SCAN, .room = room};
+                      int resident, struct sumac_tiling *tiling) {
+  struct cut cut = {
+      device, task, tiling, task->kind == SUMAC_SCAN, .room = room, .resident = resident};
+  const struct sumac_tile_tuning *tuning = &device->tuning.tiles;
   const int64_t each = describe(task, tiling);
   const int64_t allowed =
       task->kind == SUMAC_RUNS ? SUMAC_MOST_KEYS_EACH * THREADS : SUMAC_MOST_TILE_ELEMENTS;
   /* A small task is spread over the device. */
-  const int64_t most = sumac_lesser(
-      sumac_lesser(room / each, allowed),
-      sumac_greater(sumac_count_points(task) / teams_of(&cut, device->tuning.tiles.scan_jobs),
-                    device->tuning.tiles.fewest_elements));
-  cut.most = most;
-  int bytes = fit(&cut, device->tuning.tiles.run_bytes);
+  cut.most =
+      sumac_lesser(sumac_lesser(room / each, allowed),
+                   sumac_greater(sumac_count_points(task) / teams_of(&cut, tuning->scan_waves),
+                                 tuning->fewest_elements));
+  const int bytes = cut.scans ? fit_scan(&cut) : fit(&cut, tuning->run_bytes);
   if (task->kind == SUMAC_REDUCE)
     deal_reduction(&cut);
-  if (!cut.scans)
-    return bytes;
-  deal_scan(&cut);
-  /* Narrower tiles may be enough to spare the second reading that parts take. */
-  const int narrowing = device->tuning.tiles.run_bytes / device->tuning.tiles.least_run_bytes;
-  if (tiling->parts > 1 &&
-      tiling->kept_tiles * narrowing > teams_of(&cut, device->tuning.tiles.scan_jobs) / 2) {
-    cut.most = most;
-    bytes = fit(&cut, device->tuning.tiles.least_run_bytes);
-    tiling->parts = 0;
-    deal_scan(&cut);
-  }
+  tiling->bulky = find_bulky_ports(&cut);
   return bytes;
 }
 

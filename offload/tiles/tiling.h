@@ -6,9 +6,10 @@
 /* Of the accumulators of the tiled kernels. */
 int sumac_tiled_accumulator_size(const struct sumac_op *op);
 
-/* For the kernel of the task's kind. Gives the bytes of team memory that it takes, of `room`. */
+/* For the kernel of the task's kind. Gives the bytes of team memory that it takes, of `room`. A
+ * multiprocessor holds `resident` teams with that much. */
 int sumac_make_tiling(const struct sumac_device *device, const struct sumac_task *task, int room,
-                      struct sumac_tiling *tiling);
+                      int resident, struct sumac_tiling *tiling);
 
 /* For the kernels whose teams take jobs. */
 int64_t sumac_teams_for_jobs(const struct sumac_device *device, const struct sumac_tiling *tiling);

@@ -56,8 +56,9 @@ static void for_many_cuts(void (*check)(const struct cut *)) {
       if (port == SUMAC_X || port == SUMAC_OUT || one_in(&r, 4))
         cut.task.ports[port] = draw_port(&r, port == SUMAC_OUT);
     draw_plan(&r, &cut.task);
-    cut.room = device.tuning.tiles.team_bytes << random_below(&r, 3);
-    cut.team_bytes = sumac_make_tiling(&device, &cut.task, cut.room, &cut.tiling);
+    const int log = (int)random_below(&r, 3);
+    cut.room = device.tuning.tiles.team_bytes << log;
+    cut.team_bytes = sumac_make_tiling(&device, &cut.task, cut.room, 4 - log, &cut.tiling);
     check(&cut);
   }
 }

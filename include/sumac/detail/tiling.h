@@ -62,18 +62,19 @@ struct sumac_tile_port {
   uint8_t axes[SUMAC_TILE_AXES];
 };
 
-/* From a kernel's result to the output's element. The common conversions have ways of their own. */
+/* From a kernel's result to the output's element. A result is a number, or a struct that ends in
+ * one or two. Those alone change their type, and the output may take just one field. */
 enum sumac_store_way {
   SUMAC_STORE_AS_IT_IS,
-  SUMAC_STORE_NUMBER,
+  SUMAC_STORE_NUMBERS,
   SUMAC_STORE_INDEX,
-  SUMAC_STORE_FIELDS
+  SUMAC_STORE_MINIMUM,
+  SUMAC_STORE_MAXIMUM
 };
 struct sumac_tile_store {
-  enum sumac_store_way way;
+  int64_t size; /* of the output's element */
   /* An integer is clamped as an unsigned one, with `bias` added. */
   uint64_t bias, least, most;
-  struct sumac_conversion conversion;
 };
 
 /* What the inner loops test, in one register. Each field has four bits, and is 0 for none. Sizes
@@ -92,6 +93,7 @@ enum sumac_format {
 enum {
   SUMAC_FORMAT_SKIPS_NAN = 1,
   SUMAC_FORMAT_EXCLUSIVE = 2,
+  SUMAC_FORMAT_FILLS_NAN = 4, /* into the minimum or maximum of no element */
   /* An input is signed or bf16. Among the flags: the output is clamped or bf16. */
   SUMAC_FORMAT_OTHER_KIND = 8
 };
@@ -110,6 +112,15 @@ SUMAC_INLINE bool sumac_keeps_all(uint32_t formats) {
            (15U << 4 * SUMAC_FORMAT_MASK_BYTES | SUMAC_FORMAT_SKIPS_NAN << 4 * SUMAC_FORMAT_FLAGS));
 }
 
+/* A small input has 1 or 2 bytes, and is narrower than the kernel's. Any other is wide. */
+enum sumac_widths { SUMAC_ANY_WIDTHS, SUMAC_ONLY_SMALL, SUMAC_ONLY_WIDE };
+
+SUMAC_INLINE enum sumac_widths sumac_widths_of(uint32_t formats, int inputs) {
+  const uint32_t all = 0x111U >> 4 * (SUMAC_MAX_INPUTS - inputs);
+  const uint32_t small = (formats | formats >> 1) & all;
+  return small == all ? SUMAC_ONLY_SMALL : small ? SUMAC_ANY_WIDTHS : SUMAC_ONLY_WIDE;
+}
+
 /* Where a tile of segments begins. */
 struct sumac_tile_cut {
   int64_t segment, element;
@@ -122,6 +133,7 @@ struct sumac_tiling {
   uint32_t formats;
   int32_t kept, rank;          /* the kept axes come first */
   uint32_t loads;              /* a bit for each port that is copied in */
+  uint32_t bulky;              /* and for each whose runs are worth a bulk copy */
   int32_t slots;               /* where team memory has an accumulator for each thread */
   int32_t piece_starts;        /* and where it lists the pieces of segments */
   int32_t weight;              /* of a segment's end, in elements */
@@ -134,7 +146,7 @@ struct sumac_tiling {
    */
   int32_t places, members_first;
   struct sumac_count seats, members, neighbours; /* the last is one of the other two */
-  int32_t has_short_places;                      /* see fold_short_places() */
+  int32_t has_short_places; /* each is one short row, and a thread takes many */
   /* A reduction has `units` for each place: each row of the first reduced axis is dealt to `lanes`.
    * A scan gives each member a `share` of consecutive elements, and so do keys. */
   int32_t units, share;
@@ -157,10 +169,23 @@ struct sumac_run_carry {
   int64_t runs;
 };
 
+/* See <sumac/detail/offload/bulk.h>. */
+struct sumac_bulk_loads {
+  uint64_t barrier, round;
+};
+
+/* Where a segment's result and initial value are, and the way to the next one's. */
+struct sumac_segment_outputs {
+  char *out;
+  int64_t out_step, initial, initial_step;
+};
+
 /* What a team keeps about the tile in hand. */
 struct sumac_tile {
   /* The first bytes of team memory are for the ticket and the look-back. */
   char reserved[400];
+  struct sumac_bulk_loads bulk_loads;
+  struct sumac_segment_outputs outputs; /* of segment 0 */
   char *arrays[SUMAC_TILE_PORTS];
   struct sumac_cursor first;
   int64_t starts[SUMAC_TILE_AXES];
@@ -176,6 +201,7 @@ struct sumac_tile {
   int64_t segments[2];
   bool continues, is_open;
   uint16_t changes[8];
+  uint32_t earlier_changes[4]; /* at each level of the look-back */
   uint32_t long_count;
   uint16_t long_segments[SUMAC_MOST_LONG_SEGMENTS];
   struct sumac_tiling tiling;

@@ -72,6 +72,8 @@ enum {
 #include <sumac/detail/offload/flat_scan.h>
 #include <sumac/detail/offload/tile_fold.h>
 #ifdef SUMAC_ELEMENT_BITS
+#include <sumac/detail/offload/tile_scan_rows.h>
+
 #include <sumac/detail/offload/tile_scan.h>
 #endif
 #endif
@@ -143,12 +145,7 @@ SUMAC_TABLE struct sumac_device_kernels SUMAC_INSTANCE(device) = {
                                    sizeof(SUMAC_ACCUMULATOR) <= 8),
                               fold),
 #if !SUMAC_INSTANCE_ONLY_FOLDS
-    .segments = SUMAC_INSTANCE_IF(SEGMENTS,
-                                  SUMAC_INSTANCE(is_tiled) == 0 ||
-                                      (!SUMAC_INSTANCE_HAS(SUMAC_SHAPE_COMPACT) &&
-                                       SUMAC_OPERATOR(estimates) == 0 &&
-                                       sizeof(SUMAC_ACCUMULATOR) <= 16),
-                                  segments),
+    .segments = SUMAC_INSTANCE_IF(SEGMENTS, SUMAC_INSTANCE(is_tiled) == 0, segments),
     .scan = SUMAC_INSTANCE_IF(SCAN, SUMAC_INSTANCE(scans_tiles) == 0, scan),
     .line_scan = SUMAC_INSTANCE_IF(SCAN,
                                    SUMAC_INSTANCE(scans_tiles) == 0 &&

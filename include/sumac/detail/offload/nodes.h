@@ -17,8 +17,9 @@ enum { SUMAC_SCAN_RADIX = 1 << SUMAC_SCAN_RADIX_BITS };
 
 SUMAC_INLINE uint64_t *sumac_node_words(const struct sumac_launch *launch, int level, int node,
                                         size_t size) {
-  for (int below = 0; below < level; below++)
-    node += sumac_team_count() >> below * SUMAC_SCAN_RADIX_BITS;
+  SUMAC_UNROLL
+  for (int below = 0; below < SUMAC_SCAN_LEVELS - 1; below++)
+    node += below < level ? sumac_team_count() >> below * SUMAC_SCAN_RADIX_BITS : 0;
   return (uint64_t *)launch->partials + node * ((size + 3) / 4);
 }
 

@@ -7,9 +7,8 @@
 
 #if SUMAC_KERNEL_BODIES
 /* For a whole warp: the last s up to `last` with offsets[s] <= position, or else 0. */
-SUMAC_SHARED_CODE int64_t sumac_search_offsets(const void *data, sumac_type type, int64_t last,
-                                               int64_t position) {
-  const struct sumac_offsets offsets = {data, type};
+SUMAC_INLINE int64_t sumac_search_offsets(struct sumac_offsets offsets, int64_t last,
+                                          int64_t position) {
   int64_t low = 0;
   SUMAC_ROLLED
   while (low < last) {
@@ -38,39 +37,53 @@ SUMAC_INLINE struct sumac_range sumac_tile_of_segments(const struct sumac_launch
                                                        launch->layout->plan.kept.count))};
 }
 
-/* Flags the first element of each segment in the tile. */
-SUMAC_INLINE void sumac_flag_heads(struct sumac_offsets offsets, int64_t segments) {
-  const int length = sumac_tile()->extents[0];
-  const int64_t begin = sumac_tile()->starts[0];
-  const int64_t end = begin + length;
-  char *heads = sumac_near(sumac_tile()->runs[SUMAC_HEADS].origin);
+/* Flags the first element of each segment in the tile, and notes the segments that it touches. */
+SUMAC_SHARED_CODE void sumac_flag_heads(const void *data, sumac_type type, int64_t segments) {
+  const struct sumac_offsets offsets = {data, type};
+  struct sumac_tile *tile = sumac_tile();
+  const int length = tile->extents[0];
+  const int64_t begin = tile->starts[0];
+  char *heads = sumac_near(tile->runs[SUMAC_HEADS].origin);
+  const int thread = sumac_thread_anew();
   SUMAC_ROLLED
-  for (int i = sumac_thread_anew() * SUMAC_VECTOR_BYTES; i < length;
+  for (int i = thread * SUMAC_VECTOR_BYTES; i < length;
        i += SUMAC_TEAM_THREADS * SUMAC_VECTOR_BYTES)
     *(sumac_words *)(heads + i) = (sumac_words){0};
-  const int64_t first = sumac_search_offsets(offsets.data, offsets.type, segments, begin);
+  const int warp = thread / sumac_warp_size();
+  if (warp < 2) {
+    const int64_t found = sumac_search_offsets(offsets, segments, begin + warp * (length - 1));
+    if (sumac_hardware_lane() == 0)
+      tile->segments[warp] = found;
+  }
   sumac_team_barrier();
-  SUMAC_ROLLED
-  for (int64_t segment = first + sumac_thread_anew(); segment < segments;
+#pragma GCC unroll 4
+  for (int64_t segment = tile->segments[0] + thread, last = tile->segments[1]; segment <= last;
        segment += SUMAC_TEAM_THREADS) {
-    const int64_t head = sumac_offset(offsets, segment);
-    if (head >= end)
-      break;
-    if (head >= begin)
-      heads[head - begin] = 1;
+    const int64_t head = sumac_offset(offsets, segment) - begin;
+    if (head >= 0)
+      heads[head] = 1;
   }
 }
 
-/* Where the initial value is of the segment that begins at this element of the tile. */
+/* Where the initial value is of the segment that begins at this element of the tile. The offsets
+ * after the tile's first are within it, so their low words tell them apart. */
 SUMAC_INLINE int64_t sumac_initial_of_head(const struct sumac_launch *launch, int element) {
   SUMAC_IN_REGISTERS(launch)
-  const struct sumac_plan *plan = &launch->layout->plan;
-  const int64_t step = launch->offsets ? plan->kept.axes[0].step.at[SUMAC_INITIAL] : 0;
-  const int64_t segment =
-      step ? sumac_find_segment(sumac_launch_offsets(launch), 0, plan->kept.count - 1,
-                                sumac_tile()->starts[0] + element, 0)
-           : 0;
-  return sumac_tiling()->origin.at[SUMAC_INITIAL] + segment * step;
+  const struct sumac_tile *tile = sumac_tile();
+  const int64_t step =
+      launch->offsets ? launch->layout->plan.kept.axes[0].step.at[SUMAC_INITIAL] : 0;
+  const int words = sumac_integer_bytes(sumac_launch_offsets(launch).type) / 4;
+  int64_t low = tile->segments[0];
+  SUMAC_ROLLED
+  for (int64_t high = step ? tile->segments[1] : low; low < high;) {
+    const int64_t middle = (low + high + 1) >> 1;
+    const uint32_t head = (uint32_t)sumac_read_bits(launch->offsets, middle * words, 4);
+    if (head - (uint32_t)tile->starts[0] <= (uint32_t)element)
+      low = middle;
+    else
+      high = middle - 1;
+  }
+  return tile->tiling.origin.at[SUMAC_INITIAL] + low * step;
 }
 
 /* The elements of tile `number` of the launch. Their end is negative if the segments have ended. */
@@ -117,6 +130,33 @@ SUMAC_INLINE void sumac_list_segments(struct sumac_offsets offsets) {
   }
 }
 
+/* For one thread, while the tile is on its way. The plan may have been made on the device. */
+SUMAC_INLINE void sumac_note_outputs(const struct sumac_launch *launch) {
+  SUMAC_IN_REGISTERS(launch)
+  const struct sumac_plan *plan = &launch->layout->plan;
+  const int64_t *step = plan->kept.axes[0].step.at;
+  sumac_tile()->outputs =
+      (struct sumac_segment_outputs){sumac_output_at(launch->out, plan->origin.at[SUMAC_OUT]),
+                                     step[SUMAC_OUT] * sumac_tiling()->store.size,
+                                     plan->origin.at[SUMAC_INITIAL], step[SUMAC_INITIAL]};
+}
+
+/* Those of the tile's first piece. */
+SUMAC_INLINE struct sumac_segment_outputs sumac_first_outputs(void) {
+  const struct sumac_tile *tile = sumac_tile();
+  return (struct sumac_segment_outputs){
+      tile->outputs.out + tile->segments[0] * tile->outputs.out_step, tile->outputs.out_step,
+      tile->outputs.initial + tile->segments[0] * tile->outputs.initial_step,
+      tile->outputs.initial_step};
+}
+
+/* Of the threads for each of so many pieces: as many as the team has, and as get eight elements. */
+SUMAC_INLINE int sumac_threads_log_of(int pieces, int elements) {
+  const uint32_t threads = sumac_clamp(SUMAC_TEAM_THREADS, elements / 8);
+  const int log = __builtin_clz((uint32_t)pieces | 1) - __builtin_clz(threads | 1);
+  return log > 0 ? log - ((uint32_t)pieces << log > threads) : 0;
+}
+
 /* The sum of the warp's numbers up to the caller's. */
 SUMAC_INLINE uint32_t sumac_sum_lanes(uint32_t sum) {
   SUMAC_UNROLL
@@ -129,24 +169,37 @@ SUMAC_INLINE uint32_t sumac_sum_lanes(uint32_t sum) {
   return sum;
 }
 
-/* For one warp. Publishes a tile's count as nodes.h describes, and gives the last lane the sum of
- * the launch's earlier ones. */
-SUMAC_INLINE uint32_t sumac_count_before(void *nodes, int64_t flags, int node, uint32_t own) {
+/* Publishes the tile's count as nodes.h describes, and gives thread 0 the sum of the launch's
+ * earlier ones. Each level has a warp, so that they wait for memory together. */
+SUMAC_INLINE uint32_t sumac_count_before(void *nodes, int64_t flags, int number, uint32_t own) {
   const struct sumac_launch launch = {.partials = nodes, .flags = flags};
-  const int lane = sumac_hardware_lane();
-  uint32_t before = 0;
-  bool publishes = lane == sumac_warp_size() - 1;
-  SUMAC_ROLLED
-  for (int level = 0; level < SUMAC_SCAN_LEVELS; level++, node >>= SUMAC_SCAN_RADIX_BITS) {
+  const int lane = sumac_hardware_lane(), warp = sumac_thread_id() / sumac_warp_size();
+  uint32_t *levels = sumac_tile()->earlier_changes;
+  SUMAC_ASSERT(sizeof sumac_tile()->earlier_changes == SUMAC_SCAN_LEVELS * sizeof own, "one each");
+  if (sumac_thread_id() == 0)
+    sumac_publish(&launch, 0, number, &own, sizeof own, false);
+  if (warp < SUMAC_SCAN_LEVELS) {
+    const int node = number >> warp * SUMAC_SCAN_RADIX_BITS;
     const int digit = node & (SUMAC_SCAN_RADIX - 1);
-    const uint32_t whole = before + own;
-    if (publishes)
-      sumac_publish(&launch, level, node, &whole, sizeof whole, false);
     uint32_t theirs = 0;
-    sumac_await(&launch, sumac_all_lanes(), lane < digit, level, node - digit + lane, &theirs,
+    sumac_await(&launch, sumac_all_lanes(), lane < digit, warp, node - digit + lane, &theirs,
                 sizeof theirs);
-    before += sumac_sum_lanes(theirs);
-    publishes &= digit == SUMAC_SCAN_RADIX - 1;
+    theirs = sumac_sum_lanes(theirs);
+    const uint32_t whole = theirs + own;
+    if (lane == sumac_warp_size() - 1)
+      levels[warp] = theirs;
+    if (sumac_thread_id() == sumac_warp_size() - 1 && digit == SUMAC_SCAN_RADIX - 1)
+      sumac_publish(&launch, 1, node >> SUMAC_SCAN_RADIX_BITS, &whole, sizeof whole, false);
+  }
+  sumac_team_barrier();
+  uint32_t before = 0;
+  SUMAC_ROLLED
+  for (int level = 0; sumac_thread_id() == 0 && level < SUMAC_SCAN_LEVELS; level++) {
+    const int bits = level * SUMAC_SCAN_RADIX_BITS;
+    const uint32_t whole = before + own;
+    if (level > 1 && !((number + 1) & ((1 << bits) - 1)))
+      sumac_publish(&launch, level, number >> bits, &whole, sizeof whole, false);
+    before += levels[level];
   }
   return before;
 }
@@ -191,8 +244,7 @@ SUMAC_SHARED_CODE int sumac_cut_by_keys(void *nodes, int64_t flags, int number,
                                : sumac_mark_changes(keys, step, count, last, size & 3);
   int place = (int)sumac_sum_lanes((uint32_t)__builtin_popcount(marks));
   const int warp = thread / sumac_warp_size();
-  const bool is_last_lane = sumac_hardware_lane() == sumac_warp_size() - 1;
-  if (is_last_lane)
+  if (sumac_hardware_lane() == sumac_warp_size() - 1)
     tile->changes[warp] = (uint16_t)place;
   sumac_team_barrier();
   int changes = 0;
@@ -201,17 +253,15 @@ SUMAC_SHARED_CODE int sumac_cut_by_keys(void *nodes, int64_t flags, int number,
     place += other < warp ? tile->changes[other] : 0;
     changes += tile->changes[other];
   }
-  if (warp == 0) {
-    const int64_t before =
-        sumac_count_before(nodes, flags, number, (uint32_t)changes) + (earlier ? *earlier : 0);
-    if (is_last_lane) {
-      tile->continues = tile->starts[0] > 0;
-      tile->is_open = tile->starts[0] + length < tile->tiling.axes[0].extent;
-      tile->segments[0] = before;
-      tile->segments[1] = before + changes + !tile->is_open;
-      sumac_piece_starts()[0] = 0;
-      sumac_piece_starts()[changes + 1] = (uint16_t)length;
-    }
+  const uint32_t in_launch = sumac_count_before(nodes, flags, number, (uint32_t)changes);
+  if (thread == 0) {
+    const int64_t before = in_launch + (earlier ? *earlier : 0);
+    tile->continues = tile->starts[0] > 0;
+    tile->is_open = tile->starts[0] + length < tile->tiling.axes[0].extent;
+    tile->segments[0] = before;
+    tile->segments[1] = before + changes + !tile->is_open;
+    sumac_piece_starts()[0] = 0;
+    sumac_piece_starts()[changes + 1] = (uint16_t)length;
   }
   SUMAC_ROLLED
   for (place -= __builtin_popcount(marks); marks; marks &= marks - 1)

@@ -25,7 +25,7 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(fold_place)(SUMAC_ACCUMULATOR all,
     }
     all = SUMAC_INSTANCE(fold_walk)(SUMAC_VALUE(all), launch,
                                     SUMAC_INSTANCE(begin_walk)(SUMAC_VALUE(spot), axis, lanes),
-                                    count);
+                                    count, false);
     unit += tiling->members.value;
   } while (unit < units);
   return all;
@@ -43,18 +43,18 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_short_places)(const struct sumac_launch *l
         sumac_seek_in_tile(sumac_tile_origin(), 1, tiling->kept, row), 0, thread);
     const int count = sumac_tile()->extents[tiling->kept];
     const int64_t out_step =
-        tiling->axes[0].step.at[SUMAC_OUT] * tiling->store.conversion.to_size * SUMAC_TEAM_THREADS;
+        tiling->axes[0].step.at[SUMAC_OUT] * tiling->store.size * SUMAC_TEAM_THREADS;
     const SUMAC_INSTANCE(walker) across =
         SUMAC_INSTANCE(begin_walk)(SUMAC_VALUE(spot), 0, SUMAC_TEAM_THREADS);
     SUMAC_INSTANCE(walker) down = SUMAC_INSTANCE(begin_walk)(SUMAC_VALUE(spot), tiling->kept, 1);
-    int64_t out = spot.out * tiling->store.conversion.to_size;
+    int64_t out = spot.out * tiling->store.size;
     SUMAC_ROLLED
     for (int left = spot.is_there ? sumac_tile()->extents[0] - thread : 0; left > 0;
          left -= SUMAC_TEAM_THREADS, out += out_step) {
       const SUMAC_RESULT result = SUMAC_INSTANCE(result_of)(
-          launch,
-          SUMAC_INSTANCE(fold_few)(SUMAC_OPERATOR(identity)(), launch, SUMAC_VALUE(down), count));
-      SUMAC_INSTANCE(store_simply)(
+          launch, SUMAC_INSTANCE(fold_few)(SUMAC_OPERATOR(identity)(), launch, SUMAC_VALUE(down),
+                                           count, false));
+      SUMAC_INSTANCE(store)(
           (SUMAC_INSTANCE(outlet)){(char *)launch->out + out, 0, 1, 1, down.formats}, &result);
       SUMAC_UNROLL
       for (int port = 0; port <= SUMAC_MASK; port++)
@@ -75,7 +75,7 @@ SUMAC_INLINE bool SUMAC_INSTANCE(join_parts)(const struct sumac_launch *launch,
   SUMAC_ROLLED
   for (int apart = 1, level = 0;; apart *= (int)tiling->radix, level++) {
     *all = SUMAC_INSTANCE(join_members)(SUMAC_VALUE(*all), seat.member, members,
-                                        tiling->members_first ? 1 : tiling->seats.value);
+                                        tiling->members_first ? 1 : tiling->seats.value, false);
     if (apart >= parts)
       return true;
     const int seats = tiling->seats.value;

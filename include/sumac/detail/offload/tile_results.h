@@ -8,31 +8,62 @@ typedef struct {
 } SUMAC_INSTANCE(outlet);
 
 #ifdef SUMAC_ELEMENT_BITS
-/* False unless the output's numbers have this constant size. */
+/* The numbers that a result ends in, and the bytes before them. */
+enum {
+  SUMAC_INSTANCE(gives_struct) =
+      !SUMAC_IS_INTEGER(*(SUMAC_RESULT *)0) && !SUMAC_IS_REAL(*(SUMAC_RESULT *)0),
+  SUMAC_INSTANCE(ends_in_integers) = SUMAC_INSTANCE(gives_struct)
+                                         ? SUMAC_ELEMENT_IS(SUMAC_INTEGER) != 0
+                                         : SUMAC_IS_INTEGER(*(SUMAC_RESULT *)0),
+  SUMAC_INSTANCE(ends) = SUMAC_INSTANCE(gives_struct) && !SUMAC_OPERATOR(uses_index) ? 2 : 1,
+  SUMAC_INSTANCE(end_bytes) =
+      SUMAC_INSTANCE(gives_struct) ? SUMAC_ELEMENT_BITS / 8 : sizeof(SUMAC_RESULT),
+  SUMAC_INSTANCE(front_bytes) =
+      SUMAC_OPERATOR(uses_index)
+          ? sizeof(int64_t)
+          : sizeof(SUMAC_RESULT) - SUMAC_INSTANCE(ends) * SUMAC_INSTANCE(end_bytes),
+  SUMAC_INSTANCE(gives_complex) = SUMAC_INSTANCE(ends) == 2 && SUMAC_ELEMENT_IS(SUMAC_COMPLEX) != 0,
+  /* A range of floats stands in for a minimum or maximum that skips NaNs. */
+  SUMAC_INSTANCE(has_spare_end) = SUMAC_INSTANCE(ends) == 2 && SUMAC_INSTANCE(front_bytes) == 0 &&
+                                  SUMAC_ELEMENT_IS(SUMAC_FLOAT) != 0
+};
+
+/* The bits of those numbers, for each result. */
+typedef struct {
+  uint64_t at[SUMAC_MOST_STORED][SUMAC_INSTANCE(ends)];
+} SUMAC_INSTANCE(numbers);
+
+/* False unless the output's numbers have this constant size. A struct's are never widened. */
 SUMAC_INLINE bool SUMAC_INSTANCE(store_sized)(SUMAC_INSTANCE(outlet) outlet,
-                                              const SUMAC_RESULT *results, const uint64_t *integers,
-                                              int size) {
-  SUMAC_IN_REGISTERS(results, integers)
-  const bool is_integer = SUMAC_IS_INTEGER(*results);
-  if (size < 8 && !sumac_has_format(outlet.formats, SUMAC_FORMAT_STORE_BYTES, (uint32_t)size))
+                                              const SUMAC_INSTANCE(numbers) * numbers, int size) {
+  SUMAC_IN_REGISTERS(numbers)
+  const int least = SUMAC_INSTANCE(ends_in_integers) ? 1 : SUMAC_INSTANCE(gives_complex) ? 4 : 2;
+  const int most = SUMAC_INSTANCE(gives_struct) ? SUMAC_INSTANCE(end_bytes) : 8;
+  if (size < least ||
+      (size < most && !sumac_has_format(outlet.formats, SUMAC_FORMAT_STORE_BYTES, (uint32_t)size)))
     return false;
   const bool is_bf16 =
       sumac_has_format(outlet.formats, SUMAC_FORMAT_FLAGS, SUMAC_FORMAT_OTHER_KIND);
+  const bool takes_both =
+      !SUMAC_INSTANCE(has_spare_end) ||
+      sumac_format_of(outlet.formats, SUMAC_FORMAT_STORE_WAY) == SUMAC_STORE_NUMBERS;
   /* Else the compiler merges the sizes again, and tests them for each result. */
   const int step = sumac_opaque_word(outlet.step);
   SUMAC_UNROLL
-  for (int k = 0; k < outlet.count; k++) {
-    if (k > 0 && k >= outlet.valid)
+  for (int i = 0; i < outlet.count * SUMAC_INSTANCE(ends); i++) {
+    const int k = i / SUMAC_INSTANCE(ends), end = i % SUMAC_INSTANCE(ends);
+    char *to = outlet.to + k * step + SUMAC_INSTANCE(front_bytes) + end * size;
+    if ((k > 0 && k >= outlet.valid) || (end > 0 && !takes_both))
       continue;
-    if (is_integer)
-      sumac_write_integer(outlet.to + k * step, size, integers[k]);
+    if (SUMAC_INSTANCE(ends_in_integers))
+      sumac_write_integer(to, size, numbers->at[k][end]);
     else
-      sumac_write_real(outlet.to + k * step,
+      sumac_write_real(to,
                        size == 8   ? SUMAC_F64
                        : size == 4 ? SUMAC_F32
                        : is_bf16   ? SUMAC_BF16
                                    : SUMAC_F16,
-                       sumac_read_real(&results[k], sizeof *results == 4 ? SUMAC_F32 : SUMAC_F64));
+                       sumac_real_of_bits(numbers->at[k][end], SUMAC_INSTANCE(end_bytes)));
   }
   return true;
 }
@@ -40,70 +71,64 @@ SUMAC_INLINE bool SUMAC_INSTANCE(store_sized)(SUMAC_INSTANCE(outlet) outlet,
 SUMAC_INLINE void SUMAC_INSTANCE(store_numbers)(SUMAC_INSTANCE(outlet) outlet,
                                                 const SUMAC_RESULT *results) {
   SUMAC_IN_REGISTERS(results)
+  enum { ENDS = SUMAC_INSTANCE(ends), SIZE = SUMAC_INSTANCE(end_bytes) };
   const struct sumac_tile_store *store = &sumac_tiling()->store;
-  const bool is_integer = SUMAC_IS_INTEGER(*results);
-  uint64_t integers[SUMAC_MOST_STORED] = {0};
+  SUMAC_INSTANCE(numbers) numbers = {{{0}}};
   SUMAC_UNROLL
-  for (int k = 0; is_integer && k < outlet.count; k++)
-    __builtin_memcpy(&integers[k], &results[k], sizeof *results < 8 ? sizeof *results : 8);
-  if (is_integer && sumac_has_format(outlet.formats, SUMAC_FORMAT_FLAGS, SUMAC_FORMAT_OTHER_KIND)) {
+  for (int i = 0; i < outlet.count * ENDS; i++)
+    __builtin_memcpy(
+        &numbers.at[i / ENDS][i % ENDS],
+        (const char *)&results[i / ENDS] + SUMAC_INSTANCE(front_bytes) + i % ENDS * SIZE, SIZE);
+  if (SUMAC_INSTANCE(ends_in_integers) &&
+      sumac_has_format(outlet.formats, SUMAC_FORMAT_FLAGS, SUMAC_FORMAT_OTHER_KIND)) {
     SUMAC_UNROLL
-    for (int k = 0; k < outlet.count; k++)
-      integers[k] =
-          sumac_clamp_integer(integers[k], sizeof *results, store->bias, store->least, store->most);
+    for (int i = 0; i < outlet.count * ENDS; i++)
+      numbers.at[i / ENDS][i % ENDS] = sumac_clamp_integer(numbers.at[i / ENDS][i % ENDS], SIZE,
+                                                           store->bias, store->least, store->most);
   }
-  if (!(is_integer && SUMAC_INSTANCE(store_sized)(SUMAC_VALUE(outlet), results, integers, 1)) &&
-      !SUMAC_INSTANCE(store_sized)(SUMAC_VALUE(outlet), results, integers, 2) &&
-      !SUMAC_INSTANCE(store_sized)(SUMAC_VALUE(outlet), results, integers, 4))
-    SUMAC_INSTANCE(store_sized)(SUMAC_VALUE(outlet), results, integers, 8);
-}
-#endif
-
-/* In any way but SUMAC_STORE_FIELDS. */
-SUMAC_INLINE void SUMAC_INSTANCE(store_simply)(SUMAC_INSTANCE(outlet) outlet,
-                                               const SUMAC_RESULT *results) {
-  SUMAC_IN_REGISTERS(results)
-  const bool converts =
-      sumac_format_of(outlet.formats, SUMAC_FORMAT_STORE_WAY) != SUMAC_STORE_AS_IT_IS;
-  const bool gives_index =
-      converts && SUMAC_OPERATOR(builtin) != 0 && SUMAC_OPERATOR(uses_index) != 0;
-#ifdef SUMAC_ELEMENT_BITS
-  if ((SUMAC_IS_INTEGER(*results) || SUMAC_IS_REAL(*results)) && converts) {
-    SUMAC_INSTANCE(store_numbers)(SUMAC_VALUE(outlet), results);
-    return;
-  }
-#endif
   SUMAC_UNROLL
-  for (int k = 0; k < outlet.count; k++) {
-    if (k > 0 && k >= outlet.valid)
-      continue;
-    if (gives_index)
-      __builtin_memcpy(__builtin_assume_aligned(outlet.to + k * outlet.step, 8), &results[k],
-                       sizeof *results < 8 ? sizeof *results : 8);
-    else
-      *(SUMAC_RESULT *)(outlet.to + k * outlet.step) = results[k];
+  for (int k = 0;
+       SUMAC_INSTANCE(gives_struct) && SUMAC_ELEMENT_IS(SUMAC_FLOAT) != 0 && k < outlet.count;
+       k++) {
+    uint64_t *own = numbers.at[k];
+    int64_t index;
+    __builtin_memcpy(&index, &results[k], sizeof *results < 8 ? sizeof *results : 8);
+    const bool is_empty =
+        ENDS == 1 ? index < 0
+                  : sumac_real_of_bits(own[ENDS - 1], SIZE) < sumac_real_of_bits(own[0], SIZE);
+    if (is_empty && sumac_has_format(outlet.formats, SUMAC_FORMAT_FLAGS, SUMAC_FORMAT_FILLS_NAN))
+      own[0] = own[ENDS - 1] = sumac_bits_of_nan(SIZE);
+    if (SUMAC_INSTANCE(has_spare_end) &&
+        sumac_format_of(outlet.formats, SUMAC_FORMAT_STORE_WAY) == SUMAC_STORE_MAXIMUM)
+      own[0] = own[ENDS - 1];
   }
+  (void)(SUMAC_INSTANCE(store_sized)(SUMAC_VALUE(outlet), &numbers, 1) ||
+         SUMAC_INSTANCE(store_sized)(SUMAC_VALUE(outlet), &numbers, 2) ||
+         SUMAC_INSTANCE(store_sized)(SUMAC_VALUE(outlet), &numbers, 4) ||
+         SUMAC_INSTANCE(store_sized)(SUMAC_VALUE(outlet), &numbers, 8));
 }
+#endif
 
 SUMAC_INLINE void SUMAC_INSTANCE(store)(SUMAC_INSTANCE(outlet) outlet,
                                         const SUMAC_RESULT *results) {
   SUMAC_IN_REGISTERS(results)
 #ifdef SUMAC_ELEMENT_BITS
-  /* Not a call: with one here, a kernel needs half as many registers again. */
-  if (!SUMAC_IS_INTEGER(*results) && !SUMAC_IS_REAL(*results) &&
-      sumac_format_of(outlet.formats, SUMAC_FORMAT_STORE_WAY) == SUMAC_STORE_FIELDS) {
-    SUMAC_RESULT copies[sizeof *results <= 8 ? SUMAC_MOST_STORED : SUMAC_MOST_STORED / 2];
+  const int way = sumac_format_of(outlet.formats, SUMAC_FORMAT_STORE_WAY);
+  if (way != SUMAC_STORE_AS_IT_IS) {
     SUMAC_UNROLL
-    for (int k = 0; k < outlet.count; k++)
-      copies[k] = results[k];
-    SUMAC_ROLLED
-    for (int k = 0; k < outlet.valid; k++)
-      sumac_convert_fields(outlet.to + k * outlet.step, &copies[k],
-                           &sumac_tiling()->store.conversion);
+    for (int k = 0; SUMAC_INSTANCE(front_bytes) > 0 && k < outlet.count; k++)
+      if (k == 0 || k < outlet.valid)
+        __builtin_memcpy(__builtin_assume_aligned(outlet.to + k * outlet.step, 8), &results[k],
+                         SUMAC_INSTANCE(front_bytes));
+    if (SUMAC_OPERATOR(uses_index) == 0 || way != SUMAC_STORE_INDEX)
+      SUMAC_INSTANCE(store_numbers)(SUMAC_VALUE(outlet), results);
     return;
   }
 #endif
-  SUMAC_INSTANCE(store_simply)(SUMAC_VALUE(outlet), results);
+  SUMAC_UNROLL
+  for (int k = 0; k < outlet.count; k++)
+    if (k == 0 || k < outlet.valid)
+      *(SUMAC_RESULT *)(outlet.to + k * outlet.step) = results[k];
 }
 
 SUMAC_INLINE SUMAC_RESULT SUMAC_INSTANCE(result_of)(const struct sumac_launch *launch,

@@ -1,143 +1,9 @@
 /* Template: the scan of any plan of arrays, tile by tile, for a built-in operator.
  *
  * Each member of a line folds its share of the tile, learns what precedes that, and folds it again
- * to write the results. A team takes a line's tiles one after another if there are lines enough.
- * Otherwise the tiles of a lone line look back, and lines that lie side by side are cut into parts,
- * whose sums a first launch finds. */
-
-/* What precedes a member's share. See look_back.h for why a sum of floats keeps these apart, from
- * the inside out: its group of members, the other groups, and then up to four for the tiles. */
-enum {
-  SUMAC_INSTANCE(layers) = SUMAC_OPERATOR(adds_floats) != 0 ? 2 + SUMAC_SCAN_LEVELS : 1,
-  /* Without looking back, those are a line's earlier tiles in this part, its earlier parts in this
-     group, and earlier groups. */
-  SUMAC_INSTANCE(aheads) = SUMAC_OPERATOR(adds_floats) != 0 ? 3 : 1
-};
-
-typedef struct {
-  SUMAC_ACCUMULATOR layers[SUMAC_INSTANCE(layers)];
-  bool is_closed; /* a head cuts it off from the outer layers */
-} SUMAC_INSTANCE(prefix);
-
-SUMAC_INLINE SUMAC_INSTANCE(prefix)
-    SUMAC_INSTANCE(wrap)(SUMAC_INSTANCE(prefix) prefix, int layer, SUMAC_INSTANCE(stretch) outer) {
-  if (SUMAC_OPERATOR(adds_floats) == 0 && !prefix.is_closed)
-    prefix.layers[0] = SUMAC_OPERATOR(combine)(outer.value, prefix.layers[0]);
-  SUMAC_UNROLL
-  for (int i = 0; SUMAC_OPERATOR(adds_floats) != 0 && i < SUMAC_INSTANCE(layers); i++)
-    if (i == layer && !prefix.is_closed)
-      prefix.layers[i] = outer.value;
-  prefix.is_closed |= outer.head;
-  return prefix;
-}
-
-/* For any other operator, a share goes on from its prefix. */
-SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(shown)(const SUMAC_INSTANCE(prefix) * prefix,
-                                                     SUMAC_INSTANCE(stretch) own) {
-  SUMAC_ACCUMULATOR all = own.value;
-  SUMAC_UNROLL
-  for (int i = 0; SUMAC_OPERATOR(adds_floats) != 0 && i < SUMAC_INSTANCE(layers); i++)
-    all = SUMAC_OPERATOR(combine)(prefix->layers[i], all);
-  if (own.head)
-    all = own.value;
-  return all;
-}
-
-/* Appends a batch, and gives what each of its points shows. */
-SUMAC_INLINE SUMAC_INSTANCE(stretch)
-    SUMAC_INSTANCE(scan_batch)(const struct sumac_launch *launch, SUMAC_INSTANCE(stretch) own,
-                               const SUMAC_POINT *points, struct sumac_batch batch, uint32_t heads,
-                               SUMAC_ACCUMULATOR initial, SUMAC_INSTANCE(stretch) * shown,
-                               bool exclusive) {
-  SUMAC_IN_REGISTERS(points, shown)
-  SUMAC_UNROLL
-  for (int k = 0; k < batch.count; k++) {
-    if (heads >> k & 1)
-      own = (SUMAC_INSTANCE(stretch)){initial, true};
-    shown[k] = own;
-    if (sumac_batch_keeps(batch, k))
-      own.value = SUMAC_OPERATOR(combine)(
-          own.value, SUMAC_OPERATOR(lift_point)(SUMAC_VALUE(points[k]), sumac_batch_index(batch, k),
-                                                launch->arguments));
-    if (!exclusive)
-      shown[k].value = own.value;
-  }
-  return own;
-}
-
-/* Folds elements begin .. end - 1 of a line's part of the tile onto `own`. */
-SUMAC_INLINE SUMAC_INSTANCE(stretch)
-    SUMAC_INSTANCE(scan_share)(const struct sumac_launch *launch, struct sumac_spot_in_tile line,
-                               int begin, int end, SUMAC_INSTANCE(stretch) own,
-                               const SUMAC_INSTANCE(prefix) * prefix, bool writes) {
-  enum {
-    WIDEST =
-        sizeof(SUMAC_POINT) / 2 > sizeof own.value ? sizeof(SUMAC_POINT) / 2 : sizeof own.value,
-    BATCH = WIDEST <= 4 && sizeof(SUMAC_RESULT) <= 8 ? SUMAC_MOST_STORED
-            : WIDEST <= 8                            ? 4
-            : WIDEST <= 16                           ? 2
-                                                     : 1
-  };
-  const struct sumac_tiling *tiling = sumac_tiling();
-  const int axis = tiling->kept;
-  /* A batch has room for one initial value. */
-  const int most = launch->offsets && launch->initial ? 1 : BATCH;
-  SUMAC_ROLLED
-  while (begin < end) {
-    const struct sumac_spot_in_tile spot =
-        sumac_seek_in_tile(SUMAC_VALUE(line), axis, tiling->rank, begin);
-    const int row_end = (sumac_quotient(begin, tiling->axes[axis].length.inverse) + 1) *
-                        tiling->axes[axis].length.value;
-    const int stop = row_end < end ? row_end : end;
-    const int out_step = tiling->axes[axis].near[SUMAC_OUT];
-    const int head_step = tiling->axes[axis].near[SUMAC_HEADS];
-    SUMAC_INSTANCE(walker) walker = SUMAC_INSTANCE(begin_walk)(SUMAC_VALUE(spot), axis, 1);
-    SUMAC_ROLLED
-    for (int done = 0, valid; begin + done < stop; done += valid) {
-      valid = stop - begin - done < most ? stop - begin - done : most;
-      /* Else each of its fields would take a register. */
-      walker.formats = (uint32_t)sumac_opaque_word((int)walker.formats);
-      SUMAC_POINT points[BATCH];
-      SUMAC_INSTANCE(fetch)(points, SUMAC_VALUE(walker), BATCH, valid);
-      const int head_bytes = sumac_format_of(walker.formats, SUMAC_FORMAT_HEAD_BYTES);
-      const bool exclusive =
-          sumac_has_format(walker.formats, SUMAC_FORMAT_FLAGS, SUMAC_FORMAT_EXCLUSIVE);
-      struct sumac_batch batch = {BATCH, sumac_first_bits(BATCH), 1, walker.index,
-                                  walker.index_step};
-      SUMAC_ACCUMULATOR initial = SUMAC_OPERATOR(identity)();
-      SUMAC_INSTANCE(stretch) shown[BATCH];
-      /* With constants, the usual batch takes a third of the instructions. */
-      if (WIDEST <= 8 && valid == BATCH && !head_bytes && sumac_keeps_all(walker.formats)) {
-        own = SUMAC_INSTANCE(scan_batch)(launch, SUMAC_VALUE(own), points, batch, 0,
-                                         SUMAC_VALUE(initial), shown, exclusive);
-      } else {
-        const uint32_t heads = head_bytes
-                                   ? sumac_read_flags(spot.near[SUMAC_HEADS] + done * head_step,
-                                                      head_step, head_bytes, BATCH, valid)
-                                   : 0;
-        batch.kept = SUMAC_INSTANCE(find_kept)(SUMAC_VALUE(walker), BATCH, valid, points);
-        if (heads && launch->initial)
-          initial = SUMAC_INSTANCE(initial_at)(launch, sumac_initial_of_head(launch, begin + done));
-        own = SUMAC_INSTANCE(scan_batch)(launch, SUMAC_VALUE(own), points, batch, heads,
-                                         SUMAC_VALUE(initial), shown, exclusive);
-      }
-      if (writes) {
-        SUMAC_RESULT results[BATCH];
-        SUMAC_UNROLL
-        for (int k = 0; k < BATCH; k++)
-          results[k] = SUMAC_OPERATOR(conclude)(
-              SUMAC_INSTANCE(shown)(prefix, SUMAC_VALUE(shown[k])), launch->arguments);
-        SUMAC_INSTANCE(store)(
-            (SUMAC_INSTANCE(outlet)){sumac_near(spot.near[SUMAC_OUT] + done * out_step), out_step,
-                                     BATCH, valid, walker.formats},
-            results);
-      }
-      walker = SUMAC_INSTANCE(walk_on)(SUMAC_VALUE(walker), valid);
-    }
-    begin = stop;
-  }
-  return own;
-}
+ * to write the results. A lone member needs only the second. A team takes a line's tiles one after
+ * another if there are lines enough. Otherwise the tiles of a lone line look back, and lines that
+ * lie side by side are cut into parts, whose sums a first launch finds. */
 
 /* Field by field: the compiler would copy the padding too, by bytes and through memory. */
 SUMAC_INLINE SUMAC_INSTANCE(stretch) SUMAC_INSTANCE(get)(const SUMAC_INSTANCE(stretch) * slot) {
@@ -224,59 +90,106 @@ SUMAC_INLINE SUMAC_INSTANCE(share) SUMAC_INSTANCE(find_share)(int first) {
   return (SUMAC_INSTANCE(share)){line, begin, end, begin < end && end == length};
 }
 
+/* Folds the thread's share of tile `number` of its line, and writes the results if it has a prefix.
+ * Short lines take the place of a share's rows, since finding each would take longer than its scan.
+ * Finding a share again takes fewer registers than keeping it, and those decide how many teams are
+ * resident. */
+SUMAC_INLINE SUMAC_INSTANCE(stretch)
+    SUMAC_INSTANCE(scan_share)(const struct sumac_launch *launch, int first, int drawn, int number,
+                               const SUMAC_INSTANCE(prefix) * prefix, bool writes) {
+  SUMAC_IN_REGISTERS(launch)
+  const struct sumac_tiling *tiling = sumac_tiling();
+  const bool are_short = writes && tiling->has_short_places;
+  SUMAC_INSTANCE(share) share = {sumac_tile_origin(), sumac_thread_anew(), tiling->places, false};
+  if (!are_short)
+    share = SUMAC_INSTANCE(find_share)(first);
+  SUMAC_INSTANCE(stretch) own = {SUMAC_OPERATOR(identity)(), number == 0 && share.begin == 0};
+  if (SUMAC_OPERATOR(adds_floats) == 0)
+    own.value = prefix->layers[0];
+  if (own.head && share.line.is_there)
+    own.value = launch->carry && launch->first == 0 && drawn == 0
+                    ? *(const SUMAC_ACCUMULATOR *)launch->carry
+                    : SUMAC_INSTANCE(initial_at)(launch, share.line.initial);
+  SUMAC_ROLLED
+  for (int begin = share.begin, end; begin < share.end; begin = end) {
+    const struct sumac_count length = tiling->axes[tiling->kept].length;
+    end = (sumac_quotient(begin, length.inverse) + 1) * length.value;
+    end = end < share.end ? end : share.end;
+    SUMAC_INSTANCE(share_row)
+    row = {sumac_seek_in_tile(SUMAC_VALUE(share.line), are_short ? 0 : tiling->kept,
+                              are_short ? tiling->kept : tiling->rank, begin),
+           begin, end - begin, are_short};
+    if (are_short) {
+      own = (SUMAC_INSTANCE(stretch)){SUMAC_OPERATOR(identity)(), true};
+      row.count = row.spot.is_there ? length.value : 0;
+      end = begin + SUMAC_TEAM_THREADS;
+    }
+    if (writes)
+      own = SUMAC_INSTANCE(scan_row)(launch, SUMAC_VALUE(row), SUMAC_VALUE(own), prefix);
+    else
+      own = SUMAC_INSTANCE(sum_row)(launch, SUMAC_VALUE(row), SUMAC_VALUE(own));
+  }
+  if (writes && share.ends_line && (launch->reply || launch->total))
+    SUMAC_INSTANCE(end_line)(launch, SUMAC_INSTANCE(find_share)(first).line.total,
+                             SUMAC_INSTANCE(shown)(prefix, SUMAC_VALUE(own)),
+                             number == tiling->reduced_tiles - 1, drawn);
+  return own;
+}
+
+/* Wraps the prefix in the line's earlier tiles: those that it has looked back at, or else `ahead`.
+ */
+SUMAC_INLINE SUMAC_INSTANCE(prefix)
+    SUMAC_INSTANCE(wrap_in_tiles)(SUMAC_INSTANCE(prefix) prefix, const SUMAC_ACCUMULATOR *ahead) {
+  SUMAC_IN_REGISTERS(ahead)
+  const bool looks_back = sumac_tiling()->parts == 0;
+  SUMAC_ROLLED
+  for (int i = 0; i < (looks_back ? SUMAC_SCAN_LEVELS : SUMAC_INSTANCE(aheads)); i++) {
+    SUMAC_INSTANCE(stretch) outer = {ahead[0], false};
+    SUMAC_UNROLL
+    for (int k = 1; k < SUMAC_INSTANCE(aheads); k++)
+      if (k == i)
+        outer.value = ahead[k];
+    if (looks_back)
+      outer = SUMAC_INSTANCE(levels)()[SUMAC_SCAN_LEVELS - 1 - i];
+    prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(prefix), 2 + i, SUMAC_VALUE(outer));
+  }
+  return prefix;
+}
+
 /* Scans tile `number` of its lines, which is in hand, and appends it to ahead[0]. What precedes it
- * is in `ahead`, from the inside out, unless it looks back as ticket `drawn`. Finding a share again
- * takes fewer registers than keeping it, and those decide how many teams are resident. */
+ * is in `ahead`, from the inside out, unless it looks back as ticket `drawn`. */
 SUMAC_INLINE void SUMAC_INSTANCE(scan_tile_of_lines)(const struct sumac_launch *launch,
                                                      SUMAC_ACCUMULATOR *ahead, int drawn,
                                                      int number) {
   SUMAC_IN_REGISTERS(launch, ahead)
   const struct sumac_tiling *tiling = sumac_tiling();
+  const bool only_sums = launch->flags & SUMAC_LAUNCH_RAW;
   SUMAC_ROLLED
-  for (int first = 0; first < tiling->places; first += SUMAC_TEAM_THREADS) {
+  for (int first = 0; first < (tiling->has_short_places ? 1 : tiling->places);
+       first += SUMAC_TEAM_THREADS) {
     SUMAC_INSTANCE(prefix) prefix = {.is_closed = false};
     SUMAC_UNROLL
     for (int i = 0; i < SUMAC_INSTANCE(layers); i++)
       prefix.layers[i] = SUMAC_OPERATOR(identity)();
-    const bool is_alone =
-        tiling->members.value == 1 && tiling->reduced_tiles == 1 && tiling->parts == 1;
-    SUMAC_ROLLED
-    for (bool writes = is_alone;; writes = true) {
-      const SUMAC_INSTANCE(share) share = SUMAC_INSTANCE(find_share)(first);
-      SUMAC_INSTANCE(stretch) own = {SUMAC_OPERATOR(identity)(), number == 0 && share.begin == 0};
-      if (SUMAC_OPERATOR(adds_floats) == 0)
-        own.value = prefix.layers[0];
-      if (own.head && share.line.is_there)
-        own.value = launch->carry && launch->first == 0 && drawn == 0
-                        ? *(const SUMAC_ACCUMULATOR *)launch->carry
-                        : SUMAC_INSTANCE(initial_at)(launch, share.line.initial);
-      own = SUMAC_INSTANCE(scan_share)(launch, SUMAC_VALUE(share.line), share.begin, share.end,
-                                       SUMAC_VALUE(own), &prefix, writes);
-      if (writes) {
-        if (share.ends_line && (launch->reply || launch->total))
-          SUMAC_INSTANCE(end_line)(launch, SUMAC_INSTANCE(find_share)(first).line.total,
-                                   SUMAC_INSTANCE(shown)(&prefix, SUMAC_VALUE(own)),
-                                   number == tiling->reduced_tiles - 1, drawn);
-        break;
-      }
-      own = SUMAC_INSTANCE(scan_members)(SUMAC_VALUE(own), &prefix);
-      if (tiling->parts == 0)
-        SUMAC_INSTANCE(look_at_tiles)(launch, sumac_opaque_word(drawn), SUMAC_VALUE(own), true);
-      SUMAC_ROLLED
-      for (int i = 0; i < (tiling->parts == 0 ? SUMAC_SCAN_LEVELS : SUMAC_INSTANCE(aheads)); i++) {
-        SUMAC_INSTANCE(stretch) outer = {ahead[0], false};
-        SUMAC_UNROLL
-        for (int k = 1; k < SUMAC_INSTANCE(aheads); k++)
-          if (k == i)
-            outer.value = ahead[k];
-        if (tiling->parts == 0)
-          outer = SUMAC_INSTANCE(levels)()[SUMAC_SCAN_LEVELS - 1 - i];
-        prefix = SUMAC_INSTANCE(wrap)(SUMAC_VALUE(prefix), 2 + i, SUMAC_VALUE(outer));
-      }
+    /* A thread that has a line to itself knows its prefix. */
+    const bool sums_first = tiling->members.value > 1 || tiling->parts == 0 || only_sums;
+    SUMAC_INSTANCE(stretch) own = {SUMAC_OPERATOR(identity)(), false};
+    if (sums_first)
+      own = SUMAC_INSTANCE(scan_members)(
+          SUMAC_INSTANCE(scan_share)(launch, first, drawn, number, &prefix, false), &prefix);
+    if (tiling->parts == 0)
+      SUMAC_INSTANCE(look_at_tiles)(launch, sumac_opaque_word(drawn), SUMAC_VALUE(own), true);
+    if (tiling->reduced_tiles > 1 || tiling->parts == 0)
+      prefix = SUMAC_INSTANCE(wrap_in_tiles)(SUMAC_VALUE(prefix), ahead);
+    if (sums_first)
       ahead[0] = SUMAC_OPERATOR(combine)(SUMAC_VALUE(ahead[0]), SUMAC_VALUE(own.value));
-      if (launch->flags & SUMAC_LAUNCH_RAW)
-        break;
-    }
+    if (only_sums)
+      continue;
+    own = SUMAC_INSTANCE(scan_share)(launch, first, drawn, number, &prefix, true);
+    if (!sums_first && SUMAC_OPERATOR(adds_floats) != 0)
+      ahead[0] = SUMAC_OPERATOR(combine)(SUMAC_VALUE(ahead[0]), SUMAC_VALUE(own.value));
+    else if (!sums_first)
+      ahead[0] = own.value;
   }
 }
 
@@ -359,7 +272,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_scan_kernel)(const struct sumac_launch *la
         return;
       sumac_start_tile(kept_tile, tile, range.begin, range.end);
       if (launch->offsets)
-        sumac_flag_heads(sumac_launch_offsets(launch), launch->layout->plan.kept.count);
+        sumac_flag_heads(launch->offsets, sumac_launch_offsets(launch).type,
+                         launch->layout->plan.kept.count);
       sumac_await_tile();
       SUMAC_INSTANCE(scan_tile_of_lines)(launch, ahead, drawn, tile);
       if (!(launch->flags & SUMAC_LAUNCH_RAW))

@@ -35,26 +35,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(evaluate_tile)(const struct sumac_launch *launc
 }
 #endif
 
-/* Where the result of the tile's first piece goes, and the way to the next one's. */
-typedef struct {
-  char *out;
-  int64_t out_step, initial, initial_step;
-} SUMAC_INSTANCE(outputs);
-
-SUMAC_INLINE SUMAC_INSTANCE(outputs)
-    SUMAC_INSTANCE(find_outputs)(const struct sumac_launch *launch) {
-  SUMAC_IN_REGISTERS(launch)
-  const struct sumac_plan *plan = &launch->layout->plan;
-  const int64_t *step = plan->kept.axes[0].step.at;
-  const int64_t first = sumac_tile()->segments[0];
-  return (SUMAC_INSTANCE(outputs)){
-      sumac_output_at(launch->out, plan->origin.at[SUMAC_OUT] + first * step[SUMAC_OUT]),
-      step[SUMAC_OUT] * sumac_tiling()->store.conversion.to_size,
-      plan->origin.at[SUMAC_INITIAL] + first * step[SUMAC_INITIAL], step[SUMAC_INITIAL]};
-}
-
 SUMAC_INLINE void SUMAC_INSTANCE(deliver_piece)(const struct sumac_launch *launch,
-                                                SUMAC_INSTANCE(outputs) outputs, int piece,
+                                                struct sumac_segment_outputs outputs, int piece,
                                                 uint32_t formats, SUMAC_ACCUMULATOR all) {
   SUMAC_INSTANCE(deliver_tiled)(launch, outputs.out + piece * outputs.out_step,
                                 outputs.initial + piece * outputs.initial_step, formats,
@@ -69,12 +51,10 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_pieces)(const struct sumac_launch *launch,
   SUMAC_IN_REGISTERS(launch)
   enum { LONG_LOG = 5 };
   struct sumac_tile *tile = sumac_tile();
-  const SUMAC_INSTANCE(outputs) outputs = SUMAC_INSTANCE(find_outputs)(launch);
+  const struct sumac_segment_outputs outputs = sumac_first_outputs();
   const SUMAC_INSTANCE(walker) origin = SUMAC_INSTANCE(begin_walk)(sumac_tile_origin(), 0, 1);
   const uint16_t *starts = sumac_piece_starts();
-  int log = 0;
-  while (count << log <= SUMAC_TEAM_THREADS / 2 && (count << log) * 16 <= tile->extents[0])
-    log++;
+  int log = sumac_threads_log_of(count, tile->extents[0]);
   SUMAC_ROLLED
   for (bool are_long = false; count > 0; are_long = true) {
     const int member = sumac_thread_id() & ((1 << log) - 1);
@@ -83,6 +63,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_pieces)(const struct sumac_launch *launch,
                             : INT32_MAX;
     SUMAC_ROLLED
     for (int first = 0; first < count; first += SUMAC_TEAM_THREADS >> log) {
+      if (log <= LONG_LOG && first + ((sumac_thread_id() & -sumac_warp_size()) >> log) >= count)
+        break;
       int piece = first + (sumac_thread_id() >> log);
       bool is_there = piece < count;
       piece = !is_there ? 0 : are_long ? tile->long_segments[piece] : piece;
@@ -100,11 +82,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_pieces)(const struct sumac_launch *launch,
       walker.index_step *= 1 << log;
       SUMAC_ACCUMULATOR all =
           SUMAC_INSTANCE(fold_walk)(SUMAC_OPERATOR(identity)(), launch, SUMAC_VALUE(walker),
-                                    is_there ? ((length - member - 1) >> log) + 1 : 0);
-      if (log > 0) {
-        all = SUMAC_INSTANCE(join_members)(SUMAC_VALUE(all), member, 1 << log, 1);
-        sumac_team_barrier();
-      }
+                                    is_there ? ((length - member - 1) >> log) + 1 : 0, false);
+      all = SUMAC_INSTANCE(join_members)(SUMAC_VALUE(all), member, 1 << log, 1, true);
       if (is_there && member == 0 && (piece == closed || (piece == 0 && continues)))
         ends[piece == closed] = all;
       else if (is_there && member == 0)
@@ -118,7 +97,8 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_pieces)(const struct sumac_launch *launch,
 }
 
 /* Thread 0 gets what precedes the tile in its first segment. That mostly begins in this tile or the
- * last, and then there is no need to wait for any other. */
+ * last, and then there is no need to wait for any other. A tile within one segment waits for none,
+ * unless it has to hand their sum on. */
 SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(meet_tiles)(const struct sumac_launch *launch,
                                                           int number, SUMAC_INSTANCE(stretch) own,
                                                           bool continues) {
@@ -131,6 +111,11 @@ SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_INSTANCE(meet_tiles)(const struct sumac_lau
       sumac_publish(launch, level, number >> bits, &own.value, sizeof own.value, true);
     is_known = !continues ||
                (number > 0 && sumac_await(launch, 1, true, 0, number - 1, &before, sizeof before));
+  }
+  if (sumac_thread_id() == 0 && !own.head && (number + 1) % SUMAC_SCAN_RADIX != 0 &&
+      number + 1 < sumac_team_count()) {
+    sumac_publish(launch, 0, number, &own.value, sizeof own.value, false);
+    is_known = true;
   }
   if (sumac_share_word(is_known))
     return before;
@@ -151,13 +136,15 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_segments_kernel)(const struct sumac_launch
   if (range.end < 0)
     return;
   sumac_start_tile(0, 0, range.begin, range.end);
+  if (sumac_thread_id() == SUMAC_TEAM_THREADS - 1)
+    sumac_note_outputs(launch);
   if (launch->offsets) {
     sumac_list_segments(sumac_launch_offsets(launch));
   } else {
     const struct sumac_run_carry *carry = (const struct sumac_run_carry *)launch->carry;
     const int changes = sumac_cut_by_keys((uint64_t *)launch->partials + tile->tiling.count_nodes,
                                           launch->flags, number, carry ? &carry->runs : NULL);
-    if (launch->indices)
+    if (launch->indices && sumac_thread_id() <= changes)
       sumac_write_run_keys(launch->indices, launch->count, changes);
     if (number == sumac_team_count() - 1 && sumac_thread_id() == 0)
       *(tile->is_open ? &((struct sumac_run_carry *)launch->reply)->runs
@@ -180,8 +167,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(tile_segments_kernel)(const struct sumac_launch
   if (sumac_thread_id() != 0)
     return;
   if (continues && closed > 0)
-    SUMAC_INSTANCE(deliver_piece)(launch, SUMAC_INSTANCE(find_outputs)(launch), 0,
-                                  tile->tiling.formats,
+    SUMAC_INSTANCE(deliver_piece)(launch, sumac_first_outputs(), 0, tile->tiling.formats,
                                   SUMAC_OPERATOR(combine)(before, SUMAC_VALUE(ends[0])));
   if (number == sumac_team_count() - 1)
     *(SUMAC_ACCUMULATOR *)launch->reply =

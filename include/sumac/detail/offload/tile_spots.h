@@ -2,7 +2,7 @@
 #ifndef SUMAC_DETAIL_OFFLOAD_TILE_SPOTS_H
 #define SUMAC_DETAIL_OFFLOAD_TILE_SPOTS_H
 
-#include <sumac/detail/offload/tile.h>
+#include <sumac/detail/offload/tile_copies.h>
 
 #if SUMAC_KERNEL_BODIES
 enum { SUMAC_MOST_STORED = 8 }; /* results at once */
@@ -70,7 +70,7 @@ SUMAC_INLINE struct sumac_spot_in_tile sumac_seek_in_tile(struct sumac_spot_in_t
 }
 
 SUMAC_INLINE char *sumac_output_at(void *out, int64_t offset) {
-  return (char *)out + offset * sumac_tiling()->store.conversion.to_size;
+  return (char *)out + offset * sumac_tiling()->store.size;
 }
 
 /* A thread that has no seat gets a place that no tile has. */
@@ -94,6 +94,17 @@ SUMAC_INLINE uint64_t sumac_clamp_integer(uint64_t bits, size_t size, uint64_t b
   return (uint64_t)__builtin_elementwise_min(above, (uint32_t)most) - (uint32_t)bias;
 }
 
+/* For floats of 4 or 8 bytes. */
+SUMAC_INLINE double sumac_real_of_bits(uint64_t bits, int size) {
+  double wide;
+  __builtin_memcpy(&wide, &bits, sizeof wide);
+  return size == 4 ? sumac_float_of_bits((uint32_t)bits) : wide;
+}
+
+SUMAC_INLINE uint64_t sumac_bits_of_nan(int size) {
+  return size == 4 ? 0x7fc00000 : UINT64_C(0x7ff8) << 48;
+}
+
 /* A bit for each of the first `valid` of `count` flags of `size` bytes that is not zero. */
 SUMAC_INLINE uint32_t sumac_read_flags(int near, int step, int size, int count, int valid) {
   uint32_t bits = 0;
@@ -106,6 +117,16 @@ SUMAC_INLINE uint32_t sumac_read_flags(int near, int step, int size, int count, 
         bits |= 1U << k;
   } while (size > 0);
   return bits;
+}
+
+/* The last of `count` such flags that is not zero, or -1. */
+SUMAC_INLINE int sumac_find_last_flag(int near, int step, int size, int count) {
+  enum { AT_ONCE = 8 };
+  uint32_t bits = 0;
+  SUMAC_ROLLED
+  for (; count > 0 && !bits; count -= AT_ONCE)
+    bits = sumac_read_flags(near + (count - 1) * step, -step, size, AT_ONCE, count);
+  return bits ? count + AT_ONCE - 1 - __builtin_ctz(bits) : -1;
 }
 #endif
 

@@ -1,23 +1,20 @@
 /* Template: the traits of an integer type; see float.h. Totals are unsigned, so that they wrap. */
+#if SUMAC_ELEMENT_IS(SUMAC_SIGNED)
+typedef int32_t SUMAC_ELEMENT(word);
+typedef int64_t SUMAC_ELEMENT(wide);
+#else
+typedef uint32_t SUMAC_ELEMENT(word);
+typedef uint64_t SUMAC_ELEMENT(wide);
+#endif
 #if SUMAC_ELEMENT_BITS == 64
 typedef SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(value);
 typedef uint64_t SUMAC_ELEMENT(size);
 /* A double would lose the low bits, which are all that differs between large neighbours. */
 typedef SUMAC_ELEMENT_TYPE SUMAC_ELEMENT(origin);
 #else
-/* A GPU has no narrower registers. */
-#if SUMAC_ELEMENT_IS(SUMAC_SIGNED)
-typedef int32_t SUMAC_ELEMENT(value);
-#else
-typedef uint32_t SUMAC_ELEMENT(value);
-#endif
+typedef SUMAC_ELEMENT(word) SUMAC_ELEMENT(value); /* a GPU has no narrower registers */
 typedef uint32_t SUMAC_ELEMENT(size);
 typedef double SUMAC_ELEMENT(origin);
-#endif
-#if SUMAC_ELEMENT_IS(SUMAC_SIGNED)
-typedef int64_t SUMAC_ELEMENT(wide);
-#else
-typedef uint64_t SUMAC_ELEMENT(wide);
 #endif
 typedef uint64_t SUMAC_ELEMENT(total), SUMAC_ELEMENT(measure), SUMAC_ELEMENT(norm);
 typedef double SUMAC_ELEMENT(real);
@@ -52,8 +49,23 @@ SUMAC_INLINE SUMAC_ELEMENT(value)
   return b > a ? b : a;
 }
 
+/* Whether the compiler can tell that both fit 32 bits, as where a device kernel reads a narrower
+ * type. It would not spare the upper words by itself. */
+SUMAC_INLINE bool SUMAC_ELEMENT(are_words)(SUMAC_ELEMENT(value) a, SUMAC_ELEMENT(value) b) {
+#if SUMAC_ON_GPU && SUMAC_ELEMENT_BITS == 64
+  const bool fit = a == (SUMAC_ELEMENT(word))a && b == (SUMAC_ELEMENT(word))b;
+  return __builtin_constant_p(fit) && fit;
+#else
+  (void)a, (void)b;
+  return false;
+#endif
+}
+
 SUMAC_INLINE SUMAC_ELEMENT(size)
     SUMAC_ELEMENT(gap)(SUMAC_ELEMENT(value) a, SUMAC_ELEMENT(value) b) {
+  const SUMAC_ELEMENT(word) one = (SUMAC_ELEMENT(word))a, other = (SUMAC_ELEMENT(word))b;
+  if (SUMAC_ELEMENT(are_words)(a, b))
+    return (uint32_t)(one > other ? one : other) - (uint32_t)(one > other ? other : one);
   return (SUMAC_ELEMENT(size))SUMAC_ELEMENT(greater)(a, b) -
          (SUMAC_ELEMENT(size))SUMAC_ELEMENT(lesser)(a, b);
 }
@@ -84,6 +96,8 @@ SUMAC_INLINE uint64_t SUMAC_ELEMENT(distance)(SUMAC_ELEMENT_TYPE x, SUMAC_ELEMEN
 SUMAC_INLINE double SUMAC_ELEMENT(difference)(SUMAC_ELEMENT(origin) to,
                                               SUMAC_ELEMENT(origin) from) {
 #if SUMAC_ELEMENT_BITS == 64
+  if (SUMAC_ELEMENT(are_words)(to, from))
+    return (double)(SUMAC_ELEMENT(word))to - (double)(SUMAC_ELEMENT(word))from;
   double gap = (double)SUMAC_ELEMENT(gap)(to, from);
   return SUMAC_IEEE(to < from ? -gap : gap);
 #else
