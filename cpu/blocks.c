@@ -88,7 +88,8 @@ static void pack(const struct sumac_port *array, int port, const struct box *box
   const int64_t each = box->width * rows;
   struct sumac_matrix from = {NULL, box->step->at[port], box->rows->step.at[port]};
   const bool converts_later =
-      conversion->count && (from.step != 1 || (box->width < 64 && from.pitch != box->width));
+      conversion->count &&
+      (from.step != 1 || (box->width * copy.from_size < 256 && from.pitch != box->width));
   const struct sumac_conversion *now = converts_later ? &copy : conversion;
   char *to = converts_later ? block->unconverted.bytes : block->buffers[port].bytes;
   for (int64_t layer = 0; layer < box->layers->count; layer++) {

@@ -3,7 +3,7 @@
 #include "cpu/bind.h"
 #include <string.h>
 
-enum { SQUARE_BYTES = 16 };
+enum { SQUARE_BYTES = 16, WIDEST_PIECE = 32 };
 #define CONVERT_UNROLLED _Pragma("GCC unroll 16")
 
 typedef uint8_t squares_portable __attribute__((vector_size(SQUARE_BYTES)));
@@ -116,21 +116,86 @@ static int numbers_in(const struct sumac_conversion *conversion) {
              : 0;
 }
 
+/* Of adjacent numbers. The last vector overlaps the one before. */
+static bool convert_numbers(char *to, const char *from, int64_t count, struct sumac_field field) {
+  enum { VECTOR = 8 };
+  const int64_t to_size = field.to_type == SUMAC_TRUTH ? 1 : (int64_t)sumac_size_of(field.to_type);
+  const int64_t last = count - VECTOR;
+  return last >= 0 && LOOP(convert)(to, from, count - count % VECTOR, field) &&
+         (count % VECTOR == 0 ||
+          LOOP(convert)(to + last * to_size, from + last * (int64_t)sumac_size_of(field.from_type),
+                        VECTOR, field));
+}
+
+static void copy_run(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
+                     int size) {
+  const struct sumac_conversion copy = sumac_copy_of(size);
+  const bool in_vectors = to_step == 1 && count > 1 && is_word(size) &&
+                          (((uintptr_t)to | (uintptr_t)from) & (unsigned)(size - 1)) == 0;
+  if (in_vectors && has_gather(from_step))
+    LOOP(gather)(to, from, from_step, count, size);
+  else if (in_vectors && from_step == 0)
+    LOOP(copy_rows)((struct sumac_matrix){to, 1, 0}, (struct sumac_matrix){(char *)from, 0, 0},
+                    count, 1, size);
+  else
+    sumac_convert_run(to, to_step, from, from_step, count, &copy);
+}
+
+/* One field of elements that are so many bytes apart. Only adjacent numbers convert in vectors. */
+static void convert_field(char *to, int64_t to_apart, const char *from, int64_t from_apart,
+                          int64_t count, struct sumac_field field) {
+  enum { SOME = 128 };
+  const struct sumac_conversion alone = sumac_make_conversion(field.from_type, field.to_type);
+  const int64_t to_step = to_apart / alone.to_size, from_step = from_apart / alone.from_size;
+  if (alone.count == 0) {
+    copy_run(to, to_step, from, from_step, count, alone.to_size);
+    return;
+  }
+  uint64_t gathered[SOME], converted[SOME];
+  for (int64_t first = 0; first < count; first += SOME) {
+    const int64_t some = sumac_lesser(SOME, count - first);
+    char *adjacent = to_step == 1 ? to + first * to_apart : (char *)converted;
+    copy_run((char *)gathered, 1, from + first * from_apart, from_step, some, alone.from_size);
+    if (!convert_numbers(adjacent, (char *)gathered, some, field))
+      sumac_convert_run(adjacent, 1, gathered, 1, some, &alone);
+    if (to_step != 1)
+      copy_run(to + first * to_apart, to_step, adjacent, 1, some, alone.to_size);
+  }
+}
+
+/* Whether each field is a real number that needs no more than its type changed. */
+static bool has_plain_fields(const char *from, int64_t from_step, int64_t count,
+                             const struct sumac_conversion *conversion) {
+  if (conversion->saturate)
+    return false;
+  for (int i = 0; i < conversion->count; i++) {
+    const struct sumac_field field = conversion->fields[i];
+    if (field.from_type == SUMAC_NO_TYPE || sumac_is_complex(field.from_type))
+      return false;
+  }
+  bool any_empty = false;
+  for (int64_t i = 0; conversion->empty.test && i < count; i++)
+    any_empty |= sumac_is_empty(from + i * from_step * conversion->from_size, conversion);
+  return !any_empty;
+}
+
 void sumac_cpu_convert(void *to, int64_t to_step, const void *from, int64_t from_step,
                        int64_t count, const struct sumac_conversion *conversion) {
-  const int size = conversion->from_size;
+  enum { FEWEST_BY_FIELDS = 16 };
   const int numbers = to_step == 1 && from_step == 1 ? numbers_in(conversion) : 0;
-  int64_t done = count / 8 * 8;
-  if (conversion->count == 0 && to_step == 1 && has_gather(from_step) && is_word(size) &&
-      ((uintptr_t)to | (uintptr_t)from) % (unsigned)size == 0)
-    LOOP(gather)(to, from, from_step, done = count, size);
-  else if (conversion->count == 0 && to_step == 1 && from_step == 0 && size == 1)
-    memset(to, *(const char *)from, (size_t)(done = count));
-  else if (!numbers || !done || !LOOP(convert)(to, from, done * numbers, conversion->fields[0]))
-    done = 0;
-  if (done < count)
-    sumac_convert_run((char *)to + done * conversion->to_size, to_step,
-                      (const char *)from + done * size, from_step, count - done, conversion);
+  if (conversion->count == 0) {
+    copy_run(to, to_step, from, from_step, count, conversion->from_size);
+  } else if (numbers) {
+    if (!convert_numbers(to, from, count * numbers, conversion->fields[0]))
+      sumac_convert_run(to, 1, from, 1, count, conversion);
+  } else if (count >= FEWEST_BY_FIELDS && has_plain_fields(from, from_step, count, conversion)) {
+    for (int i = 0; i < conversion->count; i++)
+      convert_field((char *)to + conversion->fields[i].to_offset, to_step * conversion->to_size,
+                    (const char *)from + conversion->fields[i].from_offset,
+                    from_step * conversion->from_size, count, conversion->fields[i]);
+  } else {
+    sumac_convert_run(to, to_step, from, from_step, count, conversion);
+  }
 }
 
 /* How many columns the vectors took. Columns shorter than a square are read along with the next
@@ -149,7 +214,7 @@ static int64_t transpose(struct sumac_matrix to, struct sumac_matrix from, int64
 
 void sumac_cpu_convert_rows(struct sumac_matrix to, struct sumac_matrix from, int64_t width,
                             int64_t rows, const struct sumac_conversion *conversion) {
-  enum { NARROW = 12 };
+  enum { NARROW = 12, LONG_ROW_BYTES = 2048 };
   const int to_size = conversion->to_size;
   const int size = conversion->from_size;
   if (to.pitch == width * to.step && from.pitch == width * from.step) {
@@ -164,10 +229,16 @@ void sumac_cpu_convert_rows(struct sumac_matrix to, struct sumac_matrix from, in
     width = rows;
     rows = columns;
   }
+  /* memcpy is faster on long rows, but costs more to start. */
+  if (conversion->count == 0 && to.step == 1 && width > 1 &&
+      (from.step == 1 ? width * size < LONG_ROW_BYTES : from.step == 0 && is_word(size))) {
+    LOOP(copy_rows)(to, from, width, rows, size);
+    return;
+  }
   const int64_t done = conversion->count ? 0 : transpose(to, from, width, rows, size);
   const bool by_columns = width - done < sumac_lesser(NARROW, rows);
   for (int64_t column = done; by_columns && column < width; column++)
-    sumac_convert_run(to.data + column * to.step * to_size, to.pitch,
+    sumac_cpu_convert(to.data + column * to.step * to_size, to.pitch,
                       from.data + column * from.step * size, from.pitch, rows, conversion);
   for (int64_t row = 0; !by_columns && row < rows; row++)
     sumac_cpu_convert(to.data + (row * to.pitch + done * to.step) * to_size, to.step,

@@ -122,6 +122,7 @@ SUMAC_INLINE void fill_vector(char *to, const char *from, const uint8_t *keep, u
 
 SUMAC_INLINE void fill_sized(struct filling all, int size, sumac_type type) {
   enum { AHEAD = 2048 };
+  const bool is_short = all.bytes < BYTES;
   for (; all.bytes >= BYTES; all.bytes -= BYTES, all.to += BYTES, all.from += BYTES) {
     __builtin_prefetch((const void *)((uintptr_t)all.from + AHEAD));
     fill_vector(all.to, all.from, all.keep, all.filler, size, type);
@@ -130,6 +131,13 @@ SUMAC_INLINE void fill_sized(struct filling all, int size, sumac_type type) {
   }
   if (all.bytes == 0)
     return;
+  /* An element may be filled in twice. */
+  if (!is_short) {
+    const int64_t back = BYTES - all.bytes;
+    fill_vector(all.to - back, all.from - back, type ? NULL : all.keep - back / size, all.filler,
+                size, type);
+    return;
+  }
   char rest[BYTES] = {0};
   uint8_t flags[BYTES] = {0};
   memcpy(rest, all.from, (size_t)all.bytes);

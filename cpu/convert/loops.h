@@ -99,6 +99,50 @@ CONVERT_TARGET static void CONVERT_(gather)(char *to, const char *from, int64_t 
     CONVERT_(gather_sized)(to, from, step, count, 8);
 }
 
+/* In pieces of a constant size, the last of which overlaps the one before. */
+CONVERT_TARGET SUMAC_INLINE void CONVERT_(copy_in_pieces)(struct sumac_matrix to,
+                                                          struct sumac_matrix from, int64_t bytes,
+                                                          int64_t rows, int size, size_t piece) {
+  typedef uint64_t words __attribute__((vector_size(WIDEST_PIECE)));
+  const int64_t last = bytes - (int64_t)piece;
+  SUMAC_ROLLED
+  for (int64_t row = 0; from.step == 1 && row < rows; row++) {
+    char *target = to.data + row * to.pitch * size;
+    const char *source = from.data + row * from.pitch * size;
+    memcpy(target, source, piece);
+    SUMAC_ROLLED
+    for (int64_t at = (int64_t)piece; piece == WIDEST_PIECE && at < last; at += WIDEST_PIECE)
+      memcpy(target + at, source + at, piece);
+    memcpy(target + last, source + last, piece);
+  }
+  const uint64_t repeater = from.step == 0 ? UINT64_MAX / (UINT64_MAX >> (64 - 8 * size)) : 0;
+  SUMAC_ROLLED
+  for (int64_t row = 0; from.step == 0 && row < rows; row++) {
+    char *target = to.data + row * to.pitch * size;
+    const words same = (words){0} + sumac_read_bits(from.data, row * from.pitch, size) * repeater;
+    SUMAC_ROLLED
+    for (int64_t at = 0; at < last; at += (int64_t)piece)
+      memcpy(target + at, &same, piece);
+    memcpy(target + last, &same, piece);
+  }
+}
+
+/* To rows of two adjacent elements or more, from such rows or from rows that repeat one word. */
+CONVERT_TARGET static void CONVERT_(copy_rows)(struct sumac_matrix to, struct sumac_matrix from,
+                                               int64_t width, int64_t rows, int size) {
+  const int64_t bytes = width * size;
+  if (bytes > WIDEST_PIECE)
+    CONVERT_(copy_in_pieces)(to, from, bytes, rows, size, WIDEST_PIECE);
+  else if (bytes >= 16)
+    CONVERT_(copy_in_pieces)(to, from, bytes, rows, size, 16);
+  else if (bytes >= 8)
+    CONVERT_(copy_in_pieces)(to, from, bytes, rows, size, 8);
+  else if (bytes >= 4)
+    CONVERT_(copy_in_pieces)(to, from, bytes, rows, size, 4);
+  else
+    CONVERT_(copy_in_pieces)(to, from, bytes, rows, size, 2);
+}
+
 /* The last squares along each side overlap those before. */
 CONVERT_TARGET SUMAC_INLINE void CONVERT_(transpose_sized)(struct sumac_matrix to,
                                                            struct sumac_matrix from, int64_t width,

@@ -83,13 +83,20 @@ SELECT_TARGET SUMAC_INLINE void SELECT_(write)(const struct sumac_marks *marks,
   }
 #endif
   /* Listed first, so that no mispredicted branch comes between one cache miss and the next. */
-  enum { AT_ONCE = 1024 };
+  enum { AT_ONCE = 1024, UNTESTED = 4 };
   uint16_t list[AT_ONCE + 64];
   while (written < selected) {
     int listed = 0;
-    for (; listed < sumac_lesser(AT_ONCE, selected - written); at = (at | 63) + 1)
-      for (uint64_t bits = marks->words[at / 64] >> (at & 63); bits; bits &= bits - 1)
-        list[listed++] = (uint16_t)(at + __builtin_ctzll(bits));
+    for (; listed < sumac_lesser(AT_ONCE, selected - written); at = (at | 63) + 1) {
+      uint64_t bits = marks->words[at / 64] >> (at & 63);
+      uint16_t *next = list + listed;
+      listed += __builtin_popcountll(bits);
+      /* A few entries too many cost less than a test of whether there are more. */
+      do {
+        for (int i = 0; i < UNTESTED; i++, bits &= bits - 1)
+          *next++ = (uint16_t)(at + __builtin_ctzll(bits | UINT64_C(1) << 63));
+      } while (bits);
+    }
     SUMAC_ROLLED
     for (int i = 0; i < listed; i++, written++) {
       char *slot = to.data + written * to.step * size;
