@@ -65,9 +65,15 @@ enum {
 
 enum {
   TOPK_LONGEST_BLOCK = 1024,
-  TOPK_TALLEST_LADDER = 96,
-  TOPK_ELEMENTS_PER_RUNG = 256, /* up to which a ladder beats ranking blocks */
-  TOPK_PANEL_BYTES = 384 << 10  /* of one worker's heaps of blocks */
+  TOPK_TALLEST_LADDER = 16,
+  TOPK_LADDER_STEPS = 2048,      /* elements times k, up to which a ladder beats a shortlist */
+  TOPK_ELEMENTS_PER_SLOT = 4096, /* up to which a shortlist beats ranking blocks */
+  /* Threads do not share a shortlist, so longer lines get one only if there are enough. */
+  TOPK_LONGEST_LONE_LINE = 1 << 16,
+  TOPK_ENOUGH_LINES = 32,
+  TOPK_PANEL_ROW_BYTES = 256, /* of neighbouring lines that are transposed together */
+  TOPK_TILE_BYTES = 256 << 10,
+  TOPK_PANEL_BYTES = 384 << 10 /* of one worker's shortlists, or its heaps of blocks */
 };
 
 /* An exact sum's long accumulator takes as long to clear and round as this many terms to add. */

@@ -2,96 +2,81 @@
 
 #include "cpu/bind.h"
 #include "cpu/columns.h"
-#include "cpu/convert/convert.h"
 #include "cpu/threads.h"
+#include "cpu/topk/lines.h"
 #include "cpu/topk/search.h"
 #include "cpu/tuning.h"
 #include "src/core/planner.h"
 #include <string.h>
 
-enum { LADDERS = 4, LINES = LADDERS * SUMAC_LADDER_LINES, ROWS_BYTES = 16 << 10 };
+enum { LADDERS = 16, LINES = LADDERS * SUMAC_LADDER_LINES, ROWS_BYTES = 8 << 10 };
 
 struct room {
-  sumac_rung ladders[LADDERS][TOPK_TALLEST_LADDER];
-  _Alignas(64) char rows[ROWS_BYTES];
+  _Alignas(64) char rungs[LINES * TOPK_TALLEST_LADDER * SUMAC_RUNG_BYTES];
+  _Alignas(64) char rows[ROWS_BYTES], flags[ROWS_BYTES];
+  uint8_t mask[ROWS_BYTES / 2];
+  int32_t places[TOPK_TALLEST_LADDER * LINES];
 };
 _Static_assert(sizeof(struct room) <= SUMAC_ROOM_BYTES, "it must fit a thread's room");
 
-bool sumac_suits_ladders(const struct sumac_task *task) {
-  const struct sumac_plan *plan = &task->plan;
-  const int64_t each = sumac_runs_across(plan) || task->top_k.order.size == 1
-                           ? 4 * TOPK_ELEMENTS_PER_RUNG
-                           : TOPK_ELEMENTS_PER_RUNG;
-  return !task->ports[SUMAC_MASK].data && plan->reduced.rank == 1 &&
-         task->slots <= TOPK_TALLEST_LADDER &&
-         plan->reduced.count <= sumac_lesser(SUMAC_LONGEST_LADDER_LINE, task->slots * each) &&
-         plan->kept.axes[sumac_long_axis(&plan->kept)].extent >= SUMAC_LADDER_LINES / 2;
+static int64_t widest_port(const struct sumac_task *task) {
+  const struct sumac_port *mask = &task->ports[SUMAC_MASK];
+  return sumac_greater(task->top_k.order.size, mask->data ? sumac_port_size(mask) : 1);
 }
 
-static void write_rung(const struct sumac_task *task, struct sumac_cursor first, int slot,
-                       const int32_t *places, int64_t lines, int size) {
-  const int64_t *across = task->plan.kept.axes[0].step.at;
-  const int64_t *along = task->plan.reduced.axes[0].step.at;
-  const struct sumac_port *out = &task->ports[SUMAC_OUT];
-  const struct sumac_port *positions = &task->ports[SUMAC_POSITIONS];
-  const char *x = sumac_element_at(&task->ports[SUMAC_X], first.at[SUMAC_X]);
-  char *values = sumac_element_at(out, first.at[SUMAC_OUT] + slot * out->slot_step);
-  int64_t *indices =
-      sumac_element_at(positions, first.at[SUMAC_POSITIONS] + slot * positions->slot_step);
-  for (int64_t c = 0; values && c < lines; c++)
-    sumac_write_integer(
-        values + c * across[SUMAC_OUT] * size, size,
-        places[c] < 0 ? task->top_k.identity
-                      : sumac_read_bits(x, c * across[SUMAC_X] + places[c] * along[SUMAC_X], size));
-  for (int64_t c = 0; indices && c < lines; c++)
-    indices[c * across[SUMAC_POSITIONS]] =
-        places[c] < 0 ? -1 : first.at[SUMAC_INDEX] + places[c] * along[SUMAC_INDEX];
+bool sumac_suits_ladders(const struct sumac_task *task) {
+  const struct sumac_plan *plan = &task->plan;
+  const int64_t length = plan->reduced.count, k = task->slots;
+  return plan->reduced.rank == 1 && k <= TOPK_TALLEST_LADDER &&
+         length <= SUMAC_LONGEST_LADDER_LINE &&
+         length * k * sumac_greater(task->top_k.order.size / 2, 1) <= TOPK_LADDER_STEPS &&
+         plan->kept.axes[sumac_long_axis(&plan->kept)].extent >= SUMAC_LADDER_LINES / 2;
 }
 
 static void run_lines(const void *context, int64_t job, void *memory) {
   const struct sumac_columns *columns = context;
   const struct sumac_task *task = columns->task;
   const struct sumac_key_search *search = sumac_key_search(sumac_cpu_isa, &task->top_k.order);
-  const struct sumac_cursor *across = &task->plan.kept.axes[0].step;
-  const int64_t down = task->plan.reduced.axes[0].step.at[SUMAC_X];
-  const int size = (int)task->top_k.order.size;
-  const int length = (int)task->plan.reduced.count;
-  const struct sumac_conversion copy = sumac_copy_of(size);
+  const struct sumac_axis *along = &task->plan.reduced.axes[0];
+  const int64_t size = task->top_k.order.size;
+  const int k = (int)task->slots;
   struct room *room = memory;
   struct sumac_cursor start;
   const int64_t lines = sumac_find_block(columns, job, &start);
-  const int64_t ladders = sumac_pieces(lines, SUMAC_LADDER_LINES);
-  if (lines % SUMAC_LADDER_LINES)
-    memset(room->rows, 0, (size_t)sumac_lesser(ROWS_BYTES, length * LINES * size));
-  for (int first = 0, rows = 0; first < length; first += rows) {
-    char *x = sumac_element_at(&task->ports[SUMAC_X], start.at[SUMAC_X] + first * down);
-    rows = (int)sumac_lesser(ROWS_BYTES / LINES / size, length - first);
-    /* Too many rows for the processor to follow, so each asks for its part of the next job. */
-    for (int row = 0; across->at[SUMAC_X] == 1 && row < rows; row++)
-      for (int byte = LINES * size; byte < 2 * LINES * size; byte += 64)
-        __builtin_prefetch((void *)((uintptr_t)x + (uintptr_t)(row * down * size + byte + 63)), 0,
-                           2);
-    sumac_cpu_convert_rows((struct sumac_matrix){room->rows, 1, LINES},
-                           (struct sumac_matrix){x, across->at[SUMAC_X], down}, lines, rows, &copy);
-    for (int i = 0; i < ladders; i++)
-      search->climb(&(struct sumac_key_run){&task->top_k.order,
-                                            room->rows + i * SUMAC_LADDER_LINES * size, LINES,
-                                            rows},
-                    first, (int)task->slots, room->ladders[i]);
+  const int64_t pitch = sumac_pieces(lines, SUMAC_LADDER_LINES) * SUMAC_LADDER_LINES;
+  const int64_t most = sumac_lesser(ROWS_BYTES / pitch / widest_port(task), along->extent);
+  const bool is_masked = task->ports[SUMAC_MASK].data;
+  if (lines < pitch) {
+    memset(room->rows, 0, (size_t)(most * pitch * size));
+    memset(room->flags, 0, is_masked ? (size_t)(most * pitch * widest_port(task)) : 0);
   }
-  for (int slot = 0; slot < task->slots; slot++) {
-    int32_t places[LINES] = {0};
-    for (int i = 0; i < ladders; i++)
-      search->read_rung(room->ladders[i], slot, places + i * SUMAC_LADDER_LINES);
-    write_rung(task, start, slot, places, lines, size);
+  for (int64_t done = 0; done < along->extent; done += most) {
+    const struct sumac_cursor first = sumac_advance(start, along->step, done);
+    const int rows = (int)sumac_lesser(most, along->extent - done);
+    sumac_load_lines(task, SUMAC_X, first, lines, rows,
+                     (struct sumac_matrix){room->rows, 1, pitch});
+    if (is_masked)
+      sumac_load_lines(task, SUMAC_MASK, first, lines, rows,
+                       (struct sumac_matrix){room->flags, 1, pitch});
+    const uint8_t *mask =
+        sumac_mask_in_bytes(task, is_masked ? room->flags : NULL, 1, rows * pitch, room->mask);
+    search->climb(&(struct sumac_key_run){&task->top_k.order, room->rows, pitch, rows}, mask,
+                  (int)done, k, room->rungs);
   }
+  search->read_rungs(room->rungs, (int)pitch, k, room->places);
+  sumac_write_places(task, start, lines, room->places, 1, pitch);
 }
 
 void sumac_run_ladders(struct sumac_cpu_scratch *scratch, const struct sumac_task *task) {
   const struct sumac_plan *plan = &task->plan;
   struct sumac_columns columns =
       sumac_choose_columns(task, sumac_long_axis(&plan->kept), &scratch->turned);
-  sumac_cut_columns(&columns, LINES);
+  /* A transposition reads whole lines, and many at once would spill from the cache. */
+  const int64_t fit = ROWS_BYTES / SUMAC_LADDER_LINES / widest_port(task) / plan->reduced.count;
+  sumac_cut_columns(&columns,
+                    sumac_runs_across(plan)
+                        ? LINES
+                        : sumac_lesser(sumac_greater(fit, 2), LADDERS) * SUMAC_LADDER_LINES);
   sumac_cpu_for(scratch, columns.count,
                 sumac_lesser(plan->kept.count * plan->reduced.count, INT64_MAX / 8) * 8, run_lines,
                 &columns);

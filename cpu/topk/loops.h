@@ -33,12 +33,12 @@ SUMAC_INLINE TOPK_(lane)
   return (TOPK_(lane))TOPK_KEY(order, bits, TOPK_SIZE, TOPK_IS_FLOAT) ^ TOPK_LEAST;
 }
 
-SUMAC_INLINE uint64_t TOPK_(best_of)(const struct sumac_key_run *run, int64_t step,
-                                     const uint8_t *mask, bool is_masked) {
+SUMAC_INLINE uint64_t TOPK_(best_of)(const struct sumac_key_run *run, const uint8_t *mask,
+                                     bool is_masked) {
   const struct sumac_key_order order = *run->order;
   TOPK_(lane) best = TOPK_LEAST;
   for (int64_t i = 0; i < run->count; i++) {
-    TOPK_(lane) key = TOPK_(key)(&order, run->x, i * step);
+    TOPK_(lane) key = TOPK_(key)(&order, run->x, i);
     if (is_masked)
       key = ((key ^ TOPK_LEAST) & -(TOPK_(lane))(mask[i] != 0)) ^ TOPK_LEAST;
     best = key > best ? key : best;
@@ -47,9 +47,7 @@ SUMAC_INLINE uint64_t TOPK_(best_of)(const struct sumac_key_run *run, int64_t st
 }
 
 SUMAC_INLINE uint64_t TOPK_(best)(const struct sumac_key_run *run, const uint8_t *mask) {
-  if (run->step != 1)
-    return TOPK_(best_of)(run, run->step, mask, mask != NULL);
-  return mask ? TOPK_(best_of)(run, 1, mask, true) : TOPK_(best_of)(run, 1, NULL, false);
+  return mask ? TOPK_(best_of)(run, mask, true) : TOPK_(best_of)(run, NULL, false);
 }
 
 SUMAC_INLINE void TOPK_(best_across)(const struct sumac_key_run *run, int columns, uint64_t *best) {
@@ -87,18 +85,21 @@ SUMAC_INLINE uint32_t TOPK_(sieve)(const struct sumac_key_run *run, uint64_t flo
 }
 
 /* A narrow key has room below it for its inverted place, so that no two are equal. A wide one has
- * its place in a second vector. */
-enum { TOPK_(vectors) = TOPK_SIZE <= 2 ? 1 : 2 };
+ * its place in a second vector. A rung with no element has the least key and place -1. */
+enum {
+  TOPK_(vectors) = TOPK_SIZE <= 2 ? 1 : 2,
+  TOPK_(lines) = TOPK_SIZE <= 2 ? SUMAC_LADDER_LINES : 32 / TOPK_SIZE /* of one ladder */
+};
 
-SUMAC_INLINE void TOPK_(climb)(const struct sumac_key_run *run, int first, int k,
-                               sumac_rung *room) {
-  enum { LINES = SUMAC_LADDER_LINES, PLACES = TOPK_(vectors) - 1 };
+SUMAC_INLINE void TOPK_(climb)(const struct sumac_key_run *run, const uint8_t *mask, int first,
+                               int k, void *rungs) {
+  enum { LINES = TOPK_(lines), PLACES = TOPK_(vectors) - 1 };
   typedef TOPK_(lane) lanes
       __attribute__((vector_size(LINES * sizeof(TOPK_(lane))), aligned(16), may_alias));
   typedef TOPK_(element) elements
       __attribute__((vector_size(LINES * TOPK_SIZE), aligned(16), may_alias));
   typedef TOPK_(bits) words __attribute__((vector_size(sizeof(lanes))));
-  typedef int8_t flags __attribute__((vector_size(LINES)));
+  typedef int8_t flags __attribute__((vector_size(LINES), aligned(1), may_alias));
   /* As sumac_key32() and sumac_key64(), with the top bit flipped. */
   enum { SPARE = 64 - 8 * sizeof(TOPK_(lane)) };
   const TOPK_(lane) flip = (TOPK_(lane))(run->order->flip >> SPARE);
@@ -106,12 +107,24 @@ SUMAC_INLINE void TOPK_(climb)(const struct sumac_key_run *run, int first, int k
   const TOPK_(lane) infinity = (TOPK_(lane))(run->order->infinity >> SPARE);
 #endif
   const TOPK_(lane) nan = (TOPK_(lane))(run->order->nan >> SPARE) ^ TOPK_LEAST;
-  lanes(*restrict ladder)[TOPK_(vectors)] = (void *)room;
-  const char *row = run->x;
-  for (int place = first, end = first + run->count; place < end;
-       place++, row += run->step * TOPK_SIZE) {
-    const lanes top = (lanes)(__builtin_convertvector(*(const elements *)row, words)
-                              << 8 * (sizeof(TOPK_(lane)) - TOPK_SIZE));
+  const TOPK_(lane) skips_nan = -(nan == TOPK_LEAST);
+  const int64_t width = run->step, count = run->count * width;
+  lanes(*const ladders)[TOPK_(vectors)] = rungs;
+  for (int rung = 0; first == 0 && rung < width / LINES * k; rung++) {
+    ladders[rung][PLACES] = (lanes){0} - 1;
+    ladders[rung][0] = (lanes){0} + TOPK_LEAST;
+  }
+  const char *x = run->x;
+  lanes(*ladder)[TOPK_(vectors)] = ladders;
+  for (int64_t at = 0, place = first, row_end = width; at < count; at += LINES, ladder += k) {
+    if (at == row_end) {
+      ladder = ladders;
+      row_end += width;
+      place++;
+    }
+    const lanes top =
+        (lanes)(__builtin_convertvector(*(const elements *)(x + at * TOPK_SIZE), words)
+                << 8 * (sizeof(TOPK_(lane)) - TOPK_SIZE));
 #if TOPK_IS_FLOAT
     const lanes size = top & ~TOPK_LEAST;
     const lanes is_nan = size > infinity;
@@ -121,43 +134,37 @@ SUMAC_INLINE void TOPK_(climb)(const struct sumac_key_run *run, int first, int k
     const lanes ordered = top ^ TOPK_LEAST;
 #endif
     lanes keys = ((ordered ^ flip) & ~is_nan) | (nan & is_nan);
+    lanes dropped = is_nan & skips_nan;
+    if (mask)
+      dropped |= __builtin_convertvector(*(const flags *)(mask + at), lanes) == 0;
     if (TOPK_SIZE <= 2)
-      keys = (keys & ~0xffff) | ((0xffff - place) & ~(nan == TOPK_LEAST ? is_nan : (lanes){0}));
-    const int filled = place < k ? place : k;
-    if (filled == k) {
-      const flags beats = __builtin_convertvector(keys > ladder[k - 1][0], flags);
-      uint64_t halves[2];
-      __builtin_memcpy(halves, &beats, sizeof halves);
-      if (place > 4 * LINES && !(halves[0] | halves[1]))
-        continue;
-    }
+      keys = (keys & ~0xffff) | (TOPK_(lane))(0xffff - place);
+    keys = (keys & ~dropped) | (TOPK_LEAST & dropped);
     lanes carried = keys;
-    lanes places = (lanes){0} + place;
+    lanes places = dropped | (TOPK_(lane))place;
     SUMAC_ROLLED
-    for (int slot = 0; slot < filled; slot++) {
+    for (int slot = 0; slot < k; slot++) {
       const lanes key = ladder[slot][0];
       const lanes other = ladder[slot][PLACES];
-      const lanes yields = (TOPK_SIZE <= 2 ? carried : keys) > key;
+      const lanes yields = TOPK_SIZE <= 2 ? carried > key : (keys > key) | (other < 0);
       ladder[slot][PLACES] = (places & yields) | (other & ~yields);
       ladder[slot][0] = (carried & yields) | (key & ~yields);
       places = (other & yields) | (places & ~yields);
       carried = (key & yields) | (carried & ~yields);
     }
-    if (filled < k) {
-      ladder[filled][PLACES] = places;
-      ladder[filled][0] = carried;
-    }
   }
 }
 
-static void TOPK_(read_rung)(const sumac_rung *room, int slot, int32_t *places) {
-  const TOPK_(lane)(*ladder)[TOPK_(vectors)][SUMAC_LADDER_LINES] = (const void *)room;
-  for (int c = 0; c < SUMAC_LADDER_LINES; c++) {
-    const int32_t last = (int32_t)ladder[slot][TOPK_(vectors) - 1][c];
-    places[c] = TOPK_IS_FLOAT && ladder[slot][0][c] == TOPK_LEAST ? -1
-                : TOPK_SIZE <= 2                                  ? ~last & 0xffff
-                                                                  : last;
-  }
+static void TOPK_(read_rungs)(const void *rungs, int lines, int k, int32_t *restrict places) {
+  const TOPK_(lane)(*rung)[TOPK_(vectors)][TOPK_(lines)] = rungs;
+  for (int first = 0; first < lines; first += TOPK_(lines))
+    for (int slot = 0; slot < k; slot++, rung++)
+      for (int c = 0; c < TOPK_(lines); c++) {
+        const int32_t last = (int32_t)(*rung)[TOPK_(vectors) - 1][c];
+        places[slot * lines + first + c] = TOPK_SIZE > 2       ? last
+                                           : last == INT32_MIN ? -1
+                                                               : ~last & 0xffff;
+      }
 }
 
 TOPK_FOR_ISA(portable, )

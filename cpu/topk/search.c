@@ -19,14 +19,14 @@ static const uint32_t single_bits[SUMAC_SIEVE_LENGTH] = {
   target static uint32_t TOPK_(sieve_##isa)(const struct sumac_key_run *run, uint64_t floor) {     \
     return TOPK_(sieve)(run, floor);                                                               \
   }                                                                                                \
-  target static void TOPK_(climb_##isa)(const struct sumac_key_run *run, int first, int k,         \
-                                        sumac_rung *ladder) {                                      \
-    TOPK_(climb)(run, first, k, ladder);                                                           \
+  target static void TOPK_(climb_##isa)(const struct sumac_key_run *run, const uint8_t *mask,      \
+                                        int first, int k, void *rungs) {                           \
+    TOPK_(climb)(run, mask, first, k, rungs);                                                      \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 #define TOPK_ENTRY(isa)                                                                            \
   {TOPK_(best_##isa), TOPK_(best_across_##isa), TOPK_(sieve_##isa), TOPK_(climb_##isa),            \
-   TOPK_(read_rung)}
+   TOPK_(read_rungs)}
 
 #define TOPK_NAME integers8
 #define TOPK_SIZE 1

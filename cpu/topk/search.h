@@ -7,10 +7,8 @@
 
 enum { SUMAC_SIEVE_LENGTH = 32, SUMAC_LADDER_LINES = 16, SUMAC_LONGEST_LADDER_LINE = 1 << 15 };
 
-/* One slot of the best elements so far of some lines. Only their kernels know its layout. */
-typedef struct {
-  _Alignas(64) uint64_t words[2 * SUMAC_LADDER_LINES];
-} sumac_rung;
+/* The most that one slot of one line takes in a ladder. Only its kernels know the layout. */
+enum { SUMAC_RUNG_BYTES = 16 };
 
 /* `count` elements, `step` elements apart. */
 struct sumac_key_run {
@@ -21,17 +19,19 @@ struct sumac_key_run {
 };
 
 struct sumac_key_search {
-  /* The greatest key where `mask` (adjacent bytes, or NULL) is not zero; 0 if there is none. */
+  /* The greatest key of adjacent elements where `mask` (bytes, or NULL) is not zero, or else 0. */
   uint64_t (*best)(const struct sumac_key_run *run, const uint8_t *mask);
   /* best[c] = the greatest key of the run that begins c elements further on, for c < columns. */
   void (*best_across)(const struct sumac_key_run *run, int columns, uint64_t *best);
   /* A bit for each of at most SUMAC_SIEVE_LENGTH elements whose key is at least `floor`. */
   uint32_t (*sieve)(const struct sumac_key_run *run, uint64_t floor);
-  /* Inserts the elements from number `first` on of SUMAC_LADDER_LINES lines, which begin at the run
-   * and the elements after it, into k rungs. */
-  void (*climb)(const struct sumac_key_run *run, int first, int k, sumac_rung *ladder);
-  /* Where each line's element of a rung is; -1 if it has none. */
-  void (*read_rung)(const sumac_rung *ladder, int slot, int32_t *places);
+  /* Inserts the elements from number `first` on of run->step lines, a multiple of
+   * SUMAC_LADDER_LINES, into k rungs for each. The lines begin at the run and the elements after
+   * it. `mask` is NULL, or has a byte for each element. */
+  void (*climb)(const struct sumac_key_run *run, const uint8_t *mask, int first, int k,
+                void *rungs);
+  /* places[slot * lines + c] = where line c has the element of that slot; -1 if it has none. */
+  void (*read_rungs)(const void *rungs, int lines, int k, int32_t *places);
 };
 
 enum { SUMAC_MAX_SEARCH_COLUMNS = 1024 };

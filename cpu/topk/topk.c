@@ -1,12 +1,15 @@
-/* Top-k on the CPU. The k blocks with the best maxima hold the k best elements. So one vector pass
- * ranks the blocks, at a cost that hardly depends on the order of the data, and only the winners
- * are read again. */
+/* Top-k on the CPU. Short lines go to ladders.h and panels.h. In a long one, the k blocks with the
+ * best maxima hold the k best elements. So one vector pass ranks the blocks, at a cost that hardly
+ * depends on the order of the data, and only the winners are read again. */
 #include "cpu/topk/topk.h"
 
 #include "cpu/bind.h"
+#include "cpu/convert/convert.h"
 #include "cpu/threads.h"
 #include "cpu/topk/heap.h"
 #include "cpu/topk/ladders.h"
+#include "cpu/topk/lines.h"
+#include "cpu/topk/panels.h"
 #include "cpu/topk/search.h"
 #include "cpu/tuning.h"
 
@@ -85,16 +88,21 @@ static void sift_block(const struct schedule *s, const struct block *block, uint
   }
 }
 
+/* Only adjacent elements are compared in vectors. */
 static uint64_t best_key(const struct schedule *s, const struct block *block) {
   const struct sumac_port *mask = &s->task->ports[SUMAC_MASK];
-  if (!mask->data)
-    return s->search->best(&block->run, NULL);
-  if (sumac_port_size(mask) == 1 && s->reduced->axes[0].step.at[SUMAC_MASK] == 1)
-    return s->search->best(&block->run, (const uint8_t *)mask->data + block->first.at[SUMAC_MASK]);
+  const int64_t mask_step = s->reduced->axes[0].step.at[SUMAC_MASK];
+  struct sumac_key_run run = block->run;
+  uint64_t elements[TOPK_LONGEST_BLOCK];
   uint8_t flags[TOPK_LONGEST_BLOCK];
-  for (int i = 0; i < block->run.count; i++)
-    flags[i] = is_unmasked(s, block, i);
-  return s->search->best(&block->run, flags);
+  if (run.step != 1) {
+    const struct sumac_conversion copy = sumac_copy_of((int32_t)run.order->size);
+    sumac_cpu_convert(elements, 1, run.x, run.step, run.count, &copy);
+    run.x = elements;
+  }
+  return s->search->best(
+      &run, sumac_mask_in_bytes(s->task, sumac_element_at(mask, block->first.at[SUMAC_MASK]),
+                                mask_step, run.count, flags));
 }
 
 /* Among intervals, a block's first index breaks ties as well as that of its best element. */
@@ -280,6 +288,8 @@ sumac_status sumac_cpu_top_k(struct sumac_context *context, const struct sumac_t
     sumac_run_ladders(sumac_scratch_of(context), task);
     return SUMAC_OK;
   }
+  if (sumac_suits_panels(task))
+    return sumac_run_panels(context, task);
   struct sumac_buffer *scratch = &sumac_scratch_of(context)->partials;
   struct schedule s = {.task = task,
                        .search = sumac_key_search(sumac_cpu_isa, &task->top_k.order),

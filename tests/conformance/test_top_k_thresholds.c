@@ -184,6 +184,13 @@ TEST(top_k_of_16_bit_lines_whose_positions_fill_a_word) {
   }
 }
 
+TEST(top_k_thresholds_on_panels_of_lines) {
+  static const shape shapes[] = {{530, 40, 16, true},  {270, 128, 4, true},  {150, 521, 105, true},
+                                 {131, 4500, 9, true}, {33, 8193, 2, false}, {35, 4097, 200, false},
+                                 {5, 33, 33, true}};
+  check_shapes(shapes, COUNT_OF(shapes));
+}
+
 TEST(top_k_thresholds_on_lines_that_overflow_team_memory) {
   static const shape shapes[] = {{40, 4001, 32, false}, {2, 20001, 256, false},
                                  {2, 20001, 257, true}, {1, 20480, 2048, false},
