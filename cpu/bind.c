@@ -35,6 +35,8 @@ void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa, bool in_do
   bound->cpu.fold = sumac_cpu_fold_kernel(&bound->op, isa, in_double);
   if (override->fold_columns)
     bound->cpu.fold_columns = override->fold_columns;
+  if (override->scan_columns)
+    bound->cpu.scan_columns = override->scan_columns;
   if (in_double && override->fold_in_double)
     return;
   if (override->fold_rows)

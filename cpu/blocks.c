@@ -64,6 +64,7 @@ struct box {
   const struct sumac_cursor *step;
   int64_t width;
   const struct sumac_rows *rows, *layers;
+  const struct sumac_rows *stacks; /* of layers. NULL, unless all must be packed */
 };
 
 static const struct sumac_rows just_one = {.count = 1};
@@ -92,15 +93,19 @@ static void pack(const struct sumac_port *array, int port, const struct box *box
       (from.step != 1 || (box->width * copy.from_size < 256 && from.pitch != box->width));
   const struct sumac_conversion *now = converts_later ? &copy : conversion;
   char *to = converts_later ? block->unconverted.bytes : block->buffers[port].bytes;
-  for (int64_t layer = 0; layer < box->layers->count; layer++) {
-    from.data = sumac_element_at(array, box->first.at[port] + layer * box->layers->step.at[port]);
-    if (block->run.fetch != SUMAC_FROM_CACHE && rows > 1 && from.pitch != box->width)
-      ask_for_next(from, box->width, rows, copy.from_size);
-    sumac_cpu_convert_rows((struct sumac_matrix){to + layer * each * now->to_size, 1, box->width},
-                           from, box->width, rows, now);
-  }
+  const struct sumac_rows *stacks = box->stacks ? box->stacks : &just_one;
+  int64_t done = 0;
+  for (int64_t stack = 0; stack < stacks->count; stack++)
+    for (int64_t layer = 0; layer < box->layers->count; layer++, done += each) {
+      from.data = sumac_element_at(array, box->first.at[port] + stack * stacks->step.at[port] +
+                                              layer * box->layers->step.at[port]);
+      if (block->run.fetch != SUMAC_FROM_CACHE && rows > 1 && from.pitch != box->width)
+        ask_for_next(from, box->width, rows, copy.from_size);
+      sumac_cpu_convert_rows((struct sumac_matrix){to + done * now->to_size, 1, box->width}, from,
+                             box->width, rows, now);
+    }
   if (converts_later)
-    sumac_cpu_convert(block->buffers[port].bytes, 1, to, 1, each * box->layers->count, conversion);
+    sumac_cpu_convert(block->buffers[port].bytes, 1, to, 1, done, conversion);
 }
 
 static void load_mask(const struct sumac_task *task, const struct box *box, bool packs,
@@ -194,14 +199,16 @@ static void load(const struct sumac_task *task, const struct box *box, bool dens
   const bool joins = dense || (fills && box->width * op->input_size < COLUMNS_FILLED_ROW_BYTES);
   bool packs[SUMAC_MASK + 1];
   for (int port = 0; port <= SUMAC_MASK; port++)
-    packs[port] = box->layers->count > 1 ||
+    packs[port] = box->stacks || box->layers->count > 1 ||
                   (joins && box->rows->count > 1 && box->rows->step.at[port] != box->width);
   block->run = (struct sumac_run){.count = box->width,
                                   .index = box->first.at[SUMAC_INDEX],
                                   .index_step = box->step->at[SUMAC_INDEX],
                                   .arguments = sumac_op_arguments(task->fold.bound),
                                   .fetch = sumac_fetch_for(task)};
-  block->rows = (struct sumac_rows){box->rows->count * box->layers->count, box->rows->step};
+  block->rows = (struct sumac_rows){box->rows->count * box->layers->count *
+                                        (box->stacks ? box->stacks->count : 1),
+                                    box->rows->step};
   /* A lone input's NaNs are replaced with no mask in between. */
   const bool needs_mask = !fills || op->inputs > 1 || task->ports[SUMAC_MASK].data;
   block->mask = NULL;
@@ -232,14 +239,33 @@ static void load(const struct sumac_task *task, const struct box *box, bool dens
 void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
                       const struct sumac_cursor *step, int64_t width, const struct sumac_rows *rows,
                       struct sumac_block *block) {
-  load(task, &(struct box){first, step, width, rows ? rows : &just_one, &just_one}, false, block);
+  load(task, &(struct box){first, step, width, rows ? rows : &just_one, &just_one, NULL}, false,
+       block);
 }
 
 void sumac_load_dense_block(const struct sumac_task *task, struct sumac_cursor first,
                             const struct sumac_cursor *step, int64_t width,
                             const struct sumac_rows *rows, const struct sumac_rows *layers,
                             struct sumac_block *block) {
-  load(task, &(struct box){first, step, width, rows, layers ? layers : &just_one}, true, block);
+  load(task, &(struct box){first, step, width, rows, layers ? layers : &just_one, NULL}, true,
+       block);
+}
+
+void sumac_load_box(const struct sumac_task *task, struct sumac_cursor first,
+                    const struct sumac_cursor *step, int64_t width, const struct sumac_rows rows[3],
+                    struct sumac_block *block) {
+  load(task, &(struct box){first, step, width, &rows[0], &rows[1], &rows[2]}, true, block);
+}
+
+void sumac_take_rows(const struct sumac_space *space, int axis, int64_t begin, int64_t most,
+                     struct sumac_rows *rows, struct sumac_rows *layers) {
+  const struct sumac_axis *inner = &space->axes[axis];
+  const int64_t left = inner->extent - (axis + 1 < space->rank ? begin % inner->extent : begin);
+  *rows = (struct sumac_rows){sumac_lesser(most, left), inner->step};
+  *layers = just_one;
+  if (rows->count == inner->extent && axis + 1 < space->rank && sumac_continues_indices(inner + 1))
+    *layers = (struct sumac_rows){
+        sumac_lesser(most / left, inner[1].extent - begin / left % inner[1].extent), inner[1].step};
 }
 
 static void finish(const struct sumac_task *task, const void *before, const void *accumulators,

@@ -30,6 +30,14 @@ static inline void sumac_aim_at_part(const struct sumac_op *op, const struct sum
   part->count = end - begin;
 }
 
+/* Starts elements on their way from memory. They may lie beyond the run. */
+static inline void sumac_ask_for_run(const struct sumac_op *op, const struct sumac_run *run,
+                                     int64_t begin, int64_t end) {
+  for (int input = 0; run->fetch != SUMAC_FROM_CACHE && input < op->inputs; input++)
+    for (int64_t byte = begin * op->input_size; byte < end * op->input_size; byte += 64)
+      __builtin_prefetch((const void *)((uintptr_t)run->input[input] + (uintptr_t)byte), 0, 2);
+}
+
 /* Whether some elements may not count. */
 bool sumac_drops_elements(const struct sumac_task *task);
 
@@ -54,11 +62,26 @@ void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
                       struct sumac_block *block);
 
 /* The same, with each row straight behind the last. `layers` (may be NULL) repeats all the rows,
- * and spoils their indices. Unless they follow each other already, they must fit the buffers. */
+ * whose indices just go on. Unless they follow each other already, they must fit the buffers. */
 void sumac_load_dense_block(const struct sumac_task *task, struct sumac_cursor first,
                             const struct sumac_cursor *step, int64_t width,
                             const struct sumac_rows *rows, const struct sumac_rows *layers,
                             struct sumac_block *block);
+
+/* The same with rows, their layers and repeats of those, always in the buffers. */
+void sumac_load_box(const struct sumac_task *task, struct sumac_cursor first,
+                    const struct sumac_cursor *step, int64_t width, const struct sumac_rows rows[3],
+                    struct sumac_block *block);
+
+/* Whether the indices along an axis go on from those of the axis before, or are not used. */
+static inline bool sumac_continues_indices(const struct sumac_axis *axis) {
+  return axis->step.at[SUMAC_INDEX] == axis[-1].extent * axis[-1].step.at[SUMAC_INDEX];
+}
+
+/* Up to `most` points from number `begin` on, as rows along `axis`. If those are all that it has,
+ * layers of them follow along the next axis, unless that would spoil their indices. */
+void sumac_take_rows(const struct sumac_space *space, int axis, int64_t begin, int64_t most,
+                     struct sumac_rows *rows, struct sumac_rows *layers);
 
 /* Finishes accumulators into the outputs or totals (`port`) at `offset`, `step` apart. With a
  * `before`, which only scans have, that precedes each. */

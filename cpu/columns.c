@@ -1,6 +1,5 @@
 #include "cpu/columns.h"
 
-#include "cpu/blocks.h"
 #include "cpu/tuning.h"
 #include "src/core/planner.h"
 
@@ -21,7 +20,7 @@ int sumac_column_axis(const struct sumac_task *task) {
 
 struct sumac_columns sumac_choose_columns(const struct sumac_task *task, int axis,
                                           struct sumac_task *turned) {
-  struct sumac_columns columns = {.task = axis ? turned : task, .nearer = 1};
+  struct sumac_columns columns = {.task = axis ? turned : task, .nearer = 1, .narrow.extent = 1};
   if (axis == 0)
     return columns;
   *turned = *task;
@@ -32,6 +31,83 @@ struct sumac_columns sumac_choose_columns(const struct sumac_task *task, int axi
     columns.nearer *= i == 0 ? 1 : kept->axes[i].extent;
   }
   return columns;
+}
+
+bool sumac_suits_slabs(const struct sumac_task *task) {
+  const struct sumac_plan *plan = &task->plan;
+  const struct sumac_op *op = sumac_op_of(task);
+  const int64_t narrow = plan->kept.axes[0].extent;
+  return sumac_runs_across(plan) && plan->kept.rank > 1 && plan->reduced.count > 0 && op->builtin &&
+         !op->exact && !op->expression_rank && narrow < COLUMNS_ENOUGH &&
+         narrow >= COLUMNS_NARROWEST_SLAB && plan->kept.axes[0].step.at[SUMAC_X] == 1;
+}
+
+struct sumac_columns sumac_choose_slabs(const struct sumac_task *task, int64_t most,
+                                        struct sumac_task *turned) {
+  const struct sumac_space *kept = &task->plan.kept;
+  const struct sumac_axis narrow = kept->axes[0];
+  int axis = 1;
+  for (int i = 2; i < kept->rank && kept->axes[axis].extent * narrow.extent < 2 * COLUMNS_ENOUGH;
+       i++)
+    axis = kept->axes[i].extent > kept->axes[axis].extent ? i : axis;
+  struct sumac_columns slabs = sumac_choose_columns(task, axis, turned);
+  struct sumac_space *rest = &turned->plan.kept;
+  for (int i = 2; i < rest->rank; i++)
+    rest->axes[i - 1] = rest->axes[i];
+  rest->rank--;
+  rest->count /= narrow.extent;
+  slabs.nearer /= narrow.extent;
+  slabs.narrow = narrow;
+  const int64_t width = sumac_lesser(most, sumac_most_outputs(task)) / narrow.extent;
+  const int64_t whole_vectors = COLUMNS_ENOUGH >> __builtin_ctzll((uint64_t)narrow.extent);
+  sumac_cut_columns(&slabs, width > whole_vectors ? width - width % whole_vectors : width);
+  return slabs;
+}
+
+void sumac_load_slabs(const struct sumac_columns *slabs, struct sumac_cursor start, int64_t width,
+                      int64_t begin, int64_t most, struct sumac_block *block) {
+  const struct sumac_task *task = slabs->task;
+  const struct sumac_space *space = &task->plan.reduced;
+  const int64_t columns = width * slabs->narrow.extent;
+  struct sumac_rows rows[3] = {{width, task->plan.kept.axes[0].step}};
+  sumac_take_rows(space, 0, begin, sumac_lesser(most, sumac_packed_capacity(task) / columns),
+                  &rows[1], &rows[2]);
+  sumac_load_box(task, sumac_seek(start, space, 0, begin), &slabs->narrow.step,
+                 slabs->narrow.extent, rows, block);
+  block->run.count = columns;
+  block->rows = (struct sumac_rows){
+      rows[1].count * rows[2].count,
+      {{columns, columns, columns, columns, rows[1].step.at[SUMAC_INDEX], [SUMAC_OUT] = columns}}};
+}
+
+void sumac_start_block(const struct sumac_columns *columns, struct sumac_cursor start,
+                       int64_t width, void *accumulators) {
+  const struct sumac_task *task = columns->task;
+  const struct sumac_axis *narrow = &columns->narrow;
+  if (narrow->extent == 1 || !sumac_has_initial(task)) {
+    sumac_start_accumulators(task, start, accumulators, width * narrow->extent);
+    return;
+  }
+  for (int64_t i = 0; i < width * narrow->extent; i++)
+    sumac_start_accumulators(
+        task,
+        sumac_advance(sumac_advance(start, task->plan.kept.axes[0].step, i / narrow->extent),
+                      narrow->step, i % narrow->extent),
+        (char *)accumulators + i * sumac_op_of(task)->accumulator_size, 1);
+}
+
+void sumac_store_block(const struct sumac_columns *columns, int port, struct sumac_cursor start,
+                       int64_t width, const void *accumulators) {
+  const struct sumac_task *task = columns->task;
+  const int64_t narrow = columns->narrow.extent;
+  const int64_t across = task->plan.kept.axes[0].step.at[port];
+  const int64_t step = narrow == 1 ? across : columns->narrow.step.at[port];
+  const int64_t each = across == narrow * step ? width : 1;
+  for (int64_t i = 0; i < width; i += each)
+    sumac_store_results(task, port, start.at[port] + i * across, step, NULL,
+                        (const char *)accumulators +
+                            i * narrow * sumac_op_of(task)->accumulator_size,
+                        each * narrow);
 }
 
 void sumac_cut_columns(struct sumac_columns *columns, int64_t width) {

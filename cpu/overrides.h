@@ -12,6 +12,8 @@ struct sumac_cpu_override {
   void (*fold_rows)(const struct sumac_run *run, const struct sumac_rows *rows, void *accumulators);
   void (*fold_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
                        const uint8_t *mask, const int64_t *column_index, void *accumulators);
+  void (*scan_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
+                       const uint8_t *mask, bool exclusive, void *accumulators, void *results);
   void (*finish)(const void *accumulators, void *results, int64_t count, const void *arguments);
   void (*scan)(const struct sumac_run *run, bool exclusive, void *carry, void *results);
 };

@@ -10,6 +10,8 @@ enum { CACHED_BYTES = 16 << 20 };
 
 enum {
   COLUMNS_ENOUGH = 32,            /* to fill a vector of bytes */
+  COLUMNS_NARROWEST_SLAB = 3,     /* whose rows are copied faster than its elements */
+  COLUMNS_SLAB_ROWS = 32,         /* in a block of those, to spare the accumulators */
   COLUMNS_LEAST_AREA = 512,       /* elements in the rows of fewer, to repay a block's upkeep */
   COLUMNS_FILLED_ROW_BYTES = 256, /* shorter rows are packed before they get their fillers */
   COLUMNS_PACKED_ROWS = 16, /* in a block that is packed from rows, to spare the accumulators */
@@ -37,6 +39,9 @@ enum {
   SEGMENTS_WINDOW = 1 << 16, /* of the line that counts elements and segments, for one job */
   SEGMENTS_SHORT = 24,       /* up to this mean length, one call of a kernel takes a batch */
   SEGMENTS_BATCH = 256,
+  /* Up to this mean size they are turned into columns; twice that if accumulators are structs. */
+  SEGMENTS_PADDED_BYTES = 52,
+  SEGMENTS_MOST_PADDING = 4, /* times their elements */
   SEGMENTS_LONGEST_IN_BATCH = 4096,
   SEGMENTS_HUGE = 1 << 19 /* beyond this, all the threads share one */
 };
@@ -47,9 +52,11 @@ enum {
   SCAN_BYTES = 128 << 10,
   SCAN_HEADS_WINDOW = 1 << 16,
   SCAN_MOST_COLUMNS = 1024,
-  SCAN_FEWEST_COLUMNS = 128,  /* of a block, where that gives each thread one */
-  SCAN_SHORT_LINE = 512,      /* from this length on, a line or a segment is scanned alone */
-  SCAN_SHORTEST_VECTORS = 24, /* the mean length at which those of a batch go through vectors */
+  SCAN_FEWEST_COLUMNS = 128,   /* of a block, where that gives each thread one */
+  SCAN_SHORT_LINE = 512,       /* from this length on, a line or a segment is scanned alone */
+  SCAN_SHORTEST_VECTORS = 24,  /* the mean length at which those of a batch go through vectors */
+  SCAN_SHORTEST_PLATEAU = 128, /* that is looked for in a running extreme */
+  SCAN_LONGEST_PLATEAU = 1024,
   SCAN_SHORTEST_SHARED = 1024 /* row: taking turns costs more than a shorter one's scan */
 };
 
@@ -66,8 +73,8 @@ enum {
 enum {
   TOPK_LONGEST_BLOCK = 1024,
   TOPK_TALLEST_LADDER = 16,
-  TOPK_LADDER_STEPS = 2048,      /* elements times k, up to which a ladder beats a shortlist */
-  TOPK_ELEMENTS_PER_SLOT = 4096, /* up to which a shortlist beats ranking blocks */
+  TOPK_LADDER_STEPS = 2048,     /* elements times k, up to which a ladder beats a shortlist */
+  TOPK_ELEMENTS_PER_SLOT = 768, /* up to which a shortlist beats ranking blocks */
   /* Threads do not share a shortlist, so longer lines get one only if there are enough. */
   TOPK_LONGEST_LONE_LINE = 1 << 16,
   TOPK_ENOUGH_LINES = 32,

@@ -15,6 +15,10 @@ VECTOR_INLINE __m128i load_half(const void *x) { return _mm_loadu_si128(x); }
 
 VECTOR_INLINE bool any_set(vector_u8 mask) { return _mm256_movemask_epi8((__m256i)mask) != 0; }
 
+VECTOR_INLINE int first_set(vector_u8 mask) {
+  return __builtin_ctz((unsigned)_mm256_movemask_epi8((__m256i)mask));
+}
+
 DEFINE_ORDER_BY_COMPARISON(i64)
 DEFINE_ORDER_BY_COMPARISON(u64)
 

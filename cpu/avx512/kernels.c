@@ -19,6 +19,10 @@ VECTOR_INLINE __m256i load_half(const void *x) { return _mm256_loadu_si256(x); }
 
 VECTOR_INLINE bool any_set(vector_u8 mask) { return _mm512_movepi8_mask((__m512i)mask) != 0; }
 
+VECTOR_INLINE int first_set(vector_u8 mask) {
+  return __builtin_ctzll(_mm512_movepi8_mask((__m512i)mask));
+}
+
 DEFINE_ORDER(i64, __m512i, _mm512_min_epi64, _mm512_max_epi64)
 DEFINE_ORDER(u64, __m512i, _mm512_min_epu64, _mm512_max_epu64)
 

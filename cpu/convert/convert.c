@@ -103,6 +103,11 @@ static bool has_gather(int64_t step) { return step == -1 || (step >= 2 && step <
 
 static bool is_word(int size) { return size <= 8 && (size & (size - 1)) == 0; }
 
+/* A struct of a word's size may be less aligned. */
+static bool are_words(const void *to, const void *from, int size) {
+  return is_word(size) && (((uintptr_t)to | (uintptr_t)from) & (unsigned)(size - 1)) == 0;
+}
+
 /* How many numbers of one type make up each element on both sides; 0 if they have other fields. */
 static int numbers_in(const struct sumac_conversion *conversion) {
   const struct sumac_field *fields = conversion->fields;
@@ -130,8 +135,7 @@ static bool convert_numbers(char *to, const char *from, int64_t count, struct su
 static void copy_run(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
                      int size) {
   const struct sumac_conversion copy = sumac_copy_of(size);
-  const bool in_vectors = to_step == 1 && count > 1 && is_word(size) &&
-                          (((uintptr_t)to | (uintptr_t)from) & (unsigned)(size - 1)) == 0;
+  const bool in_vectors = to_step == 1 && count > 1 && are_words(to, from, size);
   if (in_vectors && has_gather(from_step))
     LOOP(gather)(to, from, from_step, count, size);
   else if (in_vectors && from_step == 0)
@@ -202,14 +206,24 @@ void sumac_cpu_convert(void *to, int64_t to_step, const void *from, int64_t from
  * ones, which must then follow them. */
 static int64_t transpose(struct sumac_matrix to, struct sumac_matrix from, int64_t width,
                          int64_t rows, int size) {
+  if (from.pitch == -1) {
+    to = (struct sumac_matrix){to.data + (rows - 1) * to.pitch * size, to.step, -to.pitch};
+    from = (struct sumac_matrix){from.data - (rows - 1) * size, from.step, 1};
+  }
   if (to.step != 1 || from.pitch != 1 || from.step == 1 || !is_word(size))
     return 0;
   if (rows * size < SQUARE_BYTES)
     width = from.step == rows && rows > 1 ? width - SQUARE_BYTES / size / rows : 0;
   if (width * size < 2 * SQUARE_BYTES)
     return 0;
-  LOOP(transpose)(to, from, width, rows, size);
+  LOOP(transpose)(to, from, width, rows, NULL, size);
   return width;
+}
+
+void sumac_cpu_transpose_runs(void *to, const void *from, const int64_t *starts, int64_t runs,
+                              int64_t length, int size) {
+  LOOP(transpose)((struct sumac_matrix){to, 1, runs}, (struct sumac_matrix){(char *)from, 0, 1},
+                  runs, length, starts, size);
 }
 
 void sumac_cpu_convert_rows(struct sumac_matrix to, struct sumac_matrix from, int64_t width,
@@ -221,6 +235,11 @@ void sumac_cpu_convert_rows(struct sumac_matrix to, struct sumac_matrix from, in
     width *= rows;
     rows = 1;
   }
+  if (conversion->count == 0 && to.pitch == 1 && to.step == rows && from.step == 1 && rows > 1 &&
+      rows <= SUMAC_MOST_INTERLEAVED && size <= 4 && are_words(to.data, from.data, size)) {
+    LOOP(interleave)(to.data, from.data, from.pitch, rows, width, size);
+    return;
+  }
   /* Vectors are written along the side whose elements are adjacent. */
   if (to.pitch == 1 && to.step != 1 && rows > 1) {
     const int64_t columns = width;
@@ -231,7 +250,8 @@ void sumac_cpu_convert_rows(struct sumac_matrix to, struct sumac_matrix from, in
   }
   /* memcpy is faster on long rows, but costs more to start. */
   if (conversion->count == 0 && to.step == 1 && width > 1 &&
-      (from.step == 1 ? width * size < LONG_ROW_BYTES : from.step == 0 && is_word(size))) {
+      (from.step == 1 ? width * size < LONG_ROW_BYTES
+                      : from.step == 0 && are_words(to.data, from.data, size))) {
     LOOP(copy_rows)(to, from, width, rows, size);
     return;
   }

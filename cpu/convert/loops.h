@@ -99,6 +99,39 @@ CONVERT_TARGET static void CONVERT_(gather)(char *to, const char *from, int64_t 
     CONVERT_(gather_sized)(to, from, step, count, 8);
 }
 
+CONVERT_TARGET SUMAC_INLINE void CONVERT_(interleave_exactly)(char *restrict to,
+                                                              const char *restrict from,
+                                                              int64_t pitch, int rows,
+                                                              int64_t count, int size) {
+  SUMAC_COLUMN_LOOP
+  for (int64_t i = 0; i < count; i++)
+    for (int row = 0; row < rows; row++)
+      sumac_write_integer(to + (i * rows + row) * size, size,
+                          sumac_read_bits(from, row * pitch + i, size));
+}
+
+CONVERT_TARGET SUMAC_INLINE void CONVERT_(interleave_sized)(char *to, const char *from,
+                                                            int64_t pitch, int64_t rows,
+                                                            int64_t count, int size) {
+  if (rows == 2)
+    CONVERT_(interleave_exactly)(to, from, pitch, 2, count, size);
+  else if (rows == 3)
+    CONVERT_(interleave_exactly)(to, from, pitch, 3, count, size);
+  else
+    CONVERT_(interleave_exactly)(to, from, pitch, 4, count, size);
+}
+
+/* Takes an element from each of 2, 3 or 4 rows by turns. Elements have 1, 2 or 4 bytes. */
+CONVERT_TARGET static void CONVERT_(interleave)(char *to, const char *from, int64_t pitch,
+                                                int64_t rows, int64_t count, int size) {
+  if (size == 1)
+    CONVERT_(interleave_sized)(to, from, pitch, rows, count, 1);
+  else if (size == 2)
+    CONVERT_(interleave_sized)(to, from, pitch, rows, count, 2);
+  else
+    CONVERT_(interleave_sized)(to, from, pitch, rows, count, 4);
+}
+
 /* In pieces of a constant size, the last of which overlaps the one before. */
 CONVERT_TARGET SUMAC_INLINE void CONVERT_(copy_in_pieces)(struct sumac_matrix to,
                                                           struct sumac_matrix from, int64_t bytes,
@@ -115,7 +148,10 @@ CONVERT_TARGET SUMAC_INLINE void CONVERT_(copy_in_pieces)(struct sumac_matrix to
       memcpy(target + at, source + at, piece);
     memcpy(target + last, source + last, piece);
   }
-  const uint64_t repeater = from.step == 0 ? UINT64_MAX / (UINT64_MAX >> (64 - 8 * size)) : 0;
+  const uint64_t repeater = size == 1   ? 0x0101010101010101
+                            : size == 2 ? 0x0001000100010001
+                            : size == 4 ? 0x100000001
+                                        : 1;
   SUMAC_ROLLED
   for (int64_t row = 0; from.step == 0 && row < rows; row++) {
     char *target = to.data + row * to.pitch * size;
@@ -143,10 +179,11 @@ CONVERT_TARGET static void CONVERT_(copy_rows)(struct sumac_matrix to, struct su
     CONVERT_(copy_in_pieces)(to, from, bytes, rows, size, 2);
 }
 
-/* The last squares along each side overlap those before. */
+/* The last squares along each side overlap those before. With `starts`, columns begin there. */
 CONVERT_TARGET SUMAC_INLINE void CONVERT_(transpose_sized)(struct sumac_matrix to,
                                                            struct sumac_matrix from, int64_t width,
-                                                           int64_t rows, int size) {
+                                                           int64_t rows, const int64_t *starts,
+                                                           int size) {
   const int side = SQUARE_BYTES / size;
   const int64_t columns = (int64_t)sizeof(CONVERT_(squares)) / size;
   for (int64_t next = 0; next < width; next += columns)
@@ -158,7 +195,11 @@ CONVERT_TARGET SUMAC_INLINE void CONVERT_(transpose_sized)(struct sumac_matrix t
       int turn = 0;
       CONVERT_UNROLLED
       for (int k = 0; k < side; k++)
-        v[0][k] = CONVERT_(load_rows)(first + k * from.step * size, from.step * SQUARE_BYTES);
+        v[0][k] = starts
+                      ? CONVERT_(load_rows)(
+                            from.data + (starts[column + k] + row) * size,
+                            (starts[column + k + columns - side] - starts[column + k]) * size)
+                      : CONVERT_(load_rows)(first + k * from.step * size, from.step * SQUARE_BYTES);
       CONVERT_UNROLLED
       for (int done = 1; done < side; done *= 2, turn = !turn) {
         CONVERT_UNROLLED
@@ -172,18 +213,29 @@ CONVERT_TARGET SUMAC_INLINE void CONVERT_(transpose_sized)(struct sumac_matrix t
     }
 }
 
+CONVERT_TARGET SUMAC_INLINE void CONVERT_(transpose_words)(struct sumac_matrix to,
+                                                           struct sumac_matrix from, int64_t width,
+                                                           int64_t rows, const int64_t *starts,
+                                                           int size) {
+  if (size == 1)
+    CONVERT_(transpose_sized)(to, from, width, rows, starts, 1);
+  else if (size == 2)
+    CONVERT_(transpose_sized)(to, from, width, rows, starts, 2);
+  else if (size == 4)
+    CONVERT_(transpose_sized)(to, from, width, rows, starts, 4);
+  else
+    CONVERT_(transpose_sized)(to, from, width, rows, starts, 8);
+}
+
 /* For adjacent elements along the rows of `to` and down the columns of `from`. It reads
  * SQUARE_BYTES of each column at least, and there are two squares' columns at least. */
 CONVERT_TARGET static void CONVERT_(transpose)(struct sumac_matrix to, struct sumac_matrix from,
-                                               int64_t width, int64_t rows, int size) {
-  if (size == 1)
-    CONVERT_(transpose_sized)(to, from, width, rows, 1);
-  else if (size == 2)
-    CONVERT_(transpose_sized)(to, from, width, rows, 2);
-  else if (size == 4)
-    CONVERT_(transpose_sized)(to, from, width, rows, 4);
+                                               int64_t width, int64_t rows, const int64_t *starts,
+                                               int size) {
+  if (starts)
+    CONVERT_(transpose_words)(to, from, width, rows, starts, size);
   else
-    CONVERT_(transpose_sized)(to, from, width, rows, 8);
+    CONVERT_(transpose_words)(to, from, width, rows, NULL, size);
 }
 
 #undef CONVERT_

@@ -3,10 +3,22 @@
 #include "cpu/exact/terms.h"
 #include "cpu/reduce/fold.h"
 #include "cpu/threads.h"
+#include <stdatomic.h>
 #include <string.h>
 #include <sumac/detail/estimate.h>
 
 enum { CHECKED_AT_ONCE = 256 };
+
+struct estimator_arguments {
+  struct sumac_exact_recipe recipe;
+  atomic_bool *has_doubts; /* set once any result is left NaN */
+};
+
+static void note_doubts(const void *arguments, bool any) {
+  if (any)
+    atomic_store_explicit(((const struct estimator_arguments *)arguments)->has_doubts, true,
+                          memory_order_relaxed);
+}
 
 static void identity(void *accumulators, int64_t count) {
   memset(accumulators, 0, (size_t)count * sizeof(sumac_estimate));
@@ -19,20 +31,26 @@ static void merge(void *left, const void *right, int64_t count) {
 }
 
 static void finish_f32(const void *all, void *results, int64_t count, const void *arguments) {
-  (void)arguments;
+  bool any = false;
   for (int64_t i = 0; i < count; i++) {
     const sumac_estimate sum = ((const sumac_estimate *)all)[i];
     /* A double mostly holds the sum of a few floats. */
-    ((float *)results)[i] =
-        (float)(sum.doubt + sumac_fabs(sum.low) == 0 ? sum.high + sum.low
-                                                     : sumac_round_estimate(sum, true));
+    const double result =
+        sum.doubt + sumac_fabs(sum.low) == 0 ? sum.high + sum.low : sumac_round_estimate(sum, true);
+    any |= sumac_isnan(result);
+    ((float *)results)[i] = (float)result;
   }
+  note_doubts(arguments, any);
 }
 
 static void finish_f64(const void *all, void *results, int64_t count, const void *arguments) {
-  (void)arguments;
-  for (int64_t i = 0; i < count; i++)
-    ((double *)results)[i] = sumac_round_estimate(((const sumac_estimate *)all)[i], false);
+  bool any = false;
+  for (int64_t i = 0; i < count; i++) {
+    const double result = sumac_round_estimate(((const sumac_estimate *)all)[i], false);
+    any |= sumac_isnan(result);
+    ((double *)results)[i] = result;
+  }
+  note_doubts(arguments, any);
 }
 
 static void fold_columns(const struct sumac_run *run, const struct sumac_rows *rows,
@@ -90,11 +108,14 @@ sumac_status sumac_estimate_first(struct sumac_context *context, const struct su
   estimator->op.merge = merge;
   estimator->op.finish = estimator->op.result_type == SUMAC_F32 ? finish_f32 : finish_f64;
   estimator->cpu = (struct sumac_cpu_kernels){.fold = fold, .fold_columns = fold_columns};
+  atomic_bool has_doubts = false;
+  const struct estimator_arguments arguments = {*recipe, &has_doubts};
+  memcpy(estimator->arguments, &arguments, sizeof arguments);
   scratch->rebound = *task;
   scratch->rebound.fold.bound = estimator;
   const sumac_status status = run(context, &scratch->rebound);
   const struct sumac_plan *plan = &task->plan;
-  if (!status)
+  if (!status && has_doubts)
     sumac_cpu_for(
         scratch, sumac_pieces(plan->kept.count, CHECKED_AT_ONCE),
         sumac_cost(task, plan->reduced.count * (task->fold.offsets.data ? 1 : plan->kept.count)),

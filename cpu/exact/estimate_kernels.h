@@ -3,6 +3,7 @@
 
 struct estimates {
   doubles high, low, doubt;
+  bool is_rough;
 };
 
 /* Knuth's two-sum: adds to *sum, and gives what that lost. */
@@ -13,14 +14,28 @@ EXACT_INLINE doubles add_exactly(doubles *sum, doubles term) {
   return (before - (*sum - part)) + (term - part);
 }
 
+/* A rough estimate only bounds what that loses. It leaves an exact tie in doubt unless `low` stays
+ * zero, as it nearly always does where a float's rounding is a tie. */
 EXACT_INLINE void add_small_terms(struct estimates *all, doubles terms) {
-  all->doubt += (doubles)magnitude(add_exactly(&all->low, terms));
+  if (!all->is_rough) {
+    all->doubt += (doubles)magnitude(add_exactly(&all->low, terms));
+    return;
+  }
+  all->low += terms;
+  const doubles size = (doubles)magnitude(all->low), half_ulp = (doubles){0} + 0x1p-53;
+  all->doubt = EXACT_HAS_FMA ? fused(size, half_ulp, all->doubt) : size * half_ulp + all->doubt;
 }
 
-/* The error of a product is not exact if that is near underflow. All ones make the doubt NaN. */
-EXACT_INLINE doubles multiply_exactly(struct estimates *all, doubles a, doubles b, doubles *error) {
+EXACT_INLINE doubles split_product(doubles a, doubles b, doubles *error) {
   const doubles product = a * b;
   *error = fused(a, b, -product);
+  return product;
+}
+
+/* The error is not exact if the product is near underflow, which one of floats never is. All ones
+ * make the doubt NaN. */
+EXACT_INLINE doubles multiply_exactly(struct estimates *all, doubles a, doubles b, doubles *error) {
+  const doubles product = split_product(a, b, error);
   all->doubt = (doubles)((bits64)all->doubt |
                          (bits64)(((doubles)magnitude(product) < 0x1p-960) & (a != 0) & (b != 0)));
   return product;
@@ -43,17 +58,25 @@ EXACT_INLINE doubles load_some(const void *input, sumac_type type, int64_t i, in
 struct factors {
   const void *input[3];
   int64_t pitch[3];
+  bool is_rough;
   uint64_t keep; /* the first factor's bits */
 };
 
 EXACT_INLINE struct factors factors_of(const struct sumac_run *run, const struct sumac_rows *rows) {
   const struct sumac_exact_recipe *recipe = run->arguments;
-  struct factors factors = {.keep = recipe->absolute ? INT64_MAX : UINT64_MAX};
+  struct factors factors = {.is_rough = recipe->rounds_to_float,
+                            .keep = recipe->absolute ? INT64_MAX : UINT64_MAX};
   for (int k = 0; k < 3; k++) {
     factors.input[k] = run->input[k < recipe->inputs ? k : 0];
     factors.pitch[k] = rows ? rows->step.at[k < recipe->inputs ? k : 0] : 0;
   }
   return factors;
+}
+
+/* It may be beyond the run. */
+EXACT_INLINE void ask_for(const struct factors *from, int k, sumac_type type, int64_t element) {
+  __builtin_prefetch(
+      (void *)((uintptr_t)from->input[k] + (uintptr_t)element * (type == SUMAC_F32 ? 4 : 8)), 0, 2);
 }
 
 EXACT_INLINE void estimate_terms(struct estimates *all, const struct factors *from, sumac_type type,
@@ -72,7 +95,8 @@ EXACT_INLINE void estimate_terms(struct estimates *all, const struct factors *fr
     add_small_terms(all, more[0]);
   }
   if (factors == 3)
-    term = multiply_exactly(all, term, each[2], &error);
+    term = type == SUMAC_F32 ? split_product(term, each[2], &error)
+                             : multiply_exactly(all, term, each[2], &error);
   if (strip_count(type, factors) > 1)
     add_small_terms(all, error);
   add_small_terms(all, add_exactly(&all->high, term));
@@ -80,53 +104,91 @@ EXACT_INLINE void estimate_terms(struct estimates *all, const struct factors *fr
 
 EXACT_INLINE void estimate_run(const struct sumac_run *run, sumac_estimate *sum, sumac_type type,
                                int factors) {
+  enum { AHEAD = 384 };
   const struct factors from = factors_of(run, NULL);
-  struct estimates all = {{sum->high}, {sum->low}, {sum->doubt}};
+  struct estimates all = {
+      {sum->high}, {sum->low}, {sum->doubt}, type == SUMAC_F32 && from.is_rough};
   int64_t i = 0;
-  for (; i + LANES <= run->count; i += LANES)
+  for (; i + LANES <= run->count; i += LANES) {
+    for (int k = 0; k < factors; k++)
+      ask_for(&from, k, type, i + AHEAD);
     estimate_terms(&all, &from, type, factors, 0, i, LANES);
+  }
   if (i < run->count)
     estimate_terms(&all, &from, type, factors, 0, i, run->count - i);
+#pragma GCC unroll 3
+  for (int apart = LANES / 2; apart > 0; apart /= 2) {
+    struct estimates other = all;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++) {
+      other.high[lane] = all.high[lane ^ apart];
+      other.low[lane] = all.low[lane ^ apart];
+      other.doubt[lane] = all.doubt[lane ^ apart];
+    }
+    all.doubt += other.doubt;
+    add_small_terms(&all, other.low);
+    add_small_terms(&all, add_exactly(&all.high, other.high));
+  }
   *sum = (sumac_estimate){all.high[0], all.low[0], all.doubt[0]};
-  for (int lane = 1; lane < LANES && lane < run->count; lane++)
-    *sum = sumac_join_estimates(*sum,
-                                (sumac_estimate){all.high[lane], all.low[lane], all.doubt[lane]});
 }
 
-/* A vector of columns stays in registers for a band of rows. */
+/* Between bands, a whole vector of columns waits in its accumulators' place as three vectors. */
+EXACT_INLINE void load_estimates(struct estimates *all, const sumac_estimate *sums, int64_t count,
+                                 bool are_vectors) {
+  doubles fields[3] = {{0}};
+  if (are_vectors)
+    __builtin_memcpy(fields, sums, sizeof fields);
+#pragma GCC unroll 8
+  for (int lane = 0; lane < LANES; lane++)
+    if (!are_vectors) {
+      const sumac_estimate one = sums[lane < count ? lane : 0];
+      fields[0][lane] = one.high;
+      fields[1][lane] = one.low;
+      fields[2][lane] = one.doubt;
+    }
+  all->high = fields[0];
+  all->low = fields[1];
+  all->doubt = fields[2];
+}
+
+EXACT_INLINE void store_estimates(sumac_estimate *sums, const struct estimates *all, int64_t count,
+                                  bool as_vectors) {
+  const doubles fields[3] = {all->high, all->low, all->doubt};
+  if (as_vectors) {
+    __builtin_memcpy(sums, fields, sizeof fields);
+    return;
+  }
+#pragma GCC unroll 8
+  for (int lane = 0; lane < LANES; lane++)
+    if (lane < count)
+      sums[lane] = (sumac_estimate){all->high[lane], all->low[lane], all->doubt[lane]};
+}
+
+/* A vector of columns stays in registers for a band of rows. Rows from memory may all fall into one
+ * set of the cache, so a band has few of those. */
 EXACT_INLINE void estimate_columns_of(const struct sumac_run *run, const struct sumac_rows *rows,
                                       sumac_estimate *sums, sumac_type type, int factors) {
-  const int64_t band = run->fetch == SUMAC_FROM_CACHE ? 64 : 8;
+  enum { BESIDE = 128 };
+  const int64_t band = run->fetch == SUMAC_FROM_CACHE ? 64 : 4;
+  const int64_t height = rows->count, width = run->count;
   const struct factors from = factors_of(run, rows);
-  for (int64_t top = 0; top < rows->count; top += band)
-    for (int64_t column = 0; column < run->count; column += LANES) {
-      const int64_t count = sumac_lesser(LANES, run->count - column);
-      const int64_t bottom = sumac_lesser(top + band, rows->count);
-      sumac_estimate *own = sums + column;
-      doubles high = {0};
-      doubles low = {0};
-      doubles doubt = {0};
-#pragma GCC unroll 8
-      for (int lane = 0; lane < LANES; lane++) {
-        const sumac_estimate one = own[lane < count ? lane : 0];
-        high[lane] = one.high;
-        low[lane] = one.low;
-        doubt[lane] = one.doubt;
-      }
-      struct estimates all = {high, low, doubt};
+  for (int64_t top = 0; top < height; top += band) {
+    const int64_t bottom = sumac_lesser(top + band, height);
+    int64_t ahead[3];
+    for (int k = 0; k < factors; k++)
+      ahead[k] = bottom < height ? band * from.pitch[k] : BESIDE;
+    for (int64_t column = 0; column < width; column += LANES) {
+      const int64_t count = sumac_lesser(LANES, width - column);
+      struct estimates all = {.is_rough = type == SUMAC_F32 && from.is_rough};
+      load_estimates(&all, sums + column, count, count == LANES && top > 0);
       for (int64_t row = top; row < bottom; row++) {
         for (int k = 0; k < factors; k++)
-          __builtin_prefetch((void *)((uintptr_t)from.input[k] +
-                                      (uintptr_t)((row + band) * from.pitch[k] + column) *
-                                          (type == SUMAC_F32 ? 4 : 8)),
-                             0, 2);
+          ask_for(&from, k, type, row * from.pitch[k] + column + ahead[k]);
         estimate_terms(&all, &from, type, factors, row, column, count);
       }
-#pragma GCC unroll 8
-      for (int lane = 0; lane < LANES; lane++)
-        if (lane < count)
-          own[lane] = (sumac_estimate){all.high[lane], all.low[lane], all.doubt[lane]};
+      store_estimates(sums + column, &all, count, count == LANES && bottom < height);
     }
+  }
 }
 
 /* Without `rows`, the run is one sum. */

@@ -47,9 +47,12 @@ static void resume(const void *results, void *accumulators, int64_t count) {
 void sumac_cpu_bind_exact(struct sumac_operator *bound, enum sumac_isa isa) {
   struct sumac_op *op = &bound->op;
   const struct sumac_row *row = sumac_row_of(op->builtin);
-  const struct sumac_exact_recipe recipe = {(uint8_t)isa, (uint8_t)op->input_type,
-                                            (uint8_t)op->inputs, (uint8_t)sumac_factors(row),
-                                            row->term == SUMAC_TERM_MODULUS};
+  const struct sumac_exact_recipe recipe = {(uint8_t)isa,
+                                            (uint8_t)op->input_type,
+                                            (uint8_t)op->inputs,
+                                            (uint8_t)sumac_factors(row),
+                                            row->term == SUMAC_TERM_MODULUS,
+                                            op->result_type == SUMAC_F32};
   memcpy(bound->arguments + op->op_arguments_offset, &recipe, sizeof recipe);
   bound->cpu.fold = fold;
   op->identity = identity;

@@ -19,7 +19,7 @@ sumac_exact_kernel sumac_cpu_exact_by_digits;
 
 /* An exact operator's own arguments, which tell its kernels what to add. */
 struct sumac_exact_recipe {
-  uint8_t isa, type, inputs, factors, absolute;
+  uint8_t isa, type, inputs, factors, absolute, rounds_to_float;
 };
 
 struct sumac_exact_kernels {

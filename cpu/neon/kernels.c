@@ -20,6 +20,12 @@ DEFINE_ORDER(f64, float64x2_t, vminq_f64, vmaxq_f64)
 
 VECTOR_INLINE bool any_set(vector_u8 mask) { return vmaxvq_u32((uint32x4_t)mask) != 0; }
 
+/* The narrowing shift leaves four bits of each byte. */
+VECTOR_INLINE int first_set(vector_u8 mask) {
+  return __builtin_ctzll(vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16((uint16x8_t)mask, 4)), 0)) /
+         4;
+}
+
 VECTOR_INLINE vector_f32 fused_f32(vector_f32 a, vector_f32 b, vector_f32 c) {
   return vfmaq_f32(c, a, b);
 }

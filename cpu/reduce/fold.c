@@ -154,24 +154,14 @@ static void fold_each_row(const struct sumac_operator *bound, struct sumac_fold_
   }
 }
 
-/* The whole rows from element `begin` on that fit `most` elements, with layers if those are few. */
-static void take_rows(const struct sumac_space *space, int axis, int64_t begin, int64_t most,
-                      struct sumac_rows *rows, struct sumac_rows *layers) {
-  const struct sumac_axis *inner = &space->axes[axis];
-  const int64_t left = inner->extent - (axis + 1 < space->rank ? begin % inner->extent : begin);
-  *rows = (struct sumac_rows){sumac_lesser(most, left), inner->step};
-  layers->count = 1;
-  if (rows->count == inner->extent && axis + 1 < space->rank)
-    *layers = (struct sumac_rows){
-        sumac_lesser(most / left, inner[1].extent - begin / left % inner[1].extent), inner[1].step};
-}
-
 /* Whether rows are so short that it pays to pack them into one run. */
 static bool joins_rows(const struct sumac_task *task) {
   const struct sumac_op *op = sumac_op_of(task);
   const int64_t bytes = task->plan.reduced.axes[0].extent * op->input_size;
-  return task->plan.reduced.rank > 1 && !op->uses_index &&
-         bytes < SHORT_RUN_BYTES * (op->exact || sumac_drops_elements(task) ? 16 : 1);
+  return task->plan.reduced.rank > 1 && sumac_continues_indices(&task->plan.reduced.axes[1]) &&
+         bytes < SHORT_RUN_BYTES * (op->exact || sumac_drops_elements(task) ? 16
+                                    : op->accumulator_size > 8              ? 4
+                                                                            : 1);
 }
 
 static void fold_span(const struct sumac_task *task, struct sumac_cursor start, int64_t begin,
@@ -189,7 +179,7 @@ static void fold_span(const struct sumac_task *task, struct sumac_cursor start, 
     struct sumac_rows rows = {.count = 1};
     struct sumac_rows layers = {.count = 1};
     if (width == inner->extent && space->rank > 1)
-      take_rows(space, 1, begin / width, most / width, &rows, &layers);
+      sumac_take_rows(space, 1, begin / width, most / width, &rows, &layers);
     if (joins) {
       sumac_load_dense_block(task, first, &inner->step, width, &rows, &layers, &room->block);
       room->block.run.count *= room->block.rows.count;
@@ -261,12 +251,21 @@ static int64_t choose_group(const struct sumac_task *task, int64_t width, int64_
     return 1;
   const int64_t most = packs ? sumac_packed_capacity(task) / COLUMNS_PACKED_ROWS
                              : REDUCE_GROUP_BYTES / op->input_size;
-  if (!packs || op->uses_index)
+  if (!packs || (task->plan.reduced.rank > 1 && !sumac_continues_indices(inner + 1)))
     rows = sumac_lesser(rows, inner->extent);
   /* Each group's accumulators must be merged in the end. */
   int64_t group = sumac_lesser(sumac_lesser(most, sumac_most_outputs(task)) / width, rows / 16);
   const int64_t whole_vectors = COLUMNS_ENOUGH >> __builtin_ctzll((uint64_t)width | COLUMNS_ENOUGH);
   return group > whole_vectors ? group / whole_vectors * whole_vectors : sumac_greater(group, 1);
+}
+
+/* Whether a few rows should wait for more, since merging a band's accumulators costs more than
+ * copying it. */
+static bool joins_bands(const struct sumac_task *task, int64_t width) {
+  const struct sumac_space *space = &task->plan.reduced;
+  return sumac_op_of(task)->accumulator_size > 8 && space->rank > 1 &&
+         sumac_continues_indices(&space->axes[1]) &&
+         width * space->axes[0].extent * 4 <= sumac_packed_capacity(task);
 }
 
 void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
@@ -277,8 +276,9 @@ void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start,
   const struct sumac_cursor *down = &space->axes[0].step;
   const struct sumac_cursor *across = &task->plan.kept.axes[0].step;
   const int64_t group = choose_group(task, width, end - begin);
-  const bool packs = group > 1 ? !sumac_rows_follow(task, across, width, down)
-                               : sumac_block_capacity(task, across) < INT64_MAX;
+  const bool packs =
+      group > 1 ? !sumac_rows_follow(task, across, width, down)
+                : sumac_block_capacity(task, across) < INT64_MAX || joins_bands(task, width);
   const int64_t most_rows = packs ? sumac_packed_capacity(task) / width / group * group : INT64_MAX;
 
   int64_t *indices = (int64_t *)room->kept;
@@ -297,8 +297,8 @@ void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start,
       const struct sumac_cursor first = sumac_seek(start, space, 0, begin);
       struct sumac_rows rows;
       struct sumac_rows layers;
-      take_rows(space, 0, begin, sumac_lesser(wanted, most_rows), &rows, &layers);
-      const bool in_layers = packs && !op->uses_index && layers.count > 1;
+      sumac_take_rows(space, 0, begin, sumac_lesser(wanted, most_rows), &rows, &layers);
+      const bool in_layers = packs && layers.count > 1;
       if (group > 1 || in_layers)
         sumac_load_dense_block(task, first, across, width, &rows, in_layers ? &layers : NULL,
                                block);
@@ -311,5 +311,26 @@ void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start,
       merge_groups(op, span, group, width);
       op->merge(accumulators, span, width);
     }
+  }
+}
+
+void sumac_fold_slabs(const struct sumac_columns *slabs, struct sumac_cursor start, int64_t width,
+                      int64_t begin, int64_t end, void *accumulators,
+                      struct sumac_fold_room *room) {
+  const struct sumac_operator *bound = slabs->task->fold.bound;
+  const int64_t columns = width * slabs->narrow.extent;
+  struct sumac_block *block = &room->block;
+  const bool direct = end - begin <= SPAN_STEPS;
+  char *span = direct ? accumulators : room->spare.bytes;
+  while (begin < end) {
+    if (!direct)
+      bound->op.identity(span, columns);
+    for (const int64_t stop = sumac_lesser(begin + SPAN_STEPS, end); begin < stop;
+         begin += block->rows.count) {
+      sumac_load_slabs(slabs, start, width, begin, stop - begin, block);
+      bound->cpu.fold_columns(&block->run, &block->rows, block->mask, sumac_same_index, span);
+    }
+    if (!direct)
+      bound->op.merge(accumulators, span, columns);
   }
 }

@@ -42,3 +42,7 @@ void sumac_fold_each_along(const struct sumac_task *task, struct sumac_cursor st
 void sumac_fold_across(const struct sumac_task *task, struct sumac_cursor start, int64_t width,
                        int64_t begin, int64_t end, void *accumulators,
                        struct sumac_fold_room *room);
+
+/* The same for a block of slabs. */
+void sumac_fold_slabs(const struct sumac_columns *slabs, struct sumac_cursor start, int64_t width,
+                      int64_t begin, int64_t end, void *accumulators, struct sumac_fold_room *room);

@@ -11,14 +11,19 @@
 
 struct reduction {
   struct sumac_columns blocks;
-  enum { ALONG, ACROSS, SHORT_ROWS } method;
+  enum { ALONG, ACROSS, SLABS, SHORT_ROWS } method;
   int64_t parts, part_length;
   char *partials;
 };
 
+static int64_t block_bytes_of(const struct sumac_columns *blocks, int64_t width) {
+  return width * blocks->narrow.extent * sumac_op_of(blocks->task)->accumulator_size;
+}
+
 static char *partials_of(const struct reduction *reduction, int64_t block, int64_t part) {
-  return reduction->partials + (part * reduction->blocks.count + block) * reduction->blocks.width *
-                                   sumac_op_of(reduction->blocks.task)->accumulator_size;
+  const struct sumac_columns *blocks = &reduction->blocks;
+  return reduction->partials +
+         (part * blocks->count + block) * block_bytes_of(blocks, blocks->width);
 }
 
 static void store(const struct sumac_task *task, struct sumac_cursor start,
@@ -71,19 +76,21 @@ static void run_job(const void *context, int64_t job, void *room) {
     return;
   }
   if (part == 0)
-    sumac_start_accumulators(task, start, all, width);
+    sumac_start_block(&reduction->blocks, start, width, all);
   else
-    op->identity(all, width);
-  if (reduction->method == ACROSS)
+    op->identity(all, width * reduction->blocks.narrow.extent);
+  if (reduction->method == SLABS)
+    sumac_fold_slabs(&reduction->blocks, start, width, begin, end, all, room);
+  else if (reduction->method == ACROSS)
     sumac_fold_across(task, start, width, begin, end, all, room);
   else
     sumac_fold_each_along(task, start, width, begin, end, all, room);
 
   if (reduction->parts == 1)
-    store(task, start, all, width);
+    sumac_store_block(&reduction->blocks, SUMAC_OUT, start, width, all);
   else
     memcpy(partials_of(reduction, job % reduction->blocks.count, part), all,
-           (size_t)(width * op->accumulator_size));
+           (size_t)block_bytes_of(&reduction->blocks, width));
 }
 
 static void merge_parts(const void *context, int64_t block, void *room) {
@@ -93,8 +100,9 @@ static void merge_parts(const void *context, int64_t block, void *room) {
   const int64_t width = sumac_find_block(&reduction->blocks, block, &start);
   char *all = partials_of(reduction, block, 0);
   for (int64_t part = 1; part < reduction->parts; part++)
-    sumac_op_of(reduction->blocks.task)->merge(all, partials_of(reduction, block, part), width);
-  store(reduction->blocks.task, start, all, width);
+    sumac_op_of(reduction->blocks.task)
+        ->merge(all, partials_of(reduction, block, part), width * reduction->blocks.narrow.extent);
+  sumac_store_block(&reduction->blocks, SUMAC_OUT, start, width, all);
 }
 
 /* From this length on, a call of `fold` for each row is the fastest. */
@@ -128,6 +136,19 @@ static bool suits_rows(const struct sumac_task *task) {
          plan->kept.axes[0].step.at[SUMAC_X] == length;
 }
 
+/* Whether rows are faster as the columns of a block along this kept axis than one by one. */
+static bool suits_transposing(const struct sumac_task *task, int axis) {
+  const struct sumac_plan *plan = &task->plan;
+  const struct sumac_axis *inner = &plan->reduced.axes[0];
+  const int64_t size = sumac_op_of(task)->input_size;
+  /* Only adjacent elements are transposed in vectors, and only near rows are read in order. */
+  const bool is_slow = inner->step.at[SUMAC_X] != 1 || axis > 0;
+  const bool make_long_runs =
+      inner->extent * size >= 64 && plan->reduced.count >= 2 * long_row(task);
+  return inner->extent < long_row(task) && plan->kept.axes[axis].extent >= COLUMNS_ENOUGH / 2 &&
+         !(is_slow && make_long_runs);
+}
+
 static void choose_method(const struct sumac_task *task, struct sumac_task *turned,
                           struct reduction *reduction) {
   const struct sumac_plan *plan = &task->plan;
@@ -136,6 +157,14 @@ static void choose_method(const struct sumac_task *task, struct sumac_task *turn
   const int axis = sumac_column_axis(task);
   const bool has_rows = plan->kept.count > 1 && plan->reduced.count > 0;
   const bool runs_across = sumac_runs_across(plan);
+  /* Narrow rows that make long runs are folded several at once instead. */
+  if (sumac_suits_slabs(task) &&
+      (axis > 0 || inner->step.at[SUMAC_X] != plan->kept.axes[0].extent)) {
+    const int64_t columns = sumac_packed_capacity(task) / sumac_lesser(length, COLUMNS_SLAB_ROWS);
+    reduction->method = SLABS;
+    reduction->blocks = sumac_choose_slabs(task, columns, turned);
+    return;
+  }
   int64_t width = sumac_greater(REDUCE_SPAN / length, 1);
   reduction->blocks = sumac_choose_columns(task, has_rows ? axis : 0, turned);
   reduction->method = ALONG;
@@ -143,8 +172,7 @@ static void choose_method(const struct sumac_task *task, struct sumac_task *turn
     reduction->method = SHORT_ROWS;
     width = sumac_block_capacity(task, &inner->step) / length;
   } else if (task->fold.bound->cpu.fold_columns &&
-             (runs_across || (has_rows && inner->extent < long_row(task) &&
-                              plan->kept.axes[axis].extent >= COLUMNS_ENOUGH / 2))) {
+             (runs_across || (has_rows && suits_transposing(task, axis)))) {
     reduction->method = ACROSS;
     /* A transposition reads whole rows. */
     const int64_t rows = runs_across ? 0 : inner->extent;
@@ -166,10 +194,11 @@ static sumac_status reduce(struct sumac_context *context, const struct sumac_tas
   const int64_t blocks = reduction.blocks.count;
 
   /* Across columns, a part is long enough that its accumulators are small beside its elements. */
-  const int64_t shortest = reduction.method == ACROSS
-                               ? sumac_greater(8 * REDUCE_SPAN / reduction.blocks.width, 1024)
-                               : sumac_greater(REDUCE_SPAN / reduction.blocks.width, 256);
-  const int64_t block_bytes = reduction.blocks.width * sumac_op_of(task)->accumulator_size;
+  const int64_t outputs = reduction.blocks.width * reduction.blocks.narrow.extent;
+  const int64_t shortest = reduction.method == ACROSS || reduction.method == SLABS
+                               ? sumac_greater(8 * REDUCE_SPAN / outputs, 1024)
+                               : sumac_greater(REDUCE_SPAN / outputs, 256);
+  const int64_t block_bytes = block_bytes_of(&reduction.blocks, reduction.blocks.width);
   if (plan->reduced.count > shortest && blocks < REDUCE_ENOUGH_JOBS) {
     int64_t most = sumac_lesser(REDUCE_ENOUGH_JOBS, REDUCE_PARTIAL_BYTES / block_bytes) / blocks;
     int64_t units = sumac_pieces(plan->reduced.count, shortest);

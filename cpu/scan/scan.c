@@ -32,21 +32,27 @@ static int64_t room_capacity(const struct sumac_task *task) {
                           sumac_op_of(task)->result_size);
 }
 
+/* Writes the room's results to rows of the output, and to each of the `layers` of those. */
 static void store_rows(const struct sumac_task *task, struct sumac_cursor first, int64_t step,
-                       int64_t width, const struct sumac_rows *rows, struct sumac_scan_room *room) {
+                       int64_t width, const struct sumac_rows *rows,
+                       const struct sumac_rows *layers, struct sumac_scan_room *room) {
   const struct sumac_port *out = &task->ports[SUMAC_OUT];
   const struct sumac_conversion copy = sumac_copy_of(out->conversion.to_size);
-  const int64_t count = width * rows->count;
-  /* Only adjacent elements convert in vectors. The block is done with. */
-  const bool converts_first =
-      out->conversion.count && step != 1 && count * copy.to_size <= SUMAC_BLOCK_BYTES;
-  char *results = converts_first ? room->block.unconverted.bytes : room->results;
+  const int64_t each = width * rows->count, count = each * (layers ? layers->count : 1);
+  /* Only long runs of adjacent elements convert in vectors. The block is done with. */
+  const bool converts_first = out->conversion.count && (step != 1 || width < COLUMNS_ENOUGH) &&
+                              count * copy.to_size <= (int64_t)sizeof room->block.buffers;
+  const struct sumac_conversion *now = converts_first ? &copy : &out->conversion;
+  char *results = converts_first ? (char *)room->block.buffers : room->results;
   if (converts_first)
     sumac_cpu_convert(results, 1, room->results, 1, count, &out->conversion);
-  sumac_cpu_convert_rows((struct sumac_matrix){sumac_element_at(out, first.at[SUMAC_OUT]), step,
-                                               rows->step.at[SUMAC_OUT]},
-                         (struct sumac_matrix){results, 1, width}, width, rows->count,
-                         converts_first ? &copy : &out->conversion);
+  for (int64_t done = 0; done < count; done += each) {
+    sumac_cpu_convert_rows((struct sumac_matrix){sumac_element_at(out, first.at[SUMAC_OUT]), step,
+                                                 rows->step.at[SUMAC_OUT]},
+                           (struct sumac_matrix){results + done * now->from_size, 1, width}, width,
+                           rows->count, now);
+    first.at[SUMAC_OUT] += layers ? layers->step.at[SUMAC_OUT] : 0;
+  }
 }
 
 static void store_totals(const struct sumac_task *task, struct sumac_cursor first, int64_t count,
@@ -55,6 +61,13 @@ static void store_totals(const struct sumac_task *task, struct sumac_cursor firs
     sumac_store_results(task, SUMAC_TOTAL, first.at[SUMAC_TOTAL],
                         task->plan.kept.axes[0].step.at[SUMAC_TOTAL], NULL,
                         room->accumulators.bytes, count);
+}
+
+static bool overwrites_input(const struct sumac_task *task) {
+  bool any = false;
+  for (int port = 0; port <= SUMAC_MASK; port++)
+    any |= sumac_origin_of(task, port) == sumac_origin_of(task, SUMAC_OUT);
+  return any;
 }
 
 /* Lines that lie side by side advance together, with the vectors across them. */
@@ -67,7 +80,7 @@ static void run_columns(const void *context, int64_t job, void *memory) {
   struct sumac_block *block = &room->block;
   struct sumac_cursor start;
   const int64_t width = sumac_find_block(columns, job, &start);
-  const bool in_place = sumac_scans_in_place(task, across);
+  const bool in_place = sumac_scans_in_place(task, across) && !overwrites_input(task);
   const int64_t most =
       (in_place ? sumac_block_capacity(task, across) : room_capacity(task)) / width;
   sumac_start_accumulators(task, start, room->accumulators.bytes, width);
@@ -83,9 +96,32 @@ static void run_columns(const void *context, int64_t job, void *memory) {
         &block->run, &block->rows, block->mask, task->fold.exclusive, room->accumulators.bytes,
         in_place ? sumac_element_at(&task->ports[SUMAC_OUT], first.at[SUMAC_OUT]) : room->results);
     if (!in_place)
-      store_rows(task, first, across->at[SUMAC_OUT], width, &rows, room);
+      store_rows(task, first, across->at[SUMAC_OUT], width, &rows, NULL, room);
   }
   store_totals(task, start, width, room);
+}
+
+/* The same for a block of slabs. */
+static void run_slabs(const void *context, int64_t job, void *memory) {
+  const struct sumac_columns *slabs = context;
+  const struct sumac_task *task = slabs->task;
+  const struct sumac_axis *along = &task->plan.reduced.axes[0];
+  struct sumac_scan_room *room = memory;
+  struct sumac_block *block = &room->block;
+  struct sumac_cursor start;
+  const int64_t width = sumac_find_block(slabs, job, &start);
+  const int64_t most = room_capacity(task) / (width * slabs->narrow.extent);
+  sumac_start_block(slabs, start, width, room->accumulators.bytes);
+  for (int64_t done = 0; done < along->extent; done += block->rows.count) {
+    sumac_load_slabs(slabs, start, width, done, most, block);
+    task->fold.bound->cpu.scan_columns(&block->run, &block->rows, block->mask, task->fold.exclusive,
+                                       room->accumulators.bytes, room->results);
+    store_rows(task, sumac_advance(start, along->step, done), slabs->narrow.step.at[SUMAC_OUT],
+               slabs->narrow.extent, &(struct sumac_rows){width, task->plan.kept.axes[0].step},
+               &(struct sumac_rows){block->rows.count, along->step}, room);
+  }
+  if (sumac_has_totals(task))
+    sumac_store_block(slabs, SUMAC_TOTAL, start, width, room->accumulators.bytes);
 }
 
 /* Short lines or segments that follow each other in the room's block. */
@@ -146,20 +182,23 @@ static void scan_batch(const struct batch *batch, int64_t width, const struct su
                          ? sumac_element_at(&task->ports[SUMAC_OUT], batch->first.at[SUMAC_OUT])
                          : batch->room->results);
   if (!in_place)
-    store_rows(task, batch->first, step->at[SUMAC_OUT], width, rows, batch->room);
+    store_rows(task, batch->first, step->at[SUMAC_OUT], width, rows, NULL, batch->room);
 }
 
 /* Whether short lines are faster transposed, with the vectors across them. */
 static bool suits_turning(const struct sumac_task *task) {
   const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_plan *plan = &task->plan;
-  const int64_t longest = task->fold.bound->cpu_scan
-                              ? SCAN_SHORTEST_VECTORS * (op->input_size > 2 ? 1 : 3)
-                              : room_capacity(task) / COLUMNS_ENOUGH;
-  return op->builtin && op->accumulator_size <= 8 && op->input_size <= 4 && op->result_size <= 4 &&
-         !op->expression_rank && plan->kept.axes[0].extent >= COLUMNS_ENOUGH &&
-         plan->reduced.count <= longest &&
-         plan->reduced.count * task->ports[SUMAC_OUT].conversion.to_size >= COLUMNS_ENOUGH;
+  const struct sumac_operator *bound = task->fold.bound;
+  const int64_t length = plan->reduced.count, out_size = sumac_port_size(&task->ports[SUMAC_OUT]);
+  const bool in_vectors =
+      (op->accumulator_size <= 8 && op->input_size <= 4 && op->result_size <= 4) ||
+      (bound->cpu.scan_columns != op->cpu[bound->isa]->scan_columns && out_size <= 8);
+  /* Results are turned back by squares, or else interleaved. */
+  return op->builtin && in_vectors && !op->expression_rank &&
+         plan->kept.axes[0].extent >= COLUMNS_ENOUGH &&
+         (!bound->cpu_scan || length <= SCAN_SHORTEST_VECTORS * (op->input_size > 2 ? 1 : 3)) &&
+         (length * out_size >= COLUMNS_ENOUGH || length <= SUMAC_MOST_INTERLEAVED);
 }
 
 static void run_short_lines(const void *context, int64_t job, void *room) {
@@ -284,6 +323,12 @@ static void scan_by_offsets(struct sumac_cpu_scratch *scratch, const struct suma
   }
 }
 
+/* Wide results fill cache lines even in narrow rows, and are best written where they belong. */
+static bool suits_slabs(const struct sumac_task *task) {
+  return sumac_suits_slabs(task) && task->plan.reduced.rank == 1 &&
+         (sumac_op_of(task)->result_size <= 4 || sumac_column_axis(task) > 0);
+}
+
 static int64_t lines_in_block(const struct sumac_task *task, bool turns, int64_t threads) {
   const struct sumac_plan *plan = &task->plan;
   const int64_t capacity = room_capacity(task);
@@ -313,6 +358,13 @@ __attribute__((nonnull)) sumac_status sumac_cpu_scan(struct sumac_context *conte
   const int threads = sumac_cpu_threads(NULL, INT64_MAX, cost);
   if (sumac_has_heads(task)) {
     sumac_cpu_for(scratch, sumac_pieces(length, SCAN_HEADS_WINDOW), cost, run_heads, task);
+  } else if (suits_slabs(task)) {
+    const int64_t fit = capacity / sumac_lesser(length, COLUMNS_PACKED_ROWS);
+    const struct sumac_columns slabs = sumac_choose_slabs(
+        task,
+        sumac_lesser(sumac_greater(fit, COLUMNS_ENOUGH), lines_in_block(task, false, threads)),
+        &scratch->turned);
+    sumac_cpu_for(scratch, slabs.count, cost, run_slabs, &slabs);
   } else if (sumac_runs_across(plan) ||
              (lines > 1 && length < SCAN_SHORT_LINE && length <= capacity)) {
     struct sumac_columns blocks =

@@ -4,6 +4,7 @@
 #include "cpu/exact/estimate.h"
 #include "cpu/reduce/fold.h"
 #include "cpu/reduce/reduce.h"
+#include "cpu/segments/padded.h"
 #include "cpu/threads.h"
 #include "cpu/tuning.h"
 #include "src/ops/rows.h"
@@ -67,30 +68,6 @@ static void count_marks(const struct sumac_marks *marks, int64_t *bounds, int64_
   }
 }
 
-SUMAC_INLINE int64_t list_typed_bounds(struct sumac_offsets offsets, int64_t first, int64_t most,
-                                       int64_t longest, int64_t capacity, int64_t *bounds) {
-  const int64_t begin = sumac_offset(offsets, first);
-  int64_t count = 0;
-  bounds[0] = 0;
-  for (int64_t last = 0; count < most; last = bounds[++count]) {
-    bounds[count + 1] = sumac_offset(offsets, first + count + 1) - begin;
-    if (bounds[count + 1] - last > longest || bounds[count + 1] > capacity)
-      break;
-  }
-  return count;
-}
-
-/* Of as many segments from `first` on as are within the limits. Gives their number. */
-static int64_t list_bounds(struct sumac_offsets offsets, int64_t first, int64_t most,
-                           int64_t longest, int64_t capacity, int64_t *bounds) {
-  /* Checked offsets are not negative. */
-  return sumac_integer_bytes(offsets.type) == 4
-             ? list_typed_bounds((struct sumac_offsets){offsets.data, SUMAC_U32}, first, most,
-                                 longest, capacity, bounds)
-             : list_typed_bounds((struct sumac_offsets){offsets.data, SUMAC_I64}, first, most,
-                                 longest, capacity, bounds);
-}
-
 /* Folds as many segments from `first` on as fit a block, and gives their number. */
 static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t most,
                           struct sumac_fold_room *room) {
@@ -106,8 +83,17 @@ static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t 
                                ? sumac_lesser(sumac_block_capacity(task, step), sumac_most_kept(op))
                                : sumac_block_capacity(task, step);
   const int64_t begin = sumac_offset(offsets, first);
-  int64_t bounds[SEGMENTS_BATCH + 1];
-  const int64_t count = list_bounds(offsets, first, most, longest, capacity, bounds);
+  struct sumac_segment_batch batch;
+  sumac_list_segments(offsets, first, most, longest, capacity, &batch);
+  if (sumac_trim_for_padding(task, &batch, task->plan.reduced.count - begin)) {
+    sumac_start_accumulators(task, output_of(task, first), all, batch.count);
+    sumac_load_block(task, sumac_advance(task->plan.origin, *step, begin), step,
+                     batch.bounds[batch.count], NULL, block);
+    sumac_fold_padded(task->fold.bound, &batch, all, room);
+    return batch.count;
+  }
+  int64_t *bounds = batch.bounds;
+  const int64_t count = batch.count;
   /* The least of two floats takes a scalar several steps. */
   const int64_t short_length =
       sumac_has_nan(op->input_type) && sumac_picks(sumac_row_of(op->builtin)) ? SEGMENTS_SHORT / 2

@@ -43,14 +43,6 @@ VECTOR_INLINE void T_(find_places)(const struct sumac_run *band, const struct su
     }
 }
 
-SUMAC_INLINE bool T_(is_as_good)(SUMAC_ELEMENT(value) a, SUMAC_ELEMENT(value) b, enum term term,
-                                 enum ends end) {
-  const int is_nan = SUMAC_IS_NAN(a);
-  return is_nan | (term == TERM_SIZE ? (SUMAC_ELEMENT(size))a >= (SUMAC_ELEMENT(size))b
-                   : end == HIGH_END ? a >= b
-                                     : a <= b);
-}
-
 VECTOR_INLINE void T_(locate_in_band)(const struct sumac_run *band, const struct sumac_rows *rows,
                                       const uint8_t *mask, const int64_t *column_index, void *all,
                                       enum term term, enum ends end, int builtin) {
@@ -74,9 +66,7 @@ VECTOR_INLINE void T_(locate_in_band)(const struct sumac_run *band, const struct
     /* The three accumulators differ only in the type of the key. */
     OP_(argmax, found) *found = (OP_(argmax, found) *)all + column;
     const int64_t index = first + column_index[column] + (place - 1) * step;
-    const SUMAC_ELEMENT(value) value = term == TERM_SIZE
-                                           ? (SUMAC_ELEMENT(value))T_(size_of_key)(keys[slot])
-                                           : SUMAC_ELEMENT(load)(keys[slot]);
+    const SUMAC_ELEMENT(value) value = T_(value_of_key)(term, keys[slot]);
     if (place == 0)
       continue;
     /* Either may win, so a branch would be mispredicted. */

@@ -127,9 +127,8 @@ VECTOR_INLINE void T_(merge_column)(const T_(strip) * strip, int64_t c, void *al
     OP_(minmax, bounds) *bounds = builtin == SUMAC_BUILTIN_MINMAX
                                       ? (OP_(minmax, bounds) *)all + c
                                       : &((OP_(statistics, parts) *)all)[c].bounds;
-    *bounds =
-        OP_(minmax, combine)(*bounds, (OP_(minmax, bounds)){SUMAC_ELEMENT(load)(strip->minima[c]),
-                                                            SUMAC_ELEMENT(load)(strip->maxima[c])});
+    bounds->min = SUMAC_ELEMENT(lesser)(bounds->min, SUMAC_ELEMENT(load)(strip->minima[c]));
+    bounds->max = SUMAC_ELEMENT(greater)(bounds->max, SUMAC_ELEMENT(load)(strip->maxima[c]));
   }
   if (builtin != SUMAC_BUILTIN_MINMAX) {
     OP_(variance, parts) *spread = builtin == SUMAC_BUILTIN_VARIANCE
@@ -170,8 +169,16 @@ VECTOR_INLINE void T_(moments_of_band)(const struct sumac_run *band, const struc
                    mask + row * rows->step.at[SUMAC_MASK], true, 1, builtin);
     else
       T_(add_rows)(&strip, x + row * pitch, band->count, rows, NULL, false, 1, builtin);
+  /* A column with no element has the identity of a mean or of bounds, so those merge in vectors. */
+  const int64_t width = band->count;
+  if (builtin == SUMAC_BUILTIN_MEAN || builtin == SUMAC_BUILTIN_MINMAX) {
+    SUMAC_COLUMN_LOOP
+    for (int64_t c = 0; c < width; c++)
+      T_(merge_column)(&strip, c, all, builtin);
+    return;
+  }
   SUMAC_ROLLED
-  for (int64_t c = 0; c < band->count; c++)
+  for (int64_t c = 0; c < width; c++)
     if (strip.counts[c] > 0)
       T_(merge_column)(&strip, c, all, builtin);
 }

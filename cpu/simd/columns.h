@@ -21,6 +21,9 @@ VECTOR_KERNEL void T_(fold_bands)(const struct sumac_run *run, const struct suma
   const int64_t whole = declines ? 0 : run->count - run->count % unit;
   struct sumac_run band = *run;
   struct sumac_rows some = *rows;
+  /* The processor follows a few rows by itself, and there are none below them to ask for. */
+  if (rows->count <= 8)
+    band.fetch = SUMAC_FROM_CACHE;
   for (int64_t row = 0; whole > 0 && row < rows->count; row += depth)
     for (int64_t column = 0; column < whole; column += strip) {
       band.input[0] = x + row * rows->step.at[SUMAC_X] + column;

@@ -33,13 +33,8 @@ VECTOR_INLINE int64_t T_(find)(enum term term, const ELEMENT *x, const ELEMENT *
     VECTOR keys = T_(keys_at)(term, x, y, i);
     VECTOR same = keys;
     __auto_type hits = (keys == wanted) | (keys != same);
-    if (!any_set((vector_u8)hits))
-      continue;
-    int lane = 0;
-    SUMAC_ROLLED
-    while (!hits[lane])
-      lane++;
-    return i + lane;
+    if (any_set((vector_u8)hits))
+      return i + first_set((vector_u8)hits) / (int)sizeof *x;
   }
   return n;
 }
@@ -190,11 +185,29 @@ VECTOR_KERNEL void T_(distance_max)(const struct sumac_run *run, void *all) {
     *gap = OP_(distance_max, combine)(*gap, T_(largest)(TERM_GAP, run));
 }
 
-/* Where the best of LANES keys or more first occurs. It finds the block, and then searches that
- * alone. The last block reaches back if it would be shorter than a vector. */
-VECTOR_INLINE int64_t T_(locate)(enum term term, const struct sumac_run *run, enum ends end) {
+SUMAC_INLINE bool T_(is_as_good)(SUMAC_ELEMENT(value) a, SUMAC_ELEMENT(value) b, enum term term,
+                                 enum ends end) {
+  const int is_nan = SUMAC_IS_NAN(a);
+  return is_nan | (term == TERM_SIZE ? (SUMAC_ELEMENT(size))a >= (SUMAC_ELEMENT(size))b
+                   : end == HIGH_END ? a >= b
+                                     : a <= b);
+}
+
+/* As a location holds it. The three accumulators differ only in the type of that. */
+SUMAC_INLINE SUMAC_ELEMENT(value) T_(value_of_key)(enum term term, ELEMENT key) {
+  return term == TERM_SIZE ? (SUMAC_ELEMENT(value))T_(size_of_key)(key) : SUMAC_ELEMENT(load)(key);
+}
+
+/* It finds the block with the best key, and searches that alone if the key can win. The last block
+ * reaches back if it would be shorter than a vector. */
+VECTOR_INLINE void T_(fold_location)(const struct sumac_run *run, OP_(argmax, found) * found,
+                                     enum term term, enum ends end, int builtin) {
   const ELEMENT *x = run->input[0];
   const int64_t n = run->count;
+  if (n < LANES) {
+    FOLD_GENERICALLY(builtin)(run, found);
+    return;
+  }
   /* From memory, a block that is long enough for several sweeps repays its longer search. */
   const int64_t block =
       run->fetch == SUMAC_FROM_MEMORY_IN_SWEEPS ? (60 << 10) / sizeof *x : 128 * LANES;
@@ -209,19 +222,19 @@ VECTOR_INLINE int64_t T_(locate)(enum term term, const struct sumac_run *run, en
     best = better ? key : best;
     best_block = better ? first : best_block;
   }
-  return best_block + T_(find)(term, x + best_block, NULL, n - best_block, best);
-}
-
-/* The generic kernel takes the one element that wins. */
-VECTOR_INLINE void T_(fold_location)(const struct sumac_run *run, void *all, enum term term,
-                                     enum ends end, int builtin) {
-  struct sumac_run winner = *run;
-  if (run->count >= LANES) {
-    const ELEMENT *x = run->input[0];
-    int64_t i = T_(locate)(term, run, end);
-    winner = (struct sumac_run){{x + i}, 1, .index = run->index + i * run->index_step};
-  }
-  FOLD_GENERICALLY(builtin)(&winner, all);
+  const SUMAC_ELEMENT(value) value = T_(value_of_key)(term, best);
+  const bool is_tie = T_(is_as_good)(found->value, value, term, end);
+  if (!T_(is_as_good)(value, found->value, term, end) ||
+      (is_tie && (uint64_t)found->index < (uint64_t)run->index))
+    return;
+  const int64_t i = best_block + T_(find)(term, x + best_block, NULL, n - best_block, best);
+  const int64_t index = run->index + i * run->index_step;
+  if (is_tie && (uint64_t)found->index <= (uint64_t)index)
+    return;
+  found->index = index;
+  /* A zero or a NaN has the element's own bits. */
+  found->value = term == TERM_SIZE ? (SUMAC_ELEMENT(value))SUMAC_ELEMENT(size_of)(x[i])
+                                   : SUMAC_ELEMENT(load)(x[i]);
 }
 
 DEFINE_FOLD(argmin, fold_location, TERM_X, LOW_END, SUMAC_BUILTIN_ARGMIN)

@@ -1,4 +1,5 @@
-/* Template: the variance of an integer type, as that of its differences from an element. */
+/* Template: the variance of an integer type. A wide one's is that of its differences from an
+ * element. */
 
 SUMAC_INLINE double T_(difference)(ELEMENT x, ELEMENT origin) {
 #if SUMAC_ELEMENT_BITS < 32
@@ -22,6 +23,32 @@ SUMAC_INLINE double T_(difference)(ELEMENT x, ELEMENT origin) {
 #endif
 }
 
+#if SUMAC_ELEMENT_BITS <= 16
+/* The sums of a block are exact, and so is their difference. */
+VECTOR_KERNEL void T_(variance)(const struct sumac_run *run, void *all) {
+  enum { BLOCK = 1 << 14 };
+  OP_(variance, parts) *spread = all;
+  for (int64_t first = 0; first < run->count; first += BLOCK) {
+    const ELEMENT *x = (const ELEMENT *)run->input[0] + first;
+    const int64_t n = at_most(BLOCK, run->count - first);
+    int32_t sum = 0;
+    /* The squares modulo 2^32, and what those of 16 bits have beyond 2^16. */
+    uint32_t wrapped = 0, high = 0;
+    SUMAC_COLUMN_LOOP
+    for (int64_t i = 0; i < n; i++) {
+      const uint32_t square = (uint32_t)x[i] * (uint32_t)x[i];
+      sum += x[i];
+      wrapped += square;
+      high += SUMAC_ELEMENT_BITS == 8 ? 0 : square >> 16;
+    }
+    const int64_t squares = ((int64_t)high << 16) + (wrapped - (high << 16));
+    const double count = (double)n;
+    const sumac_moments moments = {count, (double)(sum - n * x[0]) / count,
+                                   (double)(n * squares - (int64_t)sum * sum) / count};
+    *spread = OP_(variance, combine)(*spread, (OP_(variance, parts)){x[0], moments});
+  }
+}
+#else
 VECTOR_KERNEL void T_(variance)(const struct sumac_run *run, void *all) {
   OP_(variance, parts) *spread = all;
   _Alignas(VECTOR_BYTES) double differences[STAGE];
@@ -37,3 +64,4 @@ VECTOR_KERNEL void T_(variance)(const struct sumac_run *run, void *all) {
     *spread = OP_(variance, combine)(*spread, (OP_(variance, parts)){x[0], part.moments});
   }
 }
+#endif

@@ -5,6 +5,7 @@
  *   fused_f32, fused_f64          a * b + c
  *   square_roots                  of doubles
  *   any_set                       whether a comparison held in any lane
+ *   first_set                     the first byte in which one did
  *   doubles_at_f32,
  *   floats_at_f16, floats_at_bf16 a vector's worth of narrower elements, converted */
 #include "cpu/overrides.h"
@@ -48,6 +49,7 @@ VECTOR_INLINE void ask_for_sweep(struct sweeps sweeps, enum term term, const voi
 
 /* For the runs that a kernel declines: those shorter than a vector, or out of its range. */
 #define FOLD_GENERICALLY(builtin) T_(sumac_builtins)[builtin]->cpu[VECTOR_ISA]->fold
+#define SCAN_GENERICALLY(builtin) T_(sumac_builtins)[builtin]->scan_segments
 
 /* A kernel that is one call of a more general function. */
 #define DEFINE_FOLD(name, general, ...)                                                            \
@@ -83,6 +85,8 @@ SUMAC_INLINE sumac_moments moments_of(double count, double sum, double squares) 
   double about_mean = squares - sum * offset;
   return (sumac_moments){count, offset, about_mean > 0 ? about_mean : 0};
 }
+
+typedef uint64_t any_word __attribute__((may_alias));
 
 enum ends { LOW_END, HIGH_END, BOTH_ENDS };
 enum scan_step { STEP_ADD, STEP_MIN, STEP_MAX, STEP_AND, STEP_OR, STEP_XOR };

@@ -64,9 +64,8 @@ VECTOR_INLINE void T_(scan)(const struct sumac_run *run, bool exclusive, void *c
   else
     *(ELEMENT *)carry = so_far;
   if (n % LANES)
-    T_(sumac_builtins)
-  [builtin] -> scan_segments(run, NULL, (int64_t[]){n - n % LANES, n}, 1, exclusive, carry,
-                             results);
+    SCAN_GENERICALLY(builtin)(run, NULL, (int64_t[]){n - n % LANES, n}, 1, exclusive, carry,
+                              results);
 }
 
 DEFINE_SCAN(scan_min, scan, STEP_MIN, SUMAC_BUILTIN_MIN)

@@ -49,18 +49,25 @@ VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
 #include "cpu/simd/halves.h"
 #else
 #include "cpu/simd/complex.h"
+#if SUMAC_ELEMENT_BITS == 32
+#include "cpu/simd/complex_columns.h"
+#endif
 #include "cpu/simd/products.h"
 #endif
 
 #if HAS_LANES
 #include "cpu/simd/columns.h"
+#include "cpu/simd/location_scans.h"
 #include "cpu/simd/scans.h"
+
+#include "cpu/simd/moment_scans.h"
 #endif
 
 #define FOLD(NAME, name) [SUMAC_BUILTIN_##NAME].fold = T_(name)
 #define IN_DOUBLE(NAME, name) [SUMAC_BUILTIN_##NAME].fold_in_double = T_(name##_in_double)
 #define COLUMNS(NAME, name) [SUMAC_BUILTIN_##NAME].fold_columns = T_(name##_columns)
 #define SCAN(NAME, name) [SUMAC_BUILTIN_##NAME].scan = T_(scan_##name)
+#define COLUMN_SCAN(NAME, name) [SUMAC_BUILTIN_##NAME].scan_columns = T_(scan_##name##_columns)
 
 static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     FOLD(MEAN, mean),
@@ -99,6 +106,18 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 #endif
 #if SUMAC_ELEMENT_IS(SUMAC_COMPLEX)
     FOLD(DOTC, dotc),
+#if SUMAC_ELEMENT_BITS == 32
+    COLUMNS(SUM, sum),
+    COLUMNS(DOT, dot),
+    COLUMNS(DOTC, dotc),
+    COLUMNS(ASUM, asum),
+    COLUMNS(ABSMAX, absmax),
+    COLUMNS(SUMSQ, sumsq),
+    COLUMNS(DISTANCE_L1, distance_l1),
+    COLUMNS(DISTANCE_SQ, distance_sq),
+    COLUMNS(DISTANCE_MAX, distance_max),
+    COLUMNS(NRM2, sumsq),
+#endif
 #else
     FOLD(MIN, min),
     FOLD(MAX, max),
@@ -127,8 +146,13 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     COLUMNS(ARGMIN, argmin),
     COLUMNS(ARGMAX, argmax),
     COLUMNS(ARGABSMAX, argabsmax),
+    COLUMN_SCAN(ARGMIN, argmin),
+    COLUMN_SCAN(ARGMAX, argmax),
+    COLUMN_SCAN(ARGABSMAX, argabsmax),
     SCAN(MIN, min),
     SCAN(MAX, max),
+    SCAN(VARIANCE, variance),
+    SCAN(STATISTICS, statistics),
 #endif
 #if HAS_LANES && SUMAC_ELEMENT_BITS <= 16
     COLUMNS(SUM, sum),
@@ -162,3 +186,4 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 #undef IN_DOUBLE
 #undef COLUMNS
 #undef SCAN
+#undef COLUMN_SCAN

@@ -33,7 +33,7 @@ bool sumac_suits_panels(const struct sumac_task *task) {
   /* Blocks are ranked across lines only where nothing is masked. */
   if (sumac_runs_across(plan) && task->ports[SUMAC_MASK].data)
     return true;
-  return length <= task->slots * TOPK_ELEMENTS_PER_SLOT &&
+  return length <= task->slots * TOPK_ELEMENTS_PER_SLOT * (sumac_runs_across(plan) ? 4 : 1) &&
          (length <= TOPK_LONGEST_LONE_LINE || plan->kept.count >= TOPK_ENOUGH_LINES);
 }
 

@@ -119,13 +119,13 @@ static void check_scan(rng *r, const sumac_op *op, struct sumac_cpu_override ove
   op->cpu[SUMAC_ISA_PORTABLE]->fold(&before, &carry);
   op->prefixes(&run, NULL, prefixes);
   op->finish_after(&carry, prefixes + !exclusive * op->accumulator_size, results[1], run.count,
-                   NULL);
+                   run.arguments);
   op->finish_after(&carry, prefixes + run.count * op->accumulator_size,
-                   results[1] + run.count * op->result_size, 1, NULL);
+                   results[1] + run.count * op->result_size, 1, run.arguments);
   if (op->result_size == op->input_size && one_in(r, 2))
     run.input[0] = memcpy(results[0], run.input[0], (size_t)(run.count * op->input_size));
   override.scan(&run, exclusive, &carry, results[0]);
-  op->finish(&carry, results[0] + run.count * op->result_size, 1, NULL);
+  op->finish(&carry, results[0] + run.count * op->result_size, 1, run.arguments);
   expect_same(op->builtin, op->input_type, run.count + 1, &run);
 }
 

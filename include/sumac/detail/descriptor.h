@@ -73,7 +73,7 @@ struct sumac_cpu_kernels {
   void (*fold_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
                        const uint8_t *mask, const int64_t *column_index, void *accumulators);
   /* The same, and writes the results after each row or, if `exclusive`, before it. Their rows are
-   * rows->step.at[SUMAC_OUT] apart, and may be the input's. */
+   * rows->step.at[SUMAC_OUT] apart, and overlap no input. */
   void (*scan_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
                        const uint8_t *mask, bool exclusive, void *accumulators, void *results);
   /* Writes a fused expression's values at `count` points to values[0 .. inputs - 1]. */

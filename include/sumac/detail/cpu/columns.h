@@ -52,7 +52,7 @@ SUMAC_ISA_TARGET SUMAC_INLINE int64_t SUMAC_ISA_(fold_column_bands)(struct sumac
   return bands * DEPTH;
 }
 
-/* The load is unconditional, and for a built-in so is the lift, so that the test becomes a blend.
+/* The load is unconditional, and for a built-in so is the lift, so that the test needs no branch.
  */
 SUMAC_ISA_TARGET SUMAC_INLINE SUMAC_ACCUMULATOR SUMAC_ISA_(append_cell)(SUMAC_ACCUMULATOR before,
                                                                         const struct sumac_run *row,
@@ -82,33 +82,52 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(fold_columns)(const struct sumac_
     row = SUMAC_ISA_(fold_column_bands)(first, shape, column_index, all);
   for (; row < shape.count; row++) {
     const struct sumac_run one = SUMAC_INSTANCE(row)(first, &shape, row);
-    const uint8_t *keep = mask ? mask + row * shape.step.at[SUMAC_MASK] : NULL;
-    SUMAC_COLUMN_LOOP
-    for (int64_t column = 0; column < first.count; column++)
-      all[column] = SUMAC_ISA_(append_cell)(
-          all[column], &one, column, one.index + column_index[column], !keep || keep[column]);
+    if (mask) {
+      SUMAC_ROLLED
+      for (int64_t column = 0; column < first.count; column++)
+        all[column] =
+            SUMAC_ISA_(append_cell)(all[column], &one, column, one.index + column_index[column],
+                                    mask[row * shape.step.at[SUMAC_MASK] + column]);
+    } else {
+      SUMAC_COLUMN_LOOP
+      for (int64_t column = 0; column < first.count; column++)
+        all[column] = SUMAC_ISA_(append_cell)(all[column], &one, column,
+                                              one.index + column_index[column], true);
+    }
   }
 }
 
+SUMAC_ISA_TARGET SUMAC_INLINE void SUMAC_ISA_(scan_cell)(const struct sumac_run *row,
+                                                         int64_t column, bool keeps, bool exclusive,
+                                                         SUMAC_ACCUMULATOR *all,
+                                                         SUMAC_RESULT *out) {
+  const SUMAC_ACCUMULATOR before = all[column];
+  const SUMAC_ACCUMULATOR after = SUMAC_ISA_(append_cell)(before, row, column, row->index, keeps);
+  all[column] = after;
+  out[column] = SUMAC_OPERATOR(conclude)(SUMAC_IEEE(exclusive ? before : after), row->arguments);
+}
+
+/* A load of the mask that depends on a test would keep the loop from being vectorised. */
 SUMAC_ISA_TARGET static inline void SUMAC_ISA_(scan_columns)(const struct sumac_run *run,
                                                              const struct sumac_rows *rows,
                                                              const uint8_t *mask, bool exclusive,
                                                              void *__restrict accumulators,
-                                                             void *results) {
+                                                             void *__restrict results) {
   SUMAC_ACCUMULATOR *all = (SUMAC_ACCUMULATOR *)accumulators;
   const struct sumac_run first = *run;
   const struct sumac_rows shape = *rows;
   for (int64_t row = 0; row < shape.count; row++) {
     const struct sumac_run one = SUMAC_INSTANCE(row)(first, &shape, row);
-    const uint8_t *keep = mask ? mask + row * shape.step.at[SUMAC_MASK] : NULL;
     SUMAC_RESULT *out = (SUMAC_RESULT *)results + row * shape.step.at[SUMAC_OUT];
-    SUMAC_COLUMN_LOOP
-    for (int64_t column = 0; column < first.count; column++) {
-      SUMAC_ACCUMULATOR shown = all[column];
-      all[column] = SUMAC_ISA_(append_cell)(shown, &one, column, one.index, !keep || keep[column]);
-      if (!exclusive)
-        shown = all[column];
-      out[column] = SUMAC_OPERATOR(conclude)(shown, one.arguments);
+    if (mask) {
+      SUMAC_ROLLED
+      for (int64_t column = 0; column < first.count; column++)
+        SUMAC_ISA_(scan_cell)(&one, column, mask[row * shape.step.at[SUMAC_MASK] + column],
+                              exclusive, all, out);
+    } else {
+      SUMAC_COLUMN_LOOP
+      for (int64_t column = 0; column < first.count; column++)
+        SUMAC_ISA_(scan_cell)(&one, column, true, exclusive, all, out);
     }
   }
 }

@@ -141,11 +141,16 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(evaluate)(const struct sumac_curs
 }
 #endif
 
+/* No ISA vectorises a large accumulator, so all share one copy of those kernels. */
+#define SUMAC_ISA_IF_FITS_(name, bytes)                                                            \
+  (sizeof(SUMAC_ACCUMULATOR) <= (bytes) ? SUMAC_ISA_(name) : SUMAC_INSTANCE(name##_portable))
+
 SUMAC_TABLE struct sumac_cpu_kernels SUMAC_INSTANCE(SUMAC_ISA_NAME) = {
 #if !SUMAC_INSTANCE_EXACT
-    .fold = SUMAC_ISA_(fold),
-    .fold_rows = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_AXES) ? SUMAC_ISA_(fold_rows) : NULL,
-    .fold_columns = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_ALL) ? SUMAC_ISA_(fold_columns) : NULL,
+    .fold = SUMAC_ISA_IF_FITS_(fold, 24),
+    .fold_rows = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_AXES) ? SUMAC_ISA_IF_FITS_(fold_rows, 8) : NULL,
+    .fold_columns = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_ALL) ? SUMAC_ISA_IF_FITS_(fold_columns, 24)
+                                                           : NULL,
     .scan_columns = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_SCAN) ? SUMAC_ISA_(scan_columns) : NULL,
 #endif
 #if SUMAC_INSTANCE_RANK
@@ -155,6 +160,7 @@ SUMAC_TABLE struct sumac_cpu_kernels SUMAC_INSTANCE(SUMAC_ISA_NAME) = {
 #endif
 };
 
+#undef SUMAC_ISA_IF_FITS_
 #undef SUMAC_ISA_
 #undef SUMAC_ISA_NAME
 #undef SUMAC_ISA_TARGET

@@ -1,0 +1,66 @@
+/* Template: running locations down columns. */
+
+/* A result has the layout of an accumulator, and either is two words. So the compiler can choose
+ * between whole vectors of them. */
+VECTOR_INLINE void T_(advance_location)(any_word *found, any_word *result, ELEMENT x,
+                                        uint64_t index, bool keeps, bool exclusive, enum term term,
+                                        enum ends end) {
+#if SUMAC_ELEMENT_BITS == 64
+  typedef uint64_t value_bits;
+#else
+  typedef uint32_t value_bits;
+#endif
+  union {
+    SUMAC_ELEMENT(value) value;
+    value_bits bits;
+  } own = {term == TERM_SIZE ? (SUMAC_ELEMENT(value))SUMAC_ELEMENT(size_of)(x)
+                             : SUMAC_ELEMENT(load)(x)},
+    best = {.bits = (value_bits)found[1]};
+  const uint64_t before[] = {found[0], found[1]};
+  const int is_as_good = T_(is_as_good)(own.value, best.value, term, end);
+  const int is_tie = T_(is_as_good)(best.value, own.value, term, end);
+  const uint64_t wins = -(uint64_t)(keeps & is_as_good & (!is_tie | (index < before[0])));
+  const uint64_t changes[] = {(before[0] ^ index) & wins, (before[1] ^ own.bits) & wins};
+  for (int word = 0; word < 2; word++) {
+    found[word] = before[word] ^ changes[word];
+    result[word] = before[word] ^ (changes[word] & ((uint64_t)exclusive - 1));
+  }
+}
+
+VECTOR_INLINE void T_(scan_locations)(const struct sumac_run *run, const struct sumac_rows *rows,
+                                      const uint8_t *mask, bool exclusive, any_word *restrict all,
+                                      any_word *restrict results, enum term term, enum ends end,
+                                      int builtin) {
+  /* With a few columns, a branch that is seldom taken costs less. */
+  if (run->count < 8) {
+    T_(sumac_builtins)
+    [builtin] -> cpu[VECTOR_ISA] -> scan_columns(run, rows, mask, exclusive, all, results);
+    return;
+  }
+  const struct sumac_cursor step = rows->step;
+  const int64_t width = run->count;
+  for (int64_t row = 0; row < rows->count; row++) {
+    const ELEMENT *x = (const ELEMENT *)run->input[0] + row * step.at[SUMAC_X];
+    /* Without a mask, any bytes will do. */
+    const uint8_t *keep = mask ? mask + row * step.at[SUMAC_MASK] : (const uint8_t *)x;
+    const uint8_t keeps_all = !mask;
+    const int64_t index = run->index + row * step.at[SUMAC_INDEX];
+    any_word *out = results + 2 * row * step.at[SUMAC_OUT];
+    SUMAC_COLUMN_LOOP
+    for (int64_t c = 0; c < width; c++)
+      T_(advance_location)(all + 2 * c, out + 2 * c, x[c], (uint64_t)index, keep[c] | keeps_all,
+                           exclusive, term, end);
+  }
+}
+
+#define DEFINE_LOCATION_SCAN(name, builtin, term, end)                                             \
+  VECTOR_KERNEL void T_(scan_##name##_columns)(                                                    \
+      const struct sumac_run *run, const struct sumac_rows *rows, const uint8_t *mask,             \
+      bool exclusive, void *restrict all, void *restrict results) {                                \
+    T_(scan_locations)(run, rows, mask, exclusive, all, results, term, end,                        \
+                       SUMAC_BUILTIN_##builtin);                                                   \
+  }
+DEFINE_LOCATION_SCAN(argmin, ARGMIN, TERM_X, LOW_END)
+DEFINE_LOCATION_SCAN(argmax, ARGMAX, TERM_X, HIGH_END)
+DEFINE_LOCATION_SCAN(argabsmax, ARGABSMAX, TERM_SIZE, HIGH_END)
+#undef DEFINE_LOCATION_SCAN
