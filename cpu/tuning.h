@@ -55,6 +55,7 @@ enum {
   SCAN_FEWEST_COLUMNS = 128,   /* of a block, where that gives each thread one */
   SCAN_SHORT_LINE = 512,       /* from this length on, a line or a segment is scanned alone */
   SCAN_SHORTEST_VECTORS = 24,  /* the mean length at which those of a batch go through vectors */
+  SCAN_LONGEST_PADDED = 6,     /* the mean length up to which segments are turned into columns */
   SCAN_SHORTEST_PLATEAU = 128, /* that is looked for in a running extreme */
   SCAN_LONGEST_PLATEAU = 1024,
   SCAN_SHORTEST_SHARED = 1024 /* row: taking turns costs more than a shorter one's scan */

@@ -38,7 +38,8 @@ bool sumac_has_filler(const sumac_op *op) {
 
 uint64_t sumac_filler_of(const sumac_op *op) {
   const struct sumac_row *row = sumac_row_of(op->builtin);
-  if (sumac_ignores_zeros(row) || row->combine == SUMAC_COMBINE_AND)
+  if (sumac_ignores_zeros(row) || row->term == SUMAC_TERM_MODULUS ||
+      row->combine == SUMAC_COMBINE_AND)
     return row->combine == SUMAC_COMBINE_AND ? UINT64_MAX : 0;
   const sumac_type type = op->input_type;
   const uint64_t ones = UINT64_MAX >> (64 - 8 * op->input_size);

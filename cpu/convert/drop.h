@@ -7,7 +7,7 @@
 void sumac_drop_nans(uint8_t *keep, const void *elements, sumac_type type, int64_t count);
 
 /* Whether some element makes no difference to the operator, and its bits, repeated to fill a word.
- */
+ * A location has none, but gets the element that beats no other. */
 bool sumac_has_filler(const sumac_op *op);
 uint64_t sumac_filler_of(const sumac_op *op);
 

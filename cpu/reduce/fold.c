@@ -2,6 +2,7 @@
  * SPAN_STEPS additions in a row. That bounds the rounding error of an f64 sum. */
 #include "cpu/reduce/fold.h"
 
+#include "cpu/convert/drop.h"
 #include "cpu/overrides.h"
 #include "cpu/tuning.h"
 
@@ -38,8 +39,8 @@ static void fold_grouped(const struct sumac_task *task, const struct sumac_block
                           column_index, accumulators);
 }
 
-/* For what `fold` cannot do (indices under a mask) or does slowly (narrow rows): one output in
- * lanes. */
+/* For what `fold` cannot do (users' indices under a mask) or does slowly (narrow rows): one output
+ * in lanes. */
 static void fold_span_in_lanes(const struct sumac_task *task, struct sumac_cursor start,
                                int64_t begin, int64_t end, void *accumulator,
                                struct sumac_fold_room *room) {
@@ -83,7 +84,7 @@ static void fold_span_in_lanes(const struct sumac_task *task, struct sumac_curso
 }
 
 static bool needs_lanes(const struct sumac_task *task) {
-  return sumac_is_filtered(task) && sumac_op_of(task)->uses_index;
+  return sumac_is_filtered(task) && sumac_op_of(task)->uses_index && !sumac_op_of(task)->builtin;
 }
 
 const struct sumac_task *sumac_leave_nans_to_kernel(struct sumac_cpu_scratch *scratch,
@@ -123,6 +124,24 @@ struct sumac_run sumac_keep_marked(const struct sumac_operator *bound, struct su
   return run;
 }
 
+/* The one element of a run that can be a location's, or none. If a filler wins, then every element
+ * that counts ties with it. */
+static struct sumac_run keep_winner(const struct sumac_operator *bound, struct sumac_run run,
+                                    const uint8_t *mask, struct sumac_fold_room *room) {
+  const struct sumac_op *op = &bound->op;
+  sumac_location_f64 found; /* every location's accumulator fits it, and begins with the index */
+  sumac_fill_dropped(room->kept[0], run.input[0], op->input_type, mask, sumac_filler_of(op),
+                     run.count);
+  op->identity(&found, 1);
+  bound->cpu.fold(&(struct sumac_run){{room->kept[0]}, run.count, .index_step = 1}, &found);
+  int64_t place = found.index;
+  while (place < run.count && !mask[place])
+    place++;
+  struct sumac_run winner = run;
+  sumac_aim_at_part(op, &run, place, sumac_lesser(place + 1, run.count), &winner);
+  return winner;
+}
+
 static void fold_masked(const struct sumac_operator *bound, const struct sumac_run *run,
                         const uint8_t *mask, void *accumulator, struct sumac_fold_room *room) {
   const int64_t most = sumac_most_kept(&bound->op);
@@ -130,7 +149,8 @@ static void fold_masked(const struct sumac_operator *bound, const struct sumac_r
   for (int64_t first = 0; first < run->count; first += most) {
     struct sumac_run kept = *run;
     sumac_aim_at_part(&bound->op, run, first, sumac_lesser(first + most, run->count), &kept);
-    kept = sumac_keep_marked(bound, kept, mask + first, &marks, room);
+    kept = bound->op.uses_index ? keep_winner(bound, kept, mask + first, room)
+                                : sumac_keep_marked(bound, kept, mask + first, &marks, room);
     bound->cpu.fold(&kept, accumulator);
   }
 }

@@ -114,7 +114,7 @@ static int64_t long_row(const struct sumac_task *task) {
   if (sumac_is_complex(bound->op.input_type))
     return REDUCE_SHORT_ROW / 3;
   /* A mask makes each call dearer. */
-  const int dearness = !sumac_is_filtered(task) ? 1 : bound->op.uses_index ? 8 : 2;
+  const int dearness = sumac_is_filtered(task) ? 2 : 1;
   return REDUCE_TRANSPOSED_BYTES * dearness / size;
 }
 

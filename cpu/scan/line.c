@@ -17,10 +17,6 @@ struct chunks {
   int64_t length, per_row, count;
 };
 
-bool sumac_scans_in_place(const struct sumac_task *task, const struct sumac_cursor *step) {
-  return task->ports[SUMAC_OUT].conversion.count == 0 && step->at[SUMAC_OUT] == 1;
-}
-
 /* Whether no order of combining can change a bit. */
 static bool is_orderless(const struct sumac_op *op) {
   const int combine = sumac_row_of(op->builtin)->combine;

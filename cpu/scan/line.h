@@ -4,17 +4,7 @@
  * starts from, so a running sum of terms that are not negative never falls. */
 #pragma once
 
-#include "cpu/blocks.h"
-#include "cpu/scratch.h"
-
-struct sumac_scan_room {
-  struct sumac_block block;
-  struct sumac_cursor first; /* of a line's chunk */
-  sumac_any_value before, sum;
-  sumac_block_buffer accumulators;
-  _Alignas(64) char results[2 * SUMAC_BLOCK_BYTES]; /* or a chunk's prefixes */
-};
-_Static_assert(sizeof(struct sumac_scan_room) <= SUMAC_ROOM_BYTES, "it must fit a thread's room");
+#include "cpu/scan/room.h"
 
 /* Rows of `width` elements, from `start` on; one row for a segment. */
 struct sumac_scan_line {
@@ -24,9 +14,6 @@ struct sumac_scan_line {
   bool continues; /* from task->fold.accumulators, if there are any */
   bool is_last;   /* of the task */
 };
-
-/* Whether a kernel can write results along this step where they belong. */
-bool sumac_scans_in_place(const struct sumac_task *task, const struct sumac_cursor *step);
 
 /* Scans a line that has elements, and writes its total. With a `team`, it may start threads. */
 void sumac_scan_line(const struct sumac_scan_line *line, struct sumac_scan_room *room,

@@ -15,3 +15,11 @@ struct sumac_segment_batch {
  * `capacity` elements at most. */
 void sumac_list_segments(struct sumac_offsets offsets, int64_t first, int64_t most, int64_t longest,
                          int64_t capacity, struct sumac_segment_batch *batch);
+
+static inline int64_t sumac_longest_segment(const struct sumac_segment_batch *batch,
+                                            int64_t count) {
+  uint8_t longest = 0;
+  for (int64_t s = 0; s < count; s++)
+    longest = batch->lengths[s] > longest ? batch->lengths[s] : longest;
+  return longest;
+}

@@ -4,15 +4,6 @@
 #include "cpu/convert/drop.h"
 #include "cpu/tuning.h"
 
-enum { MOST_READ = UINT8_MAX + 16 /* from a segment's start */ };
-
-static int64_t find_longest(const uint8_t *lengths, int64_t count) {
-  uint8_t longest = 0;
-  for (int64_t s = 0; s < count; s++)
-    longest = lengths[s] > longest ? lengths[s] : longest;
-  return longest;
-}
-
 bool sumac_trim_for_padding(const struct sumac_task *task, struct sumac_segment_batch *batch,
                             int64_t readable) {
   const struct sumac_operator *bound = task->fold.bound;
@@ -23,10 +14,10 @@ bool sumac_trim_for_padding(const struct sumac_task *task, struct sumac_segment_
   /* The generic kernel does not vectorise a heavy accumulator. */
   if (elements == 0 || (elements <= count && !is_heavy) || !batch->are_short || !op->builtin ||
       !bound->cpu.fold_columns || sumac_is_complex(op->input_type) ||
-      elements + MOST_READ > readable ||
+      elements + UINT8_MAX + SUMAC_LEAST_TRANSPOSED > readable ||
       (is_heavy && bound->cpu.fold_columns == op->cpu[bound->isa]->fold_columns) ||
       elements * op->input_size * op->inputs > count * SEGMENTS_PADDED_BYTES * (is_heavy ? 2 : 1) ||
-      find_longest(batch->lengths, count) * count > SEGMENTS_MOST_PADDING * elements)
+      sumac_longest_segment(batch, count) * count > SEGMENTS_MOST_PADDING * elements)
     return false;
   batch->count = count;
   return true;
@@ -76,7 +67,7 @@ void sumac_fold_padded(const struct sumac_operator *bound, const struct sumac_se
                        void *accumulators, struct sumac_fold_room *room) {
   const int64_t *bounds = batch->bounds, count = batch->count;
   const int64_t capacity = SUMAC_KEPT_BYTES / bound->op.input_size;
-  const int64_t longest = sumac_greater(find_longest(batch->lengths, count), 1);
+  const int64_t longest = sumac_greater(sumac_longest_segment(batch, count), 1);
   const int64_t most = sumac_greater(capacity / longest / COLUMNS_ENOUGH, 1) * COLUMNS_ENOUGH;
   for (int64_t first = 0; first < count; first += most) {
     const int64_t columns = sumac_lesser(most, count - first), depth = capacity / columns;

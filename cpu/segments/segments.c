@@ -78,7 +78,8 @@ static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t 
   const struct sumac_cursor *step = &task->plan.reduced.axes[0].step;
   /* Moving the elements that count together would lose their indices. */
   const bool needs_order = sumac_is_filtered(task) && op->uses_index;
-  const int64_t longest = needs_order ? 8 * SEGMENTS_SHORT : SEGMENTS_LONGEST_IN_BATCH;
+  const int64_t longest =
+      needs_order ? (op->builtin ? 2 : 8) * SEGMENTS_SHORT : SEGMENTS_LONGEST_IN_BATCH;
   const int64_t capacity = sumac_is_filtered(task) && !needs_order
                                ? sumac_lesser(sumac_block_capacity(task, step), sumac_most_kept(op))
                                : sumac_block_capacity(task, step);

@@ -114,6 +114,17 @@ static void axes(trial *t) {
 }
 CAMPAIGN(axes, axes, NULL, TIERS_USUAL | TIER_RESUMED)
 
+/* Two short axes that are reduced and two that are kept, by turns. */
+static void short_axes(trial *t) {
+  sumac_view shape = {.rank = 4};
+  int64_t rest = t->size;
+  for (int axis = 3; axis > 0; axis--)
+    rest /= shape.extents[axis] = random_between(&t->random, 2, 12);
+  shape.extents[0] = rest + 1;
+  reduce_along(t, shape, one_in(&t->random, 2) ? 0x5 : 0xa);
+}
+CAMPAIGN(short_axes, short_axes, NULL, TIER_MEDIUM)
+
 /* From a few long lines to many short ones, which are given a thread, a warp or many teams. */
 static void reduce_matrix(trial *t, int axis) {
   const int64_t length = draw_size(&t->random, 1, t->size + 1);

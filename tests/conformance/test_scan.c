@@ -151,16 +151,27 @@ static void scan_views(trial *t) {
 }
 CAMPAIGN(scan_views, scan_views, scans, TIER_SMALL | TIER_LARGE | TIER_STAGED)
 
-static void scan_axis(trial *t) {
-  const sumac_view shape = draw_shape(&t->random, draw_rank(&t->random), t->size);
-  const int axis = (int)random_below(&t->random, shape.rank);
+static void scan_along(trial *t, sumac_view shape, int axis) {
   t->options.axes[t->options.axis_count++] = axis;
   scan_case scan =
       draw_scan(t, shape, one_in(&t->random, 2) ? LAYOUT_DENSE : LAYOUT_ANY, 1U << axis);
   draw_ends(t, &scan, shape_without(shape, scan.axes));
   scan_and_check(t, &scan);
 }
+
+static void scan_axis(trial *t) {
+  const sumac_view shape = draw_shape(&t->random, draw_rank(&t->random), t->size);
+  scan_along(t, shape, (int)random_below(&t->random, shape.rank));
+}
 CAMPAIGN(scan_axis, scan_axis, scans, TIERS_USUAL | TIER_RESUMED)
+
+/* Many short lines, which the CPU turns into columns or takes in slabs. */
+static void scan_short_axes(trial *t) {
+  const int64_t length = random_between(&t->random, 2, 12), width = draw_size(&t->random, 1, 20);
+  scan_along(t, (sumac_view){.rank = 3, .extents = {t->size / length / width + 1, length, width}},
+             1);
+}
+CAMPAIGN(scan_short_axes, scan_short_axes, scans, TIER_MEDIUM)
 
 static array *draw_heads(trial *t) {
   const rhythm style = draw_rhythm(&t->random, t->size);

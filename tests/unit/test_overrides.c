@@ -111,6 +111,7 @@ static void check_columns(rng *r, const sumac_op *op, struct sumac_cpu_override 
 static void check_scan(rng *r, const sumac_op *op, struct sumac_cpu_override override,
                        struct sumac_run run) {
   static _Alignas(16) char prefixes[ROOM];
+  run.count = sumac_lesser(run.count, ROOM / op->accumulator_size - 1);
   bool exclusive = one_in(r, 2);
   sumac_any_value carry;
   op->identity(&carry, 1);
@@ -127,6 +128,27 @@ static void check_scan(rng *r, const sumac_op *op, struct sumac_cpu_override ove
   override.scan(&run, exclusive, &carry, results[0]);
   op->finish(&carry, results[0] + run.count * op->result_size, 1, run.arguments);
   expect_same(op->builtin, op->input_type, run.count + 1, &run);
+}
+
+/* Two rows, of which the second meets accumulators that are not the identity. */
+static void check_column_scan(rng *r, const sumac_op *op, struct sumac_cpu_override override,
+                              struct sumac_run run) {
+  static _Alignas(16) char all[ROOM];
+  static uint8_t mask[200];
+  run.count = sumac_lesser(run.count, sizeof mask) / 2;
+  const int64_t width = run.count;
+  const struct sumac_rows rows = {
+      2, {{width, [SUMAC_MASK] = width, [SUMAC_INDEX] = 3, [SUMAC_OUT] = width}}};
+  const bool is_masked = one_in(r, 2), exclusive = one_in(r, 2);
+  for (int64_t i = 0; i < 2 * width; i++)
+    mask[i] = (uint8_t)(2 * random_below(r, 3));
+  for (int side = 0; side < 2; side++) {
+    op->identity(all, width);
+    (side ? op->cpu[SUMAC_ISA_PORTABLE]->scan_columns : override.scan_columns)(
+        &run, &rows, is_masked ? mask : NULL, exclusive, all, results[side]);
+    op->finish(all, results[side] + 2 * width * op->result_size, width, run.arguments);
+  }
+  expect_same(op->builtin, op->input_type, 3 * width, &run);
 }
 
 static int check_operators(rng *r, enum sumac_isa isa, sumac_type type, struct sumac_run run) {
@@ -146,6 +168,8 @@ static int check_operators(rng *r, enum sumac_isa isa, sumac_type type, struct s
       check_rows(r, op, override, run);
     if (override.fold_columns)
       check_columns(r, op, override, run);
+    if (override.scan_columns)
+      check_column_scan(r, op, override, run);
     if (override.scan)
       check_scan(r, op, override, run);
     checked += override.fold || override.scan;
