@@ -63,8 +63,8 @@ struct box {
   struct sumac_cursor first;
   const struct sumac_cursor *step;
   int64_t width;
-  const struct sumac_rows *rows, *layers;
-  const struct sumac_rows *stacks; /* of layers. NULL, unless all must be packed */
+  const struct sumac_rows *rows, *layers, *stacks; /* each repeats the one before */
+  bool packs_all;
 };
 
 static const struct sumac_rows just_one = {.count = 1};
@@ -93,7 +93,7 @@ static void pack(const struct sumac_port *array, int port, const struct box *box
       (from.step != 1 || (box->width * copy.from_size < 256 && from.pitch != box->width));
   const struct sumac_conversion *now = converts_later ? &copy : conversion;
   char *to = converts_later ? block->unconverted.bytes : block->buffers[port].bytes;
-  const struct sumac_rows *stacks = box->stacks ? box->stacks : &just_one;
+  const struct sumac_rows *stacks = box->stacks;
   int64_t done = 0;
   for (int64_t stack = 0; stack < stacks->count; stack++)
     for (int64_t layer = 0; layer < box->layers->count; layer++, done += each) {
@@ -199,15 +199,14 @@ static void load(const struct sumac_task *task, const struct box *box, bool dens
   const bool joins = dense || (fills && box->width * op->input_size < COLUMNS_FILLED_ROW_BYTES);
   bool packs[SUMAC_MASK + 1];
   for (int port = 0; port <= SUMAC_MASK; port++)
-    packs[port] = box->stacks || box->layers->count > 1 ||
+    packs[port] = box->packs_all || box->layers->count > 1 ||
                   (joins && box->rows->count > 1 && box->rows->step.at[port] != box->width);
   block->run = (struct sumac_run){.count = box->width,
                                   .index = box->first.at[SUMAC_INDEX],
                                   .index_step = box->step->at[SUMAC_INDEX],
                                   .arguments = sumac_op_arguments(task->fold.bound),
                                   .fetch = sumac_fetch_for(task)};
-  block->rows = (struct sumac_rows){box->rows->count * box->layers->count *
-                                        (box->stacks ? box->stacks->count : 1),
+  block->rows = (struct sumac_rows){box->rows->count * box->layers->count * box->stacks->count,
                                     box->rows->step};
   /* A lone input's NaNs are replaced with no mask in between. */
   const bool needs_mask = !fills || op->inputs > 1 || task->ports[SUMAC_MASK].data;
@@ -239,22 +238,23 @@ static void load(const struct sumac_task *task, const struct box *box, bool dens
 void sumac_load_block(const struct sumac_task *task, struct sumac_cursor first,
                       const struct sumac_cursor *step, int64_t width, const struct sumac_rows *rows,
                       struct sumac_block *block) {
-  load(task, &(struct box){first, step, width, rows ? rows : &just_one, &just_one, NULL}, false,
-       block);
+  load(task,
+       &(struct box){first, step, width, rows ? rows : &just_one, &just_one, &just_one, false},
+       false, block);
 }
 
 void sumac_load_dense_block(const struct sumac_task *task, struct sumac_cursor first,
                             const struct sumac_cursor *step, int64_t width,
                             const struct sumac_rows *rows, const struct sumac_rows *layers,
                             struct sumac_block *block) {
-  load(task, &(struct box){first, step, width, rows, layers ? layers : &just_one, NULL}, true,
-       block);
+  load(task, &(struct box){first, step, width, rows, layers ? layers : &just_one, &just_one, false},
+       true, block);
 }
 
 void sumac_load_box(const struct sumac_task *task, struct sumac_cursor first,
                     const struct sumac_cursor *step, int64_t width, const struct sumac_rows rows[3],
                     struct sumac_block *block) {
-  load(task, &(struct box){first, step, width, &rows[0], &rows[1], &rows[2]}, true, block);
+  load(task, &(struct box){first, step, width, &rows[0], &rows[1], &rows[2], true}, true, block);
 }
 
 void sumac_take_rows(const struct sumac_space *space, int axis, int64_t begin, int64_t most,
@@ -296,6 +296,31 @@ void sumac_store_results(const struct sumac_task *task, int port, int64_t offset
     finish(task, before, (const char *)accumulators + done * sumac_op_of(task)->accumulator_size,
            results, some);
     sumac_cpu_convert(out + done * step * store->to_size, step, results, 1, some, store);
+  }
+}
+
+void sumac_store_rows_of_results(const struct sumac_task *task, int port, int64_t offset,
+                                 int64_t step, int64_t width, const struct sumac_rows *rows,
+                                 const void *accumulators) {
+  const struct sumac_conversion *store = &task->ports[port].conversion;
+  const struct sumac_conversion copy = sumac_copy_of(store->to_size);
+  const int64_t pitch = rows->step.at[port], size = sumac_op_of(task)->accumulator_size;
+  _Alignas(64) char finished[2048], converted[2048];
+  const int64_t most =
+      (int64_t)sizeof finished / sumac_greater(store->from_size, store->to_size) / width;
+  for (int64_t row = 0, some = 0; row < rows->count; row += some) {
+    const char *next = (const char *)accumulators + row * width * size;
+    some = task->fold.raw || most == 0 ? 1 : sumac_lesser(most, rows->count - row);
+    if (some == 1) {
+      sumac_store_results(task, port, offset + row * pitch, step, NULL, next, width);
+      continue;
+    }
+    finish(task, NULL, next, finished, some * width);
+    sumac_cpu_convert(converted, 1, finished, 1, some * width, store);
+    sumac_cpu_convert_rows(
+        (struct sumac_matrix){sumac_element_at(&task->ports[port], offset + row * pitch), step,
+                              pitch},
+        (struct sumac_matrix){converted, 1, width}, width, some, &copy);
   }
 }
 

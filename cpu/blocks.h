@@ -88,6 +88,11 @@ void sumac_take_rows(const struct sumac_space *space, int axis, int64_t begin, i
 void sumac_store_results(const struct sumac_task *task, int port, int64_t offset, int64_t step,
                          const void *before, const void *accumulators, int64_t count);
 
+/* The same for narrow rows of outputs, whose accumulators follow each other. */
+void sumac_store_rows_of_results(const struct sumac_task *task, int port, int64_t offset,
+                                 int64_t step, int64_t width, const struct sumac_rows *rows,
+                                 const void *accumulators);
+
 /* The initial values, or else identities, of `count` outputs along the first kept axis. */
 void sumac_start_accumulators(const struct sumac_task *task, struct sumac_cursor first,
                               void *accumulators, int64_t count);

@@ -36,10 +36,8 @@ struct sumac_columns sumac_choose_columns(const struct sumac_task *task, int axi
 bool sumac_suits_slabs(const struct sumac_task *task) {
   const struct sumac_plan *plan = &task->plan;
   const struct sumac_op *op = sumac_op_of(task);
-  const int64_t narrow = plan->kept.axes[0].extent;
   return sumac_runs_across(plan) && plan->kept.rank > 1 && plan->reduced.count > 0 && op->builtin &&
-         !op->exact && !op->expression_rank && narrow < COLUMNS_ENOUGH &&
-         narrow >= COLUMNS_NARROWEST_SLAB && plan->kept.axes[0].step.at[SUMAC_X] == 1;
+         !op->exact && !op->expression_rank && plan->kept.axes[0].extent < COLUMNS_ENOUGH;
 }
 
 struct sumac_columns sumac_choose_slabs(const struct sumac_task *task, int64_t most,
@@ -102,12 +100,12 @@ void sumac_store_block(const struct sumac_columns *columns, int port, struct sum
   const int64_t narrow = columns->narrow.extent;
   const int64_t across = task->plan.kept.axes[0].step.at[port];
   const int64_t step = narrow == 1 ? across : columns->narrow.step.at[port];
-  const int64_t each = across == narrow * step ? width : 1;
-  for (int64_t i = 0; i < width; i += each)
-    sumac_store_results(task, port, start.at[port] + i * across, step, NULL,
-                        (const char *)accumulators +
-                            i * narrow * sumac_op_of(task)->accumulator_size,
-                        each * narrow);
+  if (across == narrow * step)
+    sumac_store_results(task, port, start.at[port], step, NULL, accumulators, width * narrow);
+  else
+    sumac_store_rows_of_results(task, port, start.at[port], step, narrow,
+                                &(struct sumac_rows){width, task->plan.kept.axes[0].step},
+                                accumulators);
 }
 
 void sumac_cut_columns(struct sumac_columns *columns, int64_t width) {

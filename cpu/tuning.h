@@ -10,8 +10,7 @@ enum { CACHED_BYTES = 16 << 20 };
 
 enum {
   COLUMNS_ENOUGH = 32,            /* to fill a vector of bytes */
-  COLUMNS_NARROWEST_SLAB = 3,     /* whose rows are copied faster than its elements */
-  COLUMNS_SLAB_ROWS = 32,         /* in a block of those, to spare the accumulators */
+  COLUMNS_SLAB_ROWS = 32,         /* in a block of slabs, to spare the accumulators */
   COLUMNS_LEAST_AREA = 512,       /* elements in the rows of fewer, to repay a block's upkeep */
   COLUMNS_FILLED_ROW_BYTES = 256, /* shorter rows are packed before they get their fillers */
   COLUMNS_PACKED_ROWS = 16, /* in a block that is packed from rows, to spare the accumulators */

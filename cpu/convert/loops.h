@@ -138,28 +138,32 @@ CONVERT_TARGET SUMAC_INLINE void CONVERT_(copy_in_pieces)(struct sumac_matrix to
                                                           int64_t rows, int size, size_t piece) {
   typedef uint64_t words __attribute__((vector_size(WIDEST_PIECE)));
   const int64_t last = bytes - (int64_t)piece;
-  SUMAC_ROLLED
-  for (int64_t row = 0; from.step == 1 && row < rows; row++) {
-    char *target = to.data + row * to.pitch * size;
-    const char *source = from.data + row * from.pitch * size;
-    memcpy(target, source, piece);
-    SUMAC_ROLLED
-    for (int64_t at = (int64_t)piece; piece == WIDEST_PIECE && at < last; at += WIDEST_PIECE)
-      memcpy(target + at, source + at, piece);
-    memcpy(target + last, source + last, piece);
-  }
   const uint64_t repeater = size == 1   ? 0x0101010101010101
                             : size == 2 ? 0x0001000100010001
                             : size == 4 ? 0x100000001
                                         : 1;
-  SUMAC_ROLLED
-  for (int64_t row = 0; from.step == 0 && row < rows; row++) {
-    char *target = to.data + row * to.pitch * size;
-    const words same = (words){0} + sumac_read_bits(from.data, row * from.pitch, size) * repeater;
+  if (from.step == 0) {
     SUMAC_ROLLED
-    for (int64_t at = 0; at < last; at += (int64_t)piece)
-      memcpy(target + at, &same, piece);
-    memcpy(target + last, &same, piece);
+    for (int64_t row = 0; row < rows; row++) {
+      char *target = to.data + row * to.pitch * size;
+      const words same = (words){0} + sumac_read_bits(from.data, row * from.pitch, size) * repeater;
+      SUMAC_ROLLED
+      for (int64_t at = 0; at < last; at += (int64_t)piece)
+        memcpy(target + at, &same, piece);
+      memcpy(target + last, &same, piece);
+    }
+    return;
+  }
+  const int64_t middle_end = piece == WIDEST_PIECE ? last : 0;
+  SUMAC_ROLLED
+  for (int64_t row = 0; row < rows; row++) {
+    char *target = to.data + row * to.pitch * size;
+    const char *source = from.data + row * from.pitch * size;
+    memcpy(target, source, piece);
+    SUMAC_ROLLED
+    for (int64_t at = (int64_t)piece; at < middle_end; at += WIDEST_PIECE)
+      memcpy(target + at, source + at, piece);
+    memcpy(target + last, source + last, piece);
   }
 }
 

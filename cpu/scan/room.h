@@ -7,6 +7,7 @@
 struct sumac_scan_room {
   struct sumac_block block;
   struct sumac_cursor first; /* of a line's chunk */
+  int64_t count;             /* its elements, of which the block's run may have only those kept */
   sumac_any_value before, sum;
   sumac_block_buffer accumulators;
   _Alignas(64) char results[2 * SUMAC_BLOCK_BYTES]; /* or a chunk's prefixes */

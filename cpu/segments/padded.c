@@ -31,7 +31,10 @@ static void mark_rows(uint8_t *restrict keep, const uint8_t *lengths, int64_t co
     for (int64_t c = 0; c < columns; c += sizeof(bytes)) {
       bytes *some = (bytes *)(keep + row * columns + c);
       const bytes within = (bytes)(*(const bytes *)(lengths + c) > (uint8_t)(top + row));
-      *some = is_masked ? *some & within : within;
+      if (is_masked)
+        *some &= within;
+      else
+        *some = within;
     }
 }
 

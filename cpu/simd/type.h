@@ -56,8 +56,8 @@ VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
 #endif
 
 #if HAS_LANES
+#include "cpu/simd/column_scans.h"
 #include "cpu/simd/columns.h"
-#include "cpu/simd/location_scans.h"
 #include "cpu/simd/scans.h"
 
 #include "cpu/simd/moment_scans.h"
@@ -136,6 +136,7 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     [SUMAC_BUILTIN_SUM].finish = T_(finish_sums),
     [SUMAC_BUILTIN_MINMAX].fold_numbers = T_(minmax_of_numbers),
     COLUMNS(PROD, prod),
+    COLUMN_SCAN(MINMAX, minmax),
     SCAN(SUM, sum),
 #endif
 #if HAS_LANES

@@ -38,6 +38,7 @@ typedef double vector_f64 __attribute__((vector_size(VECTOR_BYTES)));
 #endif
 #define PLUS(lane, offset) ((lane) + (offset))
 #define REMAINDER(lane, divisor) ((lane) % (divisor))
+#define HALF_PLUS(lane, offset) ((lane) / 2 + (offset))
 #define TWICE_PLUS(lane, offset) (2 * (lane) + (offset))
 #define PARTNER(lane, distance) (((lane) ^ (distance)) % (VECTOR_BYTES / 4))
 

@@ -1,5 +1,7 @@
 #include "cpu/topk/lines.h"
 
+#include <stdlib.h>
+
 void sumac_load_lines(const struct sumac_task *task, int port, struct sumac_cursor first,
                       int64_t lines, int64_t rows, struct sumac_matrix to) {
   enum { BAND = 32 };
@@ -8,13 +10,16 @@ void sumac_load_lines(const struct sumac_task *task, int port, struct sumac_curs
   struct sumac_matrix from = {NULL, task->plan.kept.axes[0].step.at[port],
                               task->plan.reduced.axes[0].step.at[port]};
   /* The processor cannot foresee a jump to the next row, so each band asks for the one below. */
-  const bool jumps = from.step == 1 && from.pitch != lines;
+  const bool in_bands = llabs(from.step) < llabs(from.pitch);
+  const bool jumps =
+      in_bands && from.step > 0 && from.step * size < 64 && from.pitch != lines * from.step;
   for (int64_t top = 0, count = 0; top < rows; top += count) {
-    count = from.step == 1 && rows - top >= 2 * BAND ? BAND : rows - top;
+    count = in_bands && rows - top >= 2 * BAND ? BAND : rows - top;
     from.data = sumac_element_at(&task->ports[port], first.at[port] + top * from.pitch);
     for (int64_t row = count; jumps && row < sumac_lesser(count + BAND, rows - top); row++)
-      for (int64_t byte = 0; byte < lines * size + 63; byte += 64)
-        __builtin_prefetch(from.data + row * from.pitch * size + byte, 0, 2);
+      for (int64_t byte = 0; byte < lines * from.step * size + 63; byte += 64)
+        __builtin_prefetch(
+            (void *)((uintptr_t)from.data + (uintptr_t)(row * from.pitch * size + byte)), 0, 2);
     sumac_cpu_convert_rows(
         (struct sumac_matrix){to.data + top * to.pitch * size, to.step, to.pitch}, from, lines,
         count, &copy);

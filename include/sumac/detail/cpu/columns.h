@@ -116,13 +116,15 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(scan_columns)(const struct sumac_
   SUMAC_ACCUMULATOR *all = (SUMAC_ACCUMULATOR *)accumulators;
   const struct sumac_run first = *run;
   const struct sumac_rows shape = *rows;
+  /* A product of floats is seldom rescaled, but vectors would do that at every step. */
+  const bool rescales = (int)SUMAC_OPERATOR(builtin) == SUMAC_BUILTIN_PROD && sizeof *all > 8;
   for (int64_t row = 0; row < shape.count; row++) {
     const struct sumac_run one = SUMAC_INSTANCE(row)(first, &shape, row);
     SUMAC_RESULT *out = (SUMAC_RESULT *)results + row * shape.step.at[SUMAC_OUT];
-    if (mask) {
+    if (mask || rescales) {
       SUMAC_ROLLED
       for (int64_t column = 0; column < first.count; column++)
-        SUMAC_ISA_(scan_cell)(&one, column, mask[row * shape.step.at[SUMAC_MASK] + column],
+        SUMAC_ISA_(scan_cell)(&one, column, !mask || mask[row * shape.step.at[SUMAC_MASK] + column],
                               exclusive, all, out);
     } else {
       SUMAC_COLUMN_LOOP

@@ -1,4 +1,4 @@
-/* Template: running locations down columns. */
+/* Template: running locations and ranges down columns, which compilers do not vectorise. */
 
 /* A result has the layout of an accumulator, and either is two words. So the compiler can choose
  * between whole vectors of them. */
@@ -16,7 +16,7 @@ VECTOR_INLINE void T_(advance_location)(any_word *found, any_word *result, ELEME
   } own = {term == TERM_SIZE ? (SUMAC_ELEMENT(value))SUMAC_ELEMENT(size_of)(x)
                              : SUMAC_ELEMENT(load)(x)},
     best = {.bits = (value_bits)found[1]};
-  const uint64_t before[] = {found[0], found[1]};
+  const uint64_t before[] = {found[0], best.bits};
   const int is_as_good = T_(is_as_good)(own.value, best.value, term, end);
   const int is_tie = T_(is_as_good)(best.value, own.value, term, end);
   const uint64_t wins = -(uint64_t)(keeps & is_as_good & (!is_tie | (index < before[0])));
@@ -64,3 +64,43 @@ DEFINE_LOCATION_SCAN(argmin, ARGMIN, TERM_X, LOW_END)
 DEFINE_LOCATION_SCAN(argmax, ARGMAX, TERM_X, HIGH_END)
 DEFINE_LOCATION_SCAN(argabsmax, ARGABSMAX, TERM_SIZE, HIGH_END)
 #undef DEFINE_LOCATION_SCAN
+
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
+/* Minima and maxima take lanes by turns, and a maximum is the negated minimum of the negated
+ * elements. The generic kernel takes masks, and the last few columns. */
+VECTOR_KERNEL void T_(scan_minmax_columns)(const struct sumac_run *run,
+                                           const struct sumac_rows *rows, const uint8_t *mask,
+                                           bool exclusive, void *accumulators, void *results) {
+  const BITS signs = (BITS)upper_halves(sizeof(ELEMENT)) & SIGN_BIT;
+  const int64_t whole = mask ? 0 : run->count - run->count % LANES;
+  ELEMENT *all = accumulators;
+  for (int64_t row = 0; row < rows->count; row++) {
+    const ELEMENT *x = (const ELEMENT *)run->input[0] + row * rows->step.at[SUMAC_X];
+    ELEMENT *out = (ELEMENT *)results + 2 * row * rows->step.at[SUMAC_OUT];
+    SUMAC_ROLLED
+    for (int64_t c = 0; c < whole; c += LANES) {
+      const VECTOR v = T_(load)(x + c);
+      const VECTOR twice[] = {__builtin_shufflevector(v, v, EACH_LANE(HALF_PLUS, 0)),
+                              __builtin_shufflevector(v, v, EACH_LANE(HALF_PLUS, LANES / 2))};
+      UNROLLED
+      for (int half = 0; half < 2; half++) {
+        const int64_t at = 2 * c + half * LANES;
+        const VECTOR before = T_(load)(all + at);
+        const VECTOR after =
+            (VECTOR)(signs ^ (BITS)T_(minima)((VECTOR)((BITS)before ^ signs),
+                                              (VECTOR)((BITS)twice[half] ^ signs)));
+        const VECTOR shown = exclusive ? before : after;
+        memcpy(all + at, &after, sizeof after);
+        memcpy(out + at, &shown, sizeof shown);
+      }
+    }
+  }
+  const struct sumac_run rest = {{(const ELEMENT *)run->input[0] + whole},
+                                 .count = run->count - whole};
+  if (rest.count > 0)
+    T_(sumac_builtins)
+  [SUMAC_BUILTIN_MINMAX] -> cpu[VECTOR_ISA] -> scan_columns(&rest, rows, mask, exclusive,
+                                                            all + 2 * whole,
+                                                            (ELEMENT *)results + 2 * whole);
+}
+#endif
