@@ -50,7 +50,7 @@ CONVERT_TARGET static bool CONVERT_(convert)(char *to, const char *from, int64_t
   /* The sign matters only where an integer widens. */
   if (sumac_is_integer(field.to_type))
     field.to_type = SUMAC_U8 + (field.to_type - SUMAC_I8) % 4;
-  if (sumac_is_signed(field.from_type) &&
+  if (sumac_is_signed(field.from_type) && !sumac_is_float(field.to_type) &&
       (field.to_type < field.from_type + 4 || field.to_type == SUMAC_TRUTH))
     field.from_type += SUMAC_U8 - SUMAC_I8;
 #define PAIR(FROM, TO) CONVERT_(convert_if)(to, from, count, field, SUMAC_##FROM, SUMAC_##TO)
@@ -59,7 +59,8 @@ CONVERT_TARGET static bool CONVERT_(convert)(char *to, const char *from, int64_t
          PAIR(U16, U32) || PAIR(I8, U64) || PAIR(I16, U64) || PAIR(I32, U64) || PAIR(U8, U64) ||
          PAIR(U16, U64) || PAIR(U32, U64) || PAIR(U32, U8) || PAIR(U32, U16) || PAIR(U64, U8) ||
          PAIR(U64, U16) || PAIR(U64, U32) || PAIR(U16, TRUTH) || PAIR(U32, TRUTH) ||
-         PAIR(U64, TRUTH);
+         PAIR(U64, TRUTH) || PAIR(I8, F64) || PAIR(U8, F64) || PAIR(I16, F64) || PAIR(U16, F64) ||
+         PAIR(I32, F64) || PAIR(U32, F64);
 #undef PAIR
 }
 

@@ -3,6 +3,7 @@
  * then take the list in turn, so that they write side by side whatever the mask is. */
 #include "offload/select/select.h"
 
+#include <sumac/detail/offload/paths.h>
 #include <sumac/detail/offload/tile_copies.h>
 
 #define SUMAC_OP_NAME tally
@@ -33,16 +34,6 @@ _Static_assert((SUMAC_LONGEST_SELECTION / TILE + 1) * sizeof(uint64_t) * 2 <=
  * are adjacent and of one small unit. */
 enum variant { DENSE, GENERAL };
 
-/* Where one array has each position: `step` on from the last, and a `jump` further after each
- * period. Axes that follow on in this array have none, whatever they do in the other. */
-struct path {
-  int64_t step, turn_count;
-  struct turn {
-    uint32_t multiplier, shift; /* divide by the period, as sumac_divide() does in 64 bits */
-    int64_t jump;
-  } turns[SUMAC_MAX_RANK - 1];
-};
-
 /* At launch.arguments. The tally goes from input Z to the reply. */
 struct select_layout {
   int64_t limit;
@@ -57,30 +48,13 @@ struct select_layout {
   int32_t dense_mask, skew;
   int64_t value_step, position_step;
   struct sumac_divisor by_units;
-  struct path values, flags;
+  struct sumac_path values, flags;
 };
 
 #if SUMAC_KERNEL_BODIES
 _Static_assert((SUMAC_SCAN_LEVELS + SUMAC_MAX_TEAM_WARPS) * sizeof(tally_stretch) <=
                    LOOK_BACK_BYTES,
                "the look-back must not reach the lists");
-
-SUMAC_INLINE void locate(int64_t *offsets, const struct path *path, const uint32_t *positions,
-                         int count, enum variant variant) {
-  SUMAC_IN_REGISTERS(offsets, positions)
-  SUMAC_UNROLL
-  for (int k = 0; k < count; k++)
-    offsets[k] = positions[k] * (variant == DENSE ? 1 : path->step);
-  SUMAC_ROLLED
-  for (int i = 0; variant != DENSE && i < path->turn_count; i++) {
-    const struct turn *turn = &path->turns[i];
-    SUMAC_UNROLL
-    for (int k = 0; k < count; k++)
-      offsets[k] +=
-          ((uint32_t)((uint64_t)(positions[k] << 1) * turn->multiplier >> 32) >> turn->shift) *
-          turn->jump;
-  }
-}
 
 SUMAC_INLINE uint32_t mark_vectors(const uint8_t *aligned) {
   uint32_t words[ITEMS / 4];
@@ -121,7 +95,7 @@ SUMAC_INLINE uint32_t mark_in_rounds(const struct sumac_launch *launch, int begi
     for (int k = 0; k < batch; k++)
       positions[k] = __builtin_elementwise_min((uint32_t)(begin + (round + k) * lanes + lane),
                                                (uint32_t)count - 1);
-    locate(offsets, &layout->flags, positions, batch, variant);
+    sumac_follow_path(offsets, &layout->flags, positions, batch, variant == DENSE);
     SUMAC_UNROLL
     for (int k = 0; k < batch; k++)
       differences[k] = sumac_read_bits(launch->mask, offsets[k], size);
@@ -181,7 +155,7 @@ SUMAC_INLINE void copy_units(const struct sumac_launch *launch, struct chosen ch
       positions[k] =
           (uint32_t)(chosen.begin - skipped +
                      chosen.list[first + k * lanes < chosen.count ? first + k * lanes : first]);
-    locate(offsets, &layout->values, positions, batch, variant);
+    sumac_follow_path(offsets, &layout->values, positions, batch, variant == DENSE);
     SUMAC_UNROLL
     for (int k = 0; k < batch; k++)
       held[k] = sumac_read_piece(from + offsets[k] * size, size);
@@ -203,7 +177,7 @@ SUMAC_INLINE void copy_any(const struct sumac_launch *launch, struct chosen chos
     const int64_t part = i - element * units;
     const uint32_t position = (uint32_t)(chosen.begin + chosen.list[element]);
     int64_t from;
-    locate(&from, &layout->values, &position, 1, GENERAL);
+    sumac_follow_path(&from, &layout->values, &position, 1, false);
     const int64_t to =
         (chosen.before * layout->values_append + chosen.rank + element) * layout->value_step;
     sumac_write_piece(
@@ -286,25 +260,10 @@ SUMAC_INLINE void general_kernel(const struct sumac_launch *launch) {
 #define SUMAC_KERNEL general_kernel
 #include <sumac/detail/offload/launcher.h>
 
-static void make_path(const struct sumac_space *space, int port, struct path *path) {
-  path->step = space->axes[0].step.at[port];
-  int64_t period = 1;
-  for (const struct sumac_axis *axis = space->axes; axis + 1 < space->axes + space->rank; axis++) {
-    period *= axis->extent;
-    const int shift = sumac_log_above(period);
-    const int64_t jump = axis[1].step.at[port] - axis->extent * axis->step.at[port];
-    if (jump)
-      path->turns[path->turn_count++] = (struct turn){
-          (uint32_t)sumac_pieces((int64_t)1 << (31 + shift), period), (uint32_t)shift, jump};
-  }
-}
-
-static bool is_adjacent(const struct path *path) { return path->step == 1 && !path->turn_count; }
-
 static void describe(const struct sumac_task *task, const struct sumac_launch *launch,
                      struct select_layout *layout) {
-  make_path(&task->plan.reduced, SUMAC_X, &layout->values);
-  make_path(&task->plan.reduced, SUMAC_MASK, &layout->flags);
+  sumac_make_path(&task->plan.reduced, SUMAC_X, &layout->values);
+  sumac_make_path(&task->plan.reduced, SUMAC_MASK, &layout->flags);
   layout->limit = task->tally.limit;
   layout->slots = (int32_t)task->slots;
   layout->excess = task->selection.excess;
@@ -313,7 +272,7 @@ static void describe(const struct sumac_task *task, const struct sumac_launch *l
   layout->mask_size = sumac_port_size(&task->ports[SUMAC_MASK]);
   layout->position_size = sumac_port_size(&task->ports[SUMAC_POSITIONS]);
   layout->dense_mask =
-      is_adjacent(&layout->flags) && layout->mask_size == 1 && !launch->input[SUMAC_Y];
+      sumac_is_adjacent(&layout->flags) && layout->mask_size == 1 && !launch->input[SUMAC_Y];
   if (layout->dense_mask)
     layout->skew = (int32_t)((uintptr_t)launch->mask % SUMAC_VECTOR_BYTES);
   layout->value_step = task->ports[SUMAC_OUT].slot_step;
@@ -351,7 +310,7 @@ sumac_status sumac_offload_select(struct sumac_context *context, const struct su
     return status;
   const int32_t tiles = (int32_t)sumac_pieces(launch.count + layout.skew, TILE);
   const bool adjacent = layout.units == 1 && layout.unit < SUMAC_VECTOR_BYTES &&
-                        is_adjacent(&layout.values) && layout.value_step == 1;
+                        sumac_is_adjacent(&layout.values) && layout.value_step == 1;
   const bool dense = layout.dense_mask && (!launch.out || adjacent);
   return sumac_launch_teams(device, dense ? dense_kernel_launch : general_kernel_launch, tiles,
                             TEAM_BYTES, &launch);
