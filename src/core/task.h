@@ -6,6 +6,7 @@
 #include "src/core/operator.h"
 #include "src/core/pass.h"
 #include "src/core/port.h"
+#include "src/core/selection.h"
 #include "src/core/topk.h"
 #include <sumac/detail/binning.h>
 
@@ -99,10 +100,7 @@ struct sumac_task {
       const struct sumac_pass *terms;
       double *results; /* one for each term */
     } pass;
-    struct {
-      enum sumac_reason excess; /* if there is one, it refuses to pass the tally's limit */
-      struct sumac_port count;  /* the caller's */
-    } selection;
+    struct sumac_selection selection;
     struct {
       const struct sumac_kernel *kernel;
       struct sumac_grid grid;
