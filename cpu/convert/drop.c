@@ -32,7 +32,7 @@ SUMAC_INLINE void drop_nans(uint8_t *keep, const void *elements, sumac_type type
 bool sumac_has_filler(const sumac_op *op) {
   const struct sumac_row *row = sumac_row_of(op->builtin);
   return sumac_ignores_zeros(row) || row->result == SUMAC_RESULT_SAME ||
-         row->combine == SUMAC_COMBINE_AND ||
+         row->term == SUMAC_TERM_EXPONENTIAL || row->combine == SUMAC_COMBINE_AND ||
          (row->combine == SUMAC_COMBINE_MULTIPLY && !sumac_is_complex(op->input_type));
 }
 

@@ -1,8 +1,10 @@
 #include "cpu/exact/estimate.h"
 
+#include "cpu/exact/mean.h"
 #include "cpu/exact/terms.h"
 #include "cpu/reduce/fold.h"
 #include "cpu/threads.h"
+#include "src/ops/rows.h"
 #include <stdatomic.h>
 #include <string.h>
 #include <sumac/detail/estimate.h>
@@ -64,6 +66,59 @@ static void fold(const struct sumac_run *run, void *accumulator) {
   fold_columns(run, NULL, NULL, NULL, accumulator);
 }
 
+/* A mean's estimate is two of a sum's. */
+static void identity_of_means(void *accumulators, int64_t count) {
+  identity(accumulators, 2 * count);
+}
+
+static void merge_means(void *left, const void *right, int64_t count) {
+  merge(left, right, 2 * count);
+}
+
+static void finish_means(const void *all, void *results, int64_t count, const void *arguments) {
+  const bool is_float = ((const struct sumac_exact_recipe *)arguments)->rounds_to_float;
+  bool any = false;
+  for (int64_t i = 0; i < count; i++) {
+    const double result =
+        sumac_round_mean_estimate(((const sumac_mean_estimate *)all)[i], is_float);
+    any |= sumac_isnan(result);
+    if (is_float)
+      ((float *)results)[i] = (float)result;
+    else
+      ((double *)results)[i] = result;
+  }
+  note_doubts(arguments, any);
+}
+
+static void fold_columns_of_means(const struct sumac_run *run, const struct sumac_rows *rows,
+                                  const uint8_t *mask, const int64_t *column_index, void *all) {
+  (void)column_index;
+  sumac_estimate_means(run, rows, mask, all);
+}
+
+static void fold_mean(const struct sumac_run *run, void *accumulator) {
+  sumac_estimate_means(run, NULL, NULL, accumulator);
+}
+
+static void bind_estimates(struct sumac_operator *estimator) {
+  struct sumac_op *op = &estimator->op;
+  op->exact = false;
+  if (sumac_row_of(op->builtin)->result == SUMAC_RESULT_MEAN) {
+    op->accumulator_size = sizeof(sumac_mean_estimate);
+    op->identity = identity_of_means;
+    op->merge = merge_means;
+    op->finish = finish_means;
+    estimator->cpu =
+        (struct sumac_cpu_kernels){.fold = fold_mean, .fold_columns = fold_columns_of_means};
+    return;
+  }
+  op->accumulator_size = sizeof(sumac_estimate);
+  op->identity = identity;
+  op->merge = merge;
+  op->finish = op->result_type == SUMAC_F32 ? finish_f32 : finish_f64;
+  estimator->cpu = (struct sumac_cpu_kernels){.fold = fold, .fold_columns = fold_columns};
+}
+
 static void settle_doubts(const void *context, int64_t job, void *room) {
   const struct sumac_task *task = context;
   const struct sumac_op *op = sumac_op_of(task);
@@ -102,12 +157,7 @@ sumac_status sumac_estimate_first(struct sumac_context *context, const struct su
   struct sumac_cpu_scratch *scratch = sumac_scratch_of(context);
   struct sumac_operator *estimator = &scratch->other_operator;
   *estimator = *task->fold.bound;
-  estimator->op.exact = false;
-  estimator->op.accumulator_size = sizeof(sumac_estimate);
-  estimator->op.identity = identity;
-  estimator->op.merge = merge;
-  estimator->op.finish = estimator->op.result_type == SUMAC_F32 ? finish_f32 : finish_f64;
-  estimator->cpu = (struct sumac_cpu_kernels){.fold = fold, .fold_columns = fold_columns};
+  bind_estimates(estimator);
   atomic_bool has_doubts = false;
   const struct estimator_arguments arguments = {*recipe, &has_doubts};
   memcpy(estimator->arguments, &arguments, sizeof arguments);

@@ -66,6 +66,9 @@ VECTOR_INLINE void ask_for_sweep(struct sweeps sweeps, enum term term, const voi
 /* Elements in the buffer of a kernel that converts them first. */
 enum { STAGE = 1024 };
 
+/* Columns whose maxima and sums of exponentials are kept at once. */
+enum { EXPONENTIALS_WIDTH = 128 };
+
 /* Elements `first` onwards of a run, as many as a buffer holds. The inputs are the caller's to set.
  */
 SUMAC_INLINE struct sumac_run stage_of(const struct sumac_run *run, int64_t first) {
@@ -93,6 +96,7 @@ enum scan_step { STEP_ADD, STEP_MIN, STEP_MAX, STEP_AND, STEP_OR, STEP_XOR };
 
 #include "cpu/simd/counts.h"
 #include "cpu/simd/scaled.h"
+#include "cpu/simd/spread_sums.h"
 
 /* A type comes after those whose kernels it borrows. */
 #define SUMAC_SUFFIX f64

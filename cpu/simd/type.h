@@ -27,6 +27,25 @@ VECTOR_INLINE void T_(fold_mean)(const struct sumac_run *run, OP_(mean, parts) *
 #include "cpu/simd/moments.h"
 #include "cpu/simd/products.h"
 #include "cpu/simd/row_sums.h"
+
+#include "cpu/simd/logsumexp.h"
+#include "cpu/simd/spreads.h"
+#define SUMAC_OP_NAME T_(sumac_weighted_mean)
+#include "cpu/simd/costly_results.h"
+#define SUMAC_OP_NAME T_(sumac_stddev)
+#include "cpu/simd/costly_results.h"
+#define SUMAC_OP_NAME T_(sumac_weighted_variance)
+#include "cpu/simd/costly_results.h"
+#define SUMAC_OP_NAME T_(sumac_weighted_statistics)
+#include "cpu/simd/costly_results.h"
+#define SUMAC_OP_NAME T_(sumac_covariance)
+#define GIVES_COVARIANCE
+#include "cpu/simd/costly_results.h"
+#define SUMAC_OP_NAME T_(sumac_weighted_covariance)
+#define GIVES_COVARIANCE
+#include "cpu/simd/costly_results.h"
+#define SUMAC_OP_NAME T_(sumac_logsumexp)
+#include "cpu/simd/costly_results.h"
 #else
 #include "cpu/simd/integer_moments.h"
 #include "cpu/simd/integer_sums.h"
@@ -67,6 +86,10 @@ VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
 #define IN_DOUBLE(NAME, name) [SUMAC_BUILTIN_##NAME].fold_in_double = T_(name##_in_double)
 #define COLUMNS(NAME, name) [SUMAC_BUILTIN_##NAME].fold_columns = T_(name##_columns)
 #define SCAN(NAME, name) [SUMAC_BUILTIN_##NAME].scan = T_(scan_##name)
+#define COSTLY(NAME, name)                                                                         \
+  FOLD(NAME, name), COLUMNS(NAME, name),                                                           \
+      [SUMAC_BUILTIN_##NAME].finish = OP_(name, in_vectors),                                       \
+      [SUMAC_BUILTIN_##NAME].finish_after = OP_(name, in_vectors_after)
 #define COLUMN_SCAN(NAME, name) [SUMAC_BUILTIN_##NAME].scan_columns = T_(scan_##name##_columns)
 
 static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
@@ -138,6 +161,19 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     COLUMNS(PROD, prod),
     COLUMN_SCAN(MINMAX, minmax),
     SCAN(SUM, sum),
+    COSTLY(WEIGHTED_MEAN, weighted_mean),
+    COSTLY(STDDEV, stddev),
+    COSTLY(WEIGHTED_VARIANCE, weighted_variance),
+    COSTLY(WEIGHTED_STATISTICS, weighted_statistics),
+    COSTLY(COVARIANCE, covariance),
+    COSTLY(WEIGHTED_COVARIANCE, weighted_covariance),
+    COSTLY(LOGSUMEXP, logsumexp),
+    [SUMAC_BUILTIN_STDDEV].scan_columns = OP_(stddev, scan_in_vectors),
+    [SUMAC_BUILTIN_WEIGHTED_VARIANCE].scan_columns = OP_(weighted_variance, scan_in_vectors),
+    [SUMAC_BUILTIN_WEIGHTED_STATISTICS].scan_columns = OP_(weighted_statistics, scan_in_vectors),
+    [SUMAC_BUILTIN_COVARIANCE].scan_columns = OP_(covariance, scan_in_vectors),
+    [SUMAC_BUILTIN_WEIGHTED_COVARIANCE].scan_columns = OP_(weighted_covariance, scan_in_vectors),
+    [SUMAC_BUILTIN_LOGSUMEXP].prefixes = T_(logsumexp_prefixes),
 #endif
 #if HAS_LANES
     COLUMNS(MEAN, mean),
@@ -187,4 +223,5 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 #undef IN_DOUBLE
 #undef COLUMNS
 #undef SCAN
+#undef COSTLY
 #undef COLUMN_SCAN

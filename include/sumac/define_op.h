@@ -84,7 +84,8 @@
 #include <sumac/offload/collectives.h>
 #endif
 
-SUMAC_ASSERT((SUMAC_OP_SHAPES) >= 0 && (SUMAC_OP_SHAPES) < 2 * SUMAC_SHAPE_COMPACT,
+SUMAC_ASSERT((SUMAC_OP_SHAPES) >= 0 &&
+                 ((SUMAC_OP_SHAPES) & ~SUMAC_SHAPE_IN_DOUBLE) < 2 * SUMAC_SHAPE_COMPACT,
              "SUMAC_OP_SHAPES must be made of SUMAC_SHAPE_ bits");
 
 #if SUMAC_OP_SHAPES

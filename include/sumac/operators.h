@@ -6,11 +6,13 @@
  *   distance_l1 distance_sq distance_max
  *   add min max minmax argmin argmax statistics                (real T; add keeps T and wraps)
  *   nrm2 (not integers)   dotc (complex)   and or xor (integers)
- *   compensated_sum exact_sum exact_asum exact_sumsq exact_dot  (f32 and f64)
+ *   stddev covariance logsumexp weighted_mean compensated_sum  (f32 and f64)
+ *   exact_sum exact_asum exact_sumsq exact_dot exact_mean      (f32 and f64)
  *
  * Each has the functions and the _accumulator type that <sumac/define_op.h> describes, the
  * collectives of <sumac/warp.h>, and a `declare reduction` of its own name. The exact ones serve
- * only as SUMAC_EXPRESSION_OP. Variance and statistics take a pointer to ddof as their arguments.
+ * only as SUMAC_EXPRESSION_OP. Variance, stddev, statistics and covariance take a pointer to ddof
+ * as their arguments.
  * Complex elements are sumac_complex_f32 and sumac_complex_f64: {re, im}.
  *
  * sumac_sum_TxN adds N values at once, for N from 2 to 8 and T of f32, f64 or i64. Its input and

@@ -47,7 +47,12 @@ typedef enum sumac_builtin {
   SUMAC_BUILTIN_EXACT_SUM = 27,
   SUMAC_BUILTIN_EXACT_ASUM = 28,
   SUMAC_BUILTIN_EXACT_SUMSQ = 29,
-  SUMAC_BUILTIN_EXACT_DOT = 30
+  SUMAC_BUILTIN_EXACT_DOT = 30,
+  SUMAC_BUILTIN_EXACT_MEAN = 31,
+  /* These three do not take complex numbers. */
+  SUMAC_BUILTIN_STDDEV = 32,     /* real: the root of the variance */
+  SUMAC_BUILTIN_COVARIANCE = 33, /* sumac_covariance_<real>: of x and y, with their correlation */
+  SUMAC_BUILTIN_LOGSUMEXP = 34   /* real: the logarithm of the sum of exp(x) */
 } sumac_builtin;
 
 /* The operator with this number; NULL if there is none. */
@@ -83,6 +88,10 @@ SUMAC_API const sumac_op *sumac_builtin_op(sumac_builtin number);
 #define SUMAC_EXACT_ASUM sumac_builtin_op(SUMAC_BUILTIN_EXACT_ASUM)
 #define SUMAC_EXACT_SUMSQ sumac_builtin_op(SUMAC_BUILTIN_EXACT_SUMSQ)
 #define SUMAC_EXACT_DOT sumac_builtin_op(SUMAC_BUILTIN_EXACT_DOT)
+#define SUMAC_EXACT_MEAN sumac_builtin_op(SUMAC_BUILTIN_EXACT_MEAN)
+#define SUMAC_STDDEV sumac_builtin_op(SUMAC_BUILTIN_STDDEV)
+#define SUMAC_COVARIANCE sumac_builtin_op(SUMAC_BUILTIN_COVARIANCE)
+#define SUMAC_LOGSUMEXP sumac_builtin_op(SUMAC_BUILTIN_LOGSUMEXP)
 
 /* The operator's name, such as "argmax"; NULL for NULL. */
 SUMAC_API const char *sumac_op_name(const sumac_op *op);
@@ -112,8 +121,10 @@ typedef struct sumac_options {
   int32_t axes[SUMAC_MAX_RANK];
 
   /* Further inputs, with x's type and extents and their own strides. `y` is the second operand of
-   * dots, distances and users' operators. `weights` multiplies each term of a sum, asum, sumsq or
-   * dot, plain or exact (of complex types: sum and dot), and is a user's operator's third. */
+   * dots, distances, a covariance and users' operators. `weights` multiplies each term of a sum,
+   * asum, sumsq or dot, plain or exact (of complex types: sum and dot), and is a user's operator's
+   * third. A real element counts `weights` times in a mean, plain or exact, a variance, a standard
+   * deviation, statistics or a covariance. */
   sumac_view y, weights;
 
   /* Integers of any width with x's extents. An element counts only where its mask is nonzero. */
@@ -122,11 +133,11 @@ typedef struct sumac_options {
   /* Enters each result once, ahead of the elements. It is one value, or has one for each result
    * (of a scan, each line or segment), on the host or the device. It is read when the work runs,
    * and may be the very view that takes those results. A number is converted like an element, and
-   * a struct is the result's own. For a user's operator it holds accumulators. Mean, variance and
-   * statistics cannot resume from a result. */
+   * a struct is the result's own. For a user's operator it holds accumulators. Means and the
+   * operators that take ddof cannot resume from a result. */
   sumac_view initial;
 
-  int64_t ddof;          /* of variance and statistics; not negative */
+  int64_t ddof;          /* of variance, stddev, statistics and covariance; not negative */
   int64_t first_index;   /* added to every location; not negative */
   const void *arguments; /* the struct of run-time arguments of a user's operator or expression */
   int64_t origin[3];     /* the coordinates of an expression's first point */
@@ -149,7 +160,8 @@ typedef struct sumac_options {
  * is the logical index among the reduced axes. The type of `out` is the result's, or else:
  *  - another integer type for an integer result (it wraps), or another float or complex type for
  *    a result of that kind. An f64 or cf64 output makes the whole computation double;
- *  - SUMAC_I64 for a location, which gives the index alone. */
+ *  - SUMAC_I64 for a location, which gives the index alone;
+ *  - a float type for a covariance, which gives that without the correlation. */
 SUMAC_API sumac_status sumac_reduce(sumac_queue *q, const sumac_op *op, sumac_view x,
                                     sumac_view out, const sumac_options *options);
 

@@ -97,6 +97,7 @@ SUMAC_API const char *sumac_type_name(sumac_type type);
  *   sumac_range_T       of SUMAC_MINMAX
  *   sumac_location_T    of SUMAC_ARGMIN, SUMAC_ARGMAX and SUMAC_ARGABSMAX
  *   sumac_statistics_T  of SUMAC_STATISTICS
+ *   sumac_covariance_T  of SUMAC_COVARIANCE, where T is f32 or f64
  * SUMAC_TYPE_OF() and sumac_result_type() give each a type of its own, so a call refuses any
  * other struct in its place. */
 #define SUMAC_RESULT_STRUCTS_(suffix, element, real)                                               \
@@ -125,9 +126,15 @@ SUMAC_RESULT_STRUCTS_(u16, uint16_t, double)
 SUMAC_RESULT_STRUCTS_(u32, uint32_t, double)
 SUMAC_RESULT_STRUCTS_(u64, uint64_t, double)
 #undef SUMAC_RESULT_STRUCTS_
+typedef struct sumac_covariance_f32 {
+  float covariance, correlation;
+} sumac_covariance_f32;
+typedef struct sumac_covariance_f64 {
+  double covariance, correlation;
+} sumac_covariance_f64;
 
 /* The type of a result struct is its SUMAC_STRUCT with these bits added. The kinds are 1 for a
- * range, 2 for a location and 3 for statistics. */
+ * range, 2 for a location, 3 for statistics and 4 for a covariance. */
 #define SUMAC_RESULT_TAG_(kind, element) ((kind) << 28 | (element) << 24)
 
 /* The compiler's own 16-bit floats, where it has them. */
@@ -177,6 +184,8 @@ typedef struct {
   ROW(unsigned long long, SUMAC_U64)                                                               \
   ROW(sumac_cf32, SUMAC_CF32)                                                                      \
   ROW(sumac_cf64, SUMAC_CF64)                                                                      \
+  ROW(sumac_covariance_f32, SUMAC_RESULT_TAG_(4, SUMAC_F32) | SUMAC_STRUCT(sumac_covariance_f32))  \
+  ROW(sumac_covariance_f64, SUMAC_RESULT_TAG_(4, SUMAC_F64) | SUMAC_STRUCT(sumac_covariance_f64))  \
   SUMAC_RESULT_TYPES_(ROW, f16, SUMAC_F16)                                                         \
   SUMAC_RESULT_TYPES_(ROW, bf16, SUMAC_BF16)                                                       \
   SUMAC_RESULT_TYPES_(ROW, f32, SUMAC_F32)                                                         \

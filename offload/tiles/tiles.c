@@ -88,7 +88,10 @@ static uint32_t formats_of(const struct sumac_task *task, const struct sumac_til
   for (int input = 0; input < SUMAC_MAX_INPUTS; input++) {
     const sumac_type type = task->ports[input].type;
     const int size = tiling->ports[input].size;
-    if (task->ports[input].data && size < sumac_op_of(task)->input_size)
+    if (sumac_op_of(task)->shapes & SUMAC_SHAPE_IN_DOUBLE)
+      fields[SUMAC_FORMAT_INPUTS + input] =
+          task->ports[input].conversion.count ? (uint32_t)type : 0;
+    else if (task->ports[input].data && size < sumac_op_of(task)->input_size)
       fields[SUMAC_FORMAT_INPUTS + input] =
           (uint32_t)(sumac_is_complex(type) ? size / 2 : size) |
           (sumac_is_signed(type) || type == SUMAC_BF16) * SUMAC_FORMAT_OTHER_KIND;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sumac/detail/estimate.h>
+#include <sumac/detail/long_mean.h>
 
 enum { THREADS = SUMAC_TEAM_THREADS, HEAVIEST_END = 64, LONGEST_SHORT_PLACE = 15 };
 
@@ -19,7 +20,9 @@ struct cut {
 };
 
 int sumac_tiled_accumulator_size(const struct sumac_op *op) {
-  return op->exact ? (int)sizeof(sumac_estimate) : op->accumulator_size;
+  if (!op->exact)
+    return op->accumulator_size;
+  return sumac_is_exact_mean(op->builtin) ? sizeof(sumac_mean_estimate) : sizeof(sumac_estimate);
 }
 
 static void add_axes(const struct sumac_space *space, struct sumac_tiling *tiling) {

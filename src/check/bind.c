@@ -8,7 +8,8 @@
 /* A weight is one more factor of a dot product, which a complex modulus is not. */
 static bool add_weights(struct sumac_choice *choice) {
   const struct sumac_row *row = sumac_row_of(choice->builtin);
-  if (!row->weighted || (sumac_is_complex(choice->input) && row->term != SUMAC_TERM_PRODUCT))
+  if (!(sumac_row_of(row->weighted)->types >> choice->input & 1) ||
+      (sumac_is_complex(choice->input) && row->term != SUMAC_TERM_PRODUCT))
     return false;
   choice->builtin = row->weighted;
   choice->sources[1] = row->second;
@@ -84,6 +85,11 @@ sumac_type sumac_finishing_type(const struct sumac_choice *choice) {
   return choice->in_double ? double_of(choice->input) : choice->working;
 }
 
+static bool rounds_terms(const struct sumac_choice *choice) {
+  return sumac_row_of(choice->builtin)->term == SUMAC_TERM_EXPONENTIAL &&
+         choice->working != SUMAC_F64;
+}
+
 /* True of all but the operators that pick a real element. */
 static bool accumulates_doubles(const struct sumac_choice *choice) {
   return sumac_is_complex(choice->input) || !sumac_picks(sumac_row_of(choice->builtin));
@@ -99,8 +105,15 @@ static bool needs_double(const struct sumac_choice *choice, sumac_type out) {
 
 sumac_status sumac_check_output(const struct sumac_choice *choice, sumac_type out) {
   const sumac_type result = sumac_result_of(choice);
+  const struct sumac_row *row = sumac_row_of(choice->builtin);
+  if (out == SUMAC_F64 && rounds_terms(choice))
+    return sumac_fail(
+        SUMAC_ERROR_UNSUPPORTED,
+        "out: %s would round its terms to f32; give the expression the operator of f64",
+        choice->op->name);
   /* Sixteen bits would round an exact sum twice. */
-  if (out == result || (sumac_locates(sumac_row_of(choice->builtin)) && out == SUMAC_I64) ||
+  if (out == result || (sumac_locates(row) && out == SUMAC_I64) ||
+      (row->result == SUMAC_RESULT_COVARIANCE && sumac_is_float(out)) ||
       (same_kind(result, out) && !(choice->kernels->exact && sumac_type_size(out) < 4)))
     return SUMAC_OK;
   return sumac_fail(
@@ -158,7 +171,7 @@ bool sumac_choose_narrower(struct sumac_choice *choice, sumac_type type, sumac_t
     return false;
   choice->working = type;
   choice->in_double = needs_double(choice, out);
-  return !choice->in_double || accumulates_doubles(choice);
+  return !choice->in_double || (accumulates_doubles(choice) && !rounds_terms(choice));
 }
 
 void sumac_choose_bounds(struct sumac_choice *choice) {
@@ -202,12 +215,13 @@ void sumac_bind(const struct sumac_choice *choice, const sumac_options *options,
   if (op->arguments_size > 0)
     memcpy(bound->arguments, options->arguments, (size_t)op->arguments_size);
   if (sumac_row_of(op->builtin)->has_ddof) {
-    char *ddof = bound->arguments + op->op_arguments_offset;
-    int end = op->op_arguments_offset + (int)sizeof options->ddof;
+    const sumac_moment_arguments own = {options->ddof,
+                                        sumac_row_of(choice->op->builtin)->takes_root};
+    const int end = op->op_arguments_offset + op->op_arguments_size;
     if (end > op->arguments_size) {
       memset(bound->arguments + op->arguments_size, 0, (size_t)(end - op->arguments_size));
       bound->arguments_size = end;
-      memcpy(ddof, &options->ddof, sizeof options->ddof);
+      memcpy(bound->arguments + op->op_arguments_offset, &own, (size_t)op->op_arguments_size);
     }
   }
 }

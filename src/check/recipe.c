@@ -9,7 +9,7 @@ static sumac_type real_part_of(sumac_type type) {
 
 static bool can_bin(const struct sumac_row *row, sumac_type input) {
   if (!row->name || row->combine == SUMAC_COMBINE_MULTIPLY || row->result == SUMAC_RESULT_REAL ||
-      row->has_ddof)
+      row->has_ddof || (row->result == SUMAC_RESULT_MEAN && (row->exact || row->counts_weights)))
     return false;
   return row->term == SUMAC_TERM_PRODUCT || row->term == SUMAC_TERM_CONJUGATED ||
          row->term == SUMAC_TERM_NONZERO ||
@@ -42,8 +42,9 @@ sumac_status sumac_make_recipe(const struct sumac_choice *choice, bool has_input
   const sumac_type input = choice->input;
   if (!can_bin(row, input))
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
-                      "op: %s of %s cannot reduce by index; sort the elements, and reduce by key",
-                      choice->op->name, sumac_type_name(input));
+                      "op: %s of %s%s cannot reduce by index; sort the elements, and reduce by key",
+                      choice->op->name, sumac_type_name(input),
+                      row->counts_weights ? " with weights" : "");
   if (choice->op->expression_rank && !(choice->op->shapes & SUMAC_SHAPE_BY_INDEX))
     return sumac_fail(SUMAC_ERROR_UNSUPPORTED,
                       "op: %s has no kernels for indices (SUMAC_SHAPE_BY_INDEX)", choice->op->name);

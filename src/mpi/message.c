@@ -21,7 +21,13 @@ int sumac_mpi_exact_factors(const sumac_op *op) {
   return row->exact ? sumac_factors(row) : 0;
 }
 
+bool sumac_mpi_is_mean(const struct part *part) {
+  return sumac_row_of(part->op->builtin)->result == SUMAC_RESULT_MEAN;
+}
+
 static struct packing packing_of(const struct layout *layout, const struct part *part) {
+  if (sumac_mpi_is_mean(part))
+    return sumac_mpi_mean_packing(layout->ranks);
   if (layout->verbatim)
     return sumac_mpi_packing(SUMAC_F64, 3, layout->ranks);
   const sumac_type type = part->input == SUMAC_INDICES ? part->op->input_type : part->input;

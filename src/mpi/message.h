@@ -73,6 +73,8 @@ struct layout {
 /* How many numbers multiply to an unweighted term; 0 if the operator is not exact. */
 int sumac_mpi_exact_factors(const sumac_op *op);
 
+bool sumac_mpi_is_mean(const struct part *part);
+
 /* Starts a layout with no parts. */
 void sumac_mpi_begin_layout(struct layout *layout, int ranks, enum pace pace);
 

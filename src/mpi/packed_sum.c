@@ -7,14 +7,21 @@
 
 enum { LIMB_BITS = 32 };
 
+static struct packing packing_of_limbs(int first, int limbs, int ranks) {
+  const int digit_bits = ranks > 1 ? 31 + __builtin_clz((unsigned)ranks - 1) : 63;
+  return (struct packing){first, limbs, digit_bits,
+                          (LIMB_BITS * limbs + digit_bits - 1) / digit_bits};
+}
+
+struct packing sumac_mpi_mean_packing(int ranks) {
+  return packing_of_limbs(0, SUMAC_LONG_SUM_LIMBS, ranks);
+}
+
 /* From the last bit of the smallest term to the first of a sum of 2^63 of the largest. */
 struct packing sumac_mpi_packing(sumac_type type, int factors, int ranks) {
   const int lowest = SUMAC_LONG_SUM_BIAS - factors * (type == SUMAC_F32 ? 149 : 1074);
   const int highest = SUMAC_LONG_SUM_BIAS + factors * (type == SUMAC_F32 ? 128 : 1024) + 63;
-  const int limbs = highest / LIMB_BITS - lowest / LIMB_BITS + 1;
-  const int digit_bits = ranks > 1 ? 31 + __builtin_clz((unsigned)ranks - 1) : 63;
-  return (struct packing){lowest / LIMB_BITS, limbs, digit_bits,
-                          (LIMB_BITS * limbs + digit_bits - 1) / digit_bits};
+  return packing_of_limbs(lowest / LIMB_BITS, highest / LIMB_BITS - lowest / LIMB_BITS + 1, ranks);
 }
 
 int sumac_mpi_digit_at(const struct packing *packing, int exponent) {

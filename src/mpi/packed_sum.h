@@ -13,6 +13,9 @@ struct packing {
 /* For sums of products of `factors` numbers of the type, from so many ranks. */
 struct packing sumac_mpi_packing(sumac_type type, int factors, int ranks);
 
+/* For an exact mean, which may reach every limb. */
+struct packing sumac_mpi_mean_packing(int ranks);
+
 static inline int sumac_mpi_packed_words(const struct packing *packing) {
   return 1 + packing->digits;
 }

@@ -85,8 +85,9 @@ sumac_status sumac_mpi_accumulate(sumac_mpi_request *request, const struct part 
  * every step, and they need none of the checks and planning of sumac_finish(). */
 static bool only_rounds(const struct delivery *delivery, const struct part *part,
                         const sumac_view *out) {
-  return part->exact && sumac_mpi_is_host_float(out) && out->type == part->input &&
-         !sumac_mpi_is_given(&delivery->initial) && delivery->flags == 0;
+  return part->exact && !sumac_mpi_is_mean(part) && sumac_mpi_is_host_float(out) &&
+         out->type == part->input && !sumac_mpi_is_given(&delivery->initial) &&
+         delivery->flags == 0;
 }
 
 /* Gives `out` the results from number `result` on. */

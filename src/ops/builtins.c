@@ -34,7 +34,7 @@ sumac_kernel_table *const sumac_kernel_tables[SUMAC_CF64 + 1] = {NULL,
                                                                  &sumac_builtins_cf64};
 
 static const struct {
-  sumac_type stand_in; /* the next type that holds all its values */
+  sumac_type stand_in; /* the next type that holds all its values, or else a double */
   sumac_type wide, real, magnitude;
 } types[SUMAC_CF64 + 1] = {
     [SUMAC_F16] = {SUMAC_F32, SUMAC_F32, SUMAC_F32, SUMAC_F16},
@@ -44,11 +44,11 @@ static const struct {
     [SUMAC_I8] = {SUMAC_I32, SUMAC_I64, SUMAC_F64, SUMAC_U8},
     [SUMAC_I16] = {SUMAC_I32, SUMAC_I64, SUMAC_F64, SUMAC_U16},
     [SUMAC_I32] = {SUMAC_I64, SUMAC_I64, SUMAC_F64, SUMAC_U32},
-    [SUMAC_I64] = {SUMAC_NO_TYPE, SUMAC_I64, SUMAC_F64, SUMAC_U64},
+    [SUMAC_I64] = {SUMAC_F64, SUMAC_I64, SUMAC_F64, SUMAC_U64},
     [SUMAC_U8] = {SUMAC_U32, SUMAC_U64, SUMAC_F64, SUMAC_U8},
     [SUMAC_U16] = {SUMAC_U32, SUMAC_U64, SUMAC_F64, SUMAC_U16},
     [SUMAC_U32] = {SUMAC_U64, SUMAC_U64, SUMAC_F64, SUMAC_U32},
-    [SUMAC_U64] = {SUMAC_NO_TYPE, SUMAC_U64, SUMAC_F64, SUMAC_U64},
+    [SUMAC_U64] = {SUMAC_F64, SUMAC_U64, SUMAC_F64, SUMAC_U64},
     [SUMAC_CF32] = {SUMAC_CF64, SUMAC_CF32, SUMAC_F32, SUMAC_F32},
     [SUMAC_CF64] = {SUMAC_NO_TYPE, SUMAC_CF64, SUMAC_F64, SUMAC_F64},
 };
@@ -87,6 +87,7 @@ static sumac_type number_of(const struct sumac_row *row, sumac_type input) {
   case SUMAC_RESULT_WIDE:
     return types[input].wide;
   case SUMAC_RESULT_REAL:
+  case SUMAC_RESULT_COVARIANCE:
     return types[input].real;
   case SUMAC_RESULT_NORM:
     return sumac_is_integer(input) ? SUMAC_U64 : types[input].real;

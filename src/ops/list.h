@@ -6,8 +6,9 @@
  *   inputs        how many arrays it reads
  *   term, combine what each element gives and how those meet, before the result is finished
  *   types, result the elements that it takes, and how the result's type follows from theirs
- *   unsigned      whether unsigned types have their OWN kernels, run their signed TWIN's, or have
- *                 their own only if NARROW, below 64 bits
+ *   kernels       every type has its OWN; or an unsigned one runs its signed TWIN's, or has its own
+ *                 only if NARROW, below 64 bits; or f32 and f64 have them and the rest run in
+ *                 DOUBLE; or those two and the WIDEST integers
  *
  * rows.h has the values of the middle four, and the further facts that may end a row. */
 // clang-format off
@@ -30,11 +31,12 @@ ROW(sumsq,        SUMSQ,        1, SQUARE,     ADD,      NUMBERS,  NORM,       N
     .shares_passes = true, WEIGHTED(WEIGHTED_DOT, X))
 ROW(nrm2,         NRM2,         1, SQUARE,     ADD,      INEXACT,  REAL,       OWN,
     .narrow = &narrow_norm)
-ROW(mean,         MEAN,         1, PRODUCT,    ADD,      NUMBERS,  MEAN,       OWN,)
+ROW(mean,         MEAN,         1, PRODUCT,    ADD,      NUMBERS,  MEAN,       OWN,
+    WEIGHTED(WEIGHTED_MEAN, WEIGHTS))
 ROW(variance,     VARIANCE,     1, PRODUCT,    ADD,      NUMBERS,  REAL,       OWN,
-    .has_ddof = true)
+    .has_ddof = true, WEIGHTED(WEIGHTED_VARIANCE, WEIGHTS))
 ROW(statistics,   STATISTICS,   1, PRODUCT,    ADD,      REALS,    STATISTICS, OWN,
-    .has_ddof = true)
+    .has_ddof = true, WEIGHTED(WEIGHTED_STATISTICS, WEIGHTS))
 ROW(dot,          DOT,          2, PRODUCT,    ADD,      NUMBERS,  WIDE,       NARROW,
     .shares_passes = true, WEIGHTED(WEIGHTED_DOT, Y))
 ROW(dotc,         DOTC,         2, CONJUGATED, ADD,      COMPLEX,  WIDE,       OWN,
@@ -56,6 +58,13 @@ ROW(exact_sumsq,  EXACT_SUMSQ,  1, SQUARE,     ADD,      F32_F64,  WIDE,       O
     .exact = true, WEIGHTED(EXACT_WEIGHTED_DOT, X))
 ROW(exact_dot,    EXACT_DOT,    2, PRODUCT,    ADD,      F32_F64,  WIDE,       OWN,
     .exact = true, WEIGHTED(EXACT_WEIGHTED_DOT, Y))
+ROW(exact_mean,   EXACT_MEAN,   1, PRODUCT,    ADD,      F32_F64,  MEAN,       OWN,
+    .exact = true, WEIGHTED(EXACT_WEIGHTED_MEAN, WEIGHTS))
+ROW(stddev,       STDDEV,       1, PRODUCT,    ADD,      REALS,    REAL,       DOUBLE,
+    .has_ddof = true, .takes_root = true, WEIGHTED(WEIGHTED_VARIANCE, WEIGHTS))
+ROW(covariance,   COVARIANCE,   2, DEVIATIONS, ADD,      REALS,    COVARIANCE, DOUBLE,
+    .has_ddof = true, WEIGHTED(WEIGHTED_COVARIANCE, Y))
+ROW(logsumexp,    LOGSUMEXP,    1, EXPONENTIAL, ADD,     REALS,    REAL,       DOUBLE,)
 
 /* Options or the type of the output pick these. */
 PRIVATE_ROW(add, ADD, 1, PRODUCT, ADD, I32_U32, SAME, TWIN,)
@@ -65,4 +74,14 @@ PRIVATE_ROW(exact_weighted_dot, EXACT_WEIGHTED_DOT, 3, PRODUCT, ADD, F32_F64, WI
     .exact = true)
 PRIVATE_ROW(exact_weighted_asum, EXACT_WEIGHTED_ASUM, 2, MODULUS, ADD, F32_F64, WIDE, OWN,
     .exact = true)
+PRIVATE_ROW(weighted_mean, WEIGHTED_MEAN, 2, PRODUCT, ADD, REALS, MEAN, DOUBLE,
+    .counts_weights = true)
+PRIVATE_ROW(weighted_variance, WEIGHTED_VARIANCE, 2, PRODUCT, ADD, REALS, REAL, DOUBLE,
+    .counts_weights = true, .has_ddof = true)
+PRIVATE_ROW(weighted_statistics, WEIGHTED_STATISTICS, 2, PRODUCT, ADD, REALS, STATISTICS, WIDEST,
+    .has_ddof = true)
+PRIVATE_ROW(weighted_covariance, WEIGHTED_COVARIANCE, 3, DEVIATIONS, ADD, REALS, COVARIANCE, DOUBLE,
+    .counts_weights = true, .has_ddof = true)
+PRIVATE_ROW(exact_weighted_mean, EXACT_WEIGHTED_MEAN, 2, PRODUCT, ADD, F32_F64, MEAN, OWN,
+    .counts_weights = true, .exact = true)
 // clang-format on

@@ -26,7 +26,7 @@ static const struct sumac_narrow_accumulator narrow_norm = {
 #define WEIGHTED(NUMBER, SECOND) .weighted = SUMAC_BUILTIN_##NUMBER, .second = SUMAC_FROM_##SECOND
 #define ONE_END_OF(BOTH, OPPOSITE)                                                                 \
   .both_ends = SUMAC_BUILTIN_##BOTH, .opposite = SUMAC_BUILTIN_##OPPOSITE
-#define ROW(NAME, NUMBER, INPUTS, TERM, COMBINE, TYPES, RESULT, UNSIGNED, ...)                     \
+#define ROW(NAME, NUMBER, INPUTS, TERM, COMBINE, TYPES, RESULT, KERNELS, ...)                      \
   [SUMAC_BUILTIN_##NUMBER] = {.name = #NAME,                                                       \
                               .inputs = (INPUTS),                                                  \
                               .term = SUMAC_TERM_##TERM,                                           \

@@ -25,7 +25,9 @@ struct sumac_row {
     SUMAC_TERM_SQUARE,      /* |x|^2 */
     SUMAC_TERM_DISTANCE,    /* |x - y| */
     SUMAC_TERM_SQUARED_DISTANCE,
-    SUMAC_TERM_NONZERO
+    SUMAC_TERM_NONZERO,
+    SUMAC_TERM_DEVIATIONS, /* (x - its mean) (y - its mean) */
+    SUMAC_TERM_EXPONENTIAL /* exp(x), which the kernels of f32 round to a float */
   } term;
   enum {
     SUMAC_COMBINE_ADD = 1,
@@ -58,11 +60,14 @@ struct sumac_row {
     SUMAC_RESULT_TALLY,
     SUMAC_RESULT_RANGE,    /* from here on they are structs, in the order of SUMAC_RESULT_TAG_() */
     SUMAC_RESULT_LOCATION, /* of the term, so of a magnitude if that is a modulus */
-    SUMAC_RESULT_STATISTICS
+    SUMAC_RESULT_STATISTICS,
+    SUMAC_RESULT_COVARIANCE
   } result;
 
   bool exact, has_ddof;
-  bool shares_passes; /* in sumac_reduce_many(). Its result is just its terms, combined */
+  bool counts_weights; /* in place of elements */
+  bool takes_root;     /* of what its weighted operator gives */
+  bool shares_passes;  /* in sumac_reduce_many(). Its result is just its terms, combined */
   /* The numbers of other operators, or 0. */
   int weighted; /* runs if there are weights, with its second input from `second` */
   enum sumac_source second;
@@ -95,9 +100,15 @@ static inline bool sumac_picks(const struct sumac_row *row) {
          row->inputs == 1;
 }
 
+/* Whether its terms are taken from a mean or a maximum, which moves as elements come. */
+static inline bool sumac_needs_centre(const struct sumac_row *row) {
+  return row->has_ddof || row->term == SUMAC_TERM_EXPONENTIAL;
+}
+
 /* Whether an element makes no difference if all its inputs are zero. */
 static inline bool sumac_ignores_zeros(const struct sumac_row *row) {
-  const bool counts_elements = row->result == SUMAC_RESULT_MEAN || row->has_ddof;
+  const bool counts_elements =
+      (row->result == SUMAC_RESULT_MEAN || sumac_needs_centre(row)) && !row->counts_weights;
   const bool compares_sizes = row->combine == SUMAC_COMBINE_GREATEST &&
                               row->term != SUMAC_TERM_PRODUCT && !sumac_locates(row);
   return (row->combine == SUMAC_COMBINE_ADD && !counts_elements) || compares_sizes ||

@@ -29,6 +29,11 @@ static unsigned patterns_of(const op_info *op, bool is_weighted, bool is_long) {
     return sums | scaled;
   case SUMAC_BUILTIN_NRM2:
     return sums | scaled | (is_long ? 0 : BIT(WILD));
+  case SUMAC_BUILTIN_STDDEV:
+    return sums | scaled | BIT(OFFSET) | (scaled ? BIT(WILD) : 0);
+  case SUMAC_BUILTIN_LOGSUMEXP:
+    return ORDERED | BIT(GRID) | BIT(OFFSET);
+  case SUMAC_BUILTIN_COVARIANCE:
   case SUMAC_BUILTIN_VARIANCE:
   case SUMAC_BUILTIN_STATISTICS:
     return sums | BIT(OFFSET);

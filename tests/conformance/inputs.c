@@ -13,7 +13,7 @@ static sumac_type draw_out_type(trial *t) {
     return draw_integer_type(&t->random);
   if (is_kind(t->out_type, COMPLEX))
     return (sumac_type)random_between(&t->random, SUMAC_CF32, SUMAC_CF64);
-  if (is_kind(t->out_type, FLOAT))
+  if (is_kind(t->out_type, FLOAT) || t->op->result == RESULT_COVARIANCE)
     return (sumac_type)random_between(&t->random, t->op->traits & EXACT ? SUMAC_F32 : SUMAC_F16,
                                       SUMAC_F64);
   return t->out_type;
@@ -110,6 +110,15 @@ static array *filled(trial *t, array *a) {
   return a;
 }
 
+/* The bound on a variance's error is for weights that are not negative. */
+static void drop_signs(array *a) {
+  for (int64_t i = 0; i < a->span; i++) {
+    const number weight = load(a->local.type, a->lowest, i);
+    if (weight.re < 0)
+      store(a->local.type, a->lowest, i, (number){-weight.re, 0, ~weight.bits});
+  }
+}
+
 void draw_inputs(trial *t, sumac_view shape, layout kind, unsigned allowed) {
   rng *r = &t->random;
   const op_info *op = t->op;
@@ -136,6 +145,8 @@ void draw_inputs(trial *t, sumac_view shape, layout kind, unsigned allowed) {
     t->y = filled(t, draw_companion(t, "y", t->type, kind));
   if (is_weighted)
     t->weights = filled(t, draw_companion(t, "weights", t->type, kind));
+  if (is_weighted && (op->traits & TAKES_DDOF))
+    drop_signs(t->weights);
   if (maybe(t, allowed & MAY_MASK)) {
     t->mask = draw_companion(t, "mask", one_in(r, 2) ? SUMAC_U8 : draw_integer_type(r), kind);
     fill_mask(r, t->mask->local.type, t->mask->lowest, t->mask->span);
@@ -178,7 +189,8 @@ void trial_model(const trial *t, model *m) {
                .type = t->type,
                .out_type = t->out_type,
                .ddof = t->options.ddof,
-               .skips_nan = t->options.flags & SUMAC_SKIP_NAN};
+               .skips_nan = t->options.flags & SUMAC_SKIP_NAN,
+               .is_weighted = t->weights != NULL};
   if (t->initial && count_of(&t->initial->local) > 0) {
     m->initial = array_elements(t->initial, 0);
     m->initial_type = t->initial->local.type;

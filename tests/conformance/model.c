@@ -4,6 +4,7 @@ void model_create(model *m) {
   total_create(&m->re, m->op->traits & EXACT);
   total_create(&m->im, false);
   total_create(&m->squares, false);
+  moments_create(&m->moments, m->op->number == SUMAC_BUILTIN_EXACT_MEAN);
   model_restart(m, 0);
 }
 
@@ -11,6 +12,7 @@ void model_destroy(model *m) {
   total_destroy(&m->re);
   total_destroy(&m->im);
   total_destroy(&m->squares);
+  moments_destroy(&m->moments);
 }
 
 static number modulus(sumac_type type, number x) {
@@ -147,9 +149,24 @@ static void add_squared_term(model *m, number x, number weight) {
     add_square(m, &m->re, x, weight);
 }
 
+bool uses_moments(const model *m) {
+  const sumac_builtin op = m->op->number;
+  return op == SUMAC_BUILTIN_EXACT_MEAN || op == SUMAC_BUILTIN_STDDEV ||
+         op == SUMAC_BUILTIN_COVARIANCE || (m->is_weighted && (m->op->traits & NO_INITIAL));
+}
+
 void model_add(model *m, number x, number y, number weight, int64_t index) {
   m->count++;
+  if (uses_moments(m)) {
+    moments_add(&m->moments, !!(m->op->traits & TAKES_DDOF) + !!(m->op->traits & TAKES_Y), x.re,
+                y.re, weight.re);
+    add_ordered(m, x, y, index);
+    return;
+  }
   switch (m->op->number) {
+  case SUMAC_BUILTIN_LOGSUMEXP:
+    exponentials_add(&m->exponentials, x.re);
+    break;
   case SUMAC_BUILTIN_SUM:
   case SUMAC_BUILTIN_EXACT_SUM:
     add_term(m, x, weight);
@@ -227,6 +244,8 @@ static void enter_initial(model *m, const char *initial) {
   const number value = load(m->initial_type, initial, 0);
   if (m->op->number == SUMAC_BUILTIN_PROD) {
     multiply(m, value);
+  } else if (m->op->number == SUMAC_BUILTIN_LOGSUMEXP) {
+    exponentials_add(&m->exponentials, value.re);
   } else if (m->op->number == SUMAC_BUILTIN_NRM2) {
     add_square(m, &m->re, value, whole(1));
   } else {
@@ -243,6 +262,9 @@ void model_restart(model *m, int64_t result) {
   total_clear(&m->re);
   total_clear(&m->im);
   total_clear(&m->squares);
+  if (uses_moments(m))
+    moments_clear(&m->moments);
+  m->exponentials = (exponentials){-INFINITY, 1};
   m->count = m->rounded_factors = 0;
   m->bits =
       op == SUMAC_BUILTIN_AND ? UINT64_MAX : op == SUMAC_BUILTIN_PROD || op == SUMAC_BUILTIN_ALL;

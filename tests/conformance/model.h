@@ -2,21 +2,23 @@
 #ifndef TESTS_MODEL_H
 #define TESTS_MODEL_H
 
+#include "moments.h"
 #include "operators.h"
-#include "total.h"
 
 typedef struct model {
   /* Set by the caller before model_create(). */
   const op_info *op;
   sumac_type type, out_type;
   int64_t ddof;
-  bool skips_nan;
+  bool skips_nan, is_weighted;
   const void *initial; /* dense, or NULL */
   sumac_type initial_type;
   bool has_many_initials;
 
   int64_t count;
   total re, im, squares;
+  moments moments;
+  exponentials exponentials;
   uint64_t bits;
   long double product_re, product_im;
   int64_t rounded_factors;
@@ -46,6 +48,9 @@ void model_restart(model *m, int64_t result);
 
 /* Give whole(1) for an absent weight. */
 void model_add(model *m, number x, number y, number weight, int64_t index);
+
+/* Whether the result comes from `moments`. */
+bool uses_moments(const model *m);
 
 /* The result so far. Returns the number of fields. */
 int model_fields(const model *m, field fields[MAX_FIELDS]);

@@ -1,6 +1,10 @@
 #include "operators.h"
 
-enum { NUMBER = REAL | COMPLEX, ANY_WEIGHTS = TAKES_WEIGHTS | TAKES_COMPLEX_WEIGHTS };
+enum {
+  NUMBER = REAL | COMPLEX,
+  ANY_WEIGHTS = TAKES_WEIGHTS | TAKES_COMPLEX_WEIGHTS,
+  SPREADS = TAKES_WEIGHTS | TAKES_DDOF | NO_INITIAL
+};
 
 #define ROW(NAME, name, ...) [SUMAC_BUILTIN_##NAME] = {name, SUMAC_BUILTIN_##NAME, __VA_ARGS__}
 const op_info OPS[LAST_OP + 1] = {
@@ -16,9 +20,9 @@ const op_info OPS[LAST_OP + 1] = {
     ROW(ASUM, "asum", NUMBER, RESULT_NORM, TAKES_WEIGHTS),
     ROW(SUMSQ, "sumsq", NUMBER, RESULT_NORM, TAKES_WEIGHTS),
     ROW(NRM2, "nrm2", INEXACT, RESULT_REAL, 0),
-    ROW(MEAN, "mean", NUMBER, RESULT_AVERAGE, NO_INITIAL),
-    ROW(VARIANCE, "variance", NUMBER, RESULT_REAL, TAKES_DDOF | NO_INITIAL),
-    ROW(STATISTICS, "statistics", REAL, RESULT_STATISTICS, TAKES_DDOF | NO_INITIAL | TUNED),
+    ROW(MEAN, "mean", NUMBER, RESULT_AVERAGE, TAKES_WEIGHTS | NO_INITIAL),
+    ROW(VARIANCE, "variance", NUMBER, RESULT_REAL, SPREADS),
+    ROW(STATISTICS, "statistics", REAL, RESULT_STATISTICS, SPREADS | TUNED),
     ROW(DOT, "dot", NUMBER, RESULT_WIDE, TAKES_Y | ANY_WEIGHTS | TUNED),
     ROW(DOTC, "dotc", NUMBER, RESULT_WIDE, TAKES_Y | TAKES_WEIGHTS),
     ROW(AND, "and", INTEGER, RESULT_SAME, 0),
@@ -33,7 +37,11 @@ const op_info OPS[LAST_OP + 1] = {
     ROW(EXACT_SUM, "exact_sum", FLOAT, RESULT_SAME, EXACT | TAKES_WEIGHTS),
     ROW(EXACT_ASUM, "exact_asum", FLOAT, RESULT_SAME, EXACT | TAKES_WEIGHTS),
     ROW(EXACT_SUMSQ, "exact_sumsq", FLOAT, RESULT_SAME, EXACT | TAKES_WEIGHTS),
-    ROW(EXACT_DOT, "exact_dot", FLOAT, RESULT_SAME, EXACT | TAKES_WEIGHTS | TAKES_Y)};
+    ROW(EXACT_DOT, "exact_dot", FLOAT, RESULT_SAME, EXACT | TAKES_WEIGHTS | TAKES_Y),
+    ROW(EXACT_MEAN, "exact_mean", FLOAT, RESULT_SAME, EXACT | TAKES_WEIGHTS | NO_INITIAL),
+    ROW(STDDEV, "stddev", REAL, RESULT_REAL, SPREADS),
+    ROW(COVARIANCE, "covariance", REAL, RESULT_COVARIANCE, SPREADS | TAKES_Y),
+    ROW(LOGSUMEXP, "logsumexp", REAL, RESULT_REAL, 0)};
 
 bool has_type(const op_info *op, sumac_type type) {
   return is_kind(type, op->kinds) && !((op->traits & EXACT) && size_of(type) == 2);
@@ -63,7 +71,7 @@ sumac_type magnitude_type(sumac_type type) {
   return is_kind(type, SIGNED) ? type + (SUMAC_U8 - SUMAC_I8) : type;
 }
 
-enum { RANGE = 1, LOCATION, STATISTICS };
+enum { RANGE = 1, LOCATION, STATISTICS, COVARIANCE };
 
 /* A struct of `bytes`, and the padding that its `alignment` takes. */
 static sumac_type result_struct(int kind, sumac_type element, size_t bytes, size_t alignment) {
@@ -93,6 +101,8 @@ sumac_type result_type(const op_info *op, sumac_type type) {
     return SUMAC_I64;
   case RESULT_RANGE:
     return result_struct(RANGE, type, 2 * size_of(type), 1);
+  case RESULT_COVARIANCE:
+    return result_struct(COVARIANCE, real_type(type), 2 * size_of(real_type(type)), 1);
   case RESULT_LOCATION:
     return result_struct(LOCATION, type, 8 + size_of(type), 8);
   case RESULT_MAGNITUDE_LOCATION:
@@ -103,6 +113,8 @@ sumac_type result_type(const op_info *op, sumac_type type) {
 }
 
 size_t result_alignment(const op_info *op, sumac_type type, sumac_type out) {
+  if (out > LAST_TYPE && op->result == RESULT_COVARIANCE)
+    return size_of(real_type(type));
   if (out > LAST_TYPE)
     return op->result == RESULT_RANGE ? size_of(type) : sizeof(int64_t);
   return is_kind(out, COMPLEX) ? size_of(out) / 2 : size_of(out);

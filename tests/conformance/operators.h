@@ -18,7 +18,8 @@ typedef enum result_rule {
   RESULT_RANGE,
   RESULT_LOCATION,
   RESULT_MAGNITUDE_LOCATION,
-  RESULT_STATISTICS
+  RESULT_STATISTICS,
+  RESULT_COVARIANCE
 } result_rule;
 
 enum {
@@ -39,7 +40,7 @@ typedef struct op_info {
   unsigned traits;
 } op_info;
 
-enum { FIRST_OP = SUMAC_BUILTIN_SUM, LAST_OP = SUMAC_BUILTIN_EXACT_DOT };
+enum { FIRST_OP = SUMAC_BUILTIN_SUM, LAST_OP = SUMAC_BUILTIN_LOGSUMEXP };
 extern const op_info OPS[LAST_OP + 1];
 
 bool has_type(const op_info *op, sumac_type type);

@@ -69,6 +69,8 @@ static sumac_status sum_in_parts(trial *t, const sumac_options *all, void *resul
   }
   if (status != SUMAC_OK)
     return status;
+  if (t->op->number == SUMAC_BUILTIN_EXACT_MEAN)
+    return sumac_finish(NULL, SUMAC_EXACT_MEAN, t->type, &sum, sumac_scalar(result, t->type), NULL);
   return t->type == SUMAC_F32 ? sumac_exact_round_f32(&sum, result)
                               : sumac_exact_round_f64(&sum, result);
 }

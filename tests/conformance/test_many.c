@@ -49,8 +49,11 @@ static void check_terms(trial *t, const many *call, array *out) {
     inputs.x = elements[next->x];
     inputs.y = next->y < 0 ? NULL : elements[next->y];
     inputs.weights = next->weights < 0 ? NULL : elements[next->weights];
-    model m = {
-        .op = next->op, .type = t->type, .out_type = t->out_type, .skips_nan = inputs.skips_nan};
+    model m = {.op = next->op,
+               .type = t->type,
+               .out_type = t->out_type,
+               .skips_nan = inputs.skips_nan,
+               .is_weighted = inputs.weights != NULL};
     model_create(&m);
     feed(&m, &inputs, 0, count_of(&t->x->local), 0);
     check_result(t, &m, results, next->op->name, i);

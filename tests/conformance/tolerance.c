@@ -31,13 +31,26 @@ static void expect_sum(const model *m, field *f) {
     f->tolerance = sum_bound(m) * magnitude;
 }
 
+static void expect_sized(const model *m, field *f, sized want, double factor) {
+  f->value = real(want.value);
+  f->tolerance = factor * sum_bound(m) * want.size + smallest(m);
+}
+
 static void expect_mean(const model *m, field *f) {
+  if (uses_moments(m)) {
+    expect_sized(m, f, moments_mean(&m->moments), 1);
+    return;
+  }
   const double count = (double)m->count;
   f->value = (number){total_f64(&m->re) / count, total_f64(&m->im) / count, 0};
   f->tolerance = sum_bound(m) * (m->re.magnitude + m->im.magnitude) / count + smallest(m);
 }
 
 static void expect_variance(const model *m, field *f) {
+  if (uses_moments(m)) {
+    expect_sized(m, f, moments_variance(&m->moments, m->ddof), 4);
+    return;
+  }
   f->value = real(NAN);
   if (m->count > m->ddof)
     f->value.re =
@@ -78,6 +91,20 @@ static void expect_scalar(const model *m, field *f) {
     return;
   case SUMAC_BUILTIN_VARIANCE:
     expect_variance(m, f);
+    return;
+  case SUMAC_BUILTIN_STDDEV:
+    expect_sized(m, f, moments_deviation(&m->moments, m->ddof), 2);
+    return;
+  case SUMAC_BUILTIN_COVARIANCE:
+    expect_sized(m, f, moments_covariance(&m->moments, m->ddof), 4);
+    return;
+  case SUMAC_BUILTIN_EXACT_MEAN:
+    expect_element(f,
+                   real(total_quotient(&m->moments.x, &m->moments.weight, f->type == SUMAC_F32)));
+    return;
+  case SUMAC_BUILTIN_LOGSUMEXP:
+    f->value = real((double)(m->exponentials.max + log((double)m->exponentials.sum)));
+    f->tolerance = sum_bound(m) + 2 * roundoff(m) * fabs(f->value.re);
     return;
   case SUMAC_BUILTIN_NRM2:
     f->value = real(total_sqrt(&m->re));
@@ -138,6 +165,14 @@ int model_fields(const model *m, field fields[MAX_FIELDS]) {
     expect_variance(m, &fields[2]);
     expect_range(m, 8 + 2 * size_of(moment), &fields[3]);
     return 5;
+  }
+  if (m->out_type > LAST_TYPE) {
+    const sumac_type moment = real_type(m->type);
+    fields[0] = (field){.name = "covariance", .type = moment};
+    fields[1] = (field){.name = "correlation", .offset = size_of(moment), .type = moment};
+    expect_scalar(m, &fields[0]);
+    expect_sized(m, &fields[1], (sized){moments_correlation(&m->moments), 1}, 8);
+    return 2;
   }
   fields[0] = (field){.name = "value", .type = m->out_type};
   expect_scalar(m, &fields[0]);

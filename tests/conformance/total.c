@@ -75,6 +75,49 @@ float total_f32(const total *sum) {
   return mpfr_get_flt(all, MPFR_RNDN);
 }
 
+long double total_long(const total *sum) {
+  if (mpfr_zero_p(sum->rest))
+    return (long double)sum->fixed * FIXED_UNIT;
+  MPFR_DECL_INIT(all, PLAIN_BITS);
+  get_total(all, sum);
+  return mpfr_get_ld(all, MPFR_RNDN);
+}
+
+double total_quotient(const total *sum, const total *weight, bool to_float) {
+  MPFR_DECL_INIT(above, EXACT_BITS);
+  MPFR_DECL_INIT(below, EXACT_BITS);
+  MPFR_DECL_INIT(cut, 100);
+  MPFR_DECL_INIT(odd, 101);
+  get_total(above, sum);
+  get_total(below, weight);
+  if (mpfr_zero_p(below) || mpfr_zero_p(above))
+    return mpfr_regular_p(below) ? 0 : NAN;
+  /* A last bit that stands for the remainder keeps the second rounding right. */
+  const int is_above = mpfr_div(cut, above, below, MPFR_RNDD) != 0;
+  mpfr_set(odd, cut, MPFR_RNDN);
+  if (is_above)
+    mpfr_nextabove(odd);
+  return to_float ? mpfr_get_flt(odd, MPFR_RNDN) : mpfr_get_d(odd, MPFR_RNDN);
+}
+
+long double total_comoment(const total *products, const total *a, const total *b,
+                           const total *weight) {
+  const long double part = total_long(a) * total_long(b) / total_long(weight);
+  const long double quick = total_long(products) - part;
+  if (!(fabsl(quick) < fabsl(part) / 64))
+    return quick;
+  MPFR_DECL_INIT(one, 2L * PLAIN_BITS);
+  MPFR_DECL_INIT(other, 2L * PLAIN_BITS);
+  MPFR_DECL_INIT(factor, 2L * PLAIN_BITS);
+  get_total(one, products);
+  get_total(factor, weight);
+  mpfr_mul(one, one, factor, MPFR_RNDN);
+  get_total(other, a);
+  get_total(factor, b);
+  mpfr_fms(one, other, factor, one, MPFR_RNDN);
+  return -mpfr_get_ld(one, MPFR_RNDN) / total_long(weight);
+}
+
 double total_sqrt(const total *sum) {
   if (mpfr_zero_p(sum->rest))
     return sqrt(total_f64(sum));

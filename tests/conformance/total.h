@@ -31,6 +31,15 @@ void total_add(total *sum, double a, double b, double c);
 double total_f64(const total *sum);
 float total_f32(const total *sum);
 
+long double total_long(const total *sum);
+
+/* sum / weight of exact totals, rounded once to a float or a double. NaN if the weight is zero. */
+double total_quotient(const total *sum, const total *weight, bool to_float);
+
+/* products - a * b / weight, without cancellation. */
+long double total_comoment(const total *products, const total *a, const total *b,
+                           const total *weight);
+
 double total_sqrt(const total *sum);
 
 /* squares - (re^2 + im^2) / count, without cancellation. */

@@ -57,6 +57,8 @@ void test_options() {
   EXPECT(sumac::sum(x, sumac::options().skip_nan().weights(weights).mask(mask).initial(start)) ==
          105);
   EXPECT(sumac::variance(x, sumac::options().skip_nan().ddof(1)) == 4);
+  EXPECT(sumac::stddev(x, sumac::options().skip_nan().ddof(1)) == 2);
+  EXPECT(sumac::covariance(x, x, sumac::options().skip_nan()).correlation == 1);
   EXPECT(sumac::argmax(x, sumac::options().skip_nan().first_index(10)).index == 13);
 }
 
@@ -131,7 +133,8 @@ template <class... T> void test_result_types() {
   expect_all(sum(), prod(), min(), max(), minmax(), absmax(), argmin(), argmax(), argabsmax(),
              asum(), sumsq(), nrm2(), mean(), variance(), statistics(), dot(), dotc(), bit_and(),
              bit_or(), bit_xor(), any(), all(), count(), distance_l1(), distance_sq(),
-             distance_max(), exact_sum(), exact_asum(), exact_sumsq(), exact_dot());
+             distance_max(), exact_sum(), exact_asum(), exact_sumsq(), exact_dot(), exact_mean(),
+             stddev(), covariance(), logsumexp());
 }
 
 void test_bins(sumac_queue *q) {

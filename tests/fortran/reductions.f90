@@ -21,6 +21,7 @@ contains
   subroutine whole_arrays()
     type(sumac_range_f64) :: range
     type(sumac_statistics_f64) :: statistics
+    type(sumac_covariance_f64) :: joint
     real(real64) :: mean, squares, sums(3)
 
     mean = sum(x) / size(x)
@@ -45,6 +46,14 @@ contains
     call check(near(s, mean), 'mean')
     call sumac_variance(x, s, ddof=1)
     call check(near(s, squares / (size(x) - 1)), 'variance')
+    call sumac_stddev(x, s, ddof=1)
+    call check(near(s * s, squares / (size(x) - 1)), 'stddev')
+    call sumac_covariance(x, -x, joint, ddof=1)
+    call check(near(joint%covariance, -s * s) .and. near(joint%correlation, -1d0), 'covariance')
+    call sumac_exact_mean(x, s, weights=x * x)
+    call check(near(s, sum(x**3) / sum(x * x)), 'exact mean with weights')
+    call sumac_logsumexp(x, s)
+    call check(near(s, maxval(x) + log(sum(exp(x - maxval(x))))), 'logsumexp')
     call sumac_statistics(x, statistics)
     call check(statistics%count == size(x) .and. statistics%max == maxval(x), 'statistics')
     call check(near(statistics%variance, squares / size(x)), 'variance of statistics')

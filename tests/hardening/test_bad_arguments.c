@@ -102,7 +102,7 @@ TEST(bad_options_operators_and_counts_are_refused) {
 TEST(every_missing_type_is_refused) {
   const sumac_cf64 x[2] = {0};
   sumac_statistics_f64 out = {.count = 7};
-  for (sumac_builtin number = SUMAC_BUILTIN_SUM; number <= SUMAC_BUILTIN_EXACT_DOT; number++) {
+  for (sumac_builtin number = SUMAC_BUILTIN_SUM; number <= SUMAC_BUILTIN_LOGSUMEXP; number++) {
     const sumac_op *op = sumac_builtin_op(number);
     for (sumac_type type = SUMAC_F16; type <= SUMAC_INDICES; type++)
       if (sumac_result_type(op, type) == SUMAC_NO_TYPE)
@@ -114,7 +114,7 @@ TEST(every_missing_type_is_refused) {
   assert_no_misses();
   assert_int_equal(out.count, 7);
   assert_null(sumac_builtin_op(0));
-  assert_null(sumac_builtin_op(SUMAC_BUILTIN_EXACT_DOT + 1));
+  assert_null(sumac_builtin_op(SUMAC_BUILTIN_LOGSUMEXP + 1));
   assert_null(sumac_op_name(NULL));
   assert_int_equal(sumac_result_type(NULL, SUMAC_F32), SUMAC_NO_TYPE);
 }

@@ -1,6 +1,7 @@
 /* Reductions across ranks give what one rank gives for the whole array. */
 #include "world.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -36,9 +37,11 @@ union result {
 
 static void check_builtin(rng *r, sumac_builtin number, sumac_type type) {
   const sumac_op *const op = sumac_builtin_op(number);
-  const sumac_type result_type = sumac_result_type(op, type);
+  sumac_type result_type = sumac_result_type(op, type);
   if (result_type == SUMAC_NO_TYPE || number == SUMAC_BUILTIN_STATISTICS)
     return;
+  if (number == SUMAC_BUILTIN_COVARIANCE)
+    result_type = SUMAC_F64;
   const bool paired = takes_y(number);
   _Alignas(16) char x_bytes[16 * N];
   _Alignas(16) char y_bytes[16 * N];
@@ -54,7 +57,8 @@ static void check_builtin(rng *r, sumac_builtin number, sumac_type type) {
   collectives = 0;
   assert_ok(sumac_mpi_allreduce(queue, op, part_of(x, share), sumac_scalar(&result, result_type),
                                 paired ? SUMAC_OPTIONS(.y = part_of(y, share)) : NULL, WORLD));
-  assert_int_equal(collectives, 1);
+  /* The sums of an exact mean lie outside the digits that are tried first. */
+  assert_int_equal(collectives, number == SUMAC_BUILTIN_EXACT_MEAN ? 2 : 1);
   bool right;
   if (number >= SUMAC_BUILTIN_ARGMIN && number <= SUMAC_BUILTIN_ARGABSMAX)
     right = result.index == expected.index && result.bytes[8] == expected.bytes[8];
@@ -75,6 +79,35 @@ static void every_builtin_in_one_collective(void **state) {
   for (sumac_builtin number = SUMAC_BUILTIN_SUM; sumac_builtin_op(number); number++)
     for (int t = 0; t < COUNT_OF(types); t++)
       check_builtin(&r, number, types[t]);
+}
+
+static void weighted_moments_do_not_depend_on_the_cut(void **state) {
+  (void)state;
+  const sumac_op *const ops[] = {SUMAC_EXACT_MEAN, SUMAC_MEAN, SUMAC_VARIANCE, SUMAC_STDDEV,
+                                 SUMAC_COVARIANCE};
+  rng r = {19};
+  double x[N], weights[N];
+  for (int i = 0; i < N; i++) {
+    x[i] = 1e9 + random_unit(&r);
+    weights[i] = random_unit(&r);
+  }
+  weights[0] = DBL_MAX;
+  for (int i = 0; i < COUNT_OF(ops); i++) {
+    const struct share share = draw_share(&r, N);
+    sumac_options whole = {.weights = SUMAC_ARRAY(weights, N)}, own = {0};
+    own.weights = part_of(whole.weights, share);
+    if (ops[i] == SUMAC_COVARIANCE) {
+      whole.y = SUMAC_ARRAY(x, N);
+      own.y = part_of(whole.y, share);
+    }
+    double want, got;
+    assert_ok(sumac_reduce(cpu, ops[i], SUMAC_ARRAY(x, N), SUMAC_SCALAR(&want), &whole));
+    assert_ok(sumac_mpi_allreduce(queue, ops[i], part_of(SUMAC_ARRAY(x, N), share),
+                                  SUMAC_SCALAR(&got), &own, WORLD));
+    assert_true(fabs(got - want) <= (i == 0 ? 0 : 1e-13 * want));
+    /* Only the exact mean has room for that. */
+    weights[0] = 1;
+  }
 }
 
 static void statistics_merge_without_cancelling(void **state) {
@@ -297,6 +330,7 @@ static void devices_are_dealt_in_turn(void **state) {
 
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(every_builtin_in_one_collective),
+    cmocka_unit_test(weighted_moments_do_not_depend_on_the_cut),
     cmocka_unit_test(statistics_merge_without_cancelling),
     cmocka_unit_test(rounded_sums_are_the_same_on_all_ranks),
     cmocka_unit_test(all_ranks_empty),

@@ -42,7 +42,7 @@ static inline sumac_view part_of(sumac_view whole, struct share share) {
 
 static inline bool takes_y(sumac_builtin number) {
   return number == SUMAC_BUILTIN_DOT || number == SUMAC_BUILTIN_DOTC ||
-         number == SUMAC_BUILTIN_EXACT_DOT ||
+         number == SUMAC_BUILTIN_EXACT_DOT || number == SUMAC_BUILTIN_COVARIANCE ||
          (number >= SUMAC_BUILTIN_DISTANCE_L1 && number <= SUMAC_BUILTIN_DISTANCE_MAX);
 }
 

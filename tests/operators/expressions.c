@@ -55,6 +55,13 @@ static inline int32_t odd_at(int64_t i, const int32_t *first) { return *first + 
 #define SUMAC_EXPRESSION_ARGUMENTS int32_t
 #include <sumac/define_expression.h>
 
+static inline float ramp_at(int64_t i, const float *slope) { return *slope * (float)i; }
+#define SUMAC_EXPRESSION_NAME ramp
+#define SUMAC_EXPRESSION_OP sumac_logsumexp_f32
+#define SUMAC_EXPRESSION_RANK 1
+#define SUMAC_EXPRESSION_ARGUMENTS float
+#include <sumac/define_expression.h>
+
 static inline sumac_f64x3 moments_at(int64_t j, int64_t i, const struct grid *grid) {
   const double value = cell(j, i, grid);
   return (sumac_f64x3){{-0.0, value, value * (double)j}};
@@ -175,6 +182,17 @@ TEST(an_expression_needs_no_array) {
       NULL, odd_op(), sumac_indices(1, (int64_t[]){3}), SUMAC_SCALAR(&sum),
       SUMAC_OPTIONS(.arguments = &(int32_t){-5}, .initial = SUMAC_SCALAR(&(int64_t){100}))));
   assert_int_equal(sum, 91);
+}
+
+TEST(a_log_sum_exp_of_floats_cannot_pass_for_a_double) {
+  const float slope = 0.5F;
+  float narrow;
+  double wide;
+  assert_ok(ramp_reduce(NULL, 2001, &slope, &narrow));
+  assert_true(fabs(narrow - (1000 - log(1 - exp(-0.5)))) < 1e-4);
+  assert_int_equal(sumac_reduce(NULL, ramp_op(), sumac_indices(1, (int64_t[]){3}),
+                                SUMAC_SCALAR(&wide), SUMAC_OPTIONS(.arguments = &slope)),
+                   SUMAC_ERROR_UNSUPPORTED);
 }
 
 /* Each sum is the next step's alpha, and the host sees none until the end. */

@@ -23,6 +23,8 @@
 /* For an expression under a built-in operator. It is not among the rest, since the expression then
  * runs more than once for a point. */
 #define SUMAC_SHAPE_BY_INDEX 64
+/* For a built-in operator whose kernels of f64 read every real type. */
+#define SUMAC_SHAPE_IN_DOUBLE 256
 
 enum sumac_isa { SUMAC_ISA_PORTABLE, SUMAC_ISA_AVX2, SUMAC_ISA_AVX512, SUMAC_ISA_NEON, SUMAC_ISAS };
 
@@ -38,8 +40,18 @@ enum {
   SUMAC_BUILTIN_WEIGHTED_ASUM,
   SUMAC_BUILTIN_EXACT_WEIGHTED_DOT,
   SUMAC_BUILTIN_EXACT_WEIGHTED_ASUM,
+  SUMAC_BUILTIN_WEIGHTED_MEAN,
+  SUMAC_BUILTIN_WEIGHTED_VARIANCE,
+  SUMAC_BUILTIN_WEIGHTED_STATISTICS,
+  SUMAC_BUILTIN_WEIGHTED_COVARIANCE,
+  SUMAC_BUILTIN_EXACT_WEIGHTED_MEAN,
   SUMAC_BUILTINS = 64
 };
+
+/* The arguments of a built-in operator that has any. Most have only the first. */
+typedef struct sumac_moment_arguments {
+  int64_t ddof, takes_root;
+} sumac_moment_arguments;
 
 /* Where a run's elements are likely to be, and how this CPU fetches them best. It changes no bit of
  * a result. */

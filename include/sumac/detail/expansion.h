@@ -3,7 +3,7 @@
 #ifndef SUMAC_DETAIL_EXPANSION_H
 #define SUMAC_DETAIL_EXPANSION_H
 
-#include <sumac/detail/long_sum.h>
+#include <sumac/detail/long_mean.h>
 #include <sumac/detail/ops/common.h>
 #include <sumac/offload/lane.h>
 
@@ -16,6 +16,10 @@
 #define SUMAC_IS_EXACT_sumac_exact_sumsq_f64 1
 #define SUMAC_IS_EXACT_sumac_exact_dot_f32 1
 #define SUMAC_IS_EXACT_sumac_exact_dot_f64 1
+#define SUMAC_IS_EXACT_sumac_exact_mean_f32 1
+#define SUMAC_IS_EXACT_sumac_exact_mean_f64 1
+#define SUMAC_IS_EXACT_sumac_exact_weighted_mean_f32 1
+#define SUMAC_IS_EXACT_sumac_exact_weighted_mean_f64 1
 #define SUMAC_IS_EXACT_sumac_exact_weighted_dot_f32 1
 #define SUMAC_IS_EXACT_sumac_exact_weighted_dot_f64 1
 #define SUMAC_IS_EXACT_sumac_exact_weighted_asum_f32 1
@@ -39,6 +43,15 @@ SUMAC_INLINE bool sumac_feed(double *terms, int count, double x) {
   return (sum - before != x) | (sum - x != before);
 }
 
+/* The same for another expansion of as many terms. */
+SUMAC_INLINE bool sumac_feed_all(double *terms, const double *others, int count) {
+  bool failed = false;
+  SUMAC_UNROLL
+  for (int i = 0; i < count; i++)
+    failed |= sumac_feed(terms + i, count - i, others[i]);
+  return failed;
+}
+
 /* a * b = parts[0] + parts[1]. True if underflow may have spoilt that. */
 SUMAC_INLINE bool sumac_two_product(double a, double b, double *parts) {
   /* -ffp-contract=fast overrides every pragma, and would fuse a plain product into the next sum. */
@@ -60,9 +73,9 @@ __attribute__((noinline, unused)) static void sumac_spill(int64_t *words, double
     sumac_spill_digits(words, sumac_digits_of(a));
 }
 
-__attribute__((noinline, unused)) static void sumac_spill_product(int64_t *words, double a,
-                                                                  double b) {
-  sumac_spill_digits(words, sumac_digits_of_product(a, b));
+__attribute__((noinline, unused)) static void sumac_spill_shifted(int64_t *words, double a,
+                                                                  double b, int shift) {
+  sumac_spill_digits(words, sumac_digits_of_shifted(a, b, shift));
 }
 
 __attribute__((noinline, unused)) static void sumac_spill_triple(int64_t *words, double a, double b,

@@ -120,6 +120,21 @@ SUMAC_INLINE double sumac_sqrt(double x) { return __builtin_sqrt(x); }
 SUMAC_INLINE double sumac_fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
 #endif
 
+/* Fused where the processor can, for arithmetic that is right either way. */
+SUMAC_INLINE double sumac_multiply_add(double a, double b, double c) {
+#ifdef __clang__
+#pragma clang fp contract(on)
+#endif
+  return a * b + c;
+}
+
+SUMAC_INLINE float sumac_multiply_add_floats(float a, float b, float c) {
+#ifdef __clang__
+#pragma clang fp contract(on)
+#endif
+  return a * b + c;
+}
+
 SUMAC_IEEE_END
 
 #endif

@@ -97,15 +97,20 @@ static inline struct sumac_term_digits sumac_digits_of(double value) {
   return sumac_digits_place(x.mantissa, 0, 0, x.exponent, x.negative, 3);
 }
 
-static inline struct sumac_term_digits sumac_digits_of_product(double a, double b) {
+/* Of a * b * 2^shift. */
+static inline struct sumac_term_digits sumac_digits_of_shifted(double a, double b, int shift) {
   const struct sumac_factor x = sumac_factor_of(a);
   const struct sumac_factor y = sumac_factor_of(b);
   const int negative = x.negative ^ y.negative;
   if (!sumac_factor_is_finite(x) || !sumac_factor_is_finite(y))
     return sumac_digits_not_finite(sumac_factor_spoils(x) || sumac_factor_spoils(y), negative);
   const __uint128_t xy = (__uint128_t)x.mantissa * y.mantissa;
-  return sumac_digits_place((uint64_t)xy, (uint64_t)(xy >> 64), 0, x.exponent + y.exponent,
+  return sumac_digits_place((uint64_t)xy, (uint64_t)(xy >> 64), 0, x.exponent + y.exponent + shift,
                             negative, 5);
+}
+
+static inline struct sumac_term_digits sumac_digits_of_product(double a, double b) {
+  return sumac_digits_of_shifted(a, b, 0);
 }
 
 static inline struct sumac_term_digits sumac_digits_of_triple(double a, double b, double c) {

@@ -67,6 +67,13 @@
 #define SUMAC_UNROLL
 #endif
 
+/* The same on a CPU too, for a loop over a batch that a vectorised loop will hold. */
+#if SUMAC_ON_GPU
+#define SUMAC_BATCH_LOOP SUMAC_UNROLL
+#else
+#define SUMAC_BATCH_LOOP _Pragma("GCC unroll 16")
+#endif
+
 /* For loops where unrolling buys only compile time and registers. */
 #ifdef __clang__
 #define SUMAC_ROLLED _Pragma("clang loop unroll(disable) vectorize(disable)")

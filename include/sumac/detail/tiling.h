@@ -80,7 +80,8 @@ struct sumac_tile_store {
 /* What the inner loops test, in one register. Each field has four bits, and is 0 for none. Sizes
  * are tested bit by bit, since a jump through a table takes a GPU far longer. */
 enum sumac_format {
-  /* For each input that is narrower than the kernel's: the bytes of its numbers, and OTHER_KIND. */
+  /* For each input that is narrower than the kernel's: the bytes of its numbers, and OTHER_KIND.
+   * A kernel that reads every real type has the type itself here. */
   SUMAC_FORMAT_INPUTS = 0,
   SUMAC_FORMAT_MASK_BYTES = SUMAC_MAX_INPUTS,
   SUMAC_FORMAT_HEAD_BYTES,

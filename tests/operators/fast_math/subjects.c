@@ -43,6 +43,12 @@
 #include "loop.h"
 #define LOOP_OP sumac_statistics_f64
 #include "loop.h"
+#define LOOP_OP sumac_stddev_f64
+#include "loop.h"
+#define LOOP_OP sumac_logsumexp_f64
+#include "loop.h"
+#define LOOP_OP sumac_logsumexp_f32
+#include "loop.h"
 #define LOOP_OP sumac_count_f64
 #include "loop.h"
 #define LOOP_OP sumac_all_f32
@@ -74,6 +80,9 @@ const struct subject IN_LOOPS[] = {SUBJECT(sum_f64, loop, SUM, "d"),
                                    SUBJECT(variance_f64, loop, VARIANCE, "d"),
                                    SUBJECT(statistics_f32, loop, STATISTICS, "iffff"),
                                    SUBJECT(statistics_f64, loop, STATISTICS, "idddd"),
+                                   SUBJECT(stddev_f64, loop, STDDEV, "d"),
+                                   SUBJECT(logsumexp_f64, loop, LOGSUMEXP, "d"),
+                                   SUBJECT(logsumexp_f32, loop, LOGSUMEXP, "f"),
                                    SUBJECT(count_f64, loop, COUNT, "i"),
                                    SUBJECT(all_f32, loop, ALL, "b"),
                                    SUBJECT(distance_max_f64, loop, DISTANCE_MAX, "d"),

@@ -25,6 +25,8 @@ template <sumac_type type> struct results {
     using location = sumac_location_##ordered;                                                     \
     using summary = sumac_statistics_##ordered;                                                    \
     using magnitude_location = sumac_location_##size;                                              \
+    using joint =                                                                                  \
+        std::conditional_t<sizeof(Real) == 4, sumac_covariance_f32, sumac_covariance_f64>;         \
     using flag = bool;                                                                             \
     using tally = int64_t;                                                                         \
   };
@@ -135,6 +137,10 @@ SUMAC_BUILTIN_(exact_sum, EXACT_SUM, 1, same)
 SUMAC_BUILTIN_(exact_asum, EXACT_ASUM, 1, same)
 SUMAC_BUILTIN_(exact_sumsq, EXACT_SUMSQ, 1, same)
 SUMAC_BUILTIN_(exact_dot, EXACT_DOT, 2, same)
+SUMAC_BUILTIN_(exact_mean, EXACT_MEAN, 1, same)
+SUMAC_BUILTIN_(stddev, STDDEV, 1, real)
+SUMAC_BUILTIN_(covariance, COVARIANCE, 2, joint)
+SUMAC_BUILTIN_(logsumexp, LOGSUMEXP, 1, real)
 #undef SUMAC_BUILTIN_
 
 // The standard library's names.

@@ -36,7 +36,10 @@ SUMAC_INLINE void SUMAC_INSTANCE(fold_tile)(const struct sumac_launch *launch,
 
   if (sumac_gather_slots(launch, slots, tile) && seat.member == 0 && output < geometry->outputs) {
     SUMAC_INSTANCE(show_writes)(launch);
-    sumac_deliver_exact(layout, (const double *)launch->initial, launch->out, launch->flags, output,
+    if (sumac_is_exact_mean(SUMAC_OPERATOR(builtin)))
+      sumac_deliver_mean(layout, launch->out, launch->flags, output, slots + seat.place);
+    else
+      sumac_deliver_sum(layout, (const double *)launch->initial, launch->out, launch->flags, output,
                         slots + seat.place);
   }
 }

@@ -2,7 +2,7 @@
 #ifndef SUMAC_DETAIL_OFFLOAD_EXACT_SLOTS_H
 #define SUMAC_DETAIL_OFFLOAD_EXACT_SLOTS_H
 
-#include <sumac/detail/long_sum.h>
+#include <sumac/detail/long_mean.h>
 #include <sumac/detail/offload/grid.h>
 
 SUMAC_ASSERT(SUMAC_EXACT_WORDS <= SUMAC_TEAM_THREADS, "a team has a thread for each word");
@@ -66,11 +66,9 @@ SUMAC_INLINE bool sumac_gather_slots(const struct sumac_launch *launch, sumac_ex
   return true;
 }
 
-/* Out of line: inlined, its registers slow the loop of an f32 dot by an eighth. */
-__attribute__((noinline, unused)) static void sumac_deliver_exact(const struct sumac_layout *layout,
-                                                                  const double *initial, void *out,
-                                                                  int64_t flags, int64_t output,
-                                                                  sumac_exact *sum) {
+SUMAC_INLINE void sumac_deliver_words(const struct sumac_layout *layout, const double *initial,
+                                      void *out, int64_t flags, int64_t output, sumac_exact *sum,
+                                      bool is_mean) {
   SUMAC_IN_REGISTERS(sum)
   const struct sumac_cursor cursor =
       sumac_seek(SUMAC_VALUE(layout->plan.origin), &layout->plan.kept, 0, output);
@@ -80,27 +78,36 @@ __attribute__((noinline, unused)) static void sumac_deliver_exact(const struct s
   if (flags & SUMAC_LAUNCH_RAW) {
     sumac_long_sum_carry(sum->words);
     ((sumac_exact *)out)[offset] = *sum;
-  } else if (flags & SUMAC_LAUNCH_ROUND_TO_F32) {
-    const union {
-      float value;
-      uint32_t word;
-    } result = {sumac_long_sum_round_f32(sum->words)};
-    if (flags & SUMAC_LAUNCH_TAGGED)
-      sumac_send_word(out, flags, 0, result.word);
-    else
-      ((float *)out)[offset] = result.value;
-  } else {
-    const union {
-      double value;
-      uint64_t bits;
-    } result = {sumac_long_sum_round_f64(sum->words)};
-    if (flags & SUMAC_LAUNCH_TAGGED) {
-      sumac_send_word(out, flags, 0, (uint32_t)result.bits);
-      sumac_send_word(out, flags, 1, (uint32_t)(result.bits >> 32));
-    } else {
-      ((double *)out)[offset] = result.value;
-    }
+    return;
   }
+  const bool is_float = flags & SUMAC_LAUNCH_ROUND_TO_F32;
+  const int exponent_bits = is_float ? 8 : 11, fraction_bits = is_float ? 23 : 52;
+  const uint64_t bits = is_mean ? sumac_long_mean_round(sum->words, exponent_bits, fraction_bits)
+                                : sumac_long_sum_round(sum->words, exponent_bits, fraction_bits);
+  if (flags & SUMAC_LAUNCH_TAGGED) {
+    sumac_send_word(out, flags, 0, (uint32_t)bits);
+    if (!is_float)
+      sumac_send_word(out, flags, 1, (uint32_t)(bits >> 32));
+  } else if (is_float) {
+    ((uint32_t *)out)[offset] = (uint32_t)bits;
+  } else {
+    ((uint64_t *)out)[offset] = bits;
+  }
+}
+
+/* Out of line: inlined, their registers slow the loop of an f32 dot by an eighth. */
+__attribute__((noinline, unused)) static void sumac_deliver_sum(const struct sumac_layout *layout,
+                                                                const double *initial, void *out,
+                                                                int64_t flags, int64_t output,
+                                                                sumac_exact *sum) {
+  sumac_deliver_words(layout, initial, out, flags, output, sum, false);
+}
+
+__attribute__((noinline, unused)) static void sumac_deliver_mean(const struct sumac_layout *layout,
+                                                                 void *out, int64_t flags,
+                                                                 int64_t output,
+                                                                 sumac_exact *mean) {
+  sumac_deliver_words(layout, NULL, out, flags & ~SUMAC_LAUNCH_RESUME, output, mean, true);
 }
 
 #endif

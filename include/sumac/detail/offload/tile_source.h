@@ -38,7 +38,10 @@ SUMAC_INLINE void SUMAC_INSTANCE(fetch_as)(sumac_type type, SUMAC_POINT *points,
   for (int k = 0; k < count; k++, near = sumac_opaque_word(near + step)) {
     if (k > 0 && k >= valid)
       __builtin_memset(&points[k].operand[input], 0, sizeof(SUMAC_INPUT));
-#ifdef SUMAC_ELEMENT_BITS
+#if SUMAC_INSTANCE_HAS(SUMAC_SHAPE_IN_DOUBLE)
+    else if (type != SUMAC_NO_TYPE)
+      points[k].operand[input] = (SUMAC_INPUT)sumac_read_real(sumac_near(near), type);
+#elif defined(SUMAC_ELEMENT_BITS)
     else if (type != SUMAC_NO_TYPE)
       points[k].operand[input] = SUMAC_ELEMENT(read)(sumac_near(near), type);
 #endif
@@ -85,11 +88,40 @@ SUMAC_INLINE bool SUMAC_INSTANCE(fetch_narrow)(SUMAC_POINT *points, SUMAC_INSTAN
 }
 #endif
 
+#if SUMAC_INSTANCE_HAS(SUMAC_SHAPE_IN_DOUBLE)
+/* False unless the input is of this constant type. */
+SUMAC_INLINE bool SUMAC_INSTANCE(fetch_if)(sumac_type type, SUMAC_POINT *points,
+                                           SUMAC_INSTANCE(walker) walker, int input, int count,
+                                           int valid) {
+  /* Else the compiler would jump through a table. */
+  if (sumac_opaque_word(sumac_format_of(walker.formats, SUMAC_FORMAT_INPUTS + input)) != type)
+    return false;
+  SUMAC_INSTANCE(fetch_as)(type, points, input, walker.near[input], walker.step[input], count,
+                           valid);
+  return true;
+}
+
+SUMAC_INLINE void SUMAC_INSTANCE(fetch_any_real)(SUMAC_POINT *points, SUMAC_INSTANCE(walker) walker,
+                                                 int input, int count, int valid) {
+#define SUMAC_FETCH_(TYPE)                                                                         \
+  SUMAC_INSTANCE(fetch_if)(SUMAC_##TYPE, points, SUMAC_VALUE(walker), input, count, valid)
+  if (!(SUMAC_FETCH_(F32) || SUMAC_FETCH_(NO_TYPE) || SUMAC_FETCH_(F16) || SUMAC_FETCH_(BF16) ||
+        SUMAC_FETCH_(U8) || SUMAC_FETCH_(I8) || SUMAC_FETCH_(U16) || SUMAC_FETCH_(I16) ||
+        SUMAC_FETCH_(I32) || SUMAC_FETCH_(U32) || SUMAC_FETCH_(I64)))
+    SUMAC_INSTANCE(fetch_as)(SUMAC_U64, points, input, walker.near[input], walker.step[input],
+                             count, valid);
+#undef SUMAC_FETCH_
+}
+#endif
+
 /* The first `valid` of `count` points, whose inputs are known to have these widths. */
 SUMAC_INLINE void SUMAC_INSTANCE(fetch)(SUMAC_POINT *points, SUMAC_INSTANCE(walker) walker,
                                         enum sumac_widths widths, int count, int valid) {
   SUMAC_UNROLL
   for (int input = 0; input < SUMAC_OPERATOR(inputs); input++) {
+#if SUMAC_INSTANCE_HAS(SUMAC_SHAPE_IN_DOUBLE)
+    SUMAC_INSTANCE(fetch_any_real)(points, SUMAC_VALUE(walker), input, count, valid);
+#else
 #ifdef SUMAC_ELEMENT_BITS
     if (widths != SUMAC_ONLY_WIDE &&
         (SUMAC_INSTANCE(fetch_narrow)(points, SUMAC_VALUE(walker), input, 1, false, count, valid) ||
@@ -105,6 +137,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(fetch)(SUMAC_POINT *points, SUMAC_INSTANCE(walk
 #endif
     SUMAC_INSTANCE(fetch_as)(SUMAC_NO_TYPE, points, input, walker.near[input], walker.step[input],
                              count, valid);
+#endif
   }
   (void)widths;
 }

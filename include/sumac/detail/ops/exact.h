@@ -43,3 +43,15 @@
 #define SUMAC_EXACT_FACTORS 3
 #define SUMAC_EXACT_ABSOLUTE 0
 #include <sumac/detail/ops/exact_terms.h>
+
+#define SUMAC_EXACT_NAME SUMAC_TYPED(sumac_exact_mean)
+#define SUMAC_EXACT_BUILTIN SUMAC_BUILTIN_EXACT_MEAN
+#define SUMAC_EXACT_INPUTS 1
+#define SUMAC_EXACT_TERMS SUMAC_TYPED(sumac_exact_sum)
+#include <sumac/detail/ops/exact_mean.h>
+
+#define SUMAC_EXACT_NAME SUMAC_TYPED(sumac_exact_weighted_mean)
+#define SUMAC_EXACT_BUILTIN SUMAC_BUILTIN_EXACT_WEIGHTED_MEAN
+#define SUMAC_EXACT_INPUTS 2
+#define SUMAC_EXACT_TERMS SUMAC_TYPED(sumac_exact_dot)
+#include <sumac/detail/ops/exact_mean.h>

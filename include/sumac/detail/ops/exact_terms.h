@@ -66,11 +66,7 @@ SUMAC_INLINE SUMAC_OPERATOR(expansion)
 SUMAC_INLINE SUMAC_OPERATOR(expansion)
     SUMAC_OPERATOR(combine)(SUMAC_OPERATOR(expansion) a, SUMAC_OPERATOR(expansion) b) {
   SUMAC_OPERATOR(expansion) tried = a;
-  bool failed = false;
-  SUMAC_UNROLL
-  for (int i = 0; i < SUMAC_OPERATOR(length); i++)
-    failed |= sumac_feed(tried.terms + i, SUMAC_OPERATOR(length) - i, b.terms[i]);
-  if (!failed)
+  if (!sumac_feed_all(tried.terms, b.terms, SUMAC_OPERATOR(length)))
     return tried;
   SUMAC_OPERATOR(flush)(b, a.words);
   return a;
@@ -125,7 +121,7 @@ SUMAC_INLINE SUMAC_OPERATOR(expansion)
 #if SUMAC_EXACT_DOUBLES == 1
     sumac_spill(before.words, factors[0]);
 #elif SUMAC_EXACT_DOUBLES == 2
-    sumac_spill_product(before.words, factors[0], factors[1]);
+    sumac_spill_shifted(before.words, factors[0], factors[1], 0);
 #else
     sumac_spill_triple(before.words, factors[0], factors[1], factors[2]);
 #endif

@@ -13,6 +13,12 @@
 #define SUMAC_OTHER_SHAPES SUMAC_SHAPE_NONE
 #endif
 
+#define SUMAC_DOUBLE_SHAPES                                                                        \
+  (SUMAC_OTHER_SHAPES == SUMAC_SHAPE_NONE                                                          \
+       ? SUMAC_SHAPE_NONE                                                                          \
+       : SUMAC_SHAPE_IN_DOUBLE |                                                                   \
+             (SUMAC_ELEMENT_BITS == 64 ? SUMAC_OTHER_SHAPES : SUMAC_SHAPE_CONTIGUOUS))
+
 #define SUMAC_ELEMENT_NUMBER SUMAC_TYPED(SUMAC_NUMBER)
 #define SUMAC_ELEMENT_BITS SUMAC_TYPED(SUMAC_BITS)
 #define SUMAC_ELEMENT_IS(kind) (SUMAC_TYPED(SUMAC_KIND) & (kind))
@@ -33,6 +39,11 @@ SUMAC_IEEE_BEGIN
 #include <sumac/detail/ops/sums.h>
 #if SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS >= 32
 #include <sumac/detail/ops/exact.h>
+#include <sumac/detail/ops/logsumexp.h>
+#endif
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT) ? SUMAC_ELEMENT_BITS >= 32                                       \
+                                  : SUMAC_ELEMENT_IS(SUMAC_INTEGER) && SUMAC_ELEMENT_BITS == 64
+#include <sumac/detail/ops/weighted_moments.h>
 #endif
 SUMAC_IEEE_END
 
@@ -44,6 +55,7 @@ SUMAC_IEEE_END
 #undef SUMAC_COMMON_SHAPES
 #undef SUMAC_TRUTH_SHAPES
 #undef SUMAC_OTHER_SHAPES
+#undef SUMAC_DOUBLE_SHAPES
 #undef SUMAC_THEN_INCLUDE
 #undef SUMAC_ELEMENT_NUMBER
 #undef SUMAC_ELEMENT_BITS
