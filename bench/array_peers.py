@@ -54,7 +54,8 @@ def numpy_work(
             lambda got: error_of(got.flat[-1], want),
             x.nbytes + out.nbytes,
         )
-    y = random_array(np, dtype, x.size, 1) if job == "dot" else x
+    is_pair = job in ("dot", "covariance") or job.startswith("weighted")
+    y = random_array(np, dtype, x.size, 1) if is_pair else x
 
     def mean_product() -> Any:
         return np.einsum("i,i->", x, y, dtype="float64") / x.size
@@ -70,7 +71,23 @@ def numpy_work(
         ),
         "variance": (x.var, lambda got: error_of(got, mean_product() - x.mean() ** 2)),
     }
-    return (*works[job], x.nbytes * (2 if job == "dot" else 1))
+    formulas: dict[str, Callable[[Array, Array], Any]] = {
+        "weighted_mean": lambda x, w: x.dot(w) / w.sum(),
+        "weighted_variance": lambda x, w: (
+            ((x - x.dot(w) / w.sum()) ** 2).dot(w) / w.sum()
+        ),
+        "stddev": lambda x, _: x.std(),
+        "covariance": lambda x, y: (x - x.mean()).dot(y - y.mean()) / x.size,
+        "logsumexp": lambda x, _: (top := x.max()) + np.log(np.exp(x - top).sum()),
+    }
+    if formula := formulas.get(job):
+        works[job] = (
+            lambda: formula(x, y),
+            lambda got: error_of(
+                got, formula(x.astype("float64"), y.astype("float64"))
+            ),
+        )
+    return (*works[job], x.nbytes * (2 if is_pair else 1))
 
 
 def torch_work(
@@ -95,6 +112,13 @@ def torch_work(
             return float((x[indices] != values).any() or (x > values[-1]).sum() >= k)
 
         return lambda: finished(torch.topk(x, k, out=tuple(top))), top_error, x.nbytes
+    if job == "logsumexp":
+        total = torch.logsumexp(x.double(), 0)
+        return (
+            lambda: torch.logsumexp(x, 0).item(),
+            lambda got: error_of(got, total),
+            x.nbytes,
+        )
     if job != "sum":
         raise KeyError(job)
     axis = int(keys["axis"])

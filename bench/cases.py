@@ -29,6 +29,11 @@ ROWS = {
     if (columns := re.findall(r"\w+", line))
 }
 INPUTS_COLUMN, TYPES_COLUMN = 2, 5
+WEIGHTED = (
+    f"weighted_{job}" for job in ("mean", "exact_mean", "variance", "statistics")
+)
+# These have a target of their own.
+STATISTICS = (*WEIGHTED, "exact_mean", "stddev", "covariance", "logsumexp")
 
 
 class Run(NamedTuple):
@@ -63,7 +68,9 @@ def element_bytes(type_name: str) -> int:
 
 def flat(job: str, type_name: str, log2_bytes: int) -> str:
     """The case whose operands take 2^log2_bytes together."""
-    operands = int(ROWS[job][INPUTS_COLUMN]) if job in ROWS else 1
+    operands = (
+        int(ROWS[job][INPUTS_COLUMN]) if job in ROWS else 1 + job.startswith("weighted")
+    )
     per_element = (operands * element_bytes(type_name)).bit_length() - 1
     return f"{job}/{type_name}/2^{log2_bytes - per_element}"
 
@@ -128,13 +135,20 @@ def gpu_flat(big: int) -> Iterator[Comparison]:
 
 def gpu_sweep(big: int) -> Iterator[Comparison]:
     for job, row in ROWS.items():
-        for type_name in TYPES[row[TYPES_COLUMN]]:
+        for type_name in TYPES[row[TYPES_COLUMN]] if job not in STATISTICS else ():
             tuned = element_bytes(type_name) >= 4 or job in ("sum", "min", "max")
             # The exact operators have targets of their own.
             limit = 1 / 0.85 if tuned and not job.startswith("exact") else None
             yield relative(
                 "gpu/sweep", flat(job, type_name, big), flat("sum", "f32", big), limit
             )
+
+
+def gpu_statistics(big: int) -> Iterator[Comparison]:
+    for type_name, job in product(("f32", "f64"), STATISTICS):
+        case = flat(job, type_name, big)
+        yield relative("gpu/statistics", case, flat("sum", "f32", big), 1.2)
+    yield against("gpu/statistics", flat("logsumexp", "f32", big), ["torch"], 1.0)
 
 
 def gpu_shapes(big: int) -> Iterator[Comparison]:
@@ -242,6 +256,14 @@ def cpu(big: int) -> Iterator[Comparison]:
         plain = flat("sum", type_name, size)
         yield relative("cpu/user", f"{plain}/via=user", plain, 1.1)
         yield against("cpu/flat", flat("dot", type_name, size), CPU_PEERS, 1.0)
+        for job in (
+            "weighted_mean",
+            "weighted_variance",
+            "stddev",
+            "covariance",
+            "logsumexp",
+        ):
+            yield against("cpu/statistics", flat(job, type_name, size), ["numpy"], 1.0)
     for case in axis_cases(in_memory - 2):
         yield against("cpu/axis", case, ["numpy"], 1.0)
         yield relative(
@@ -269,6 +291,7 @@ def comparisons(shrink: int) -> list[Comparison]:
         gpu_users,
         gpu_queues,
         gpu_sweep,
+        gpu_statistics,
         gpu_scaling,
     )
     return [

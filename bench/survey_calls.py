@@ -28,7 +28,8 @@ ROLES = ("x", "y", "weights", "mask", "marks", "out", "second")
 TYPE_NUMBERS = ("", *TYPES["NUMBERS"])
 KIND_SHARES = (50, 16, 2, 2, 8, 6, 6, 6, 4, 6, 2)
 BINNED = (Kind.BY_INDEX, Kind.HISTOGRAM)
-NOT_BY_INDEX = ("prod", "nrm2", "variance", "statistics", "distance")
+MOMENTS = ("mean", "exact_mean", "variance", "stddev", "statistics", "covariance")
+NOT_BY_INDEX = ("prod", "nrm2", "logsumexp", "distance", *MOMENTS[1:])
 SEGMENTED = (Kind.SCAN_BY_OFFSETS, Kind.SCAN_BY_HEADS, Kind.SEGMENTS, Kind.KEYS)
 SCANS = (Kind.SCAN, Kind.SCAN_BY_OFFSETS, Kind.SCAN_BY_HEADS)
 WEIGHED = (Kind.REDUCE, Kind.SCAN, *SEGMENTED, Kind.BY_INDEX)
@@ -133,6 +134,7 @@ def result_bytes(op: str, type_name: str) -> int:
         "TALLY": 8,
         "RANGE": 2 * size,
         "LOCATION": 16,
+        "COVARIANCE": 2 * real,
         "STATISTICS": 8 + 2 * real + max(2 * size, 8),
     }[ROWS[op][RESULT_COLUMN]]
 
@@ -222,6 +224,7 @@ class Drawer:
         if ROWS[call.op][INPUTS_COLUMN] == "2" or call.kind == Kind.PASS:
             call.operands["y"] = x
         weighs = call.op.removeprefix("exact_") in ("sum", "dot", "asum", "sumsq")
+        weighs |= call.op in MOMENTS and call.kind != Kind.BY_INDEX
         weighs &= x.type not in COMPLEXES or call.op in ("sum", "dot")
         if weighs and call.kind in WEIGHED and self.chance(25):
             call.operands["weights"] = self.companion(x.type, x, order)

@@ -57,6 +57,7 @@ def numpy_work(np: Any, call: Call) -> Work:
     ufuncs = {"sum": "add", "prod": "multiply", "min": "minimum", "max": "maximum"}
     ufuncs |= {op: f"bitwise_{op}" for op in ("and", "or", "xor")}
     ufuncs |= {"any": "logical_or", "all": "logical_and"}
+    ufuncs |= {"logsumexp": "logaddexp"} if type_name in ("f32", "f64") else {}
     if call.skip_nan:
         ufuncs = {"min": "fmin", "max": "fmax"}
     axis = call.axes[0] if len(call.axes) == 1 else tuple(call.axes)
@@ -66,7 +67,7 @@ def numpy_work(np: Any, call: Call) -> Work:
         return partial(
             method, array("x", dtype), axis, dtype=dtype_name(out) if out else None
         )
-    names = {"mean": "mean", "variance": "var"}
+    names = {"mean": "mean", "variance": "var", "stddev": "std"}
     names |= {op: op for op in ("argmin", "argmax") if len(call.axes) == 1}
     if call.op in names and call.kind == Kind.REDUCE:
         function = getattr(np, "nan" * call.skip_nan + names[call.op])
@@ -93,11 +94,12 @@ def torch_work(torch: Any, device: str, call: Call) -> Work:
         return partial(torch.masked_select, array("x", dtype), array("mask", "bool"))
     if call.kind == Kind.TOP_K and not call.skip_nan:
         return partial(torch.topk, array("x", dtype), call.k, call.axes[0])
-    names = {"sum": "cumsum", "prod": "cumprod"} if call.kind == Kind.SCAN else {}
+    scans = {"sum": "cumsum", "prod": "cumprod", "logsumexp": "logcumsumexp"}
+    names = scans if call.kind == Kind.SCAN else {}
     if call.kind == Kind.REDUCE:
         names = {op: op for op in ("sum", "mean", "any", "all")}
         names |= {"min": "amin", "max": "amax", "variance": "var"}
-        names |= {"count": "count_nonzero"}
+        names |= {"count": "count_nonzero", "stddev": "std", "logsumexp": "logsumexp"}
         names |= {op: op for op in ("prod", "argmin", "argmax") if one_axis}
     if call.skip_nan:
         names = {op: f"nan{op}" for op in ("sum", "mean") if names.get(op) == op}

@@ -58,7 +58,8 @@ typedef enum bench_result_rule {
   BENCH_RESULT_TALLY,
   BENCH_RESULT_RANGE,
   BENCH_RESULT_LOCATION,
-  BENCH_RESULT_STATISTICS
+  BENCH_RESULT_STATISTICS,
+  BENCH_RESULT_COVARIANCE
 } bench_result_rule;
 
 typedef struct bench_job {

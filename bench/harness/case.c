@@ -17,6 +17,11 @@
 // clang-format off
 static const bench_job jobs[] = {
 #include "../../src/ops/list.h"
+    /* Their second operand is the weights. */
+    JOB(weighted_mean, MEAN, 2, PRODUCT, ADD, MEAN, REDUCE)
+    JOB(weighted_exact_mean, EXACT_MEAN, 2, PRODUCT, ADD, MEAN, REDUCE)
+    JOB(weighted_variance, VARIANCE, 2, PRODUCT, ADD, REAL, REDUCE)
+    JOB(weighted_statistics, STATISTICS, 2, PRODUCT, ADD, STATISTICS, REDUCE)
     JOB(top, MAX, 1, OUTRANKS, ADD, SAME, TOP)
     JOB(weighted_sums, SUM, BENCH_FIELD_SUMS, PRODUCT, ADD, WIDE, WEIGHTED_SUMS)
     JOB(dot_many, DOT, 1, PRODUCT, ADD, WIDE, DOT_MANY)
@@ -122,6 +127,7 @@ static sumac_type result_type(const bench_job *job, sumac_type input) {
     return bench_is_complex(input) ? input : real;
   case BENCH_RESULT_REAL:
   case BENCH_RESULT_STATISTICS:
+  case BENCH_RESULT_COVARIANCE:
     return real;
   case BENCH_RESULT_NORM:
     return integer ? SUMAC_U64 : real;

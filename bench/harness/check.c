@@ -102,26 +102,46 @@ static bench_verdict check_fold(const bench_case *c, bench_fold fold, bench_numb
   return compare(c->result_type, got, want.value, rounds ? want.magnitude : 0);
 }
 
+static bench_fold first_operand(const bench_case *c) { return fold_of(c, (bench_factors){1, {0}}); }
+
 static bench_verdict check_range(const bench_case *c, const char *range) {
-  bench_number least = evaluate_as(whole(c), BENCH_PRODUCT, BENCH_LEAST).value;
-  bench_number greatest = evaluate_as(whole(c), BENCH_PRODUCT, BENCH_GREATEST).value;
+  bench_number least = evaluate_as(first_operand(c), BENCH_PRODUCT, BENCH_LEAST).value;
+  bench_number greatest = evaluate_as(first_operand(c), BENCH_PRODUCT, BENCH_GREATEST).value;
   return worse(compare(c->type, decode(c->type, range), least, 0),
                compare(c->type, decode(c->type, range + bench_size(c->type)), greatest, 0));
 }
 
-/* Either may be NULL. */
-static bench_verdict check_moments(const bench_case *c, const void *mean, const void *variance) {
+static double sum_of(const bench_case *c, bench_factors factors) {
+  return evaluate_as(fold_of(c, factors), BENCH_PRODUCT, BENCH_ADD).value.re;
+}
+
+/* Either may be NULL. A second operand is the weights. */
+static bench_verdict check_moments(const bench_case *c, const void *mean, const void *spread) {
   sumac_type type = c->result_type;
-  double count = (double)c->count;
+  bool weighs = c->operand_count > 1;
+  double count = weighs ? sum_of(c, (bench_factors){1, {1}}) : (double)c->count;
   bench_partial sum = evaluate_as(whole(c), BENCH_PRODUCT, BENCH_ADD);
   bench_number average = {sum.value.re / count, sum.value.im / count, 0};
   bench_verdict verdict =
       mean ? compare(type, decode(type, mean), average, sum.magnitude / count) : BENCH_RIGHT;
-  if (!variance)
+  if (!spread)
     return verdict;
-  double square = evaluate_as(whole(c), BENCH_SQUARE, BENCH_ADD).value.re / count;
+  double square = (weighs ? sum_of(c, (bench_factors){3, {0, 0, 1}})
+                          : evaluate_as(whole(c), BENCH_SQUARE, BENCH_ADD).value.re) /
+                  count;
   double want = square - average.re * average.re - average.im * average.im;
-  return worse(verdict, compare(type, decode(type, variance), bench_real(want), square));
+  bench_number got = decode(type, spread);
+  if (c->job->op == SUMAC_BUILTIN_STDDEV)
+    got = bench_multiply(got, got);
+  return worse(verdict, compare(type, got, bench_real(want), square));
+}
+
+static bench_verdict check_covariance(const bench_case *c, bench_number got) {
+  double count = (double)c->count;
+  bench_partial products = evaluate_as(whole(c), BENCH_PRODUCT, BENCH_ADD);
+  double means = sum_of(c, (bench_factors){1, {0}}) * sum_of(c, (bench_factors){1, {1}}) / count;
+  return compare(c->result_type, got, bench_real((products.value.re - means) / count),
+                 products.magnitude / count);
 }
 
 static bench_verdict check_location(const bench_case *c) {
@@ -148,8 +168,14 @@ static bench_verdict check_whole(const bench_case *c) {
   switch (c->job->op) {
   case SUMAC_BUILTIN_NRM2:
     return check_fold(c, whole(c), bench_multiply(got, got));
+  case SUMAC_BUILTIN_LOGSUMEXP:
+    return check_fold(c, whole(c), bench_real(exp(got.re)));
+  case SUMAC_BUILTIN_COVARIANCE:
+    return check_covariance(c, got);
+  case SUMAC_BUILTIN_EXACT_MEAN:
   case SUMAC_BUILTIN_MEAN:
     return check_moments(c, result, NULL);
+  case SUMAC_BUILTIN_STDDEV:
   case SUMAC_BUILTIN_VARIANCE:
     return check_moments(c, NULL, result);
   case SUMAC_BUILTIN_STATISTICS:

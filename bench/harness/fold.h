@@ -14,6 +14,8 @@ typedef enum bench_term {
   BENCH_NONZERO,
   BENCH_OUTRANKS, /* 1 if it comes before the element at `pivot`, largest first */
   BENCH_SQUARED_LAPLACIAN,
+  BENCH_EXPONENTIAL, /* of an operand from -1 to 1 */
+  BENCH_DEVIATIONS = BENCH_PRODUCT,
   BENCH_DISTANCE = BENCH_MODULUS,
   BENCH_SQUARED_DISTANCE = BENCH_SQUARE
 } bench_term;
@@ -96,6 +98,12 @@ BENCH_INLINE bench_number bench_term_at(const bench_fold *fold, int64_t index) {
   case BENCH_OUTRANKS: {
     double pivot = bench_operand(fold, 0, fold->pivot).re;
     return bench_integer(SUMAC_U8, x.re > pivot || (x.re == pivot && index < fold->pivot));
+  }
+  case BENCH_EXPONENTIAL: { /* device code has no libm */
+    double series = 1;
+    for (int n = 18; n > 0; n--)
+      series = 1 + series * x.re / n;
+    return bench_real(series);
   }
   case BENCH_SQUARED_LAPLACIAN:
     x = bench_real(bench_laplacian(&fold->operands[0], bench_position(fold, 0, index)));

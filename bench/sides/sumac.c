@@ -1,6 +1,8 @@
 /* Sumac's built-in calls. */
 #include "sumac.h"
 
+#include <string.h>
+
 enum { CHAIN_LENGTH = 32 };
 
 bench_arguments bench_sumac;
@@ -127,7 +129,8 @@ static void describe(const bench_case *c) {
   a->offsets = sumac_vector(c->offsets, SUMAC_I32, c->out_count + 1);
   for (int i = 0; i < BENCH_FIELD_SUMS; i++)
     a->terms[i] = field_sum(bench_field_sums[i]);
-  a->options = (sumac_options){.size = sizeof a->options, .y = a->inputs[1]};
+  a->options = (sumac_options){.size = sizeof a->options};
+  *(strstr(c->job->name, "weighted") ? &a->options.weights : &a->options.y) = a->inputs[1];
   if (c->kind == BENCH_AXIS) {
     a->options.axis_count = 1;
     a->options.axes[0] = (int32_t)c->axis;

@@ -6,7 +6,17 @@
 #include <string.h>
 
 static const struct row {
-  enum { PRODUCT, CONJUGATED, MODULUS, SQUARE, DISTANCE, SQUARED_DISTANCE, NONZERO } term;
+  enum {
+    PRODUCT,
+    CONJUGATED,
+    MODULUS,
+    SQUARE,
+    DISTANCE,
+    SQUARED_DISTANCE,
+    NONZERO,
+    DEVIATIONS,
+    EXPONENTIAL
+  } term;
   enum { ADD, MULTIPLY, LEAST, GREATEST, AND, OR, XOR } combine;
 } rows[] = {
 #define ROW(name, NUMBER, inputs, TERM, COMBINE, ...) [SUMAC_BUILTIN_##NUMBER] = {TERM, COMBINE},
@@ -24,11 +34,17 @@ struct line {
   int64_t bin;
 };
 
+/* Sums of the weights times 1, x, y and |x|^2. */
+struct moments {
+  double weight, x, y, squares;
+};
+
 struct total {
   int64_t count, above_bar, first_least, first_greatest;
   double complex sum;
-  double sizes, squares, least, greatest;
+  double sizes, least, greatest;
   uint64_t bits;
+  struct moments moments;
 };
 
 sumac_builtin term_operator(int64_t term) {
@@ -68,7 +84,8 @@ static double norm(double complex z) { return creal(z) * creal(z) + cimag(z) * c
 
 static double complex term_of(int term, double complex x, double complex y) {
   const double complex gap = term == DISTANCE || term == SQUARED_DISTANCE ? x - y : x;
-  return term == PRODUCT                       ? x * y
+  return term == PRODUCT || term == DEVIATIONS ? x * y
+         : term == EXPONENTIAL                 ? exp(creal(x))
          : term == CONJUGATED                  ? conj(x) * y
          : term == NONZERO                     ? x != 0
          : term == MODULUS || term == DISTANCE ? sqrt(norm(gap))
@@ -84,14 +101,15 @@ static struct total join(int combine, struct total a, struct total b) {
                         b.greatest > a.greatest ? b.first_greatest : a.first_greatest,
                         combine == MULTIPLY ? a.sum * b.sum : a.sum + b.sum,
                         a.sizes + b.sizes,
-                        a.squares + b.squares,
                         b.least < a.least ? b.least : a.least,
                         b.greatest > a.greatest ? b.greatest : a.greatest,
                         combine == MULTIPLY ? a.bits * b.bits
                         : combine == AND    ? a.bits & b.bits
                         : combine == OR     ? a.bits | b.bits
                         : combine == XOR    ? a.bits ^ b.bits
-                                            : a.bits + b.bits};
+                                            : a.bits + b.bits,
+                        {a.moments.weight + b.moments.weight, a.moments.x + b.moments.x,
+                         a.moments.y + b.moments.y, a.moments.squares + b.moments.squares}};
 }
 
 static bool is_in_bin(const struct line *line, double x) {
@@ -115,14 +133,23 @@ static struct total fold_part(struct line line, int64_t begin, int64_t end) {
   for (int64_t i = begin; i < end; i++) {
     const double complex y = line.y == ROLES ? 1 : element(call, line.y, at);
     const double complex x_value = element(call, line.x, at);
+    const double complex weight = element(call, WEIGHTS, at);
     const double complex term =
-        term_of(row.term, call->kind == HISTOGRAM ? 1 : x_value, y) * element(call, WEIGHTS, at);
-    const double re = creal(term);
+        term_of(row.term, call->kind == HISTOGRAM ? 1 : x_value, y) * weight;
+    const double re = creal(term), w = creal(weight);
     if (element(call, MASK, at) != 0 && !isnan(creal(x_value) + creal(y)) &&
         is_in_bin(&line, creal(x_value)))
       all = join(row.combine, all,
-                 (struct total){1, re > line.bar, i, i, term, fabs(re) + fabs(cimag(term)),
-                                norm(term), re, re, (uint64_t)(int64_t)re});
+                 (struct total){1,
+                                re > line.bar,
+                                i,
+                                i,
+                                term,
+                                fabs(re) + fabs(cimag(term)),
+                                re,
+                                re,
+                                (uint64_t)(int64_t)re,
+                                {w, w * creal(x_value), w * creal(y), w * norm(x_value)}});
     for (int axis = x->rank - 1; axis >= 0; axis--)
       if (call->axes >> axis & 1) {
         if (++at[axis] < x->extents[axis])
@@ -170,8 +197,8 @@ static bool matches(const struct line *line, struct total all, union result got)
   const sumac_type in = line->call->views[X].type;
   const sumac_type out = line->call->views[OUT].type;
   const int combine = rows[line->op].combine;
-  const double count = (double)all.count;
-  const double variance = all.squares / count - norm(all.sum / count);
+  const double count = all.moments.weight, square = all.moments.squares / count;
+  const double variance = square - norm(all.sum / count);
   const sumac_type real = in <= SUMAC_F32 ? SUMAC_F32 : SUMAC_F64;
   if (all.count == 0)
     return true;
@@ -187,11 +214,19 @@ static bool matches(const struct line *line, struct total all, union result got)
   case SUMAC_BUILTIN_STATISTICS:
     return got.first == all.count &&
            is_near(got.bytes + 8, real, all.sum / count, all.sizes / count) &&
-           is_near(got.bytes + 8 + sumac_type_size(real), real, variance, all.squares / count);
+           is_near(got.bytes + 8 + sumac_type_size(real), real, variance, square);
+  case SUMAC_BUILTIN_STDDEV:
+    return is_near(got.bytes, out, sqrt(fmax(variance, 0)), sqrt(square));
+  case SUMAC_BUILTIN_COVARIANCE:
+    return is_near(got.bytes, real, (all.sum - all.moments.x * all.moments.y / count) / count,
+                   all.sizes / count);
+  case SUMAC_BUILTIN_LOGSUMEXP:
+    return is_near(got.bytes, out, log(all.sizes), 1 + fabs(log(all.sizes)));
+  case SUMAC_BUILTIN_EXACT_MEAN:
   case SUMAC_BUILTIN_MEAN:
     return is_near(got.bytes, out, all.sum / count, all.sizes / count);
   case SUMAC_BUILTIN_VARIANCE:
-    return is_near(got.bytes, out, variance, all.squares / count);
+    return is_near(got.bytes, out, variance, square);
   case SUMAC_BUILTIN_NRM2:
     return is_near(got.bytes, out, sqrt(all.sizes), sqrt(all.sizes));
   default:

@@ -33,6 +33,11 @@ static struct number draw(const struct call *call, enum role role, int64_t posit
     return (struct number){NAN, 0};
   if (call->op == SUMAC_BUILTIN_ANY || call->op == SUMAC_BUILTIN_ALL)
     return (struct number){call->op == SUMAC_BUILTIN_ALL, 0};
+  const bool divides = (call->op >= SUMAC_BUILTIN_MEAN && call->op <= SUMAC_BUILTIN_STATISTICS) ||
+                       call->op >= SUMAC_BUILTIN_EXACT_MEAN;
+  /* Weights must not cancel, nor the check's exponentials overflow. */
+  if ((role == WEIGHTS && divides) || call->op == SUMAC_BUILTIN_LOGSUMEXP)
+    return (struct number){(double)(1 + bits % 61), 0};
   if (call->op == SUMAC_BUILTIN_PROD)
     return (struct number){bits % 2 ? 1 : is_integer(type) ? 3 : -1, 0};
   return (struct number){draw_real(type, bits),
