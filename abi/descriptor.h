@@ -1,5 +1,7 @@
 /* What a user's compiled operator and the library must agree on. scripts/abi records its layout. */
 #include <sumac/detail/bin_layout.h>
+#include <sumac/detail/predicate.h>
+#include <sumac/detail/select_layout.h>
 #include <sumac/operators.h>
 #include <sumac/sumac.h>
 
@@ -19,6 +21,8 @@ struct sumac_agreed {
   struct sumac_bin_layout bin_layout;
   struct sumac_bin_state bin_state;
   struct sumac_path path;
+  struct sumac_predicate predicate;
+  struct sumac_select_layout select_layout;
   sumac_bins bins;
 
   /* The accumulators that are structs. An expression's are finished by the library's code too. */

@@ -4,8 +4,13 @@
 #include "cpu/bind.h"
 #include "cpu/convert/convert.h"
 #include "cpu/select/kernels.h"
+#include "cpu/select/predicate.h"
 #include "cpu/threads.h"
 #include "cpu/tuning.h"
+#include "src/core/planner.h"
+
+#include <sched.h>
+#include <stdatomic.h>
 
 enum { MOST_CHUNKS = 512 };
 
@@ -13,23 +18,38 @@ struct work {
   const struct sumac_task *task;
   const struct sumac_select_kernels *kernels;
   struct sumac_space space; /* with its divisors */
-  struct sumac_line x, mask, other, values, positions;
-  int64_t capacity, chunk;
+  struct sumac_line x, mask, other, values, rest, positions;
+  int64_t capacity, rest_capacity, chunk;
   int64_t *ranks; /* how many elements are selected ahead of each chunk */
+};
+
+/* The positions begin .. end - 1. If `flags` is not NULL, it has a predicate's values for them. */
+struct range {
+  int64_t begin, end;
+  uint8_t *flags;
 };
 
 static int64_t selected_before(const struct sumac_task *task) {
   return task->tally.before ? *task->tally.before : 0;
 }
 
-static struct sumac_line line_of(const struct sumac_task *task, int number) {
+static int64_t left_before(const struct sumac_task *task) {
+  return task->plan.origin.at[SUMAC_INDEX] - selected_before(task);
+}
+
+static struct sumac_line input_of(const struct sumac_task *task, int number) {
+  return (struct sumac_line){sumac_origin_of(task, number),
+                             task->plan.reduced.axes[0].step.at[number],
+                             sumac_port_size(&task->ports[number])};
+}
+
+static struct sumac_line output_of(const struct sumac_task *task, int number, int64_t before,
+                                   int64_t limit) {
   const struct sumac_port *port = &task->ports[number];
-  const int64_t step = port->written ? port->slot_step : task->plan.reduced.axes[0].step.at[number];
-  const int64_t skipped = port->written && !port->starts_anew
-                              ? sumac_lesser(selected_before(task), task->tally.limit)
-                              : 0;
-  return (struct sumac_line){sumac_element_at(port, task->plan.origin.at[number] + skipped * step),
-                             step, sumac_port_size(port)};
+  const int64_t skipped = port->starts_anew ? 0 : sumac_lesser(before, limit);
+  return (struct sumac_line){
+      sumac_element_at(port, task->plan.origin.at[number] + skipped * port->slot_step),
+      port->slot_step, sumac_port_size(port)};
 }
 
 static struct sumac_line moved(struct sumac_line line, int64_t offset) {
@@ -44,6 +64,15 @@ static void keep_first(struct sumac_marks *marks, int64_t most) {
       word--;
     marks->words[word] ^= (uint64_t)1 << (63 - __builtin_clzll(marks->words[word]));
   }
+}
+
+static void mark_the_rest(const struct sumac_marks *marks, struct sumac_marks *rest) {
+  const int last = (marks->count - 1) / 64;
+  rest->count = marks->count;
+  rest->selected = marks->count - marks->selected;
+  for (int word = 0; word < last; word++)
+    rest->words[word] = ~marks->words[word];
+  rest->words[last] = ~marks->words[last] & UINT64_MAX >> (-marks->count & 63);
 }
 
 enum { GATHERED_BYTES = 2048 };
@@ -70,96 +99,189 @@ static struct sumac_line gather(const struct work *work, struct sumac_line line,
   return (struct sumac_line){room, 1, line.size};
 }
 
-/* Selects among the positions begin .. end - 1, after `rank` earlier ones; gives the new rank. */
-static int64_t select_range(const struct work *work, int64_t begin, int64_t end, int64_t rank,
-                            int64_t capacity) {
-  const struct sumac_line values = work->values;
-  const struct sumac_line positions = work->positions;
+/* Writes the marked elements of x, which begin at `position` and follow `rank` selected ones. */
+static void write_marked(const struct work *work, struct sumac_marks *marks, struct sumac_line x,
+                         int64_t position, int64_t rank) {
+  const int64_t left = position - rank;
+  if (work->rest.data && marks->selected < marks->count && left < work->rest_capacity) {
+    struct sumac_marks rest;
+    mark_the_rest(marks, &rest);
+    keep_first(&rest, work->rest_capacity - left);
+    work->kernels->pack(&rest, moved(work->rest, left * work->rest.step), x);
+  }
+  if (marks->selected == 0 || rank >= work->capacity)
+    return;
+  keep_first(marks, work->capacity - rank);
+  if (work->values.data)
+    work->kernels->pack(marks, moved(work->values, rank * work->values.step), x);
+  if (work->positions.data)
+    work->kernels->number(marks, moved(work->positions, rank * work->positions.step),
+                          work->task->plan.origin.at[SUMAC_INDEX] + position);
+}
+
+/* Selects from a range, after `rank` earlier elements, and gives the new rank. */
+static int64_t select_range(const struct work *work, struct range range, int64_t rank,
+                            bool writes) {
   const struct sumac_axis *row = &work->space.axes[0];
   struct sumac_marks marks;
   _Alignas(16) char room[GATHERED_BYTES];
-  for (int64_t position = begin; position < end; position += marks.count) {
+  for (int64_t position = range.begin; position < range.end; position += marks.count) {
     const int64_t row_end = (sumac_divide(position, row->divisor) + 1) * row->extent;
     const struct sumac_cursor cursor =
         sumac_seek((struct sumac_cursor){{0}}, &work->space, 0, position);
-    marks.count = (int)sumac_lesser(SUMAC_MOST_MARKS, sumac_lesser(end, row_end) - position);
-    const int64_t rows = short_rows_at(work, position, end);
+    marks.count = (int)sumac_lesser(SUMAC_MOST_MARKS, sumac_lesser(range.end, row_end) - position);
+    const int64_t rows = short_rows_at(work, position, range.end);
     if (rows > 1)
       marks.count = (int)(rows * row->extent);
     work->kernels->mark(
-        &marks, gather(work, moved(work->mask, cursor.at[SUMAC_MASK]), SUMAC_MASK, rows, room),
+        &marks,
+        range.flags
+            ? (struct sumac_line){(char *)range.flags + (position - range.begin), 1, 1}
+            : gather(work, moved(work->mask, cursor.at[SUMAC_MASK]), SUMAC_MASK, rows, room),
         moved(work->other, cursor.at[SUMAC_Y]));
     const int found = marks.selected;
-    if (found > 0 && rank < capacity) {
-      keep_first(&marks, capacity - rank);
-      if (values.data)
-        work->kernels->pack(&marks, moved(values, rank * values.step),
-                            gather(work, moved(work->x, cursor.at[SUMAC_X]), SUMAC_X, rows, room));
-      if (positions.data)
-        work->kernels->number(&marks, moved(positions, rank * positions.step),
-                              work->task->plan.origin.at[SUMAC_INDEX] + position);
-    }
+    if (writes && (found > 0 || work->rest.data))
+      write_marked(
+          work, &marks,
+          gather(work, moved(work->x, cursor.at[SUMAC_X]), SUMAC_X, work->x.data ? rows : 0, room),
+          position, rank);
     rank += found;
   }
   return rank;
 }
 
-static int64_t chunk_end(const struct work *work, int64_t i) {
-  return sumac_lesser((i + 1) * work->chunk, work->space.count);
+static bool has_room(const struct work *work) {
+  return work->capacity > 0 || work->rest_capacity > 0;
+}
+
+static struct range chunk_at(const struct work *work, int64_t i, uint8_t *flags) {
+  return (struct range){i * work->chunk, sumac_lesser((i + 1) * work->chunk, work->space.count),
+                        flags};
 }
 
 static void count_chunk(const void *context, int64_t i, void *room) {
   (void)room;
   const struct work *work = context;
-  work->ranks[i + 1] = select_range(work, i * work->chunk, chunk_end(work, i), 0, 0);
+  work->ranks[i + 1] = select_range(work, chunk_at(work, i, NULL), 0, false);
 }
 
 static void write_chunk(const void *context, int64_t i, void *room) {
   (void)room;
   const struct work *work = context;
-  const int64_t capacity = work->capacity;
-  if (work->ranks[i] < sumac_lesser(capacity, work->ranks[i + 1]))
-    select_range(work, i * work->chunk, chunk_end(work, i), work->ranks[i], capacity);
+  if (work->rest.data || work->ranks[i] < sumac_lesser(work->capacity, work->ranks[i + 1]))
+    select_range(work, chunk_at(work, i, NULL), work->ranks[i], true);
 }
 
-static int64_t select_all(const struct sumac_task *task, int64_t *ranks) {
-  const int64_t count = task->plan.reduced.count;
-  struct work work = {
-      .task = task,
-      .kernels = sumac_cpu_select_kernels(sumac_cpu_isa),
-      .space = task->plan.reduced,
-      .x = line_of(task, SUMAC_X),
-      .mask = line_of(task, SUMAC_MASK),
-      .other = line_of(task, SUMAC_Y),
-      .values = line_of(task, SUMAC_OUT),
-      .positions = line_of(task, SUMAC_POSITIONS),
-      .capacity =
-          sumac_count_written(selected_before(task), INT64_MAX, task->tally.limit, task->slots),
-      .chunk = sumac_pieces(count, MOST_CHUNKS * SELECT_LEAST_CHUNK) * SELECT_LEAST_CHUNK,
-      .ranks = ranks};
-  for (int i = 0; i < work.space.rank; i++)
-    work.space.axes[i].divisor = sumac_make_divisor(work.space.axes[i].extent);
-
-  const int64_t chunks = sumac_pieces(count, work.chunk);
-  const int64_t bytes = count * (work.mask.size + (work.x.data ? work.x.size : 0));
+/* Threads count their chunks of the mask, and then write them. */
+static int64_t select_by_mask(struct work *work, struct sumac_cpu_scratch *scratch) {
+  _Static_assert((MOST_CHUNKS + 1) * sizeof(int64_t) <= SUMAC_ROOM_BYTES, "the ranks must fit");
+  const int64_t count = work->space.count;
+  int64_t *ranks = work->ranks = sumac_room_of(scratch, 0);
+  work->chunk = sumac_pieces(count, MOST_CHUNKS * SELECT_LEAST_CHUNK) * SELECT_LEAST_CHUNK;
+  const int64_t chunks = sumac_pieces(count, work->chunk);
+  const int64_t bytes = count * (work->mask.size + (work->x.data ? work->x.size : 0));
   if (sumac_cpu_threads(NULL, chunks, bytes) == 1)
-    return select_range(&work, 0, count, 0, work.capacity);
+    return select_range(work, (struct range){0, count, NULL}, 0, has_room(work));
 
-  sumac_cpu_for(NULL, chunks, bytes, count_chunk, &work);
+  sumac_cpu_for(NULL, chunks, bytes, count_chunk, work);
   ranks[0] = 0;
   for (int64_t i = 0; i < chunks; i++)
     ranks[i + 1] += ranks[i];
-  if (work.capacity > 0)
-    sumac_cpu_for(NULL, chunks, bytes, write_chunk, &work);
+  if (has_room(work))
+    sumac_cpu_for(NULL, chunks, bytes, write_chunk, work);
   return ranks[chunks];
 }
 
+/* Counting first would bring a predicate's arrays from memory twice. So threads take the chunks in
+ * rotation, pass the rank on in their order, and write a chunk while it is in their cache. */
+struct relay {
+  const struct work *work;
+  _Alignas(64) _Atomic int64_t turn;
+  int64_t rank;
+};
+
+static int64_t pass_rank_on(struct relay *relay, int64_t chunk, int64_t found) {
+  enum { SPINS_BEFORE_YIELDING = 1 << 14 };
+  for (int64_t spins = 0; atomic_load_explicit(&relay->turn, memory_order_acquire) != chunk;)
+    if (++spins > SPINS_BEFORE_YIELDING)
+      sched_yield();
+  const int64_t rank = relay->rank;
+  relay->rank += found;
+  atomic_store_explicit(&relay->turn, chunk + 1, memory_order_release);
+  return rank;
+}
+
+static void test_every_nth_chunk(void *context, int thread, int threads, void *flags) {
+  struct relay *relay = context;
+  const struct work *work = relay->work;
+  for (int64_t i = thread; i * work->chunk < work->space.count; i += threads) {
+    const struct range range = chunk_at(work, i, flags);
+    sumac_cpu_test_points(work->task, range.begin, range.end, flags);
+    if (threads == 1) {
+      relay->rank = select_range(work, range, relay->rank, has_room(work));
+      continue;
+    }
+    const int64_t rank = pass_rank_on(relay, i, select_range(work, range, 0, false));
+    if (has_room(work))
+      select_range(work, range, rank, true);
+  }
+}
+
+static int64_t select_by_predicate(struct work *work, struct sumac_cpu_scratch *scratch) {
+  _Static_assert((int)SELECT_LEAST_CHUNK <= SUMAC_ROOM_BYTES, "a chunk's flags must fit");
+  /* Without the coordinates, the rows of x may merge. */
+  for (int i = 0; i < work->space.rank; i++)
+    for (int coordinate = 0; coordinate < 3; coordinate++)
+      work->space.axes[i].step.at[sumac_coordinate_port(coordinate)] = 0;
+  sumac_merge_axes(&work->space);
+  struct sumac_axis *last = &work->space.axes[work->space.rank - 1];
+  last->divisor = sumac_make_divisor(last->extent);
+
+  /* What the predicate reads is not known, so a point counts as a float at least. */
+  const int64_t count = work->space.count;
+  const int64_t size = sumac_greater(work->x.data ? work->x.size : 0, sizeof(float));
+  const int threads =
+      sumac_cpu_threads(scratch, sumac_pieces(count, SELECT_LEAST_CHUNK), count * size);
+  struct relay relay = {.work = work};
+  work->chunk = threads > 1 ? SELECT_LEAST_CHUNK : SUMAC_MOST_MARKS;
+  if (threads > 1)
+    sumac_cpu_team(scratch, threads, test_every_nth_chunk, &relay);
+  else
+    test_every_nth_chunk(&relay, 0, 1, sumac_room_of(scratch, 0));
+  return relay.rank;
+}
+
+static int64_t select_all(const struct sumac_task *task, struct sumac_cpu_scratch *scratch) {
+  const int64_t before = selected_before(task), limit = task->tally.limit;
+  const int64_t left = left_before(task), rest_limit = task->selection.rest_limit;
+  struct work work = {.task = task,
+                      .kernels = sumac_cpu_select_kernels(sumac_cpu_isa),
+                      .space = task->plan.reduced,
+                      .x = input_of(task, SUMAC_X),
+                      .mask = input_of(task, SUMAC_MASK),
+                      .other = input_of(task, SUMAC_Y),
+                      .values = output_of(task, SUMAC_OUT, before, limit),
+                      .rest = output_of(task, SUMAC_REST, left, rest_limit),
+                      .positions = output_of(task, SUMAC_POSITIONS, before, limit),
+                      .capacity = sumac_count_written(before, INT64_MAX, limit, task->slots)};
+  if (work.rest.data)
+    work.rest_capacity = sumac_count_written(left, INT64_MAX, rest_limit, task->slots);
+  for (int i = 0; i < work.space.rank; i++)
+    work.space.axes[i].divisor = sumac_make_divisor(work.space.axes[i].extent);
+  return task->selection.predicate ? select_by_predicate(&work, scratch)
+                                   : select_by_mask(&work, scratch);
+}
+
 sumac_status sumac_cpu_select(struct sumac_context *context, const struct sumac_task *task) {
-  _Static_assert((MOST_CHUNKS + 1) * sizeof(int64_t) <= SUMAC_ROOM_BYTES, "the ranks must fit");
-  const int64_t found =
-      selected_before(task) + select_all(task, sumac_room_of(sumac_scratch_of(context), 0));
-  *task->tally.after = found;
-  return task->selection.excess && found > task->tally.limit
-             ? sumac_explain_refusal(task->selection.excess, found, task->tally.limit)
+  const struct sumac_selection *selection = &task->selection;
+  const int64_t found = selected_before(task) + select_all(task, sumac_scratch_of(context));
+  const int64_t left = task->plan.origin.at[SUMAC_INDEX] + task->plan.reduced.count - found;
+  task->tally.after[0] = found;
+  if (selection->tallies_rest)
+    task->tally.after[1] = left;
+  if (selection->excess && found > task->tally.limit)
+    return sumac_explain_refusal(selection->excess, found, task->tally.limit);
+  return selection->excess && left > selection->rest_limit
+             ? sumac_explain_refusal(SUMAC_TOO_MANY_LEFT, left, selection->rest_limit)
              : SUMAC_OK;
 }

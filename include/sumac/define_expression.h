@@ -26,6 +26,10 @@
  * Without SUMAC_EXPRESSION_OP, NAME_at() returns void, and in place of those it defines:
  *   NAME_for_each(q, n, &arguments)                       for rank 1
  *   NAME_for_each(q, starts, extents, &arguments)         for rank 2 and 3
+ *
+ * With SUMAC_EXPRESSION_IS_PREDICATE defined in place of an operator and shapes, NAME_at() returns
+ * bool, must not write, and may run more than once for a point. It then defines only:
+ *   NAME_predicate()                                      for sumac_select_if() and the like
  */
 #include <sumac/detail/members.h>
 #include <sumac/sumac.h>
@@ -38,6 +42,11 @@
 #error "define SUMAC_EXPRESSION_ARGUMENTS before including <sumac/define_expression.h>"
 #elif SUMAC_EXPRESSION_RANK + 0 < 1 || SUMAC_EXPRESSION_RANK + 0 > 3
 #error "define SUMAC_EXPRESSION_RANK as 1, 2 or 3 before including <sumac/define_expression.h>"
+#elif defined(SUMAC_EXPRESSION_IS_PREDICATE) &&                                                    \
+    (defined(SUMAC_EXPRESSION_OP) || defined(SUMAC_EXPRESSION_SHAPES))
+#error "SUMAC_EXPRESSION_IS_PREDICATE goes with no operator and no shapes"
+#elif defined(SUMAC_EXPRESSION_IS_PREDICATE)
+#include <sumac/detail/predicate_expression.h>
 #elif defined(SUMAC_EXPRESSION_OP) && !defined(SUMAC_SHAPE_ALL)
 #error "SUMAC_EXPRESSION_OP is not defined yet: include <sumac/operators.h> or define it first"
 #else
@@ -110,6 +119,7 @@ SUMAC_INLINE sumac_status SUMAC_EXPRESSION_CALL(sumac_queue *q, const int64_t *s
 #undef SUMAC_EXPRESSION_NAME
 #undef SUMAC_EXPRESSION_OP
 #undef SUMAC_EXPRESSION_HAS_NO_RESULT
+#undef SUMAC_EXPRESSION_IS_PREDICATE
 #undef SUMAC_EXPRESSION_RANK
 #undef SUMAC_EXPRESSION_ARGUMENTS
 #undef SUMAC_EXPRESSION_POINTERS

@@ -3,6 +3,7 @@
 
 #include "offload/runtime/launch.h"
 
-enum { SUMAC_LONGEST_SELECTION = 1 << 30 };
+/* The look-back has nodes for so many elements in the smallest tiles. */
+enum { SUMAC_LONGEST_SELECTION = 15 << 25 };
 
 sumac_starter sumac_offload_select;

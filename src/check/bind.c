@@ -31,9 +31,7 @@ bool sumac_begin_choice(const sumac_op *op, sumac_type input, bool weighted,
   return !weighted || add_weights(choice);
 }
 
-static sumac_status check_operator_options(const struct sumac_choice *choice,
-                                           const sumac_options *options) {
-  const sumac_op *op = choice->op;
+sumac_status sumac_check_operator_options(const sumac_op *op, const sumac_options *options) {
   if (op->arguments_size > 0 && !options->arguments)
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "arguments: null pointer, and %s needs them", op->name);
   const char *stray = NULL;
@@ -65,7 +63,7 @@ sumac_status sumac_choose(const sumac_op *op, sumac_type input, const sumac_opti
                       sumac_type_name(input));
   if (sumac_is_handle(op))
     choice->kernels = sumac_builtin_for_shapes(choice->builtin, &choice->working);
-  return check_operator_options(choice, options);
+  return sumac_check_operator_options(op, options);
 }
 
 static bool same_kind(sumac_type a, sumac_type b) {

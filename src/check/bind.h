@@ -21,6 +21,9 @@ struct sumac_choice {
 bool sumac_begin_choice(const sumac_op *op, sumac_type input, bool weighted,
                         struct sumac_choice *choice);
 
+/* Refuses missing arguments, and options that an operator or a predicate has no use for. */
+sumac_status sumac_check_operator_options(const sumac_op *op, const sumac_options *options);
+
 /* Chooses the kernels for every shape. Refuses an operator
  * that lacks the type, and options that it has no use for. */
 sumac_status sumac_choose(const sumac_op *op, sumac_type input, const sumac_options *options,

@@ -12,6 +12,10 @@ sumac_status sumac_explain_refusal(enum sumac_reason reason, int64_t found, int6
     return sumac_fail(SUMAC_ERROR_DATA,
                       "out: it holds %" PRId64 " elements, but the mask selects %" PRId64, limit,
                       found);
+  if (reason == SUMAC_TOO_MANY_LEFT)
+    return sumac_fail(SUMAC_ERROR_DATA,
+                      "rest: it holds %" PRId64 " elements, but the mask leaves %" PRId64, limit,
+                      found);
   if (reason == SUMAC_BAD_INDEX)
     return sumac_fail(SUMAC_ERROR_DATA,
                       "indices: the one at position %" PRId64 " is outside the %" PRId64 " bins",

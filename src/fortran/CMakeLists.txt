@@ -4,7 +4,7 @@
 # the wrong elements of a(:)%component, and says nothing. So each kind of mask has its copy too.
 
 # All that is appended to below, which a project that fetches Sumac may have set for its own ends.
-set(parts bindings queues mpi views drivers indices locations passes keys bins accumulators)
+set(parts bindings queues mpi views drivers indices locations passes keys partitions bins accumulators)
 foreach(name ${parts} constants result_types interfaces routines shared_signatures
     pairs_RANGE pairs_STATISTICS pairs_LOCATION structs)
   set(${name} "")
@@ -212,6 +212,7 @@ foreach(logical IN LISTS logicals)
   endforeach()
 endforeach()
 generic(sumac_select select ${selections})
+generic(sumac_partition partition ${selections})
 generic(sumac_select_locations select_locations ${pairs_TALLY})
 generic(sumac_exact_add exact_add f32 f64)
 generic(sumac_exact_round exact_round f32 f64)

@@ -31,7 +31,7 @@ void sumac_select_changes(const struct sumac_key_job *job, const struct sumac_po
                                        [SUMAC_OUT] = job->run_keys.slot_step,
                                        [SUMAC_POSITIONS] = 1}};
   sumac_begin_task(task, SUMAC_SELECT);
-  task->selection.excess = SUMAC_NO_REASON;
+  task->selection = (struct sumac_selection){.rest_limit = INT64_MAX};
   task->ports[SUMAC_MASK] = task->ports[SUMAC_Y] = job->keys;
   task->ports[SUMAC_POSITIONS] = *offsets;
   task->ports[SUMAC_POSITIONS].written = true;
@@ -53,7 +53,7 @@ SUMAC_OWN_FRAME sumac_status sumac_check_runs(const struct sumac_key_job *job,
     return sumac_explain_refusal(job->excess, 0, -1);
   struct sumac_task task;
   sumac_select_changes(job, &(struct sumac_port){0}, 1, job->length - 1, &task);
-  task.slots = job->capacity - 1;
+  task.tally.limit = job->capacity - 1;
   return sumac_check_room(stage, &task, job->excess, changes);
 }
 

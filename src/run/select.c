@@ -2,8 +2,9 @@
 
 #include "src/run/pieces.h"
 
+/* It has room for the tally of a partition's rest too. */
 static sumac_status get_reply(struct sumac_stage stage, int64_t **tally) {
-  return sumac_get_reply(stage.workspace, stage.site.executor, sizeof **tally, (void **)tally);
+  return sumac_get_reply(stage.workspace, stage.site.executor, 2 * sizeof **tally, (void **)tally);
 }
 
 /* Where a piece that is not the last leaves its tally. */
@@ -26,6 +27,7 @@ sumac_status sumac_select_some(struct sumac_stage stage, const struct sumac_task
       sumac_begin_pieces(&pieces, stage, task, sumac_footprint_of(stage, task), 1);
   for (int turn = 0; !status && sumac_next_piece(&pieces); turn = !turn) {
     piece->tally.before = before;
+    piece->selection.tallies_rest = sumac_must_stage(stage, task, SUMAC_REST);
     piece->slots = sumac_lesser(task->slots, piece->plan.reduced.count);
     piece->plan.origin.at[SUMAC_INDEX] += pieces.element;
     if (!sumac_ends_lines(&pieces)) {
@@ -49,8 +51,8 @@ SUMAC_OWN_FRAME sumac_status sumac_check_room(struct sumac_stage stage,
                                               enum sumac_reason excess, int64_t **count) {
   struct sumac_task counting = *task;
   counting.ports[SUMAC_X].data = counting.ports[SUMAC_OUT].data =
-      counting.ports[SUMAC_POSITIONS].data = NULL;
-  counting.tally = (struct sumac_tally){.limit = task->slots};
+      counting.ports[SUMAC_POSITIONS].data = counting.ports[SUMAC_REST].data = NULL;
+  counting.tally = (struct sumac_tally){.limit = task->tally.limit};
   counting.slots = 0;
   counting.selection.excess = excess;
   return sumac_select_some(stage, &counting, count);
@@ -69,11 +71,17 @@ sumac_status sumac_deliver_count(struct sumac_stage stage, const struct sumac_po
 sumac_status sumac_run_selection(struct sumac_stage stage, const struct sumac_task *task) {
   int64_t *count = NULL;
   sumac_status status = SUMAC_OK;
-  if (task->slots < task->plan.reduced.count)
+  if (sumac_lesser(task->tally.limit, task->selection.rest_limit) < task->plan.reduced.count)
     status = sumac_check_room(stage, task, SUMAC_TOO_MANY_SELECTED, &count);
   if (!status && task->plan.reduced.count > 0)
     status = sumac_select_some(stage, task, &count);
   return status || (count && count == task->tally.after)
              ? status
              : sumac_deliver_count(stage, &task->selection.count, count);
+}
+
+sumac_status sumac_run_predicate_job(void *data, struct sumac_workspace *workspace) {
+  struct sumac_job *job = data;
+  job->task.selection.predicate = &job->bound;
+  return sumac_run_selection((struct sumac_stage){workspace, job->site, 0}, &job->task);
 }

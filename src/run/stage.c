@@ -91,10 +91,14 @@ static void pack_axis(int64_t extent, int64_t *step, bool written, struct sumac_
 }
 
 /* How much of its outputs a piece will have written, where that depends on the data. */
-static struct sumac_tally written_tally(const struct sumac_task *piece) {
-  return piece->kind == SUMAC_SEGMENTS && piece->tally.after
+static struct sumac_tally written_tally(const struct sumac_task *piece, int number) {
+  const struct sumac_tally tally = piece->tally;
+  if (piece->kind == SUMAC_SELECT && number == SUMAC_REST)
+    return (struct sumac_tally){tally.before ? tally.before + 1 : NULL, tally.after + 1,
+                                piece->selection.rest_limit};
+  return piece->kind == SUMAC_SEGMENTS && tally.after
              ? (struct sumac_tally){NULL, piece->fold.runs, INT64_MAX}
-             : piece->tally;
+             : tally;
 }
 
 /* Moves a port to dense room, and gives the transfer that fills or empties that. Slots run fastest,
@@ -129,7 +133,7 @@ static sumac_status stage_port(struct sumac_stage *stage, struct sumac_task *pie
           ? sumac_get_reply(stage->workspace, stage->site.executor, bytes, &port->data)
           : sumac_stage_room(stage, port->device, bytes, &port->data);
   transfer->home = port->device;
-  transfer->tally = port->written ? written_tally(piece) : (struct sumac_tally){0};
+  transfer->tally = port->written ? written_tally(piece, number) : (struct sumac_tally){0};
   port->starts_anew = true;
   transfer->conversion = port->conversion;
   transfer->to = port->written ? far : port->data;

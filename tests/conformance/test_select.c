@@ -1,4 +1,4 @@
-/* sumac_select() and sumac_select_indices(). */
+/* sumac_select(), sumac_select_indices() and sumac_partition(). */
 #include "shapes.h"
 
 #include <inttypes.h>
@@ -12,18 +12,19 @@ static int64_t count_set(sumac_type type, const void *mask, int64_t n) {
 }
 
 /* Without `values`, the output holds indices. */
-static void check_selection(trial *t, const array *mask, const char *values, array *out) {
+static void check_selection(trial *t, const array *mask, const char *values, array *out,
+                            bool is_rest) {
   const void *flags = array_elements(mask, 0);
   const char *results = array_elements(out, 0);
   const size_t size = size_of(out->local.type);
   const int64_t n = count_of(&mask->local);
   int64_t next = 0;
   for (int64_t i = 0; i < n; i++) {
-    if (is_zero(load(mask->local.type, flags, i)))
+    if (is_zero(load(mask->local.type, flags, i)) != is_rest)
       continue;
     if (values ? memcmp(results + (size_t)next * size, values + (size_t)i * size, size) != 0
                : load(out->local.type, results, next).bits != (uint64_t)i)
-      trial_fail(t, "out[%" PRId64 "] is not element %" PRId64, next, i);
+      trial_fail(t, "%s[%" PRId64 "] is not element %" PRId64, out->name, next, i);
     next++;
   }
   check_rest_unwritten(t, out, next);
@@ -52,16 +53,27 @@ static void selection(trial *t) {
   const int64_t expected = count_set(mask_type, array_elements(mask, 0), count_of(&shape));
   const int64_t room = one_in(r, 2) ? expected : count_of(&shape);
   array *out = trial_output(t, "out", t->out_type, vector_shape(room), LAYOUT_DISTINCT);
+  array *rest = NULL;
+  if (!wants_indices && one_in(r, 2))
+    rest = trial_output(t, "rest", t->out_type,
+                        vector_shape(count_of(&shape) - (one_in(r, 2) ? expected : 0)),
+                        LAYOUT_DISTINCT);
 
   int64_t count = -1;
   trial_start(t);
-  if (!trial_wait(t, wants_indices
-                         ? sumac_select_indices(t->queue, mask->view, out->view, &count)
-                         : sumac_select(t->queue, t->x->view, mask->view, out->view, &count)))
+  sumac_queue *q = t->queue;
+  const sumac_status status =
+      wants_indices ? sumac_select_indices(q, mask->view, out->view, &count)
+      : rest        ? sumac_partition(q, t->x->view, mask->view, out->view, rest->view, &count)
+                    : sumac_select(q, t->x->view, mask->view, out->view, &count);
+  if (!trial_wait(t, status))
     return;
   if (count != expected)
     trial_fail(t, "count is %" PRId64 ", not %" PRId64, count, expected);
-  check_selection(t, mask, wants_indices ? NULL : array_elements(t->x, 0), out);
+  const char *values = wants_indices ? NULL : array_elements(t->x, 0);
+  check_selection(t, mask, values, out, false);
+  if (rest)
+    check_selection(t, mask, values, rest, true);
 }
 
 /* Selection has no operator: sum stands in, because it has every type. */

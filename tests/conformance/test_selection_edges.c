@@ -27,6 +27,45 @@ static void assert_unwritten_from(const mirror *m, size_t first) {
 
 enum pattern { NONE, ALL, HALF, SPARSE, ENDS, PATTERNS };
 
+/* The output holds the elements of x whose mask is set, or else the others, and no more. */
+static void check_side(const mirror *out, const mirror *x, int size, const uint8_t *mask,
+                       bool is_set) {
+  mirror_fetch(out);
+  size_t written = 0;
+  for (size_t at = 0; at < x->bytes; at += (size_t)size)
+    if ((*mask++ != 0) == is_set) {
+      assert_memory_equal((char *)out->host + written, (char *)x->host + at, (size_t)size);
+      written += (size_t)size;
+    }
+  assert_unwritten_from(out, written);
+}
+
+static void check_partition(const mirror *x, int size, const uint8_t *mask, int64_t expected) {
+  const sumac_type type = SUMAC_STRUCT_BASE + size;
+  const int64_t n = (int64_t)x->bytes / size;
+  const mirror out = make_bytes((n + 8) * size);
+  const mirror rest = make_bytes((n + 8) * size);
+  const sumac_view values = sumac_vector(x->host, type, n);
+  int64_t count = -1;
+  if (expected < n) {
+    assert_status(sumac_partition(NULL, values, SUMAC_ARRAY(mask, n),
+                                  sumac_vector(out.host, type, n),
+                                  sumac_vector(rest.host, type, n - expected - 1), &count),
+                  SUMAC_ERROR_DATA);
+    assert_non_null(strstr(sumac_last_error(), "rest: it holds"));
+    mirror_fetch(&out);
+    assert_unwritten_from(&out, 0);
+    assert_int_equal(count, -1);
+  }
+  assert_ok(sumac_partition(NULL, values, SUMAC_ARRAY(mask, n), sumac_vector(out.host, type, n + 8),
+                            sumac_vector(rest.host, type, n + 8), &count));
+  assert_int_equal(count, expected);
+  check_side(&out, x, size, mask, true);
+  check_side(&rest, x, size, mask, false);
+  release(&out);
+  release(&rest);
+}
+
 static void check_selection(rng *r, int64_t n, int size, int skew, enum pattern pattern) {
   const sumac_type type = SUMAC_STRUCT_BASE + size;
   const mirror x = make_bytes(n * size);
@@ -57,12 +96,9 @@ static void check_selection(rng *r, int64_t n, int size, int skew, enum pattern 
   assert_ok(sumac_select(NULL, sumac_vector(values, type, n), SUMAC_ARRAY(mask, n),
                          sumac_vector(out.host, type, n + 8), &count));
   assert_int_equal(count, expected);
-  mirror_fetch(&out);
-  const uint8_t *next = out.host;
-  for (int64_t i = 0; i < n; next += mask[i++] ? size : 0)
-    if (mask[i])
-      assert_memory_equal(next, values + i * size, (size_t)size);
-  assert_unwritten_from(&out, (size_t)(expected * size));
+  check_side(&out, &x, size, mask, true);
+  if (n <= 1 << 16)
+    check_partition(&x, size, mask, expected);
   release(&x);
   release(&padded);
   release(&out);

@@ -1,4 +1,4 @@
-// transform_reduce() and for_each(), on mapped arrays where this file has kernels for a device.
+// The calls that take lambdas, on mapped arrays where this file has kernels for a device.
 #include "expect.hpp"
 #include <vector>
 
@@ -182,6 +182,52 @@ void test_bins() {
   EXPECT(sums[0] == sum_of_first(100) && sums[0] + sums[1] == sum_of_first(cells));
 }
 
+void test_selections() {
+  field x;
+  const double *data = x.data();
+  const auto positive = [=](int64_t i) { return data[i] > 0; };
+  std::vector<double> values(cells), above, below;
+  std::vector<uint8_t> mask(cells);
+  for (int i = 0; i < cells; i++) {
+    values[i] = value_at(i);
+    mask[i] = value_at(i) > 0 ? 1 : 0;
+    (value_at(i) > 0 ? above : below).push_back(value_at(i));
+  }
+  const auto expected = static_cast<int64_t>(above.size());
+  std::vector<double> out(above.size()), rest(below.size());
+  EXPECT(sumac::partition_if(sumac::array(data, cells), positive, out, rest) == expected);
+  EXPECT(out == above && rest == below);
+  out.assign(out.size(), 0), rest.assign(rest.size(), 0);
+  EXPECT(sumac::partition(values, mask, out, rest) == expected && out == above && rest == below);
+  EXPECT(is_refused(SUMAC_ERROR_DATA, "out: it holds 1 ", [&] {
+    sumac::select_if(sumac::array(data, cells), positive, sumac::array(out.data(), 1));
+  }));
+
+  // The count stays on the executor.
+  const sumac::queue q =
+      has_device() ? sumac::queue::non_blocking() : sumac::queue({0, SUMAC_EXECUTOR_CPU, 0, 1, 0});
+  void *memory = nullptr;
+  sumac::check(sumac_alloc(q, sizeof(int64_t), &memory));
+  auto *count = static_cast<int64_t *>(memory);
+  out.assign(out.size(), 0);
+  sumac::select_if(q, values, positive, out, count);
+  EXPECT(sumac::sum(q, count, 1) == expected && out == above);
+  sumac::check(sumac_free(q, memory));
+
+  const auto is_peak = [=](int64_t j, int64_t i) {
+    const double *at = data + j * nx + i;
+    return at[0] > at[-1] && at[0] > at[nx];
+  };
+  const sumac::box inside({2, ny - 1}, {1, nx});
+  std::vector<int32_t> peaks, indices(cells);
+  for (int j = 2, index = 0; j < ny - 1; j++)
+    for (int i = 1, at = j * nx + 1; i < nx; i++, at++, index++)
+      if (value_at(at) > value_at(at - 1) && value_at(at) > value_at(at + nx))
+        peaks.push_back(index);
+  indices.resize(sumac::select_indices_if(inside, is_peak, indices));
+  EXPECT(!peaks.empty() && indices == peaks);
+}
+
 } // namespace
 
 int main() {
@@ -192,6 +238,7 @@ int main() {
     test_several_results();
     test_a_chain();
     test_bins();
+    test_selections();
     test_indirect_captures();
   });
 }

@@ -17,6 +17,8 @@ mistakes=(
   'sumac::transform_reduce(4, sumac::exact_sum<>(), [](int64_t) { return std::array{1., 2.}; })' 'the only one'
   'sumac::for_each(4, [=](int64_t i) { pointer[i] = floats[i]; })' 'not the container'
   'sumac::for_each(sumac::box(4, 4), [](int64_t) {})' 'one index for each loop'
+  'sumac::select_if(floats, [](float x) { return x > 0; }, sumac::array(pointer, 4))' 'not an element'
+  'sumac::select_if(floats, [](int64_t i) { return i; }, sumac::array(pointer, 4))' 'must return bool'
   'sumac::for_each(4.5, [](int64_t) {})' 'must be integers'
 )
 errors=$(

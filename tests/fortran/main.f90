@@ -4,7 +4,7 @@ program main
   implicit none
   external :: test_layouts, test_reductions, test_locations, test_scans, test_queues, test_refusals
   external :: test_assumed_size, test_unset_comm, test_fields, test_lists, test_accumulators
-  external :: test_bins
+  external :: test_bins, test_partitions
   real :: s
 
   ! With any argument: a failure without `stat` stops the program.
@@ -26,4 +26,5 @@ program main
   call test_lists()
   call test_accumulators()
   call test_bins()
+  call test_partitions()
 end program

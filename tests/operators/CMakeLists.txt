@@ -4,7 +4,7 @@ target_link_libraries(operator_trials PUBLIC test_harness)
 
 sumac_test_program(test_operators
   scalars.c structs.c large.c bulky.c expressions.c narrow_expressions.c exact.c functions.c
-  refusals.c running_sums.c segmented_expressions.c)
+  predicates.c refusals.c running_sums.c segmented_expressions.c)
 target_compile_options(test_operators PRIVATE -O3)
 sumac_test_program(test_operators_O0 scalars.c functions.c)
 target_compile_options(test_operators_O0 PRIVATE -O0)
@@ -62,6 +62,8 @@ mistake(-DLIFT_TYPE=float "NAME_lift must")
 mistake(-DCOMBINE_TYPE=float "NAME_combine must")
 mistake(-DFINISH_TYPE=float "NAME_finish must")
 mistake(-DAT_TYPE=float "NAME_at must")
+mistake(-DTRUTH_TYPE=float "must return bool")
+mistake(-DSUMAC_EXPRESSION_IS_PREDICATE "goes with no operator")
 mistake(-DPOINTERS=x,array "array is not a pointer")
 mistake(-DPOINTERS=number "number is not a pointer")
 

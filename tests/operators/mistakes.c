@@ -66,3 +66,13 @@ static inline AT_TYPE term_at(int64_t i, const struct terms *terms) { return ter
 #endif
 #define SUMAC_EXPRESSION_POINTERS POINTERS
 #include <sumac/define_expression.h>
+
+#ifndef TRUTH_TYPE
+#define TRUTH_TYPE bool
+#endif
+static inline TRUTH_TYPE is_odd_at(int64_t i, const int *period) { return i % *period; }
+#define SUMAC_EXPRESSION_NAME is_odd
+#define SUMAC_EXPRESSION_IS_PREDICATE
+#define SUMAC_EXPRESSION_RANK 1
+#define SUMAC_EXPRESSION_ARGUMENTS int
+#include <sumac/define_expression.h>

@@ -37,6 +37,14 @@ static inline double twice_at(int64_t i, const struct on *on) { return 2 * on->a
 #define SUMAC_EXPRESSION_SHAPES SUMAC_SHAPE_FLAT
 #include <sumac/define_expression.h>
 
+static inline bool masked_at(int64_t i, const struct on *on) { return on->a->mask[i]; }
+#define SUMAC_EXPRESSION_NAME masked
+#define SUMAC_EXPRESSION_IS_PREDICATE
+#define SUMAC_EXPRESSION_RANK 1
+#define SUMAC_EXPRESSION_ARGUMENTS struct on
+#define SUMAC_EXPRESSION_POINTERS a
+#include <sumac/define_expression.h>
+
 bool runs_ahead(void) {
   const char *runtime = getenv("SUMAC_RUNTIME");
   return !runtime || strcmp(runtime, "openmp") != 0;
@@ -101,6 +109,9 @@ void make_every_call(sumac_queue *q, struct arrays *a, struct results *r) {
                                  SUMAC_OPTIONS(.offsets = offsets)));
   assert_ok(sumac_select(q, x, SUMAC_ARRAY(a->mask, LENGTH), SUMAC_ARRAY(r->picked, SEGMENTS),
                          &r->count));
+  assert_ok(sumac_partition_if(q, x, masked_predicate(), SUMAC_ARRAY(r->passed, SEGMENTS),
+                               SUMAC_ARRAY(a->rest, LENGTH), &r->passes,
+                               SUMAC_OPTIONS(.arguments = &(struct on){a})));
   assert_ok(sumac_topk(q, a->x, LENGTH, BEST, r->best, r->best_indices));
 }
 
@@ -110,7 +121,8 @@ static void check_segments(const struct arrays *a, const struct results *r, doub
     const double first = scale * s * SEGMENT;
     assert_true(r->rows[s] == first && r->runs[s] == first && r->run_keys[s] == 3 * s);
     assert_true(r->segments[s] == first + scale * (SEGMENT - 1));
-    assert_true(r->picked[s] == first + scale);
+    assert_true(r->picked[s] == first + scale && r->passed[s] == r->picked[s]);
+    assert_true(a->rest[s * (SEGMENT - 1) + 1] == first + 2 * scale);
     assert_true(a->in_segments[s * SEGMENT + 2] == 2 * first + scale);
     assert_true(r->binned[3 * s] == r->sum + r->picked[s] && r->binned[3 * s + 1] == r->sum);
     assert_int_equal(r->histogram[s], s == 0 ? LENGTH : 0);
@@ -118,6 +130,7 @@ static void check_segments(const struct arrays *a, const struct results *r, doub
   }
   assert_true(r->dots[0] == squares && r->dots[1] == squares);
   assert_int_equal(r->count, SEGMENTS);
+  assert_int_equal(r->passes, SEGMENTS);
   assert_int_equal(r->run_count, SEGMENTS);
 }
 

@@ -10,13 +10,14 @@ enum { LENGTH = 200000, SEGMENTS = 100, SEGMENT = LENGTH / SEGMENTS, BEST = 4 };
 struct results {
   double sum, resumed, exact, fused, total, dots[2], largest, rows[SEGMENTS];
   double segments[SEGMENTS], runs[SEGMENTS], best[BEST], picked[SEGMENTS], binned[3 * SEGMENTS];
-  int64_t index, count, run_count, best_indices[BEST], histogram[SEGMENTS];
+  double passed[SEGMENTS];
+  int64_t passes, index, count, run_count, best_indices[BEST], histogram[SEGMENTS];
   int32_t run_keys[SEGMENTS];
   float narrow;
 };
 
 struct arrays {
-  double x[LENGTH], scanned[LENGTH], in_segments[LENGTH];
+  double x[LENGTH], scanned[LENGTH], in_segments[LENGTH], rest[LENGTH];
   int32_t keys[LENGTH], offsets[SEGMENTS + 1];
   uint8_t mask[LENGTH];
   double scale;

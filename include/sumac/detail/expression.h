@@ -8,11 +8,8 @@
 #define SUMAC_INSTANCE_EXACT 0
 #endif
 
-typedef SUMAC_EXPRESSION_ARGUMENTS SUMAC_INSTANCE(parameters);
+#include <sumac/detail/parameters.h>
 
-SUMAC_ASSERT(sizeof(SUMAC_INSTANCE(parameters)) <= SUMAC_MAX_ARGUMENT_BYTES &&
-                 __alignof__(SUMAC_INSTANCE(parameters)) <= 16,
-             "SUMAC_EXPRESSION_ARGUMENTS may have 1024 bytes at most, aligned to 16 at most");
 SUMAC_ASSERT(SUMAC_INSTANCE_SHAPES > 0 &&
                  !(SUMAC_INSTANCE_SHAPES & ~(SUMAC_SHAPE_ALL | SUMAC_SHAPE_BY_INDEX)),
              "SUMAC_EXPRESSION_SHAPES must be made of SUMAC_SHAPE_ bits");
@@ -34,11 +31,6 @@ enum {
 SUMAC_ASSERT(SUMAC_OPERATOR(builtin) != 0 || SUMAC_OPERATOR(arguments_size) == 0,
              "the operator has arguments: name their member in SUMAC_EXPRESSION_OP_ARGUMENTS");
 enum { SUMAC_INSTANCE(op_arguments_offset) = (sizeof(SUMAC_INSTANCE(parameters)) + 15) / 16 * 16 };
-#endif
-
-#ifdef SUMAC_EXPRESSION_POINTERS
-static const size_t SUMAC_INSTANCE(pointer_offsets)[] = {
-    SUMAC_POINTER_OFFSETS(SUMAC_INSTANCE(parameters), SUMAC_EXPRESSION_POINTERS)};
 #endif
 
 SUMAC_INLINE SUMAC_POINT SUMAC_INSTANCE(value)(struct sumac_cursor cursor,

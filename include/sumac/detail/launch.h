@@ -5,9 +5,9 @@
 #include <sumac/detail/tiling.h>
 #include <sumac/queue.h>
 
-/* Raise it when a struct or a constant here, in plan.h, tiling.h, binning.h or descriptor.h
- * changes, or a built-in accumulator. `scripts/abi check` insists. A new built-in operator changes
- * none of them. */
+/* Raise it when a struct or a constant here, in plan.h, tiling.h, binning.h, descriptor.h,
+ * predicate.h or select_layout.h changes, or a built-in accumulator. `scripts/abi check` insists. A
+ * new built-in operator changes none of them. */
 #define SUMAC_DESCRIPTOR_VERSION 4
 
 enum {
@@ -100,7 +100,8 @@ enum sumac_reason {
   SUMAC_BAD_INDEX,
   SUMAC_BAD_EDGE,
   SUMAC_BAD_INDEX_ADDED, /* to a sumac_bins */
-  SUMAC_BAD_TERM_ADDED
+  SUMAC_BAD_TERM_ADDED,
+  SUMAC_TOO_MANY_LEFT /* by a partition */
 };
 
 /* Bad data that a kernel has found, in host memory. */

@@ -4,14 +4,16 @@
 
 #include <sumac/detail/plan.h>
 
+struct sumac_turn {
+  uint32_t multiplier, shift; /* divide by the period, as sumac_divide() does in 64 bits */
+  int64_t jump;
+};
+
 /* A point is `step` on from the last, and a `jump` further after each period. Axes that follow on
  * in this array have none, whatever they do in others. */
 struct sumac_path {
   int64_t step, turn_count;
-  struct sumac_turn {
-    uint32_t multiplier, shift; /* divide by the period, as sumac_divide() does in 64 bits */
-    int64_t jump;
-  } turns[SUMAC_MAX_RANK - 1];
+  struct sumac_turn turns[SUMAC_MAX_RANK - 1];
 };
 
 SUMAC_INLINE bool sumac_is_adjacent(const struct sumac_path *path) {

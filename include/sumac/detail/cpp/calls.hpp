@@ -91,21 +91,49 @@ void exclusive_scan(sumac_queue *q, const sumac_op *op, X &&x, Out &&out,
 }
 SUMAC_QUEUE_IS_OPTIONAL_(exclusive_scan)
 
-// Both return how many there were.
-template <class X, class Mask, class Out>
-int64_t select(sumac_queue *q, X &&x, Mask &&mask, Out &&out) {
-  return detail::await<int64_t>(q, [&](int64_t *count) {
-    return sumac_select(q, view_of(x), view_of(mask), detail::output_of(out), count);
-  });
+namespace detail {
+
+// Makes a selection and returns its count.
+template <class Call> int64_t deliver_count(sumac_queue *q, Call call) {
+  return await<int64_t>(q, call);
+}
+
+// Or leaves that at the caller's pointer, and does not wait.
+template <class Call> void deliver_count(sumac_queue * /*q*/, Call call, int64_t *count) {
+  check(call(count));
+}
+
+} // namespace detail
+
+// These return how many were selected. Given a `count`, which may point to a device allocation,
+// they write it there instead.
+template <class X, class Mask, class Out, class... Count>
+auto select(sumac_queue *q, X &&x, Mask &&mask, Out &&out, Count *...count) {
+  const auto call = [&](int64_t *to) {
+    return sumac_select(q, view_of(x), view_of(mask), detail::output_of(out), to);
+  };
+  return detail::deliver_count(q, call, count...);
 }
 SUMAC_QUEUE_IS_OPTIONAL_(select)
 
-template <class Mask, class Out> int64_t select_indices(sumac_queue *q, Mask &&mask, Out &&out) {
-  return detail::await<int64_t>(q, [&](int64_t *count) {
-    return sumac_select_indices(q, view_of(mask), detail::output_of(out), count);
-  });
+template <class Mask, class Out, class... Count>
+auto select_indices(sumac_queue *q, Mask &&mask, Out &&out, Count *...count) {
+  const auto call = [&](int64_t *to) {
+    return sumac_select_indices(q, view_of(mask), detail::output_of(out), to);
+  };
+  return detail::deliver_count(q, call, count...);
 }
 SUMAC_QUEUE_IS_OPTIONAL_(select_indices)
+
+template <class X, class Mask, class Out, class Rest, class... Count>
+auto partition(sumac_queue *q, X &&x, Mask &&mask, Out &&out, Rest &&rest, Count *...count) {
+  const auto call = [&](int64_t *to) {
+    return sumac_partition(q, view_of(x), view_of(mask), detail::output_of(out),
+                           detail::output_of(rest), to);
+  };
+  return detail::deliver_count(q, call, count...);
+}
+SUMAC_QUEUE_IS_OPTIONAL_(partition)
 
 // A sum that is held without any rounding. It starts at zero.
 struct exact : sumac_exact {

@@ -1,9 +1,11 @@
-// transform_reduce() and for_each(). Part of <sumac/sumac.hpp>.
+// transform_reduce(), for_each() and the selections by a lambda. Part of <sumac/sumac.hpp>.
 #ifndef SUMAC_DETAIL_CPP_LAMBDAS_HPP
 #define SUMAC_DETAIL_CPP_LAMBDAS_HPP
 
 #include <sumac/detail/cpp/box.hpp>
+#include <sumac/detail/cpp/calls.hpp>
 #include <sumac/detail/cpp/captures.hpp>
+#include <sumac/detail/cpp/predicate_kernels.hpp>
 #include <sumac/detail/cpp/reducers.hpp>
 
 namespace sumac {
@@ -24,12 +26,17 @@ template <class Lambda, size_t rank>
 using value_of =
     std::remove_pointer_t<decltype(value_type<Lambda>(std::make_index_sequence<rank>()))>;
 
-// The arguments of the kernels. No exception could cross them.
-template <class Reducer, class Lambda> struct body {
+template <class Lambda> constexpr bool check_captures() {
   static_assert(copies_as_bytes<Lambda>,
                 "the lambda is copied as bytes: capture a container's data(), not the container");
   static_assert(sizeof(Lambda) <= SUMAC_MAX_ARGUMENT_BYTES && alignof(Lambda) <= 16,
                 "a lambda may capture 1024 bytes at most, aligned to 16 at most");
+  return true;
+}
+
+// The arguments of the kernels. No exception could cross them.
+template <class Reducer, class Lambda> struct body {
+  static_assert(check_captures<Lambda>());
 
   template <class... Index>
   __attribute__((always_inline, flatten)) typename Reducer::algebra::op_input
@@ -85,6 +92,43 @@ template <class Op, class Points, class Lambda> struct fold {
   using expression = detail::expression<reducer, Lambda, rank>;
 };
 
+// An index that, unlike an int64_t, does not pass for an element of a float array.
+struct only_index {
+  template <class T, class = std::enable_if_t<!std::is_floating_point_v<T>>> operator T() const;
+};
+template <class Lambda> using has_one_signature = decltype(&Lambda::operator());
+
+template <class Lambda>
+constexpr size_t rank_of = std::is_invocable_v<const Lambda &, int64_t>            ? 1
+                           : std::is_invocable_v<const Lambda &, int64_t, int64_t> ? 2
+                                                                                   : 3;
+
+// A lambda as the predicate and options of a selection.
+template <class Lambda, size_t rank> class condition {
+  static_assert(check_captures<Lambda>());
+  static_assert(std::is_same_v<value_of<Lambda, rank>, bool>, "a predicate must return bool");
+
+public:
+  condition(sumac_queue *q, const Lambda &lambda)
+      : lambda_(lambda), captures_(q, lambda_),
+        predicate(predicate_kernels<Lambda, rank>::lambda_descriptor) {
+    if constexpr (rank == 1 && passes<has_one_signature, Lambda>)
+      static_assert(std::is_invocable_v<const Lambda &, only_index>,
+                    "a predicate takes an index, not an element");
+    predicate.expression.pointer_count = captures_.count;
+    predicate.expression.pointer_offsets = captures_.offsets;
+    options.arguments = &lambda_;
+  }
+
+private:
+  Lambda lambda_;
+  captures<Lambda> captures_;
+
+public:
+  sumac_predicate predicate;
+  sumac_options options{};
+};
+
 } // namespace
 } // namespace detail
 
@@ -125,6 +169,47 @@ static void for_each(sumac_queue *q, const Points &points, const Lambda &lambda)
   check(sumac_for_each(q, &call.op, call.indices, &call.options));
 }
 SUMAC_QUEUE_IS_OPTIONAL_(for_each)
+
+// As select(), where lambda(i), lambda(j, i) or lambda(k, j, i) is true of x's coordinates. The
+// lambda must not write, and may run more than once for a point.
+template <class X, class Lambda, class Out, class... Count>
+static auto select_if(sumac_queue *q, X &&x, const Lambda &lambda, Out &&out, Count *...count) {
+  const detail::condition<Lambda, detail::rank_of<Lambda>> test(q, lambda);
+  const auto call = [&](int64_t *to) {
+    return sumac_select_if(q, view_of(x), &test.predicate, detail::output_of(out), to,
+                           &test.options);
+  };
+  return detail::deliver_count(q, call, count...);
+}
+SUMAC_QUEUE_IS_OPTIONAL_(select_if)
+
+// The indices count the points of the box from 0.
+template <class Points, class Lambda, class Out, class... Count>
+static auto select_indices_if(sumac_queue *q, const Points &points, const Lambda &lambda, Out &&out,
+                              Count *...count) {
+  const box loops = detail::box_of(points);
+  constexpr size_t rank = std::tuple_size_v<decltype(loops.starts)>;
+  detail::condition<Lambda, rank> test(q, lambda);
+  std::copy(loops.starts.begin(), loops.starts.end(), test.options.origin);
+  const auto call = [&](int64_t *to) {
+    return sumac_select_indices_if(q, sumac_indices(rank, loops.extents.data()), &test.predicate,
+                                   detail::output_of(out), to, &test.options);
+  };
+  return detail::deliver_count(q, call, count...);
+}
+SUMAC_QUEUE_IS_OPTIONAL_(select_indices_if)
+
+template <class X, class Lambda, class Out, class Rest, class... Count>
+static auto partition_if(sumac_queue *q, X &&x, const Lambda &lambda, Out &&out, Rest &&rest,
+                         Count *...count) {
+  const detail::condition<Lambda, detail::rank_of<Lambda>> test(q, lambda);
+  const auto call = [&](int64_t *to) {
+    return sumac_partition_if(q, view_of(x), &test.predicate, detail::output_of(out),
+                              detail::output_of(rest), to, &test.options);
+  };
+  return detail::deliver_count(q, call, count...);
+}
+SUMAC_QUEUE_IS_OPTIONAL_(partition_if)
 
 } // namespace sumac
 

@@ -135,6 +135,7 @@ SUMAC_INLINE bool sumac_team_arrives_last(uint32_t *counter, uint32_t count) {
 /* For one thread, once every team of the launch has begun. */
 SUMAC_INLINE void sumac_refuse(const struct sumac_launch *launch, enum sumac_reason reason,
                                int64_t found, int64_t limit) {
+  SUMAC_IN_REGISTERS(launch)
   *launch->halt->refusal = (struct sumac_refusal){launch->check, reason, found, limit};
   launch->halt->is_set = launch->check;
 }
