@@ -40,10 +40,35 @@ def random_array(np: Any, dtype: str, count: int, seed: int) -> Array:
     return np.random.default_rng(seed).random(count, dtype=dtype)
 
 
+def numpy_selection(np: Any, x: Array, partitions: bool, data: str | None) -> Work:
+    """Of the elements above a threshold, as in the C harness."""
+    threshold = 0.5
+    if data == "ascending":
+        x = np.sort(x)
+    elif data == "constant":
+        x = np.ones_like(x)
+    elif data == "two_valued":
+        x = x.round()
+    elif data:
+        raise KeyError(data)
+
+    def select() -> list[Array]:
+        mask = x > threshold
+        return [x[mask], x[~mask]] if partitions else [x[mask]]
+
+    def check(got: list[Array]) -> float:
+        return float(not np.array_equal(got[0], x.compress(x > threshold)))
+
+    written = x.size if partitions else np.count_nonzero(x > threshold)
+    return select, check, x.nbytes + written * x.itemsize
+
+
 def numpy_work(
     np: Any, job: str, dtype: str, extents: list[int], keys: dict[str, str]
 ) -> Work:
     x = random_array(np, dtype, math.prod(extents), 0).reshape(extents)
+    if job in ("select", "partition"):
+        return numpy_selection(np, x, job == "partition", keys.get("data"))
     if job == "sum" and "axis" in keys:
         axis = int(keys["axis"])
         out = np.empty(extents[:axis] + extents[axis + 1 :], dtype)

@@ -185,7 +185,19 @@ def gpu_scans(big: int) -> Iterator[Comparison]:
         yield against("gpu/scan", flat("scan", type_name, big), ["cub"], limit)
     copy = Run("cub", flat("copy", "u32", big))
     yield Comparison("gpu/scan", Run("gpu", flat("scan", "u32", big)), [copy])
-    yield against("gpu/select", flat("select", "f32", big), ["cub"], 1.2)
+
+
+def selections(side: str, size: int) -> Iterator[Comparison]:
+    group = f"{side}/select"
+    peers, limit = (["cub"], 1.05) if side == "gpu" else (["numpy"], 1.0)
+    masked = [flat(job, "f32", size) for job in ("select", "partition")]
+    for case, via in product(masked, ("", "/via=fused", "/via=lambda")):
+        if via or side == "gpu":
+            yield against(group, case + via, peers, limit)
+    for data, case in product(("ascending", "constant", "two_valued"), masked):
+        fused = f"{case}/via=fused"
+        yield against(group, f"{fused}/data={data}", peers, limit)
+        yield relative(group, f"{fused}/data={data}", fused, 2)
 
 
 def exact(side: str, size: int) -> Iterator[Comparison]:
@@ -296,8 +308,10 @@ def comparisons(shrink: int) -> list[Comparison]:
     )
     return [
         *(row for part in on_gpu for row in part(big)),
+        *selections("gpu", big),
         *exact("gpu", big),
         *lambdas("gpu", big),
         *cpu(big),
+        *selections("cpu", big - 3),
         *lambdas("cpu", big - 1),
     ]

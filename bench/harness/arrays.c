@@ -25,9 +25,10 @@ static void provide_operand(bench_case *c, int number) {
   bool mask = c->kind == BENCH_SELECT && number == 1;
   bench_array *array = &c->operands[number];
   *array = (bench_array){.type = mask ? SUMAC_U8 : c->type,
-                         .data = mask ? BENCH_COIN : (bench_data)c->data,
-                         .seed = number,
-                         .length = 1};
+                         .data = (bench_data)c->data,
+                         .seed = mask ? 0 : number,
+                         .length = 1,
+                         .tested = mask ? c->type : SUMAC_NO_TYPE};
   /* The fields of a staggered grid differ in pitch. */
   int64_t pad = c->pad + (c->kind == BENCH_WEIGHTED_SUMS ? number % 2 : 0);
   for (int axis = 2; axis >= 3 - c->rank; axis--) {
@@ -35,9 +36,17 @@ static void provide_operand(bench_case *c, int number) {
     array->first += c->halo * array->length;
     array->length *= c->extents[axis] + 2 * c->halo + (axis == 2 ? pad : 0);
   }
+  if (mask) {
+    array->threshold =
+        c->data == BENCH_ASCENDING ? bench_element(&c->operands[0], array->length / 2).re : 0.5;
+    /* A predicate makes the test itself. */
+    if (c->via == BENCH_FUSED || c->via == BENCH_LAMBDA)
+      return;
+  }
   array->memory = reserve(&buffers[number], array->length * bench_size(array->type));
   bench_array *held = &buffers[number].contents;
-  if (held->type != array->type || held->data != array->data || held->length != array->length)
+  if (held->type != array->type || held->data != array->data || held->length != array->length ||
+      held->tested != array->tested)
     bench_fill(array);
   *held = *array;
   c->bytes += (double)(c->count * bench_size(array->type));
@@ -96,7 +105,9 @@ void bench_provide_arrays(bench_case *c) {
   if (c->kind == BENCH_SEGMENTS)
     provide_offsets(c);
   int64_t bytes = c->out_count * (bench_size(c->result_type) + (c->kind == BENCH_TOP ? 8 : 0));
-  c->bytes += (double)bytes * (c->kind == BENCH_SELECT ? 0.5 : 1);
+  const bool halves = c->kind == BENCH_SELECT && !c->partitions && c->data != BENCH_CONSTANT;
+  c->bytes += (double)bytes * (halves ? 0.5 : 1);
+  bytes *= c->partitions ? 2 : 1;
 
   /* Outputs are overwritten, so that an earlier case's answer cannot pass for this one's. */
   if (bytes > 0) {

@@ -81,6 +81,7 @@ struct bench_case {
   const bench_job *job;
   bench_kind kind;
   sumac_type type, result_type;
+  bool partitions; /* a selection that keeps the rest too, for which `out` is twice as long */
   int rank;
   int64_t extents[3], count; /* the extents are padded with leading ones */
 
@@ -106,6 +107,7 @@ struct bench_case {
   int calls;         /* how many calls one bench_call makes */
   bench_call settle; /* follows each bench_call, off the clock */
   int warp_width;
+  void *rest; /* where a partition has left the other elements, if it keeps them in order */
 };
 
 /* The operands whose product each weighted sum adds up: a hydrodynamics code's volume, mass,

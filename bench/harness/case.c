@@ -27,6 +27,7 @@ static const bench_job jobs[] = {
     JOB(dot_many, DOT, 1, PRODUCT, ADD, WIDE, DOT_MANY)
     JOB(scan, SUM, 1, PRODUCT, ADD, SAME, SCAN)
     JOB(select, COUNT, 2, NONZERO, ADD, SAME, SELECT)
+    JOB(partition, COUNT, 2, NONZERO, ADD, SAME, SELECT)
     JOB(copy, SUM, 1, PRODUCT, ADD, SAME, COPY)
     JOB(stencil, SUM, 1, SQUARED_LAPLACIAN, ADD, WIDE, STENCIL)
     JOB(warp_reduce, SUM, 1, PRODUCT, ADD, SAME, WARP_REDUCE)
@@ -57,6 +58,8 @@ static const struct {
              {"power_law", BENCH_POWER_LAW},
              {"all", 0},
              {"ascending", BENCH_ASCENDING},
+             {"constant", BENCH_CONSTANT},
+             {"two_valued", BENCH_COIN},
              {"15_decades", BENCH_DECADES},
              {"whole_range", BENCH_WHOLE_RANGE},
              {"submit", BENCH_SUBMIT},
@@ -159,6 +162,7 @@ static bool complete(bench_case *c) {
   c->kind = c->job->kind;
   if (c->kind == BENCH_REDUCE && (c->axis >= 0 || c->segments != 0))
     c->kind = c->axis >= 0 ? BENCH_AXIS : BENCH_SEGMENTS;
+  c->partitions = strcmp(c->job->name, "partition") == 0;
   c->result_type = result_type(c->job, c->type);
   c->threads = c->threads > 0 ? c->threads : omp_get_num_procs();
   if (c->kind == BENCH_DOT_MANY && c->k >= BENCH_MAX_OPERANDS)

@@ -18,6 +18,7 @@ typedef enum bench_data {
   BENCH_LAST_SET,   /* zero but for the last element, so that `any` cannot stop early */
   BENCH_LAST_CLEAR, /* likewise for `all` */
   BENCH_COIN,       /* 0 or 1 */
+  BENCH_CONSTANT,   /* floats that are all 1 */
   BENCH_ASCENDING,  /* floats, each above the one before */
   BENCH_DECADES,    /* floats of either sign over 15 decades; see bench_cancelling() */
   BENCH_WHOLE_RANGE /* likewise over every normal exponent */
@@ -30,6 +31,11 @@ typedef struct bench_array {
   bench_data data;
   int64_t seed, length;
   int64_t first, strides[3];
+  /* A mask has this type. It says where such an array, of its data and seed, exceeds the threshold
+   * or, if `is_inverted`, where not. */
+  sumac_type tested;
+  bool is_inverted;
+  double threshold;
 } bench_array;
 
 /* A value of any type. An integer is exact in `bits`, widened to 64, and approximate in `re`. */
@@ -120,8 +126,7 @@ BENCH_INLINE bench_number bench_unit(sumac_type type, uint64_t random) {
   return number;
 }
 
-BENCH_INLINE bench_number bench_element(const bench_array *array, int64_t at) {
-  sumac_type type = array->type;
+BENCH_INLINE bench_number bench_draw(const bench_array *array, sumac_type type, int64_t at) {
   uint64_t random = bench_hash((uint64_t)((array->seed << 40) + at));
   switch (array->data) {
   case BENCH_UNIFORM:
@@ -135,6 +140,8 @@ BENCH_INLINE bench_number bench_element(const bench_array *array, int64_t at) {
   }
   case BENCH_COIN:
     return bench_integer(type, random >> 63);
+  case BENCH_CONSTANT:
+    return bench_real(1);
   case BENCH_ASCENDING:
     return bench_real((1 + (double)(at & 0x7fffff) / 0x800000) * bench_power_of_two(at >> 23));
   case BENCH_DECADES:
@@ -147,6 +154,13 @@ BENCH_INLINE bench_number bench_element(const bench_array *array, int64_t at) {
   if (bench_is_complex(type))
     number.im = bench_fraction(type, bench_hash(random), 0);
   return number;
+}
+
+BENCH_INLINE bench_number bench_element(const bench_array *array, int64_t at) {
+  bench_number number = bench_draw(array, array->tested ? array->tested : array->type, at);
+  return array->tested
+             ? bench_integer(array->type, (number.re > array->threshold) != array->is_inverted)
+             : number;
 }
 
 /* The bits of a 16-bit float that is zero or normal. */

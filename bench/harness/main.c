@@ -69,6 +69,19 @@ static timing median_time(bench_case *c, bench_call call, double budget) {
   return (timing){samples[count / 2], last.failure};
 }
 
+/* The rest of a partition is a selection by the opposite mask. */
+static bench_verdict check(const bench_case *c) {
+  const bench_verdict verdict = bench_check(c);
+  if (verdict != BENCH_RIGHT || !c->rest)
+    return verdict;
+  int64_t left = c->count - *(const int64_t *)c->result;
+  bench_case opposite = *c;
+  opposite.operands[1].is_inverted = true;
+  opposite.out = c->rest;
+  opposite.result = &left;
+  return bench_check(&opposite);
+}
+
 static void run_case(const char *name, double budget) {
   static const char *const verdicts[] = {"ok", "inexact", "wrong"};
   bench_case c;
@@ -83,7 +96,7 @@ static void run_case(const char *name, double budget) {
   if (median.failure)
     printf("%s,0,0,failed: %s\n", name, median.failure);
   else
-    printf("%s,%.6g,%.0f,%s\n", name, median.seconds, c.bytes, verdicts[bench_check(&c)]);
+    printf("%s,%.6g,%.0f,%s\n", name, median.seconds, c.bytes, verdicts[check(&c)]);
 }
 
 int main(int argc, char **argv) {

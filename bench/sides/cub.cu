@@ -1,6 +1,7 @@
 // CUB at its best: scratch ready, 32-bit counts, and scalar results written to pinned memory.
 #include "bench.h"
 
+#include <cub/device/device_partition.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
@@ -51,6 +52,23 @@ template <class T> cudaError_t reduce(const bench_case *c, const T *x, int n, si
   }
 }
 
+struct above {
+  __device__ bool operator()(float x) const { return x > threshold; }
+  float threshold;
+};
+
+// Its partition has one output, at whose end the rest lie in reverse.
+cudaError_t select(const bench_case *c, const float *x, float *out, int n, size_t bytes) {
+  const auto *mask = static_cast<const uint8_t *>(c->operands[1].memory);
+  const above test{static_cast<float>(c->operands[1].threshold)};
+  auto *count = static_cast<int64_t *>(c->result);
+  if (c->partitions)
+    return mask ? cub::DevicePartition::Flagged(scratch, bytes, x, mask, out, count, n)
+                : cub::DevicePartition::If(scratch, bytes, x, out, count, n, test);
+  return mask ? cub::DeviceSelect::Flagged(scratch, bytes, x, mask, out, count, n)
+              : cub::DeviceSelect::If(scratch, bytes, x, out, count, n, test);
+}
+
 template <class T> cudaError_t launch(const bench_case *c) {
   const auto *x = static_cast<const T *>(c->operands[0].memory);
   auto *out = static_cast<T *>(c->out);
@@ -69,9 +87,7 @@ template <class T> cudaError_t launch(const bench_case *c) {
       return cub::DeviceSegmentedReduce::Sum(scratch, bytes, x, out, c->out_count, c->offsets,
                                              c->offsets + 1);
     if (c->kind == BENCH_SELECT)
-      return cub::DeviceSelect::Flagged(scratch, bytes, x,
-                                        static_cast<const uint8_t *>(c->operands[1].memory), out,
-                                        static_cast<int64_t *>(c->result), n);
+      return select(c, x, out, n, bytes);
   }
   return cudaErrorNotSupported;
 }

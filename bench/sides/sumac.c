@@ -71,7 +71,9 @@ static const char *shaped(bench_case *c) {
   case BENCH_SCAN:
     return bench_failure(sumac_inclusive_scan(q, a->op, x, a->out, NULL));
   case BENCH_SELECT:
-    return bench_failure(sumac_select(q, x, a->inputs[1], a->out, c->result));
+    return bench_failure(c->partitions
+                             ? sumac_partition(q, x, a->inputs[1], a->out, a->rest, c->result)
+                             : sumac_select(q, x, a->inputs[1], a->out, c->result));
   case BENCH_COPY:
     return bench_failure(sumac_copy(q, c->out, x.data, (size_t)(c->count * bench_size(c->type))));
   default:
@@ -116,15 +118,18 @@ static sumac_term field_sum(bench_factors factors) {
   return term;
 }
 
-static void describe(const bench_case *c) {
+static void describe(bench_case *c) {
   static sumac_queue *queues[2];
   bool non_blocking = c->via == BENCH_SUBMIT || c->via == BENCH_CHAIN;
   if (!queues[non_blocking])
     queues[non_blocking] = make_queue(non_blocking);
   *a = (bench_arguments){.queue = queues[non_blocking], .op = sumac_builtin_op(c->job->op)};
   for (int i = 0; i < c->operand_count; i++)
-    a->inputs[i] = input_view(c, &c->operands[i]);
-  a->out = output_view(c);
+    if (c->operands[i].memory)
+      a->inputs[i] = input_view(c, &c->operands[i]);
+  a->rest = a->out = output_view(c);
+  if (c->partitions)
+    a->rest.data = c->rest = (char *)c->out + c->count * bench_size(c->type);
   a->indices = sumac_vector(c->out, SUMAC_I64, c->k);
   a->offsets = sumac_vector(c->offsets, SUMAC_I32, c->out_count + 1);
   for (int i = 0; i < BENCH_FIELD_SUMS; i++)

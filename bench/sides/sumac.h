@@ -14,7 +14,7 @@ extern "C" {
 typedef struct bench_arguments {
   sumac_queue *queue;
   const sumac_op *op;
-  sumac_view inputs[BENCH_MAX_OPERANDS], out, indices, offsets;
+  sumac_view inputs[BENCH_MAX_OPERANDS], out, rest, indices, offsets;
   sumac_term terms[BENCH_FIELD_SUMS];
   sumac_options options;
 } bench_arguments;
@@ -25,6 +25,7 @@ bench_call bench_prepare_warp(bench_case *c);
 
 /* Absent where there is no C++ compiler. */
 __attribute__((weak)) const char *bench_run_lambda(bench_case *c);
+__attribute__((weak)) const char *bench_select_by_lambda(bench_case *c);
 
 static inline const char *bench_failure(sumac_status status) {
   return status == SUMAC_OK ? NULL : sumac_last_error();

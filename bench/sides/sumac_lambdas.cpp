@@ -1,4 +1,4 @@
-// The expressions of sumac_user_expressions.h as lambdas, for f64.
+// The expressions of sumac_user_expressions.h as lambdas, for f64, and a predicate for f32.
 #include "sumac.h"
 
 #include <sumac/sumac.hpp>
@@ -24,6 +24,21 @@ const char *bench_run_lambda(bench_case *c) try {
     sumac::transform_reduce(bench_sumac.queue, inside, sumac::sumsq<>(), change, result);
   else
     return "not a case of this side";
+  return nullptr;
+} catch (const sumac::error &) {
+  return sumac_last_error();
+}
+
+const char *bench_select_by_lambda(bench_case *c) try {
+  const bench_arguments &a = bench_sumac;
+  const auto *x = static_cast<const float *>(c->operands[0].memory);
+  const auto threshold = static_cast<float>(c->operands[1].threshold);
+  const auto above = [=](int64_t i) { return x[i] > threshold; };
+  auto *count = static_cast<int64_t *>(c->result);
+  if (c->partitions)
+    sumac::partition_if(a.queue, a.inputs[0], above, a.out, a.rest, count);
+  else
+    sumac::select_if(a.queue, a.inputs[0], above, a.out, count);
   return nullptr;
 } catch (const sumac::error &) {
   return sumac_last_error();
