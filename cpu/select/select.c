@@ -66,13 +66,10 @@ static void keep_first(struct sumac_marks *marks, int64_t most) {
   }
 }
 
-static void mark_the_rest(const struct sumac_marks *marks, struct sumac_marks *rest) {
-  const int last = (marks->count - 1) / 64;
-  rest->count = marks->count;
-  rest->selected = marks->count - marks->selected;
-  for (int word = 0; word < last; word++)
-    rest->words[word] = ~marks->words[word];
-  rest->words[last] = ~marks->words[last] & UINT64_MAX >> (-marks->count & 63);
+static void invert(struct sumac_marks *marks) {
+  for (int at = 0; at < marks->count; at += 64)
+    marks->words[at / 64] ^= UINT64_MAX >> sumac_greater(at + 64 - marks->count, 0);
+  marks->selected = marks->count - marks->selected;
 }
 
 enum { GATHERED_BYTES = 2048 };
@@ -104,8 +101,8 @@ static void write_marked(const struct work *work, struct sumac_marks *marks, str
                          int64_t position, int64_t rank) {
   const int64_t left = position - rank;
   if (work->rest.data && marks->selected < marks->count && left < work->rest_capacity) {
-    struct sumac_marks rest;
-    mark_the_rest(marks, &rest);
+    struct sumac_marks rest = *marks;
+    invert(&rest);
     keep_first(&rest, work->rest_capacity - left);
     work->kernels->pack(&rest, moved(work->rest, left * work->rest.step), x);
   }

@@ -4,8 +4,7 @@
 
 #include <sumac/detail/offload/selection.h>
 
-enum { ITEMS = SUMAC_SELECT_ROUNDS, TILE = ITEMS * SUMAC_TEAM_THREADS };
-_Static_assert(ITEMS == 32, "a thread's marks are one word");
+enum { ITEMS = 32, TILE = ITEMS * SUMAC_TEAM_THREADS };
 _Static_assert(SUMAC_LONGEST_SELECTION / (SUMAC_SELECT_BATCH * SUMAC_TEAM_THREADS) <
                    SUMAC_NODE_BYTES / sizeof(uint64_t) / 32 * 31,
                "the nodes of every level must fit");
@@ -99,8 +98,8 @@ SUMAC_INLINE void select_tile(const struct sumac_launch *launch, enum sumac_gath
   const int begin =
       tile * TILE + (sumac_thread_id() - lane) * ITEMS - sumac_select_layout_of(launch)->skew;
   const uint32_t marks = mark(launch, begin, variant);
-  const sumac_ranks_scans counts =
-      sumac_ranks_warp_scan((uint32_t)__builtin_popcount(marks), 0, lanes, lanes);
+  const sumac_tallies_scans counts =
+      sumac_tallies_warp_scan((uint32_t)__builtin_popcount(marks), 0, lanes, lanes);
   const struct sumac_listing listing =
       sumac_rank_listing(launch, tile, begin, length, (int)counts.total);
   if (!launch->total && (counts.total == 0 || (!launch->out && !launch->indices)))
@@ -202,8 +201,9 @@ static struct method describe_predicate(const struct sumac_task *task,
   if (layout->units == 1 && (size == 4 || size == 8))
     return (struct method){size == 4 ? kernels->hold_4 : kernels->hold_8,
                            SUMAC_SELECT_HELD_BYTES / size, size};
-  /* Large values are read again after the look-back, and must still be in the cache. */
-  layout->rounds = size > 8 ? SUMAC_SELECT_BATCH : SUMAC_SELECT_ROUNDS;
+  /* Values are read again after the look-back, and must still be in the cache. */
+  const int fitting = SUMAC_SELECT_HELD_BYTES / (int)sumac_greater(size, sizeof(uint16_t));
+  layout->rounds = (int32_t)sumac_greater(fitting / SUMAC_SELECT_BATCH, 1) * SUMAC_SELECT_BATCH;
   return (struct method){kernels->list, layout->rounds, sizeof(uint16_t)};
 }
 

@@ -240,7 +240,7 @@ static struct recipe draw_recipe(rng *r, int round, int64_t n) {
 }
 
 TEST(predicates_at_the_ends_of_rounds_warps_and_tiles) {
-  static const int64_t ENDS[] = {1, 64, 256, 512, 1024, 2048, 4096, 8192, 20000, 32768};
+  static const int64_t ENDS[] = {1, 64, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
   rng r = {19};
   sumac_queue *queues[] = {NULL, make_queue(SUMAC_EXECUTOR_AUTO, 0, true)};
   for (int round = 0; round < scaled(300); round++) {
@@ -305,6 +305,11 @@ TEST(predicates_refuse_bad_calls) {
                                    SUMAC_OPTIONS(.arguments = &dice, .origin = {0, 1})};
   for (int i = 0; i < COUNT_OF(strays); i++)
     assert_refused(sumac_select_if(NULL, x, line, out, &count, strays[i]), unsupported, "no use");
+  const uint8_t on_host[4] = {0};
+  if (backend_is_device())
+    assert_refused(sumac_select_if(NULL, x, line, out, &count,
+                                   SUMAC_OPTIONS(.arguments = &(struct dice){on_host, .limit = 5})),
+                   SUMAC_ERROR_PLACEMENT, "pointer 1");
   assert_true(count == -1 && written[0] == 0 && values[0] == 1);
 
   assert_ok(sumac_select_if(NULL, x, line, out, &count, options));

@@ -9,11 +9,14 @@ SUMAC_INLINE void SUMAC_INSTANCE(mark)(const int64_t *starts, const int64_t *ext
                                        const void *arguments, uint8_t *__restrict flags) {
   const SUMAC_INSTANCE(parameters) parameters = *(const SUMAC_INSTANCE(parameters) *)arguments;
   const int64_t first = starts[0], width = extents[0];
-  /* At -O2, GCC vectorises only a loop that leaves no remainder. */
+  /* At -O2, GCC vectorises only a loop that leaves no remainder and needs no test for aliases. */
   const int64_t whole = width & -64;
   for (int64_t k = 0; k < (SUMAC_INSTANCE_RANK > 2 ? extents[2] : 1); k++)
     for (int64_t j = 0; j < (SUMAC_INSTANCE_RANK > 1 ? extents[1] : 1); j++, flags += width) {
       const int64_t plane = starts[2] + k, row = starts[1] + j;
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
       SUMAC_COLUMN_LOOP
       for (int64_t i = 0; i < whole; i++)
         flags[i] = SUMAC_INSTANCE(holds)(plane, row, first + i, &parameters);

@@ -6,8 +6,7 @@
 #include <sumac/detail/path.h>
 
 enum {
-  /* A thread's part of a tile: at most so many elements, and so many bytes of those it holds. */
-  SUMAC_SELECT_ROUNDS = 32,
+  /* Of the values in a thread's part of a tile. Six teams then fill the team memory of sm_90. */
   SUMAC_SELECT_HELD_BYTES = 128,
   SUMAC_SELECT_BATCH = 8, /* rounds at once, and so the fewest */
   SUMAC_SELECT_LOOK_BACK_BYTES = 128

@@ -14,7 +14,7 @@ SUMAC_INLINE int SUMAC_INSTANCE(list_rounds)(const SUMAC_INSTANCE(parameters) * 
   const int lane = sumac_hardware_lane();
   uint64_t entries[SUMAC_SELECT_BATCH];
   bool truths[SUMAC_SELECT_BATCH];
-  const int64_t stride = sumac_opaque_step(lanes * box->value_steps[0]);
+  const int64_t stride __attribute__((unused)) = sumac_opaque_step(lanes * box->value_steps[0]);
   int64_t offset = 0;
   SUMAC_UNROLL
   for (int k = 0; k < batch; k++) {

@@ -19,17 +19,17 @@
 
 #if SUMAC_KERNEL_BODIES
 /* As much of an operator as the look-back needs. A whole one would be slow to compile. */
-#define SUMAC_OP_NAME sumac_ranks
-#define SUMAC_INSTANCE_NAME sumac_ranks
-typedef uint32_t sumac_ranks_accumulator;
+#define SUMAC_OP_NAME sumac_tallies
+#define SUMAC_INSTANCE_NAME sumac_tallies
+typedef uint32_t sumac_tallies_accumulator;
 enum {
-  sumac_ranks_builtin = SUMAC_BUILTIN_ADD,
-  sumac_ranks_type = SUMAC_U32,
-  sumac_ranks_adds_floats = 0
+  sumac_tallies_builtin = SUMAC_BUILTIN_ADD,
+  sumac_tallies_type = SUMAC_U32,
+  sumac_tallies_adds_floats = 0
 };
-SUMAC_INLINE uint32_t sumac_ranks_identity(void) { return 0; }
-SUMAC_INLINE uint32_t sumac_ranks_combine(uint32_t left, uint32_t right) { return left + right; }
-SUMAC_INLINE uint32_t sumac_ranks_initial_at(const struct sumac_launch *launch, int64_t at) {
+SUMAC_INLINE uint32_t sumac_tallies_identity(void) { return 0; }
+SUMAC_INLINE uint32_t sumac_tallies_combine(uint32_t left, uint32_t right) { return left + right; }
+SUMAC_INLINE uint32_t sumac_tallies_initial_at(const struct sumac_launch *launch, int64_t at) {
   return (void)launch, (void)at, 0;
 }
 #include <sumac/offload/collectives.h>
@@ -38,13 +38,13 @@ SUMAC_INLINE uint32_t sumac_ranks_initial_at(const struct sumac_launch *launch, 
 #undef SUMAC_OP_NAME
 #undef SUMAC_INSTANCE_NAME
 
-SUMAC_ASSERT((SUMAC_SCAN_LEVELS + SUMAC_MAX_TEAM_WARPS) * sizeof(sumac_ranks_stretch) <=
+SUMAC_ASSERT((SUMAC_SCAN_LEVELS + SUMAC_MAX_TEAM_WARPS) * sizeof(sumac_tallies_stretch) <=
                  SUMAC_SELECT_LOOK_BACK_BYTES,
              "the look-back must not reach the lists");
 
 SUMAC_INLINE const struct sumac_select_layout *
 sumac_select_layout_of(const struct sumac_launch *launch) {
-  return (const struct sumac_select_layout *)(const void *)launch->layout;
+  return (const struct sumac_select_layout *)launch->layout;
 }
 
 /* A warp's elements are those from `begin` on that exist, of the next `length`. */
@@ -66,8 +66,8 @@ SUMAC_INLINE struct sumac_listing sumac_rank_listing(const struct sumac_launch *
                                                      int begin, int length, int taken) {
   SUMAC_IN_REGISTERS(launch)
   const struct sumac_select_layout *layout = sumac_select_layout_of(launch);
-  const sumac_ranks_stretch own = {(uint32_t)taken, false};
-  const int rank = (int)sumac_ranks_look_back(launch, tile, own, false).value;
+  const sumac_tallies_stretch own = {(uint32_t)taken, false};
+  const int rank = (int)sumac_tallies_look_back(launch, tile, own, false).value;
   const int64_t before = launch->input[SUMAC_Z] ? *(const int64_t *)launch->input[SUMAC_Z] : 0;
   if (tile == sumac_team_count() - 1 && sumac_thread_id() == SUMAC_TEAM_THREADS - 1) {
     const int64_t found = *(int64_t *)launch->reply = before + rank + taken;
