@@ -95,7 +95,7 @@ programs() {
   job bins $device "$bins" '-past_*' &
   job bins.own $device "$build/tests/bins/test_own_bins" &
   job exact.kernels "${exact}_kernels" &
-  for name in shapes scans by-index recipes; do
+  for name in shapes scans by-index statistics recipes; do
     job "docs.$name" $device "$build/tests/docs/docs_$name" &
   done
   for name in bounding_box matrix_product time_step update_and_dot warp_spmv; do

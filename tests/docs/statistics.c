@@ -1,0 +1,5 @@
+/* The examples of docs/statistics.md. */
+#include "claim.h"
+#include <math.h>
+
+#include "statistics.inc"
