@@ -39,8 +39,8 @@ file(GLOB kernel_sources CONFIGURE_DEPENDS src/ops/kernels/*.c)
 if(SUMAC_OFFLOAD)
   file(GLOB_RECURSE offload_sources CONFIGURE_DEPENDS offload/*.c)
   file(GLOB device_only_sources CONFIGURE_DEPENDS
-    offload/bins/*.c offload/copy/*.c offload/pass/*.c offload/segments/*.c offload/select/*.c
-    offload/topk/*.c)
+    offload/bins/*.c offload/copy/*.c offload/pass/*.c offload/quantiles/*.c offload/segments/*.c
+    offload/select/*.c offload/topk/*.c)
   list(REMOVE_ITEM offload_sources ${device_only_sources}
     "${PROJECT_SOURCE_DIR}/offload/absent.c" "${PROJECT_SOURCE_DIR}/offload/anchor/anchor.c")
   list(APPEND kernel_sources ${device_only_sources})
@@ -95,6 +95,9 @@ set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS ${SUMAC_LI
 if(SUMAC_NVIDIA_ARCHS)
   # Its teams have 1024 threads, and Clang gives a bare kernel no launch bounds.
   set_property(SOURCE offload/bins/arrays.c APPEND PROPERTY COMPILE_OPTIONS -Xcuda-ptxas --maxrregcount=64)
+  # Four teams must fit a multiprocessor, to hide each other's waits.
+  set_property(SOURCE offload/quantiles/keys32.c offload/quantiles/keys64.c APPEND PROPERTY
+    COMPILE_OPTIONS -Xcuda-ptxas --maxrregcount=64)
 endif()
 if(SUMAC_CHECK_ABI)
   # Debug information would slow the longest compilations, and they hold no entry points.

@@ -5,6 +5,7 @@
 #include "cpu/copy/copy.h"
 #include "cpu/flat/flat.h"
 #include "cpu/pass/pass.h"
+#include "cpu/quantiles/quantiles.h"
 #include "cpu/reduce/reduce.h"
 #include "cpu/scan/scan.h"
 #include "cpu/scratch.h"
@@ -74,6 +75,7 @@ const struct sumac_executor_table sumac_cpu_executor = {
     .close = close_scratch,
     .bind = bind,
     .takes = takes,
+    .takes_whole_lines = sumac_cpu_takes_whole_lines,
     .start = {[SUMAC_REDUCE] = sumac_cpu_reduce,
               [SUMAC_SEGMENTS] = sumac_cpu_segments,
               [SUMAC_CHECK_OFFSETS] = sumac_cpu_check_offsets,
@@ -81,6 +83,7 @@ const struct sumac_executor_table sumac_cpu_executor = {
               [SUMAC_FINISH] = sumac_cpu_finish,
               [SUMAC_SELECT] = sumac_cpu_select,
               [SUMAC_TOP_K] = sumac_cpu_top_k,
+              [SUMAC_QUANTILES] = sumac_cpu_quantiles,
               [SUMAC_PASS] = sumac_cpu_pass,
               [SUMAC_BIN] = sumac_cpu_bin,
               [SUMAC_COPY] = sumac_cpu_copy},

@@ -83,6 +83,18 @@ enum {
   TOPK_PANEL_BYTES = 384 << 10 /* of one worker's shortlists, or its heaps of blocks */
 };
 
+enum {
+  QUANTILES_LONGEST_NETWORK = 256, /* up to this length, lines are sorted side by side */
+  QUANTILES_FEWEST_IN_NETWORK = 8,
+  /* Up to this one a line's keys are partitioned, in the second-level cache. */
+  QUANTILES_LONGEST_WHOLE = 1 << 16,
+  QUANTILES_SIDE_BY_SIDE = 16,        /* columns that are copied together, at most */
+  QUANTILES_PANEL_BYTES = 1 << 20,    /* of one thread's copy of them */
+  QUANTILES_THREADS_BYTES = 15 << 20, /* for all the threads' keys and copies */
+  QUANTILES_COUNTS_BYTES = 4 << 20,   /* for the counts of threads that share lines */
+  QUANTILES_BYTES_PER_ELEMENT = 16    /* that a sum would read in the time that one takes here */
+};
+
 /* An exact sum's long accumulator takes as long to clear and round as this many terms to add. */
 enum { EXACT_SHORT_SUM = 2048 };
 

@@ -4,6 +4,7 @@
 #include "offload/copy/copy.h"
 #include "offload/own/own.h"
 #include "offload/pass/pass.h"
+#include "offload/quantiles/quantiles.h"
 #include "offload/reduce/reduce.h"
 #include "offload/runtime/devices.h"
 #include "offload/runtime/locate.h"
@@ -53,8 +54,11 @@ const struct sumac_executor_table sumac_offload_executor = {
     .open = sumac_open_device,
     .close = sumac_close_device,
     .takes = takes,
+    .takes_whole_lines = sumac_offload_takes_whole_lines,
     .finds_runs = sumac_offload_finds_runs,
-    .longest = {[SUMAC_SELECT] = SUMAC_LONGEST_SELECTION, [SUMAC_TOP_K] = SUMAC_TOPK_LONGEST_LINE},
+    .longest = {[SUMAC_SELECT] = SUMAC_LONGEST_SELECTION,
+                [SUMAC_TOP_K] = SUMAC_TOPK_LONGEST_LINE,
+                [SUMAC_QUANTILES] = SUMAC_LONGEST_QUANTILE_PIECE},
     .start = {[SUMAC_REDUCE] = sumac_offload_reduce,
               [SUMAC_SEGMENTS] = sumac_offload_segments,
               [SUMAC_CHECK_OFFSETS] = sumac_offload_segments,
@@ -62,6 +66,7 @@ const struct sumac_executor_table sumac_offload_executor = {
               [SUMAC_SCAN] = sumac_offload_scan,
               [SUMAC_SELECT] = sumac_offload_select,
               [SUMAC_TOP_K] = sumac_offload_top_k,
+              [SUMAC_QUANTILES] = sumac_offload_quantiles,
               [SUMAC_PASS] = sumac_offload_pass,
               [SUMAC_BIN] = sumac_offload_bin,
               [SUMAC_COPY] = sumac_offload_copy,

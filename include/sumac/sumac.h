@@ -13,6 +13,7 @@
 
 #include <sumac/bins.h>
 #include <sumac/exact.h>
+#include <sumac/quantiles.h>
 #include <sumac/queue.h>
 #include <sumac/reduce.h>
 #include <sumac/scan.h>

@@ -18,6 +18,7 @@
  *   sumac_argmin_T(q, x, n, &index, &value)                   also argmax; value may be NULL
  *   sumac_dot_T(q, x, y, n, &r)
  *   sumac_topk_T(q, x, n, k, values, indices)                 largest first; either may be NULL
+ *   sumac_median_T(q, x, n, &r)                               r is a double for integers
  * Float and complex T:
  *   sumac_nrm2_T(q, x, n, &r)
  * Complex T:
@@ -63,6 +64,7 @@
   SUMAC_ANY_TYPE_(S, T, wide, real, norm, real)                                                    \
   SUMAC_FLAT_(min_##S, T, T)                                                                       \
   SUMAC_FLAT_(max_##S, T, T)                                                                       \
+  SUMAC_FLAT_(median_##S, T, real)                                                                 \
   SUMAC_2D_(min_2d_##S, T, T)                                                                      \
   SUMAC_2D_(max_2d_##S, T, T)                                                                      \
   SUMAC_LOCATE_(argmin_##S, T)                                                                     \
@@ -132,6 +134,7 @@ SUMAC_COMPLEX_TYPE_(cf64, sumac_cf64, double)
 #define sumac_argmax(...) SUMAC_CHOOSE_(SUMAC_REALS_, sumac_argmax, __VA_ARGS__)
 #define sumac_dot(...) SUMAC_CHOOSE_(SUMAC_REALS_, sumac_dot, __VA_ARGS__)
 #define sumac_topk(...) SUMAC_CHOOSE_(SUMAC_REALS_, sumac_topk, __VA_ARGS__)
+#define sumac_median(...) SUMAC_CHOOSE_(SUMAC_REALS_, sumac_median, __VA_ARGS__)
 #define sumac_nrm2(...) SUMAC_CHOOSE_(SUMAC_INEXACTS_, sumac_nrm2, __VA_ARGS__)
 #define sumac_dotu(...) SUMAC_CHOOSE_(SUMAC_COMPLEXES_, sumac_dotu, __VA_ARGS__)
 #define sumac_dotc(...) SUMAC_CHOOSE_(SUMAC_COMPLEXES_, sumac_dotc, __VA_ARGS__)

@@ -12,7 +12,7 @@
            .fewest_rows = 16},                                                                     \
   .box_points = 64, .line = {.longest_in_one_round = 1 << 20, .teams = 32},                        \
   .most_for_pinned = 1 << 13, .shortest_tiled_segments = 12, .shortest_stretch_log = 12,           \
-  .bins = {192 << 10, 4}, .scan_lines = 16,                                                        \
+  .bins = {192 << 10, 4}, .scan_lines = 16, .quantiles = {256, 1 << 15, 256, 64, 4},               \
   .top_k = {.longest_unshared = 1 << 17,                                                           \
             .largest_easy_k = 128,                                                                 \
             .most_bytes_for_sieve = 1 << 15,                                                       \

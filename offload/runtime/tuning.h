@@ -54,6 +54,16 @@ struct sumac_tuning {
     int groups_per_slot, fewest_groups;
     int launches_cost, shared_line_cost; /* in the time that a team takes for one element */
   } top_k;
+  struct sumac_quantile_tuning {
+    int longest_sorted_for_one; /* fraction. A search is faster for longer lines */
+    /* One team searches so many elements in about the time that the launches of rounds take. It
+     * takes on more where teams are many: this many for each of them. */
+    int most_unshared, elements_per_team;
+    /* More threads for a line spend longer on its bins. Fewer take more lines at once, which then
+     * leave the cache between rounds. */
+    int elements_per_thread;
+    int resident_teams; /* for a multiprocessor */
+  } quantiles;
   struct {
     int team_bytes; /* the most that a table takes */
     /* Elements for each slot of a tagged table, before it is emptied. With more, nearly sorted

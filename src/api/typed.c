@@ -145,6 +145,13 @@ static sumac_status top_k(sumac_queue *q, sumac_view x, int64_t k, void *values,
                            indices ? sumac_vector(indices, SUMAC_I64, k) : (sumac_view){0}, NULL);
 }
 
+static sumac_status median(sumac_queue *q, sumac_view x, sumac_view result) {
+  sumac_status status = check_count("n", x.extents[0]);
+  if (!status)
+    status = check_pointer("result", result.data);
+  return status ? status : sumac_quantiles(q, x, (const double[]){0.5}, 1, result, NULL);
+}
+
 /* The C types of each one's elements, and of its results by the rules of <sumac/reduce.h>. */
 typedef float element_f32, wide_f32, norm_f32, real_f32, norm_cf32, real_cf32;
 typedef double element_f64, wide_f64, norm_f64, real_f64, norm_cf64, real_cf64;

@@ -87,6 +87,10 @@ sumac_status SUMAC_TYPED(sumac_topk)(sumac_queue *q, const ELEMENT *x, int64_t n
                                      ELEMENT *values, int64_t *indices) {
   return top_k(q, sumac_vector(x, TYPE, n), k, values, indices);
 }
+
+sumac_status SUMAC_TYPED(sumac_median)(sumac_queue *q, const ELEMENT *x, int64_t n, REAL *result) {
+  return median(q, sumac_vector(x, TYPE, n), sumac_result_at(result, SUMAC_TYPE_OF(result)));
+}
 #endif
 
 #undef SUMAC_SUFFIX

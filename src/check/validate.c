@@ -1,6 +1,12 @@
 #include "src/check/validate.h"
 
 #include "src/core/error.h"
+#include <sumac/quantiles.h>
+
+enum {
+  OPERATOR_FLAGS = SUMAC_INITIAL_ACCUMULATOR | SUMAC_CHECK_ONLY,
+  SIDE_FLAGS = SUMAC_LOWER | SUMAC_HIGHER
+};
 
 bool sumac_is_absent(const sumac_view *view) {
   return view->type == SUMAC_NO_TYPE && !view->data && view->rank == 0 && !view->problem;
@@ -76,6 +82,14 @@ sumac_status sumac_check_view(const char *name, const sumac_view *view) {
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "%s: the pointer is not aligned for %s", name,
                       sumac_type_name(view->type));
   return SUMAC_OK;
+}
+
+sumac_status sumac_check_ordered(const char *name, const sumac_view *view) {
+  const sumac_status status = sumac_check_view(name, view);
+  if (status || sumac_is_float(view->type) || sumac_is_integer(view->type))
+    return status;
+  return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "%s: elements of type %s have no order", name,
+                    sumac_type_name(view->type));
 }
 
 sumac_status sumac_check_vector(const char *name, const sumac_view *view) {
@@ -161,7 +175,8 @@ static const char *stray_option(const sumac_options *options, unsigned taken) {
       {SUMAC_TAKES_AXES, options->axis_count != 0, "axes"},
       {SUMAC_TAKES_MASK, !sumac_is_absent(&options->mask), "mask"},
       {SUMAC_TAKES_FIRST_INDEX, options->first_index != 0, "first_index"},
-      {SUMAC_TAKES_OPERATOR, options->flags & ~(unsigned)SUMAC_SKIP_NAN, "flags"},
+      {SUMAC_TAKES_OPERATOR, options->flags & OPERATOR_FLAGS, "flags"},
+      {SUMAC_TAKES_SIDE, options->flags & SIDE_FLAGS, "flags (SUMAC_LOWER or SUMAC_HIGHER)"},
       {SUMAC_TAKES_OPERATOR, !sumac_is_absent(&options->y), "y"},
       {SUMAC_TAKES_OPERATOR, !sumac_is_absent(&options->weights), "weights"},
       {SUMAC_TAKES_OPERATOR | SUMAC_TAKES_INITIAL, !sumac_is_absent(&options->initial), "initial"},
@@ -199,7 +214,7 @@ sumac_status sumac_read_options(const sumac_options **options, unsigned taken) {
   sumac_status status = sumac_check_size(given, given->size, sizeof *given);
   if (status)
     return status;
-  if (given->flags & ~(unsigned)(SUMAC_SKIP_NAN | SUMAC_INITIAL_ACCUMULATOR | SUMAC_CHECK_ONLY))
+  if (given->flags & ~(unsigned)(SUMAC_SKIP_NAN | OPERATOR_FLAGS | SIDE_FLAGS))
     return sumac_fail(SUMAC_ERROR_ARGUMENT, "flags: unknown bits in %#x", given->flags);
   const char *stray = stray_option(given, taken);
   if (stray)

@@ -13,7 +13,8 @@ enum {
   SUMAC_TAKES_SCAN = 1 << 5,     /* offsets, heads and total */
   SUMAC_TAKES_TERM = 1 << 6,     /* just ddof, arguments and origin */
   SUMAC_TAKES_INITIAL = 1 << 7,  /* just that */
-  SUMAC_TAKES_FIRST_BIN = 1 << 8
+  SUMAC_TAKES_FIRST_BIN = 1 << 8,
+  SUMAC_TAKES_SIDE = 1 << 9 /* SUMAC_LOWER and SUMAC_HIGHER */
 };
 
 /* Checks the size tag of an options struct. One from a later release passes if it sets nothing new.
@@ -50,6 +51,9 @@ bool sumac_span(const sumac_view *view, int64_t *low, int64_t *high);
 /* Refuses a view that is absent, has a problem, a bad type, rank or extent, a span that overflows,
  * or a null or misaligned pointer to elements. */
 sumac_status sumac_check_view(const char *name, const sumac_view *view);
+
+/* Checks a view, and that its elements are real numbers. */
+sumac_status sumac_check_ordered(const char *name, const sumac_view *view);
 
 /* Checks a view, and that its rank is 1. */
 sumac_status sumac_check_vector(const char *name, const sumac_view *view);

@@ -110,6 +110,8 @@ struct sumac_executor_table {
 
   /* Whether its kernels do a port's conversion, which is otherwise staged. */
   bool (*takes)(const struct sumac_task *task, int port);
+  /* Whether it finds the quantiles of such lines best in one task, and not in rounds. */
+  bool (*takes_whole_lines)(int device, const struct sumac_plan *plan);
   bool (*finds_runs)(const sumac_op *op); /* a device's alone: whether it does SUMAC_RUNS */
   int64_t longest[SUMAC_KINDS];           /* reduced space of one task; 0 for any */
   sumac_starter *start[SUMAC_KINDS];

@@ -24,7 +24,8 @@ enum sumac_kind {
   /* Takes an element of X, or its position, where MASK differs from Y, or from zero without that.
    */
   SUMAC_SELECT,
-  SUMAC_TOP_K, /* each kept point is a line of at least k elements */
+  SUMAC_TOP_K,     /* each kept point is a line of at least k elements */
+  SUMAC_QUANTILES, /* each kept point is a line, with a slot for each fraction */
   SUMAC_PASS,
   SUMAC_BIN,        /* one step of a reduction by index */
   SUMAC_COPY,       /* from X to OUT, over the reduced space and with no origin */
@@ -46,6 +47,32 @@ enum sumac_bin_step {
   SUMAC_SURVEY,
   /* With SUMAC_EVERY_ROUND, which only a device does, it settles the lower windows too. */
   SUMAC_DEPOSIT
+};
+
+enum sumac_quantile_step {
+  SUMAC_WHOLE_LINES, /* from the elements to the results; see takes_whole_lines */
+  SUMAC_BEGIN_SEARCHES,
+  SUMAC_COUNT_DIGITS, /* of a piece of each line */
+  SUMAC_NARROW_SEARCHES,
+  SUMAC_END_SEARCHES /* narrows them for the last time, and writes the results */
+};
+
+enum { SUMAC_MOST_QUANTILE_LINES = 1 << 22 }; /* of a task */
+
+/* The searches of some lines, in the executor's memory. See key_search.h. */
+struct sumac_searches {
+  char *states, *censuses, *lists;
+  int32_t bins_log;
+  uint32_t list_room; /* keys for each line */
+  bool is_shared;     /* with other ranks, so that a census has only its sums */
+};
+
+struct sumac_quantile_work {
+  enum sumac_quantile_step step;
+  bool begins_lines;  /* only such a piece counts the keys that have been listed */
+  int64_t first_line; /* among the searches */
+  const struct sumac_question *question; /* see quantiles.h */
+  struct sumac_searches searches;
 };
 
 /* The second output of a selection or of top-k. */
@@ -83,8 +110,8 @@ SUMAC_INLINE int64_t sumac_count_written(int64_t before, int64_t after, int64_t 
 struct sumac_task {
   enum sumac_kind kind;
   struct sumac_port ports[SUMAC_PORTS];
-  /* The elements that a written port has at each of its points: top-k's k, a selection's room, and
-   * otherwise 1. */
+  /* The elements that a written port has at each of its points: top-k's k, a selection's room, the
+   * number of fractions, and otherwise 1. */
   int64_t slots;
   /* Unless `after` is NULL:
    * - A selection adds all that it finds, and writes its outputs from slot `before` on.
@@ -96,6 +123,7 @@ struct sumac_task {
   union {
     struct sumac_fold fold;
     struct sumac_top_k top_k;
+    struct sumac_quantile_work quantiles;
     struct {
       const struct sumac_pass *terms;
       double *results; /* one for each term */

@@ -13,7 +13,7 @@ enum sumac_buffer_use {
   SUMAC_FOR_STAGING,
   SUMAC_FOR_JOINING,  /* the partial results of pieces */
   SUMAC_FOR_OFFSETS,  /* that a call finds for itself */
-  SUMAC_FOR_CELLS,    /* of a reduction by index */
+  SUMAC_FOR_CELLS,    /* of a reduction by index, or the counts of quantiles */
   SUMAC_FOR_HANDOVER, /* see sumac_get_handover() */
   /* The rest are pinned. */
   SUMAC_FOR_CROSSING, /* staging between the host and this device */

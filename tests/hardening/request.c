@@ -15,6 +15,7 @@ const char *const ENTRY_NAMES[ENTRY_COUNT] = {"reduce",
                                               "histogram",
                                               "reduce_many",
                                               "dot_many",
+                                              "quantiles",
                                               "top_k",
                                               "bottom_k",
                                               "inclusive_scan",
@@ -148,6 +149,10 @@ request valid_request(entry e, workload *w) {
     r.out = SUMAC_ARRAY(w->out, r.term_count);
     r.options.mask = SUMAC_ARRAY(w->mask, w->n);
     break;
+  case QUANTILES:
+    r.out = SUMAC_ARRAY(w->out, 3);
+    r.options.mask = SUMAC_ARRAY(w->mask, w->n);
+    break;
   case TOP_K:
   case BOTTOM_K:
     r.out = SUMAC_ARRAY(w->out, r.k);
@@ -197,6 +202,8 @@ sumac_status submit(sumac_queue *q, const request *r) {
   case DOT_MANY:
     return sumac_dot_many(q, r->x, (const sumac_view[]){r->x, r->second}, r->term_count, r->out,
                           options);
+  case QUANTILES:
+    return sumac_quantiles(q, r->x, (const double[]){0.5, 0.1, 1}, 3, r->out, options);
   case TOP_K:
     return sumac_top_k(q, r->x, r->k, r->out, r->second_out, options);
   case BOTTOM_K:

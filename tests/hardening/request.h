@@ -17,6 +17,7 @@ typedef enum entry {
   HISTOGRAM,
   REDUCE_MANY,
   DOT_MANY,
+  QUANTILES,
   TOP_K,
   BOTTOM_K,
   INCLUSIVE_SCAN,

@@ -148,6 +148,24 @@ TEST(memory_for_bins_stays_in_its_limit) {
   free(means);
 }
 
+/* Many long lines take all the room that there is for counts and lists. */
+TEST(memory_for_quantiles_stays_in_its_limit) {
+  enum { LINES = 70, LENGTH = 140000 };
+  if (test_scale() < 0.25)
+    skip_because("TEST_SCALE is below 0.25");
+  static double line[LENGTH];
+  double medians[LINES];
+  for (int i = 0; i < LENGTH; i++)
+    line[i] = i;
+  const size_t before = library_usage().bytes;
+  sumac_queue *q = make_queue(SUMAC_EXECUTOR_AUTO, 0, false);
+  assert_ok(sumac_quantiles(q, sumac_broadcast(SUMAC_ARRAY(line, LENGTH), 0, LINES), &(double){0.5},
+                            1, SUMAC_ARRAY(medians, LINES), SUMAC_OPTIONS(SUMAC_AXES(1))));
+  assert_true(medians[LINES - 1] == (LENGTH - 1) / 2.0);
+  assert_in_range(library_usage().bytes - before, 1, 32 << 20);
+  assert_ok(sumac_queue_destroy(q));
+}
+
 /* Four bytes for each element would pass the limit. One queue runs all the calls. */
 TEST(memory_for_scratch_stays_in_its_limit) {
   if (test_scale() < 0.25)

@@ -113,6 +113,9 @@ void make_every_call(sumac_queue *q, struct arrays *a, struct results *r) {
                                SUMAC_ARRAY(a->rest, LENGTH), &r->passes,
                                SUMAC_OPTIONS(.arguments = &(struct on){a})));
   assert_ok(sumac_topk(q, a->x, LENGTH, BEST, r->best, r->best_indices));
+  assert_ok(sumac_median(q, a->x, LENGTH, &r->median));
+  assert_ok(sumac_quantiles(q, SUMAC_ARRAY(a->x, SEGMENTS, SEGMENT), &(double){0.5}, 1,
+                            SUMAC_ARRAY(r->medians, SEGMENTS), SUMAC_OPTIONS(SUMAC_AXES(1))));
 }
 
 static void check_segments(const struct arrays *a, const struct results *r, double scale) {
@@ -123,6 +126,7 @@ static void check_segments(const struct arrays *a, const struct results *r, doub
     assert_true(r->segments[s] == first + scale * (SEGMENT - 1));
     assert_true(r->picked[s] == first + scale && r->passed[s] == r->picked[s]);
     assert_true(a->rest[s * (SEGMENT - 1) + 1] == first + 2 * scale);
+    assert_true(r->medians[s] == (first + r->segments[s]) / 2);
     assert_true(a->in_segments[s * SEGMENT + 2] == 2 * first + scale);
     assert_true(r->binned[3 * s] == r->sum + r->picked[s] && r->binned[3 * s + 1] == r->sum);
     assert_int_equal(r->histogram[s], s == 0 ? LENGTH : 0);
@@ -141,7 +145,7 @@ void check_every_call(const struct scene *scene, const struct results *results, 
   const struct results *r = results == &scene->device->results ? &a.results : results;
   const double last = scale * (LENGTH - 1);
   const double sum = last * LENGTH / 2;
-  assert_true(r->sum == sum && r->exact == sum);
+  assert_true(r->sum == sum && r->exact == sum && r->median == last / 2);
   assert_true(r->resumed == 2 * sum && r->fused == 2 * sum);
   assert_true(r->total == 3 * sum && a.scanned[LENGTH - 1] == 3 * sum);
   assert_true(r->largest == last && r->narrow == last && r->index == LENGTH - 1);

@@ -12,6 +12,7 @@ struct results {
   double segments[SEGMENTS], runs[SEGMENTS], best[BEST], picked[SEGMENTS], binned[3 * SEGMENTS];
   double passed[SEGMENTS];
   int64_t passes, index, count, run_count, best_indices[BEST], histogram[SEGMENTS];
+  double median, medians[SEGMENTS];
   int32_t run_keys[SEGMENTS];
   float narrow;
 };
