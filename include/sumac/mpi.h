@@ -58,6 +58,13 @@ SUMAC_API sumac_status sumac_mpi_histogram(sumac_queue *q, sumac_view x, sumac_v
  * range. A term that did not fit on any rank is then reported on all, when the bins are read. */
 SUMAC_API sumac_status sumac_mpi_merge_bins(sumac_queue *q, sumac_bins bins, MPI_Comm comm);
 
+/* sumac_quantiles() of the whole array, with the same results on every rank, however the elements
+ * are dealt. The parts lie along the reduced axes. The ranks must also agree on the fractions, and
+ * on SUMAC_LOWER and SUMAC_HIGHER. Only counts travel, in a few rounds. */
+SUMAC_API sumac_status sumac_mpi_quantiles(sumac_queue *q, sumac_view x, const double *fractions,
+                                           int count, sumac_view out, const sumac_options *options,
+                                           MPI_Comm comm);
+
 /* A collective under way. */
 typedef struct sumac_mpi_request sumac_mpi_request;
 

@@ -31,6 +31,30 @@ void allreduce_histogram(sumac_queue *q, MPI_Comm comm, X &&x, Edges &&edges, Ou
 }
 SUMAC_QUEUE_IS_OPTIONAL_(allreduce_histogram)
 
+// quantiles() and median() of the array that the ranks' parts make up.
+template <class X, class Out>
+void allreduce_quantiles(sumac_queue *q, MPI_Comm comm, X &&x, const std::vector<double> &fractions,
+                         Out &&out, const sumac_options *options = nullptr) {
+  check(sumac_mpi_quantiles(q, view_of(x), fractions.data(), static_cast<int>(fractions.size()),
+                            detail::output_of(out), options, comm));
+}
+
+template <class X, class Out>
+void allreduce_quantiles(MPI_Comm comm, X &&x, const std::vector<double> &fractions, Out &&out,
+                         const sumac_options *options = nullptr) {
+  allreduce_quantiles(static_cast<sumac_queue *>(nullptr), comm, x, fractions, out, options);
+}
+
+template <class X>
+auto allreduce_median(sumac_queue *q, MPI_Comm comm, X &&x,
+                      const sumac_options *options = nullptr) {
+  detail::median_of<X> result = 0;
+  check(sumac_mpi_quantiles(q, view_of(x), &detail::one_half, 1, sumac_on_host(array(&result)),
+                            options, comm));
+  return result;
+}
+SUMAC_QUEUE_IS_OPTIONAL_(allreduce_median)
+
 // Replaces each bin with the sum of all ranks'.
 inline void merge(MPI_Comm comm, const bins &own) {
   check(sumac_mpi_merge_bins(own.queue(), own.adder(), comm));

@@ -7,6 +7,7 @@
 #include <sumac/detail/cpp/bins.hpp>
 #include <sumac/detail/cpp/builtins.hpp>
 #include <sumac/detail/cpp/calls.hpp>
+#include <sumac/detail/cpp/quantiles.hpp>
 // nvcc cannot compile the kernel templates.
 #ifndef __CUDACC__
 #include <sumac/detail/cpp/lambdas.hpp>

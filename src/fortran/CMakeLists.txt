@@ -4,7 +4,8 @@
 # the wrong elements of a(:)%component, and says nothing. So each kind of mask has its copy too.
 
 # All that is appended to below, which a project that fetches Sumac may have set for its own ends.
-set(parts bindings queues mpi views drivers indices locations passes keys partitions bins accumulators)
+set(parts bindings queues mpi views drivers indices locations passes keys partitions bins
+  quantiles accumulators)
 foreach(name ${parts} constants result_types interfaces routines shared_signatures
     pairs_RANGE pairs_STATISTICS pairs_LOCATION structs)
   set(${name} "")
@@ -120,7 +121,7 @@ macro(operator name template types result)
 endmacro()
 
 # The constants come from the C headers, so that the two cannot drift apart.
-foreach(header types queue reduce view exact)
+foreach(header types queue reduce quantiles view exact)
   set(path "${PROJECT_SOURCE_DIR}/include/sumac/${header}.h")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
   file(READ "${path}" text)
@@ -130,7 +131,7 @@ foreach(header types queue reduce view exact)
     string(REGEX MATCH "(.*) = (.*)" definition "${definition}")
     set(name ${CMAKE_MATCH_1})
     math(EXPR value ${CMAKE_MATCH_2})
-    if(name MATCHES "^SUMAC_(OK|ERROR|EXECUTOR|BUILTIN)")
+    if(name MATCHES "^SUMAC_(OK|ERROR|EXECUTOR|BUILTIN|LOWER|HIGHER)")
       string(APPEND constants "\n  integer(c_int), parameter, public :: ${name} = ${value}")
     elseif(NOT name MATCHES "^SUMAC_(B?F16|U[0-9]+|INDICES|MEMORY_(DEVICE|UNMAPPED))$")
       string(APPEND constants "\n  integer(c_int), parameter :: ${name} = ${value}")
@@ -187,6 +188,8 @@ endforeach()
 foreach(end top bottom)
   generic(sumac_${end}_k top_k f32 f64 i8 i16 i32 i64)
 endforeach()
+generic(sumac_quantiles quantiles ${reals} f32:f64 ${integer_means})
+generic(sumac_median median ${floats} f32:f64 ${integer_means})
 
 set(pass_pairs ${floats} ${complexes} f32:f64 i32:i64 i64:i64)
 generic(sumac_reduce_many many ${pass_pairs})

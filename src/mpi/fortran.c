@@ -26,6 +26,9 @@ struct sumac_fortran_comm {
                       const sumac_view *out, const sumac_options *options);
   sumac_status (*merge_bins)(const sumac_fortran_comm *comm, sumac_queue *q,
                              const sumac_bins *bins);
+  sumac_status (*quantiles)(const sumac_fortran_comm *comm, sumac_queue *q, const sumac_view *x,
+                            const double *fractions, int count, const sumac_view *out,
+                            const sumac_options *options);
   int handle, has_root, root;
 };
 
@@ -101,6 +104,13 @@ static sumac_status merge_bins(const sumac_fortran_comm *comm, sumac_queue *q,
   return problem ? sumac_fail(SUMAC_ERROR_ARGUMENT, "bins: %s", problem) : status;
 }
 
+static sumac_status quantiles(const sumac_fortran_comm *comm, sumac_queue *q, const sumac_view *x,
+                              const double *fractions, int count, const sumac_view *out,
+                              const sumac_options *options) {
+  return sumac_mpi_quantiles(q, *x, fractions, count, refused_with_root(comm, *out), options,
+                             MPI_Comm_f2c(comm->handle));
+}
+
 static sumac_status pick_device(const sumac_fortran_comm *comm, int *device) {
   return sumac_mpi_pick_device(device, MPI_Comm_f2c(comm->handle));
 }
@@ -117,6 +127,7 @@ SUMAC_API sumac_fortran_comm sumac_mpi_fortran_comm(const int *handle, const int
                               .test = sumac_mpi_test,
                               .bin = bin,
                               .merge_bins = merge_bins,
+                              .quantiles = quantiles,
                               .handle = *handle,
                               .has_root = root != NULL,
                               .root = root ? *root : 0};

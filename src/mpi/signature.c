@@ -9,11 +9,11 @@ sumac_status sumac_mpi_check_signature(const struct signature *own, const uint64
   static const char *const names[TOPICS] = {
       [TOPIC_CALL] = "which call this is",
       [TOPIC_ROOT] = "the root",
-      [TOPIC_SHAPE] = "the number or shape of the results, or their edges or range",
+      [TOPIC_SHAPE] = "the number or shape of the results, or their edges, range or fractions",
       [TOPIC_OPERATOR] = "the operator, or whether it has weights",
       [TOPIC_TYPE] = "the element type, which an empty rank must state too",
       [TOPIC_DDOF] = "ddof",
-      [TOPIC_FLAGS] = "the flag SUMAC_SKIP_NAN",
+      [TOPIC_FLAGS] = "the flag SUMAC_SKIP_NAN, SUMAC_LOWER or SUMAC_HIGHER",
       [TOPIC_INITIAL] = "the initial value; give all the same bytes, a struct's padding too"};
   const enum topic topic = sumac_mpi_disputed_topic(own, sum, (uint64_t)ranks);
   if (topic == TOPICS)

@@ -163,6 +163,25 @@ void test_bins(sumac_queue *q) {
   EXPECT((sums == vector<double>{0, 0}));
 }
 
+void test_quantiles(sumac_queue *q) {
+  const int table[2][3] = {{5, 1, 3}, {40, 20, 60}};
+  const vector<float> x{4, 1, 2};
+  static_assert(std::is_same_v<decltype(sumac::median(x)), float>);
+  static_assert(std::is_same_v<decltype(sumac::median(table)), double>);
+  EXPECT(sumac::median(x) == 2 && sumac::median(q, table) == 12.5);
+  double by_row[2][2] = {};
+  int element = 0;
+  sumac_options higher{};
+  higher.flags = SUMAC_HIGHER;
+  sumac::quantiles(q, table, vector<double>{0.25, 1}, by_row, sumac::options().axes(1));
+  sumac::quantiles(q, table, {0.5}, element, &higher);
+  sumac::check(sumac_queue_wait(q));
+  EXPECT(by_row[0][0] == 2 && by_row[0][1] == 30 && by_row[1][1] == 60 && element == 20);
+  EXPECT(sumac::median(table, &higher) == 20);
+  EXPECT(
+      is_refused(SUMAC_ERROR_ARGUMENT, "fractions", [&] { sumac::quantiles(x, {2.0}, element); }));
+}
+
 int last_identity() { return 0; }
 int last_lift(int x, int64_t /*index*/) { return x; }
 int last_combine(int left, int right) { return right != 0 ? right : left; }
@@ -186,6 +205,7 @@ int main() {
     test_general_calls(sumac::queue::non_blocking());
     test_general_calls(sumac::if_target(false));
     test_bins(sumac::queue::non_blocking());
+    test_quantiles(sumac::queue::non_blocking());
     test_exact_sums();
     test_errors();
     test_result_types<sumac_f16, sumac_bf16, float, double, int8_t, int16_t, int32_t, int64_t,

@@ -32,6 +32,9 @@ int main() {
                               sums);
     sumac::allreduce_histogram(world, sumac::array(x, n), edges, counts);
     EXPECT(sums[0] == 0 && sums[1] == 7 && counts[0] == 1 && counts[1] == 1);
+    EXPECT(sumac::allreduce_median(world, sumac::array(x, n)) == 3.5);
+    sumac::allreduce_quantiles(world, sumac::array(x, n), {1.0, 0.0}, sums);
+    EXPECT(sums[0] == 1e30 && sums[1] == -1e30);
     const sumac::bins bins(sumac::if_target(false), 2, 1, 1e30);
     bins.adder().add(rank % 2, rank);
     sumac::merge(world, bins);

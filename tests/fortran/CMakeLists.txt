@@ -18,7 +18,8 @@ add_library(fortran_checks STATIC checks.f90)
 target_link_libraries(fortran_checks PUBLIC sumac::fortran)
 
 add_executable(test_fortran main.f90 layouts.f90 reductions.f90 locations.f90 scans.f90 queues.f90
-  assumed_size.f90 unset_comm.f90 fields.f90 lists.f90 accumulators.f90 bins.f90 partitions.f90)
+  assumed_size.f90 unset_comm.f90 fields.f90 lists.f90 accumulators.f90 bins.f90 partitions.f90
+  quantiles.f90)
 target_link_libraries(test_fortran PRIVATE fortran_checks)
 # gfortran 12 raises this for any array that an assignment allocates.
 target_compile_options(test_fortran PRIVATE -Wno-maybe-uninitialized)

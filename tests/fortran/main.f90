@@ -4,7 +4,7 @@ program main
   implicit none
   external :: test_layouts, test_reductions, test_locations, test_scans, test_queues, test_refusals
   external :: test_assumed_size, test_unset_comm, test_fields, test_lists, test_accumulators
-  external :: test_bins, test_partitions
+  external :: test_bins, test_partitions, test_quantiles
   real :: s
 
   ! With any argument: a failure without `stat` stops the program.
@@ -27,4 +27,5 @@ program main
   call test_accumulators()
   call test_bins()
   call test_partitions()
+  call test_quantiles()
 end program

@@ -103,6 +103,7 @@ program ranks
   call sumac_mpi_pick_device(device, world, stat)
   call check(merge(device >= 0, stat == SUMAC_ERROR_UNAVAILABLE, stat == SUMAC_OK), 'pick_device')
   call test_bins_across()
+  call test_quantiles_across()
   call MPI_Finalize()
 
 contains
@@ -125,5 +126,15 @@ contains
     call sumac_bins_round(bins, sums)
     call check(sums == [0, 3], 'merged bins')
     call sumac_bins_destroy(bins)
+  end subroutine
+
+  subroutine test_quantiles_across()
+    real(real64) :: median
+    integer :: ends(2)
+
+    call sumac_median([rank, 10 * rank + 5], median, comm=world)
+    call check(median == 3.5_real64, 'a median')
+    call sumac_quantiles([rank], [0.9_real64, 0.1_real64], ends, method=SUMAC_LOWER, comm=world)
+    call check(ends == [1, 0], 'quantiles')
   end subroutine
 end program

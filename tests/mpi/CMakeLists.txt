@@ -7,7 +7,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/MpiTests.cmake)
 
 # One program, because starting the ranks takes longer than most of the tests.
 sumac_test_program(test_mpi main.c agreement.c bins.c caller.c errors.c exact.c operators.c
-  pieces.c precision.c reductions.c requests.c scans.c ../exact/cases.c)
+  pieces.c precision.c quantiles.c reductions.c requests.c scans.c ../exact/cases.c)
 if(SUMAC_SANITIZE)
   target_compile_definitions(test_mpi PRIVATE TEST_SANITIZED)
 endif()

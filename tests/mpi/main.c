@@ -103,9 +103,9 @@ int main(int argc, char **argv) {
     assert_non_null(freopen("/dev/null", "w", stdout));
   create_queues();
 
-  const struct test_list lists[] = {reduction_tests, request_tests,   exact_tests, scan_tests,
-                                    error_tests,     agreement_tests, bin_tests,   piece_tests,
-                                    caller_tests,    precision_tests};
+  const struct test_list lists[] = {reduction_tests, request_tests,   exact_tests,   scan_tests,
+                                    error_tests,     agreement_tests, bin_tests,     piece_tests,
+                                    caller_tests,    precision_tests, quantile_tests};
   struct CMUnitTest tests[128];
   int count = 0;
   for (int i = 0; i < COUNT_OF(lists); i++)

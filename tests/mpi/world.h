@@ -71,6 +71,6 @@ struct test_list {
   int count;
 };
 extern const struct test_list agreement_tests, bin_tests, caller_tests, error_tests, exact_tests,
-    piece_tests, precision_tests, reduction_tests, request_tests, scan_tests;
+    piece_tests, precision_tests, quantile_tests, reduction_tests, request_tests, scan_tests;
 
 #endif
