@@ -12,6 +12,10 @@ target_link_libraries(bench-survey PRIVATE sumac::sumac OpenMP::OpenMP_C m)
 add_library(bench-bin-calls MODULE by_index/calls.c)
 target_link_libraries(bench-bin-calls PRIVATE sumac::sumac OpenMP::OpenMP_C)
 
+# quantiles.py loads this one.
+add_library(bench-quantile-calls MODULE quantiles/calls.c)
+target_link_libraries(bench-quantile-calls PRIVATE sumac::sumac)
+
 add_library(bench_harness OBJECT harness/main.c harness/case.c harness/arrays.c harness/check.c)
 target_include_directories(bench_harness PUBLIC harness "${PROJECT_SOURCE_DIR}/include")
 # Device code has no libm to call for a square root.

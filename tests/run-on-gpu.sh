@@ -16,6 +16,7 @@ allocation=$build/tests/hardening/allocation
 operators=$build/tests/operators/test_operators
 exact=$build/tests/exact/test_exact
 bins=$build/tests/bins/test_bins
+quantiles=$build/tests/quantiles/test_quantiles
 warp=$build/tests/warp/test_warp
 warp_suites=(collectives builtins items team)
 shift
@@ -94,8 +95,9 @@ programs() {
   job exact.operators $device "${exact}_mpfr" 'operators_*' &
   job bins $device "$bins" '-past_*' &
   job bins.own $device "$build/tests/bins/test_own_bins" &
+  job quantiles $device TEST_SCALE=4 "$quantiles" '-past_*' &
   job exact.kernels "${exact}_kernels" &
-  for name in shapes scans by-index statistics recipes; do
+  for name in shapes scans by-index statistics quantiles recipes; do
     job "docs.$name" $device "$build/tests/docs/docs_$name" &
   done
   for name in bounding_box matrix_product time_step update_and_dot warp_spmv; do
@@ -160,6 +162,7 @@ large() {
   in_parts huge .huge $device TEST_LARGE=1
   job past_32_bits $device TEST_LARGE=1 "$conformance" 'past_32_bits*' &
   job bins.large $device "$bins" 'past_*' &
+  job quantiles.large $device "$quantiles" 'past_*' &
 }
 
 soak() {
@@ -189,6 +192,7 @@ sanitize() {
   done
   job "$1.operators" "${checked[@]}" "$operators" 'matrices_in_*' 'exact_*' 'a_location_*' &
   job "$1.bins" "${checked[@]}" "$bins" '*_match_*' &
+  job "$1.quantiles" "${checked[@]}" "$quantiles" '*_lines' 'lines_*' &
   job "$1.exact" "${checked[@]}" "${exact}_mpfr" 'operators_*' &
 }
 

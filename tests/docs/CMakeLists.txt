@@ -24,7 +24,7 @@ function(sumac_page_program page)
   sumac_add_kernels(docs_${page})
 endfunction()
 
-foreach(page shapes scans by-index statistics)
+foreach(page shapes scans by-index statistics quantiles)
   sumac_page_program(${page})
   sumac_test(docs.${page} COMMAND docs_${page} ON ANY_CPU DEVICE)
 endforeach()

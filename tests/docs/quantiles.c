@@ -1,0 +1,4 @@
+/* The examples of docs/quantiles.md. */
+#include "claim.h"
+
+#include "quantiles.inc"
