@@ -23,8 +23,10 @@ extern __attribute__((address_space(3), aligned(16))) char sumac_team_bytes[];
 SUMAC_INLINE int sumac_warp_size(void) {
 #if defined(__NVPTX__)
   return 32;
-#elif defined(__AMDGCN__)
+#elif defined(__AMDGCN__) && __clang_major__ < 20 /* which folds the built-in too late */
   return __AMDGCN_WAVEFRONT_SIZE__;
+#elif defined(__AMDGCN__)
+  return (int)__builtin_amdgcn_wavefrontsize();
 #else
   return sumac_emulated_self()->warp_size == 64 ? 64 : 32;
 #endif
@@ -174,10 +176,8 @@ SUMAC_INLINE void sumac_shuffle(sumac_lanes members, void *result, const void *v
 SUMAC_INLINE sumac_lanes sumac_ballot(sumac_lanes members, int predicate) {
 #if defined(__NVPTX__)
   return __nvvm_vote_ballot_sync((uint32_t)members, predicate != 0) & (uint32_t)members;
-#elif defined(__AMDGCN__) && __AMDGCN_WAVEFRONT_SIZE__ == 64
-  return __builtin_amdgcn_ballot_w64(predicate != 0) & members;
 #elif defined(__AMDGCN__)
-  return __builtin_amdgcn_ballot_w32(predicate != 0) & members;
+  return __builtin_amdgcn_ballot_w64(predicate != 0) & members;
 #else
   return sumac_emulated_ballot(sumac_emulated_self(), members, predicate);
 #endif
