@@ -25,10 +25,6 @@ static bool takes(const struct sumac_task *task, int number) {
   if (port->conversion.count == 0 || (number == SUMAC_MASK && sumac_port_size(port) == 4))
     return true;
   const struct sumac_op *op = sumac_has_operator(task) ? sumac_op_of(task) : NULL;
-  /* Of a struct, they convert only the last two numbers. */
-  const struct sumac_field second = port->conversion.fields[1];
-  if (port->conversion.count > 3 && second.from_type != second.to_type)
-    return false;
   return op && op->builtin && op->device->tile_scan && number != SUMAC_INITIAL &&
          number != SUMAC_TOTAL &&
          !(number == SUMAC_OUT && task->kind == SUMAC_REDUCE && task->plan.kept.count == 1 &&

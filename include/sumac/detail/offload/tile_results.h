@@ -22,6 +22,12 @@ enum {
       SUMAC_OPERATOR(uses_index)
           ? sizeof(int64_t)
           : sizeof(SUMAC_RESULT) - SUMAC_INSTANCE(ends) * SUMAC_INSTANCE(end_bytes),
+  /* Statistics in double stand in for a narrower float's, whose mean and variance are floats. */
+  SUMAC_INSTANCE(narrows_front) =
+      SUMAC_INSTANCE_HAS(SUMAC_SHAPE_IN_DOUBLE) && SUMAC_INSTANCE(front_bytes) > 0,
+  SUMAC_INSTANCE(stored_front_bytes) = SUMAC_INSTANCE(narrows_front)
+                                           ? offsetof(sumac_statistics_f32, min)
+                                           : SUMAC_INSTANCE(front_bytes),
   SUMAC_INSTANCE(gives_complex) = SUMAC_INSTANCE(ends) == 2 && SUMAC_ELEMENT_IS(SUMAC_COMPLEX) != 0,
   /* A range of floats stands in for a minimum or maximum that skips NaNs. */
   SUMAC_INSTANCE(has_spare_end) = SUMAC_INSTANCE(ends) == 2 && SUMAC_INSTANCE(front_bytes) == 0 &&
@@ -52,7 +58,7 @@ SUMAC_INLINE bool SUMAC_INSTANCE(store_sized)(SUMAC_INSTANCE(outlet) outlet,
   SUMAC_UNROLL
   for (int i = 0; i < outlet.count * SUMAC_INSTANCE(ends); i++) {
     const int k = i / SUMAC_INSTANCE(ends), end = i % SUMAC_INSTANCE(ends);
-    char *to = outlet.to + k * step + SUMAC_INSTANCE(front_bytes) + end * size;
+    char *to = outlet.to + k * step + SUMAC_INSTANCE(stored_front_bytes) + end * size;
     if ((k > 0 && k >= outlet.valid) || (end > 0 && !takes_both))
       continue;
     if (SUMAC_INSTANCE(ends_in_integers))
@@ -66,6 +72,20 @@ SUMAC_INLINE bool SUMAC_INSTANCE(store_sized)(SUMAC_INSTANCE(outlet) outlet,
                        sumac_real_of_bits(numbers->at[k][end], SUMAC_INSTANCE(end_bytes)));
   }
   return true;
+}
+
+SUMAC_INLINE void SUMAC_INSTANCE(store_front)(char *to, const SUMAC_RESULT *result) {
+  SUMAC_IN_REGISTERS(result)
+  if (!SUMAC_INSTANCE(narrows_front)) {
+    __builtin_memcpy(__builtin_assume_aligned(to, 8), result, SUMAC_INSTANCE(front_bytes));
+    return;
+  }
+  sumac_statistics_f64 wide;
+  sumac_statistics_f32 *narrow = (sumac_statistics_f32 *)to;
+  __builtin_memcpy(&wide, result, SUMAC_INSTANCE(front_bytes));
+  narrow->count = wide.count;
+  narrow->mean = (float)wide.mean;
+  narrow->variance = (float)wide.variance;
 }
 
 SUMAC_INLINE void SUMAC_INSTANCE(store_numbers)(SUMAC_INSTANCE(outlet) outlet,
@@ -118,8 +138,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(store)(SUMAC_INSTANCE(outlet) outlet,
     SUMAC_UNROLL
     for (int k = 0; SUMAC_INSTANCE(front_bytes) > 0 && k < outlet.count; k++)
       if (k == 0 || k < outlet.valid)
-        __builtin_memcpy(__builtin_assume_aligned(outlet.to + k * outlet.step, 8), &results[k],
-                         SUMAC_INSTANCE(front_bytes));
+        SUMAC_INSTANCE(store_front)(outlet.to + k * outlet.step, &results[k]);
     if (SUMAC_OPERATOR(uses_index) == 0 || way != SUMAC_STORE_INDEX)
       SUMAC_INSTANCE(store_numbers)(SUMAC_VALUE(outlet), results);
     return;
