@@ -45,12 +45,9 @@ static sumac_status match_slots(const char *name, const sumac_view *out, sumac_t
 
 static sumac_status check_input(const sumac_view *x, int64_t k, const sumac_options *options,
                                 unsigned *axes) {
-  sumac_status status = sumac_check_view("x", x);
+  sumac_status status = sumac_check_ordered("x", x);
   if (status)
     return status;
-  if (!sumac_is_float(x->type) && !sumac_is_integer(x->type))
-    return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "x: elements of type %s have no order",
-                      sumac_type_name(x->type));
   status = sumac_read_axes(options, x->rank, axes);
   if (status)
     return status;

@@ -171,13 +171,11 @@ void test_quantiles(sumac_queue *q) {
   EXPECT(sumac::median(x) == 2 && sumac::median(q, table) == 12.5);
   double by_row[2][2] = {};
   int element = 0;
-  sumac_options higher{};
-  higher.flags = SUMAC_HIGHER;
   sumac::quantiles(q, table, vector<double>{0.25, 1}, by_row, sumac::options().axes(1));
-  sumac::quantiles(q, table, {0.5}, element, &higher);
+  sumac::quantiles(q, table, {0.5}, element, sumac::options().higher());
   sumac::check(sumac_queue_wait(q));
+  EXPECT(sumac::median(table, sumac::options().lower()) == 5);
   EXPECT(by_row[0][0] == 2 && by_row[0][1] == 30 && by_row[1][1] == 60 && element == 20);
-  EXPECT(sumac::median(table, &higher) == 20);
   EXPECT(
       is_refused(SUMAC_ERROR_ARGUMENT, "fractions", [&] { sumac::quantiles(x, {2.0}, element); }));
 }

@@ -278,8 +278,8 @@ SUMAC_INLINE void sumac_widen_span(uint64_t *ends, struct sumac_exponents span, 
   const int zeros = stored < SUMAC_F64 ? 53 - 24 : 0;
   if (span.least > span.greatest)
     return;
-  sumac_raise(ends, (uint64_t)(SUMAC_LONG_SUM_BIAS + span.greatest + 53 * factors));
-  sumac_raise(ends + 1, (uint64_t)(SUMAC_LONG_SUM_BIAS - span.least - zeros * factors));
+  sumac_raise(ends, (unsigned)(SUMAC_LONG_SUM_BIAS + span.greatest + 53 * factors));
+  sumac_raise(ends + 1, (unsigned)(SUMAC_LONG_SUM_BIAS - span.least - zeros * factors));
 }
 
 struct sumac_window {

@@ -141,6 +141,8 @@ public:
   template <class X> options &heads(X &&x) { return set(all_.heads, view_of(x)); }
   template <class X> options &total(X &&x) { return set(all_.total, detail::output_of(x)); }
   options &skip_nan() { return set(all_.flags, all_.flags | SUMAC_SKIP_NAN); }
+  options &lower() { return set(all_.flags, all_.flags | SUMAC_LOWER); }
+  options &higher() { return set(all_.flags, all_.flags | SUMAC_HIGHER); }
   options &ddof(int64_t ddof) { return set(all_.ddof, ddof); }
   options &first_index(int64_t index) { return set(all_.first_index, index); }
   options &first_bin(int64_t index) { return set(all_.first_bin, index); }
