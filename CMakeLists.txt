@@ -24,6 +24,12 @@ option(SUMAC_MPI "Build libsumac_mpi if MPI is found" ON)
 option(SUMAC_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(SUMAC_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
+# In a larger project the option is about that project's own libraries.
+if(PROJECT_IS_TOP_LEVEL AND DEFINED BUILD_SHARED_LIBS AND NOT BUILD_SHARED_LIBS)
+  message(FATAL_ERROR "Sumac is always a shared library, because its device code and its state must "
+    "be in a process once. Leave BUILD_SHARED_LIBS out, and configure with --fresh.")
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -50,6 +56,7 @@ endif()
 
 include(cmake/FindDevices.cmake)
 include(cmake/DeviceFlags.cmake)
+include(cmake/TryDevices.cmake)
 include(cmake/SumacKernels.cmake)
 include(cmake/Library.cmake)
 include(cmake/DeviceLink.cmake)

@@ -20,7 +20,11 @@ function(sumac_device_flags archs definitions compile link)
       list(APPEND flags --cuda-path=${SUMAC_CUDA} -Wno-unknown-cuda-version)
     endif()
     # -nogpulib also leaves out OpenMP's device runtime, so name it.
-    list(APPEND runtime -nogpulib -lomptarget.devicertl)
+    if(SUMAC_CLANG_MAJOR EQUAL 19)
+      list(APPEND runtime -nogpulib -lomptarget.devicertl)
+    else()
+      list(APPEND runtime -nogpulib -Wl,--device-linker=-lompdevice)
+    endif()
   endif()
   set(${definitions} ${defines} PARENT_SCOPE)
   set(${compile} ${flags} -fopenmp-extensions -fno-math-errno PARENT_SCOPE)
@@ -53,7 +57,9 @@ endif()
 if(SUMAC_NVIDIA_ARCHS)
   # Each file takes in the device runtime and is assembled on its own, which keeps all cores busy.
   # With link-time optimisation that work would be one long serial step.
-  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS --libomptarget-nvptx-bc-path=${SUMAC_LLVM_LIBDIR})
+  if(SUMAC_CLANG_MAJOR EQUAL 19)
+    list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS --libomptarget-nvptx-bc-path=${SUMAC_LLVM_LIBDIR})
+  endif()
   # A kernel has the registers of the greediest function that it calls. With 64, four teams fit.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -Xcuda-ptxas --device-function-maxrregcount=64)
 endif()

@@ -1,7 +1,8 @@
 # Finds a CUDA toolkit that this LLVM can use. scripts/setup asks too, with `cmake -P`.
 
 set(SUMAC_CUDA_CURE "Run `scripts/setup --cuda` to get CUDA 12's assembler, or set \
-SUMAC_CUDA_PATH to a CUDA 12 toolkit. The driver may be newer.")
+SUMAC_CUDA_PATH to a CUDA 12 toolkit. The driver may be newer. For sm_100 and sm_120, use Clang 22 \
+and CUDA 13.")
 
 # Sets `problem` to why the toolkit at `path` will not do, or to nothing.
 function(sumac_check_cuda path problem)
@@ -14,6 +15,13 @@ function(sumac_check_cuda path problem)
   elseif(CMAKE_MATCH_1 GREATER 12 AND CMAKE_C_COMPILER_VERSION VERSION_LESS 22)
     set(why "${path} is CUDA ${CMAKE_MATCH_1}. LLVM ${CMAKE_C_COMPILER_VERSION} cannot load what \
 it assembles: programs would build and then see no GPU.")
+  else()
+    execute_process(COMMAND "${path}/bin/ptxas" --help OUTPUT_VARIABLE known ERROR_QUIET)
+    foreach(arch IN LISTS SUMAC_NVIDIA_ARCHS)
+      if(NOT known MATCHES "'${arch}'")
+        set(why "${path} does not know ${arch}.")
+      endif()
+    endforeach()
   endif()
   set(${problem} "${why}" PARENT_SCOPE)
 endfunction()

@@ -3,6 +3,7 @@
 #   SUMAC_NVIDIA_ARCHS, SUMAC_AMD_ARCHS
 #   SUMAC_OFFLOAD         whether there are any
 #   SUMAC_HOST_DEVICES    whether they are libomptarget's host devices
+#   SUMAC_CLANG_MAJOR     19 or 22, the releases whose ways offload/runtime/clang_abi.h knows
 #   SUMAC_LLVM_LIBDIR     where libomptarget is
 #   SUMAC_CUDA            the CUDA toolkit in use
 #   SUMAC_CACHE_DIR       where scripts/setup puts what it downloads
@@ -22,9 +23,11 @@ function(sumac_ask_clang query name result)
   set(${result} "${path}" PARENT_SCOPE)
 endfunction()
 
+string(REGEX MATCH "^[0-9]+" SUMAC_CLANG_MAJOR "${CMAKE_C_COMPILER_VERSION}")
+
 function(sumac_find_llvm_libdir result)
   set(${result} "" PARENT_SCOPE)
-  if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
+  if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND SUMAC_CLANG_MAJOR MATCHES "^(19|22)$")
     sumac_ask_clang(-print-file-name libomptarget.so in_search_path)
     sumac_ask_clang(-print-file-name "" resources)
     foreach(library "${resources}/../../libomptarget.so" "${in_search_path}")
@@ -49,6 +52,20 @@ function(sumac_find_native_archs result)
   set(${result} "${archs}" PARENT_SCOPE)
 endfunction()
 
+# Fails unless this LLVM has OpenMP's device runtime for a vendor, which is packaged apart.
+function(sumac_require_device_runtime triple)
+  set(runtime "${SUMAC_LLVM_LIBDIR}/libomptarget.devicertl.a")
+  if(SUMAC_CLANG_MAJOR GREATER 19)
+    sumac_ask_clang(-print-file-name "" resources)
+    cmake_path(SET runtime NORMALIZE "${resources}/../../${triple}/libompdevice.a")
+  endif()
+  if(NOT EXISTS "${runtime}")
+    message(FATAL_ERROR "LLVM ${SUMAC_CLANG_MAJOR} has no OpenMP device runtime for ${triple}: "
+      "there is no ${runtime}. Use an LLVM that was built with one, or Debian's LLVM 19. "
+      "See \"LLVM 22\" in docs/building.md.")
+  endif()
+endfunction()
+
 include("${CMAKE_CURRENT_LIST_DIR}/FindCuda.cmake")
 
 sumac_find_llvm_libdir(SUMAC_LLVM_LIBDIR)
@@ -57,7 +74,7 @@ if(SUMAC_GPU_ARCHS STREQUAL "native")
   if(SUMAC_LLVM_LIBDIR)
     sumac_find_native_archs(SUMAC_ARCHS)
   else()
-    message(STATUS "Sumac: not looking for GPUs, which need Clang 19 with libomptarget")
+    message(STATUS "Sumac: not looking for GPUs, which need Clang 19 or 22 with libomptarget")
   endif()
 elseif(NOT SUMAC_GPU_ARCHS MATCHES "^(none)?$")
   string(REPLACE "," ";" SUMAC_ARCHS "${SUMAC_GPU_ARCHS}")
@@ -65,8 +82,8 @@ elseif(NOT SUMAC_GPU_ARCHS MATCHES "^(none)?$")
     message(FATAL_ERROR "SUMAC_GPU_ARCHS is '${SUMAC_GPU_ARCHS}'. Give native, none, host, or a "
       "list such as sm_80,sm_90,gfx90a.")
   elseif(NOT SUMAC_LLVM_LIBDIR)
-    message(FATAL_ERROR "SUMAC_GPU_ARCHS=${SUMAC_GPU_ARCHS} needs Clang 19 with libomptarget, but "
-      "the compiler is ${CMAKE_C_COMPILER}. Run scripts/setup, then configure with --fresh.")
+    message(FATAL_ERROR "SUMAC_GPU_ARCHS=${SUMAC_GPU_ARCHS} needs Clang 19 or 22 with "
+      "libomptarget, but the compiler is ${CMAKE_C_COMPILER}. Run scripts/setup, then configure with --fresh.")
   endif()
 endif()
 list(REMOVE_DUPLICATES SUMAC_ARCHS)
@@ -85,6 +102,13 @@ if(SUMAC_NVIDIA_ARCHS)
   elseif(problem)
     message(FATAL_ERROR "${problem}")
   endif()
+endif()
+
+if(SUMAC_NVIDIA_ARCHS)
+  sumac_require_device_runtime(nvptx64-nvidia-cuda)
+endif()
+if(SUMAC_AMD_ARCHS)
+  sumac_require_device_runtime(amdgcn-amd-amdhsa)
 endif()
 
 string(COMPARE NOTEQUAL "${SUMAC_ARCHS}" "" SUMAC_OFFLOAD)

@@ -1,4 +1,4 @@
-/* What Clang 19 hands to its offloading runtime. The kernels' names and the order of their
+/* What Clang 19 or 22 hands to its offloading runtime. The kernels' names and the order of their
  * arguments come from here alone, since they change with the build and the release. */
 #pragma once
 
@@ -7,10 +7,20 @@
 
 /* A kernel, whose address stands for its region, or a variable. */
 struct sumac_clang_entry {
+#if __clang_major__ >= 22
+  uint64_t reserved;
+  uint16_t version, kind;
+  uint32_t flags;
+  const void *address;
+  const char *name;
+  uint64_t size, data;
+  const void *further;
+#else
   const void *address;
   const char *name;
   size_t size;
   int32_t flags, data;
+#endif
 };
 
 struct sumac_clang_image {
