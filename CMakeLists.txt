@@ -61,9 +61,7 @@ include(cmake/SumacKernels.cmake)
 include(cmake/Library.cmake)
 include(cmake/DeviceLink.cmake)
 
-add_executable(sumac-info src/info/main.c)
-target_link_libraries(sumac-info PRIVATE sumac::sumac)
-
+add_subdirectory(src/info)
 if(SUMAC_MPI AND MPI_C_FOUND)
   add_subdirectory(src/mpi)
 endif()

@@ -71,26 +71,27 @@ if(SUMAC_AMD_ARCHS)
 endif()
 list(APPEND SUMAC_LIBRARY_LINK_FLAGS -O3)
 
-# Users' kernels may call <math.h>, which on AMD takes ROCm's device libraries. Without those, one
-# such call would fail the link for NVIDIA too, so a build for both then leaves AMD out of them.
-set(kernel_archs ${SUMAC_ARCHS})
+# Users' kernels have every architecture of the library's, since libomptarget aborts on a GPU that
+# only some of a program's code has an image for. On AMD, <math.h> takes ROCm's device libraries.
 set(math_flags "")
 if(SUMAC_AMD_ARCHS)
   find_path(SUMAC_ROCM_DEVICE_LIBS ocml.bc
     HINTS ENV ROCM_PATH PATHS /opt/rocm /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}
     PATH_SUFFIXES amdgcn/bitcode DOC "Folder of ROCm's device libraries, for users' kernels")
-  if(SUMAC_ROCM_DEVICE_LIBS)
-    set(math_flags --rocm-device-lib-path=${SUMAC_ROCM_DEVICE_LIBS})
-  elseif(SUMAC_NVIDIA_ARCHS)
-    message(STATUS "Sumac: no ROCm device libraries, so users' kernels skip ${SUMAC_AMD_ARCHS}")
-    set(kernel_archs ${SUMAC_NVIDIA_ARCHS})
-  else()
-    set(math_flags -nogpulib)
-  endif()
+  set(math_flags --rocm-device-lib-path=${SUMAC_ROCM_DEVICE_LIBS})
+  foreach(arch IN LISTS SUMAC_AMD_ARCHS)
+    # Clang compiles nothing with libraries that are older than the architecture.
+    string(REPLACE gfx oclc_isa_version_ bitcode ${arch})
+    if(NOT EXISTS "${SUMAC_ROCM_DEVICE_LIBS}/${bitcode}.bc")
+      message(WARNING "There are no ROCm device libraries for ${arch}, so a kernel of yours that "
+        "calls <math.h> will not link. Set SUMAC_ROCM_DEVICE_LIBS to the folder of ${bitcode}.bc.")
+      set(math_flags -Xopenmp-target=amdgcn-amd-amdhsa -nogpulib)
+      break()
+    endif()
+  endforeach()
 endif()
-set(SUMAC_KERNEL_AMD_ARCHS ${kernel_archs})
-list(FILTER SUMAC_KERNEL_AMD_ARCHS INCLUDE REGEX "^gfx")
-sumac_device_flags("${kernel_archs}" definitions SUMAC_KERNEL_COMPILE_FLAGS SUMAC_KERNEL_LINK_FLAGS)
+set(SUMAC_KERNEL_AMD_ARCHS ${SUMAC_AMD_ARCHS})
+sumac_device_flags("${SUMAC_ARCHS}" definitions SUMAC_KERNEL_COMPILE_FLAGS SUMAC_KERNEL_LINK_FLAGS)
 list(APPEND SUMAC_KERNEL_COMPILE_FLAGS ${math_flags} ${definitions})
 list(APPEND SUMAC_KERNEL_LINK_FLAGS ${SUMAC_WRAP_FLAGS})
 if(NOT SUMAC_HOST_DEVICES)

@@ -91,6 +91,6 @@ function(sumac_test name)
   endforeach()
 endfunction()
 
-foreach(suite driver unit conformance hardening fuzz exact bins quantiles operators warp streams mpi cpp fortran runtimes packaging docs)
+foreach(suite driver unit conformance hardening fuzz exact bins quantiles operators warp streams mpi cpp fortran runtimes info packaging docs)
   add_subdirectory(${suite})
 endforeach()

@@ -1,6 +1,7 @@
 #include "offload/runtime/devices.h"
 
 #include "offload/runtime/cuda.h"
+#include "offload/runtime/objects.h"
 #include "offload/runtime/openmp.h"
 #include "src/core/callers_openmp.h"
 #include "src/core/error.h"
@@ -84,6 +85,21 @@ static int count_cuda_devices(void) {
   return has_usable ? count : 0;
 }
 
+/* Why libomptarget was not shown the library's code, or NULL. */
+static const char *obstacle;
+
+/* For when the program's OpenMP offers none. If the program has device code, none of that suits a
+ * GPU here, and libomptarget does not survive a device that only some code has an image for: it
+ * aborts in the program's next region, or runs the library's kernels on the host. */
+static int count_devices_with_own_code(void) {
+  if (sumac_has_openmp() && sumac_program_names("__tgt_register_lib"))
+    obstacle = "the program has device code of its own, but none that libomptarget takes for this "
+               "GPU. Compile all of that with Sumac's kernel flags";
+  else if (!sumac_start_openmp())
+    obstacle = "libomptarget does not load. Add the folder of LLVM's libraries to LD_LIBRARY_PATH";
+  return obstacle ? 0 : sumac_openmp.count();
+}
+
 /* A program that offloads has numbered the devices already. */
 static int find_devices(void) {
   if (!may_hold_data || is_offload_disabled)
@@ -92,9 +108,8 @@ static int find_devices(void) {
   if (count == 0 && !sumac_device_settings.through_openmp)
     count = count_cuda_devices();
   if (count == 0 &&
-      (is_built_for_host() || sumac_amd.loads() || sumac_device_settings.through_openmp) &&
-      sumac_start_openmp())
-    count = sumac_openmp.count();
+      (is_built_for_host() || sumac_amd.loads() || sumac_device_settings.through_openmp))
+    count = count_devices_with_own_code();
   return (int)sumac_lesser(count, SUMAC_MAX_DEVICES);
 }
 
@@ -193,5 +208,5 @@ void sumac_describe_devices(FILE *text) {
   if (is_offload_disabled)
     (void)fputs("OMP_TARGET_OFFLOAD=DISABLED hides every device. Unset it to use one.\n", text);
   else if (count == 0)
-    sumac_explain_absence(text, built);
+    sumac_explain_absence(text, built, obstacle);
 }

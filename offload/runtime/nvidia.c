@@ -34,7 +34,7 @@ static void identify(uint64_t handle, struct sumac_gpu *gpu) {
                  attribute_of(handle, SUMAC_CUDA_MINOR));
 }
 
-static void explain_absence(FILE *text, const char *built) {
+static void explain_absence(FILE *text, const char *built, const char *obstacle) {
   int count = 0;
   int error = sumac_has_cuda() ? sumac_cuda.init(0) : -1;
   if (error == 0)
@@ -53,9 +53,11 @@ static void explain_absence(FILE *text, const char *built) {
   for (int ordinal = 0; ordinal < count; ordinal++) {
     struct sumac_gpu gpu = {0};
     identify((uint64_t)ordinal, &gpu);
-    sumac_explain_gpu(text, &gpu, built,
-                      "libomptarget refused the image. LLVM 19 reads only what CUDA 12's assembler "
-                      "writes, and the driver must be as new as that assembler");
+    sumac_explain_gpu(
+        text, &gpu, built,
+        obstacle ? obstacle
+                 : "libomptarget refused the image. LLVM 19 reads only what CUDA 12's assembler "
+                   "writes, and the driver must be as new as that assembler");
   }
 }
 

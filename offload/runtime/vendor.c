@@ -26,9 +26,9 @@ bool sumac_find_holder(const void *address, struct sumac_holder *holder) {
   return false;
 }
 
-void sumac_explain_absence(FILE *text, const char *built) {
+void sumac_explain_absence(FILE *text, const char *built, const char *obstacle) {
   for (int i = 0; i < VENDORS; i++)
-    vendors[i]->explain_absence(text, built);
+    vendors[i]->explain_absence(text, built, obstacle);
 }
 
 bool sumac_lists_architecture(const char *list, const char *architecture) {

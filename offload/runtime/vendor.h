@@ -27,8 +27,9 @@ struct sumac_vendor {
   /* False if the address is allocated on none of its GPUs. */
   bool (*find_holder)(const void *address, struct sumac_holder *holder);
   void (*identify)(uint64_t handle, struct sumac_gpu *gpu);
-  /* Says why each of this vendor's GPUs is not among the devices, when none is. */
-  void (*explain_absence)(FILE *text, const char *built);
+  /* Says why each of this vendor's GPUs is not among the devices, when none is. `obstacle` is what
+   * kept the library from asking libomptarget, or NULL. */
+  void (*explain_absence)(FILE *text, const char *built, const char *obstacle);
 };
 
 extern const struct sumac_vendor sumac_nvidia, sumac_amd;
@@ -39,7 +40,7 @@ bool sumac_has_driver(bool already);
 /* As find_holder, for every vendor. */
 bool sumac_find_holder(const void *address, struct sumac_holder *holder);
 
-void sumac_explain_absence(FILE *text, const char *built);
+void sumac_explain_absence(FILE *text, const char *built, const char *obstacle);
 
 /* Whether a list, separated by commas, has the architecture. */
 bool sumac_lists_architecture(const char *list, const char *architecture);

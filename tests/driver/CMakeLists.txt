@@ -11,3 +11,30 @@ foreach(name CtxSynchronize DeviceTotalMem_v2 EventCreate EventDestroy_v2 EventE
     ModuleGetGlobal_v2 ModuleLoad ModuleUnload StreamAddCallback StreamWaitEvent)
   target_link_options(stand_in_cuda PRIVATE LINKER:--defsym=cu${name}=absent)
 endforeach()
+
+if(NOT SUMAC_OFFLOAD)
+  return()
+endif()
+
+find_path(SUMAC_HSA_HEADERS hsa/hsa_ext_amd.h
+  HINTS ENV ROCM_PATH PATHS /opt/rocm "${SUMAC_CACHE_DIR}/hsa/usr" PATH_SUFFIXES include
+  DOC "Folder of hsa/hsa.h, for the tests")
+find_path(SUMAC_CUDA_HEADERS cuda.h HINTS "${SUMAC_CUDA}" "${SUMAC_CACHE_DIR}/cuda-12.6"
+  PATH_SUFFIXES include NO_DEFAULT_PATH DOC "Folder of cuda.h, for the tests")
+foreach(vendor cuda hsa)
+  string(TOUPPER SUMAC_${vendor}_HEADERS headers)
+  add_executable(test_${vendor}_constants ${vendor}_constants.c)
+  target_link_libraries(test_${vendor}_constants PRIVATE test_harness)
+  target_include_directories(test_${vendor}_constants PRIVATE "${PROJECT_SOURCE_DIR}")
+  if(${headers})
+    target_include_directories(test_${vendor}_constants SYSTEM PRIVATE "${${headers}}")
+    target_compile_definitions(test_${vendor}_constants PRIVATE HAS_HEADER)
+  endif()
+  sumac_test(driver.${vendor}_constants COMMAND test_${vendor}_constants)
+endforeach()
+
+if(SUMAC_HSA_HEADERS)
+  include(amd.cmake)
+elseif(SUMAC_AMD_ARCHS)
+  sumac_test(driver.amd COMMAND sh -c "echo 'Skipped: there is no hsa.h.' && exit 77")
+endif()

@@ -34,6 +34,12 @@ if(SUMAC_HOST_DEVICES)
   set_property(TEST packaging.gcc_offload APPEND PROPERTY ENVIRONMENT
     "STAND_IN=$<TARGET_FILE:stand_in_cuda>")
 endif()
+if(SUMAC_AMD_ARCHS)
+  packaging_test(no_rocm)
+  list(JOIN SUMAC_ARCHS , archs)
+  set_property(TEST packaging.no_rocm APPEND PROPERTY ENVIRONMENT "ARCHS=${archs}" "CUDA=${SUMAC_CUDA}"
+    "STAND_IN=$<$<TARGET_EXISTS:stand_in_hsa>:${PROJECT_BINARY_DIR}/tests/driver/hsa>")
+endif()
 if(SUMAC_CHECK_ABI)
   add_test(NAME packaging.abi COMMAND "${PROJECT_SOURCE_DIR}/scripts/abi" check "${PROJECT_BINARY_DIR}")
   set_tests_properties(packaging.abi PROPERTIES LABELS packaging)
