@@ -60,6 +60,8 @@ if(SUMAC_NVIDIA_ARCHS)
   if(SUMAC_CLANG_MAJOR EQUAL 19)
     list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS --libomptarget-nvptx-bc-path=${SUMAC_LLVM_LIBDIR})
   endif()
+  configure_file(cmake/ptxas.in ptxas @ONLY)
+  list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS --ptxas-path=${PROJECT_BINARY_DIR}/ptxas)
   # A kernel has the registers of the greediest function that it calls. With 64, four teams fit.
   list(APPEND SUMAC_LIBRARY_COMPILE_FLAGS -Xcuda-ptxas --device-function-maxrregcount=64)
 endif()
@@ -100,6 +102,10 @@ if(NOT SUMAC_HOST_DEVICES)
   list(APPEND SUMAC_KERNEL_COMPILE_FLAGS -foffload-lto -Xarch_device --optimize=3
     -Xclang=-disable-O0-optnone)
   list(APPEND SUMAC_KERNEL_LINK_FLAGS -foffload-lto -O2)
+  if(SUMAC_NVIDIA_ARCHS)
+    # This keeps the PTX in the image, for newer GPUs.
+    list(APPEND SUMAC_KERNEL_LINK_FLAGS -Wl,--ptxas-arg=-lineinfo)
+  endif()
   # This makes Clang heed the pragmas of <sumac/detail/ieee.h> on a GPU. It would then heed
   # -frounding-math and -ftrapping-math there too, which crash its back ends.
   list(APPEND SUMAC_KERNEL_COMPILE_FLAGS

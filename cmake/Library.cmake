@@ -50,7 +50,8 @@ else()
   list(APPEND offload_sources offload/absent.c offload/emulation/emulation.c)
 endif()
 
-# AMD's code is generated at the link, in one thread. So each file's is linked apart, in parallel.
+# Each file's device code is linked apart. AMD's is generated at the link, in one thread, and an image
+# of NVIDIA's has room for the PTX of one file.
 function(sumac_link_kernels_apart)
   add_library(sumac_kernels OBJECT ${ARGN})
   set_target_properties(sumac_kernels PROPERTIES
@@ -76,7 +77,7 @@ endfunction()
 add_library(sumac SHARED ${cpu_sources} ${core_sources} ${offload_sources})
 sumac_configure_library(sumac sumac)
 target_link_libraries(sumac PRIVATE OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})
-if(SUMAC_AMD_ARCHS)
+if(SUMAC_AMD_ARCHS OR SUMAC_NVIDIA_ARCHS)
   sumac_link_kernels_apart(${kernel_sources})
 else()
   target_sources(sumac PRIVATE ${kernel_sources})
@@ -84,6 +85,8 @@ else()
 endif()
 target_compile_options(sumac PRIVATE ${SUMAC_LIBRARY_DEFINITIONS})
 if(SUMAC_OFFLOAD)
+  find_package(LibLZMA REQUIRED)
+  target_link_libraries(sumac PRIVATE LibLZMA::LibLZMA)
   # The library answers Clang's calls itself, and loads libomptarget only if it must.
   target_link_options(sumac PRIVATE ${SUMAC_WRAP_FLAGS} LINKER:--as-needed)
   file(REAL_PATH "${SUMAC_LLVM_LIBDIR}/libomptarget.so" libomptarget)

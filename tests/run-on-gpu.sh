@@ -4,7 +4,7 @@
 # Groups: gpu (conformance and hardening; the default), programs (the other suites, the examples,
 # the CUDA caller, and MPI through MPIRUN or mpirun), streams (NVIDIA's), cpu (each ISA), large (past 2^32 elements;
 # 17 GiB on the device), soak (about two minutes; fills the device), memcheck and racecheck
-# (compute-sanitizer).
+# (compute-sanitizer), ptx (in place of the first three, where the GPU is newer than the build).
 # On NVIDIA, run gpu, programs and streams again with SUMAC_RUNTIME=openmp, which is AMD's path.
 # Each job's output goes to a file in LOGS, by default a new temporary folder.
 set -uo pipefail
@@ -104,6 +104,7 @@ programs() {
     job "example.$name" $device "$build/examples/$name" &
   done
   job example.summary "$build/examples/summary" &
+  job check "$build/sumac-info" --check &
 
   if [[ -x ${operators}_gcc ]]; then
     job operators.gcc $device "${operators}_gcc" &
@@ -149,6 +150,22 @@ streams() {
     '-exact*' &
   job guest "$build/tests/streams/test_guest" '-cpu_only*' &
   job example.conjugate_gradient "$build/examples/cuda/conjugate_gradient" &
+}
+
+# What needs no `target` region of its own, since libomptarget cannot load PTX.
+ptx() {
+  local mapped=("$device" "LD_PRELOAD=$build/tests/runtimes/cuda_mappings.module")
+  # shellcheck disable=SC2016
+  job ptx.found sh -c '"$0" | grep "through PTX"' "$build/sumac-info" || return
+  in_parts ptx "" "${mapped[@]}"
+  job ptx.check "$build/sumac-info" --check &
+  job ptx.hardening "${mapped[@]}" "$hardening" '-soak*' &
+  job ptx.operators "${mapped[@]}" "$operators" &
+  job ptx.exact "${mapped[@]}" "${exact}_mpfr" 'operators_*' &
+  job ptx.bins "${mapped[@]}" "$bins" '-past_*' &
+  job ptx.quantiles "${mapped[@]}" "$quantiles" '-past_*' &
+  job ptx.streams "$build/tests/streams/test_streams" &
+  job ptx.guest "$build/tests/streams/test_guest" '-cpu_only*' &
 }
 
 cpu() {
@@ -201,6 +218,7 @@ for group in "${@:-gpu}"; do
   gpu) gpu ;;
   programs) programs ;;
   streams) streams ;;
+  ptx) ptx ;;
   cpu) cpu ;;
   large) large ;;
   soak) soak ;;

@@ -89,9 +89,7 @@ bool sumac_offload_takes_flat(const struct sumac_flat *flat) {
   const struct sumac_op *op = flat->kernels;
   return !sumac_is_flat_scan(flat) && !sumac_device_settings.directive && op->device &&
          op->device->flat && suits_vectors(op, flat->input) &&
-         (op->builtin ||
-          sumac_lists_architecture(op->device->architectures,
-                                   sumac_known_device(flat->device)->gpu.architecture));
+         (op->builtin || sumac_has_code_for(flat->device, op->device->architectures));
 }
 
 sumac_status sumac_offload_flat(struct sumac_context *context, const struct sumac_flat *flat) {

@@ -20,7 +20,12 @@ static bool is_offload_disabled, may_hold_data, is_forked;
 
 struct sumac_settings sumac_device_settings;
 
-static bool is_built_for_host(void) { return sumac_lists_architecture(built, "host"); }
+static bool is_built_for_host(void) { return sumac_fit_of(built, "host"); }
+
+bool sumac_has_code_for(int device, const char *architectures) {
+  return sumac_fit_of(architectures, devices[device].gpu.architecture) >=
+         (sumac_is_direct(device) ? SUMAC_FITS_AS_PTX : SUMAC_FITS);
+}
 
 bool sumac_configure_devices(struct sumac_settings *settings) {
   /* The reduction clause needs a runtime of OpenMP's. */
@@ -58,15 +63,15 @@ int sumac_count_openmp_devices(void) {
   return may_hold_data && !is_offload_disabled && sumac_has_openmp() ? sumac_openmp.count() : 0;
 }
 
-static void identify(const struct sumac_vendor *vendor, uint64_t handle,
-                     struct sumac_known_device *device) {
+static void identify(const struct sumac_vendor *vendor, uint64_t handle, int number) {
+  struct sumac_known_device *device = &devices[number];
   *device =
       (struct sumac_known_device){.vendor = vendor,
                                   .handle = handle,
                                   .gpu = {"a host device", "host", 2, .reads_any_memory = true}};
   if (vendor)
     vendor->identify(handle, &device->gpu);
-  device->usable = sumac_lists_architecture(built, device->gpu.architecture);
+  device->usable = sumac_has_code_for(number, built);
 }
 
 /* 0 unless the library has code for one of them. No context is made. */
@@ -77,7 +82,7 @@ static int count_cuda_devices(void) {
   count = (int)sumac_lesser(count, SUMAC_MAX_DEVICES);
   bool has_usable = false;
   for (int number = 0; number < count; number++) {
-    identify(&sumac_nvidia, (uint64_t)number, &devices[number]);
+    identify(&sumac_nvidia, (uint64_t)number, number);
     has_usable |= devices[number].usable;
   }
   for (int number = 0; has_usable && number < count; number++)
@@ -148,7 +153,7 @@ static const struct sumac_known_device *learn(int number) {
   if (probe) {
     struct sumac_holder holder;
     const bool is_gpu = sumac_find_holder(probe, &holder);
-    identify(is_gpu ? holder.vendor : NULL, holder.gpu, &devices[number]);
+    identify(is_gpu ? holder.vendor : NULL, holder.gpu, number);
     sumac_openmp.free(probe, number);
     if (!sumac_is_direct(number))
       sumac_start_openmp();
@@ -186,7 +191,7 @@ sumac_status sumac_check_device(int device, const char *architectures) {
   if (!known)
     return sumac_fail(SUMAC_ERROR_MEMORY, "device %d is out of memory", device);
   const char *architecture = known->gpu.architecture;
-  if (architectures ? sumac_lists_architecture(architectures, architecture) : known->usable)
+  if (architectures ? sumac_has_code_for(device, architectures) : known->usable)
     return SUMAC_OK;
   return sumac_fail(SUMAC_ERROR_UNAVAILABLE,
                     "device %d is %s, but the kernels are built for %s; rebuild with %s in "
@@ -200,9 +205,10 @@ void sumac_describe_devices(FILE *text) {
   for (int number = 0; number < count; number++) {
     const bool usable = sumac_check_device(number, NULL) == SUMAC_OK;
     const struct sumac_gpu *gpu = &devices[number].gpu;
-    (void)fprintf(text, "  %d: %s, %s, %d multiprocessors%s%s%s\n", number, gpu->name,
-                  gpu->architecture, gpu->multiprocessors,
-                  number == sumac_default_device() ? " (default)" : "",
+    (void)fprintf(text, "  %d: %s, %s%s, %d multiprocessors%s%s%s\n", number, gpu->name,
+                  gpu->architecture,
+                  sumac_fit_of(built, gpu->architecture) == SUMAC_FITS_AS_PTX ? " through PTX" : "",
+                  gpu->multiprocessors, number == sumac_default_device() ? " (default)" : "",
                   usable ? "" : "; unusable: ", usable ? "" : sumac_last_error());
   }
   if (is_offload_disabled)

@@ -33,3 +33,6 @@ const struct sumac_known_device *sumac_known_device(int device);
 
 /* Whether its work goes straight to the CUDA driver, and not through libomptarget. */
 bool sumac_is_direct(int device);
+
+/* Whether kernels that are built for these architectures run there. */
+bool sumac_has_code_for(int device, const char *architectures);

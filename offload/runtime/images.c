@@ -3,6 +3,8 @@
 #include "offload/runtime/cubin.h"
 #include "offload/runtime/cuda.h"
 #include "offload/runtime/owners.h"
+#include "offload/runtime/ptx.h"
+#include "offload/runtime/vendor.h"
 #include "src/core/error.h"
 #include <pthread.h>
 #include <stdlib.h>
@@ -12,9 +14,14 @@ struct record {
   const struct sumac_clang_binary *binary;
   bool is_own;
   struct module {
-    uint64_t life; /* of its owner, when it was loaded */
-    void *handle;  /* NULL if the image has variables */
-  } modules[SUMAC_OWNERS];
+    struct module *next;
+    int owner;
+    const char *kernel; /* the one that was compiled from PTX; NULL for a whole image */
+    uint64_t life;      /* of its owner, when it was loaded */
+    void *handle;       /* NULL if the image has variables */
+  } *modules;
+  const char *source_of_ptx;
+  char *ptx;
 };
 
 _Atomic uint32_t sumac_removed_binaries;
@@ -49,6 +56,11 @@ void sumac_remove_binary(const struct sumac_clang_binary *binary) {
     *link = record->next;
   sumac_removed_binaries++;
   pthread_mutex_unlock(&lock);
+  if (!record)
+    return;
+  for (struct module *module; (module = record->modules); free(module))
+    record->modules = module->next;
+  free(record->ptx);
   free(record);
 }
 
@@ -67,31 +79,80 @@ void sumac_for_each_own_binary(void (*visit)(const struct sumac_clang_binary *bi
   pthread_mutex_unlock(&lock);
 }
 
-/* The program's variables live in the copy of the image that libomptarget has loaded. A kernel of a
- * second copy would not see what the program has written to them. */
-static int load(const struct record *record, void **handle) {
-  int error = SUMAC_CUDA_NO_BINARY_FOR_GPU;
-  for (int i = 0; error == SUMAC_CUDA_NO_BINARY_FOR_GPU && i < record->binary->image_count; i++) {
-    const char *image = record->binary->images[i].begin;
-    if (!sumac_is_cubin(image))
-      continue;
-    *handle = NULL;
-    error =
-        !record->is_own && sumac_has_variables(image) ? 0 : sumac_cuda.load_module(handle, image);
+/* The newest image that is no newer than the GPU, or NULL. */
+static const char *best_image(const struct sumac_clang_binary *binary, int gpu) {
+  const char *best = NULL;
+  int newest = 0;
+  for (int i = 0; i < binary->image_count; i++) {
+    const int architecture = sumac_cubin_architecture(binary->images[i].begin);
+    if (architecture > newest && architecture <= gpu) {
+      best = binary->images[i].begin;
+      newest = architecture;
+    }
   }
-  return error;
+  return best;
 }
 
-static sumac_status get_function(struct record *record, const char *name, int owner,
+static sumac_status compile(struct record *record, const char *image, const char *kernel,
+                            void **handle) {
+  if (record->source_of_ptx != image) {
+    char *ptx;
+    const sumac_status status = sumac_ptx_of(image, &ptx);
+    if (status)
+      return status;
+    free(record->ptx);
+    record->ptx = ptx;
+    record->source_of_ptx = image;
+  }
+  char *alone = sumac_ptx_of_kernel(record->ptx, kernel);
+  const int error = alone ? sumac_cuda.load_module(handle, alone) : SUMAC_CUDA_OUT_OF_MEMORY;
+  free(alone);
+  return sumac_cuda_status(error, "compiling a kernel's PTX");
+}
+
+/* The program's variables live in the copy of the image that libomptarget has loaded. A kernel of a
+ * second copy would not see what the program has written to them. */
+static sumac_status load(struct record *record, const char *image, struct module *module) {
+  module->handle = NULL;
+  if (record->is_own || !sumac_has_variables(image))
+    return module->kernel ? compile(record, image, module->kernel, &module->handle)
+                          : sumac_cuda_status(sumac_cuda.load_module(&module->handle, image),
+                                              "loading the device code");
+  return !module->kernel ? SUMAC_OK
+                         : sumac_fail(SUMAC_ERROR_UNAVAILABLE,
+                                      "op: it is built for an older GPU, and is linked with device "
+                                      "code that has variables; move it to a shared library that "
+                                      "has none, or build for this GPU");
+}
+
+/* NULL if memory runs out. */
+static struct module *module_of(struct record *record, int owner, const char *kernel) {
+  struct module *module = record->modules;
+  while (module && (module->owner != owner || module->kernel != kernel))
+    module = module->next;
+  if (!module && (module = malloc(sizeof *module))) {
+    *module = (struct module){.next = record->modules, .owner = owner, .kernel = kernel};
+    record->modules = module;
+  }
+  return module;
+}
+
+static sumac_status get_function(struct record *record, const char *name, int owner, int gpu,
                                  void **function) {
+  const char *image = best_image(record->binary, gpu);
+  if (!image)
+    return sumac_cuda_status(SUMAC_CUDA_NO_BINARY_FOR_GPU, "loading the device code");
+  const bool is_native = sumac_is_same_family(sumac_cubin_architecture(image), gpu);
+  struct module *module = module_of(record, owner, is_native ? NULL : name);
+  if (!module)
+    return sumac_fail(SUMAC_ERROR_MEMORY, "loading a kernel: out of host memory");
   struct sumac_visit visit;
   sumac_status status = sumac_enter(owner, &visit);
   if (status)
     return status;
-  struct module *module = &record->modules[owner];
   const uint64_t life = sumac_life_of(owner);
   if (module->life != life)
-    status = sumac_cuda_status(load(record, &module->handle), "loading the device code");
+    status = load(record, image, module);
   if (!status)
     module->life = life;
   if (!status && module->handle)
@@ -101,19 +162,20 @@ static sumac_status get_function(struct record *record, const char *name, int ow
   return status;
 }
 
-static sumac_status find(const void *region, int owner, void **function) {
+static sumac_status find(const void *region, int owner, int gpu, void **function) {
   for (struct record *record = records; record; record = record->next)
     for (const struct sumac_clang_entry *entry = record->binary->first;
          entry < record->binary->last; entry++)
       if (entry->address == region)
-        return get_function(record, entry->name, owner, function);
+        return get_function(record, entry->name, owner, gpu, function);
   return sumac_fail(SUMAC_ERROR_UNSUPPORTED, "op: its device code is not in the program");
 }
 
-sumac_status sumac_find_function(const void *region, int owner, void **function) {
+sumac_status sumac_find_function(const void *region, int owner, const char *architecture,
+                                 void **function) {
   *function = NULL;
   pthread_mutex_lock(&lock);
-  const sumac_status status = find(region, owner, function);
+  const sumac_status status = find(region, owner, sumac_nvidia_number(architecture), function);
   pthread_mutex_unlock(&lock);
   return status;
 }

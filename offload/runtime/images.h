@@ -10,4 +10,5 @@ void sumac_for_each_own_binary(void (*visit)(const struct sumac_clang_binary *bi
 
 /* The CUDA function of a region, loaded when it is first needed. NULL if only libomptarget may
  * launch it. */
-sumac_status sumac_find_function(const void *region, int owner, void **function);
+sumac_status sumac_find_function(const void *region, int owner, const char *architecture,
+                                 void **function);

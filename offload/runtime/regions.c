@@ -31,7 +31,9 @@ static sumac_status function_of(struct sumac_device *device, const void *region,
       &device->functions[(uintptr_t)region % SUMAC_CACHED_FUNCTIONS];
   if (cached->region == region)
     return SUMAC_OK;
-  const sumac_status status = sumac_find_function(region, device->context.owner, &cached->function);
+  const sumac_status status =
+      sumac_find_function(region, device->context.owner,
+                          sumac_known_device(device->number)->gpu.architecture, &cached->function);
   cached->region = status ? NULL : region;
   cached->team_bytes = 0;
   return status;

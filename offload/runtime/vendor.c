@@ -2,6 +2,7 @@
 
 #include "src/core/stack.h"
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { VENDORS = 2 };
@@ -31,23 +32,37 @@ void sumac_explain_absence(FILE *text, const char *built, const char *obstacle) 
     vendors[i]->explain_absence(text, built, obstacle);
 }
 
-bool sumac_lists_architecture(const char *list, const char *architecture) {
+int sumac_nvidia_number(const char *architecture) {
+  return strncmp(architecture, "sm_", 3) == 0 ? (int)strtol(architecture + 3, NULL, 10) : 0;
+}
+
+enum sumac_fit sumac_fit_of(const char *list, const char *architecture) {
   const size_t length = strlen(architecture);
+  const int gpu = sumac_nvidia_number(architecture);
+  enum sumac_fit fit = SUMAC_NO_FIT;
   for (const char *at = list; at; at = strchr(at, ',')) {
     at += *at == ',';
-    /* A suffix such as "a" or ":xnack+" names features of the same architecture. */
-    if (strncmp(at, architecture, length) == 0 && (at[length] < '0' || at[length] > '9'))
-      return true;
+    const int built = sumac_nvidia_number(at);
+    if (built && built <= gpu) {
+      if (sumac_is_same_family(built, gpu))
+        return SUMAC_FITS;
+      fit = SUMAC_FITS_AS_PTX;
+    }
+    /* A suffix such as ":xnack+" names features of the same architecture. */
+    if (strncmp(at, architecture, length) == 0 && strchr(":,", at[length]))
+      return SUMAC_FITS;
   }
-  return false;
+  return fit;
 }
 
 void sumac_explain_gpu(FILE *text, const struct sumac_gpu *gpu, const char *architectures,
                        const char *otherwise) {
   (void)fprintf(text, "%s (%s) is present but unusable: ", gpu->name, gpu->architecture);
-  if (sumac_lists_architecture(architectures, gpu->architecture))
+  const enum sumac_fit fit = sumac_fit_of(architectures, gpu->architecture);
+  if (fit == SUMAC_FITS)
     (void)fprintf(text, "%s.\n", otherwise);
   else
-    (void)fprintf(text, "this build has no code for it. Rebuild with %s in SUMAC_GPU_ARCHS.\n",
+    (void)fprintf(text, "this build has %s. Rebuild with %s in SUMAC_GPU_ARCHS.\n",
+                  fit ? "only PTX for it, which libomptarget cannot load" : "no code for it",
                   gpu->architecture);
 }

@@ -42,8 +42,15 @@ bool sumac_find_holder(const void *address, struct sumac_holder *holder);
 
 void sumac_explain_absence(FILE *text, const char *built, const char *obstacle);
 
-/* Whether a list, separated by commas, has the architecture. */
-bool sumac_lists_architecture(const char *list, const char *architecture);
+/* 90 for sm_90, and 0 for an architecture that is not NVIDIA's. */
+int sumac_nvidia_number(const char *architecture);
+
+/* A cubin also runs on the later GPUs of its family. */
+static inline bool sumac_is_same_family(int built, int gpu) { return built / 10 == gpu / 10; }
+
+/* How well code that is built for a list, separated by commas, suits a GPU's architecture. */
+enum sumac_fit { SUMAC_NO_FIT, SUMAC_FITS_AS_PTX, SUMAC_FITS };
+enum sumac_fit sumac_fit_of(const char *list, const char *architecture);
 
 /* One GPU that is not offered. `otherwise` is the likely cause if it is a built one. */
 void sumac_explain_gpu(FILE *text, const struct sumac_gpu *gpu, const char *architectures,

@@ -27,6 +27,7 @@ static void fill(struct inputs *inputs) {
     const double fraction = draw(&state, 1 << 26) * 0x1p-26 + draw(&state, 1 << 27) * 0x1p-53;
     ((double *)views[EIGHTHS].data)[i] = ((int)draw(&state, 2001) - 1000) / 8.0;
     ((double *)views[SPREAD].data)[i] = ldexp(fraction - 0.5, (int)draw(&state, 200) - 100);
+    ((double *)views[WEIGHTS].data)[i] = draw(&state, 1025) * 0x1p-10;
     ((float *)views[FLOATS].data)[i] = (float)draw(&state, 1 << 16) - 0x1p15F;
     ((int32_t *)views[PLACES].data)[i] = (int32_t)draw(&state, (uint32_t)many_bins(inputs->length));
     ((uint8_t *)views[LABELS].data)[i] = (uint8_t)draw(&state, FEW_BINS);
@@ -41,9 +42,9 @@ static void fill(struct inputs *inputs) {
 
 bool make_inputs(int64_t length, struct inputs *inputs) {
   static const sumac_type types[INPUTS] = {
-      [EIGHTHS] = SUMAC_F64, [SPREAD] = SUMAC_F64,  [FLOATS] = SUMAC_F32,
-      [PLACES] = SUMAC_I32,  [LABELS] = SUMAC_U8,   [MASK] = SUMAC_U8,
-      [KEYS] = SUMAC_I32,    [OFFSETS] = SUMAC_I64, [EDGES] = SUMAC_F64};
+      [EIGHTHS] = SUMAC_F64, [SPREAD] = SUMAC_F64, [WEIGHTS] = SUMAC_F64, [FLOATS] = SUMAC_F32,
+      [PLACES] = SUMAC_I32,  [LABELS] = SUMAC_U8,  [MASK] = SUMAC_U8,     [KEYS] = SUMAC_I32,
+      [OFFSETS] = SUMAC_I64, [EDGES] = SUMAC_F64};
   *inputs = (struct inputs){.length = length};
   for (int i = 0; i < INPUTS; i++) {
     void *data = malloc((size_t)(length + 1) * sumac_type_size(types[i]));

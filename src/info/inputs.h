@@ -7,6 +7,7 @@
 enum input {
   EIGHTHS, /* f64: small multiples of 1/8, so that every order of adding them gives the same bits */
   SPREAD,  /* f64: full mantissas over 60 decades, for the exact sums */
+  WEIGHTS, /* f64: from 0 to 1 */
   FLOATS,  /* f32, with ties */
   PLACES,  /* i32: indices of many_bins() bins */
   LABELS,  /* u8: indices of FEW_BINS bins */

@@ -26,6 +26,15 @@ static sumac_status variance(struct trial *t) {
   return whole(t, SUMAC_VARIANCE, input(t, EIGHTHS), SUMAC_F64);
 }
 
+static sumac_status weighted_deviation(struct trial *t) {
+  return sumac_reduce(t->q, SUMAC_STDDEV, input(t, SPREAD), output(t, SUMAC_F64, 1),
+                      SUMAC_OPTIONS(.weights = input(t, WEIGHTS)));
+}
+
+static sumac_status log_sum_exp(struct trial *t) {
+  return whole(t, SUMAC_LOGSUMEXP, input(t, EIGHTHS), SUMAC_F64);
+}
+
 static sumac_status row_sums(struct trial *t) {
   return along(t, SUMAC_SUM, input_rows(t, EIGHTHS, NARROW), 1, SUMAC_F64);
 }
@@ -104,6 +113,28 @@ static sumac_status top_of_short_rows(struct trial *t) { return top_of_rows(t, N
 static sumac_status selection(struct trial *t) {
   return sumac_select(t->q, input(t, FLOATS), input(t, MASK), output(t, SUMAC_F32, t->length / 2),
                       &t->count);
+}
+
+static sumac_status partition(struct trial *t) {
+  return sumac_partition(t->q, input(t, FLOATS), input(t, MASK), output(t, SUMAC_F32, t->length),
+                         output(t, SUMAC_F32, t->length), &t->count);
+}
+
+static sumac_status quantiles(struct trial *t) {
+  return sumac_quantiles(t->q, input(t, SPREAD), (const double[]){0.1, 0.5, 0.99}, 3,
+                         output(t, SUMAC_F64, 3), NULL);
+}
+
+static sumac_status medians(struct trial *t, int64_t width, int axis) {
+  const sumac_view x = input_rows(t, FLOATS, width);
+  return sumac_quantiles(t->q, x, (const double[]){0.5}, 1,
+                         output(t, SUMAC_F32, x.extents[1 - axis]),
+                         SUMAC_OPTIONS(SUMAC_AXES(axis)));
+}
+
+static sumac_status medians_of_rows(struct trial *t) { return medians(t, WIDE, 1); }
+static sumac_status medians_of_columns(struct trial *t) {
+  return medians(t, t->length / NARROW, 0);
 }
 
 static sumac_status shared_pass(struct trial *t) {
@@ -187,6 +218,8 @@ const struct kind kinds[] = {
     {"sum", .call = sum},
     {"argmax", .call = argmax},
     {"variance", .call = variance, .tolerance = 1e-11},
+    {"weighted deviation", .call = weighted_deviation, .tolerance = 1e-11},
+    {"log-sum-exp", .call = log_sum_exp, .tolerance = 1e-11},
     {"sums of rows", .call = row_sums},
     {"sums of columns", .call = column_sums},
     {"masked sums of bytes", .call = masked_bytes},
@@ -202,6 +235,10 @@ const struct kind kinds[] = {
     {"top k of long rows", .call = top_of_long_rows},
     {"top k of short rows", .call = top_of_short_rows},
     {"selection", .call = selection},
+    {"partition", .call = partition},
+    {"quantiles", .call = quantiles},
+    {"medians of rows", .call = medians_of_rows},
+    {"medians of columns", .call = medians_of_columns},
     {"shared pass", .call = shared_pass},
     {"sums into few bins", .call = into_few_bins},
     {"sums into many bins", .call = into_many_bins},

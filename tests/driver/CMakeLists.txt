@@ -4,7 +4,8 @@ add_library(stand_in_cuda MODULE contexts.c for_gcc.c modules.c streams.c)
 set_target_properties(stand_in_cuda PROPERTIES PREFIX "" SUFFIX .module)
 target_link_options(stand_in_cuda PRIVATE LINKER:-soname,libcuda.so.1)
 target_link_libraries(stand_in_cuda PRIVATE Threads::Threads)
-target_compile_definitions(stand_in_cuda PRIVATE MAJOR=$<IF:$<BOOL:${SUMAC_HOST_DEVICES}>,0,9>)
+target_compile_definitions(stand_in_cuda PRIVATE
+  ARCHITECTURE=$<IF:$<BOOL:${SUMAC_HOST_DEVICES}>,0,90> PTXAS="${SUMAC_CUDA}/bin/ptxas")
 foreach(name CtxSynchronize DeviceTotalMem_v2 EventCreate EventDestroy_v2 EventElapsedTime EventQuery
     EventRecord EventSynchronize LinkAddData LinkComplete LinkCreate LinkDestroy MemAllocHost_v2
     MemGetInfo_v2 MemHostGetDevicePointer_v2 MemcpyDtoDAsync_v2 MemcpyDtoHAsync_v2 MemcpyHtoDAsync_v2

@@ -63,16 +63,21 @@ int cuDeviceGetName(char *name, int capacity, int gpu) {
   return 0;
 }
 
+int architecture(void) {
+  const char *chosen = getenv("STAND_IN_ARCHITECTURE");
+  return chosen ? (int)strtol(chosen, NULL, 10) : ARCHITECTURE;
+}
+
 int cuDeviceGetAttribute(int *value, int attribute, int gpu) {
-  enum { WARP_SIZE = 10, MULTIPROCESSORS = 16, MAJOR_NUMBER = 75, TEAM_BYTES = 81 };
+  enum { WARP_SIZE = 10, MULTIPROCESSORS = 16, MAJOR = 75, MINOR = 76, TEAM_BYTES = 81 };
   (void)gpu;
   *value = attribute == MULTIPROCESSORS ? 2 : 0;
   if (attribute == WARP_SIZE)
     *value = 32;
-  if (attribute == MAJOR_NUMBER)
-    *value = MAJOR;
+  if (attribute == MAJOR || attribute == MINOR)
+    *value = attribute == MAJOR ? architecture() / 10 : architecture() % 10;
   /* The emulated kernels have no registers to ask about. */
-  if (attribute == TEAM_BYTES && MAJOR != 0)
+  if (attribute == TEAM_BYTES && architecture() != 0)
     *value = MULTIPROCESSOR_BYTES;
   return 0;
 }

@@ -1,10 +1,14 @@
 /* Images and their kernels. */
+#define _GNU_SOURCE
 #include "stand_in.h"
 
 #include <elf.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* A module, or a kernel of one. */
 struct code {
@@ -28,13 +32,32 @@ static void require_current(const struct code *code) {
           "that code is of another context, or of this one before its reset");
 }
 
+/* For sm_90, whatever the GPU pretends to be. */
+static const char *assemble(const char *ptx) {
+  const char *kernel = strstr(ptx, ".entry ");
+  require(kernel && !strstr(kernel + 1, ".entry "), "that PTX has other than one kernel");
+  require(architecture() >= 100, "a cubin would have done");
+  const int cubin = memfd_create("cubin", 0);
+  char command[PATH_MAX];
+  (void)snprintf(command, sizeof command, "'%s' -arch sm_90 -O0 -o /dev/fd/%d /dev/stdin", PTXAS,
+                 cubin);
+  FILE *assembler = popen(command, "w"); /* NOLINT(cert-env33-c) */
+  require(assembler && fputs(ptx, assembler) >= 0 && pclose(assembler) == 0, "that PTX is faulty");
+  const char *image =
+      mmap(NULL, (size_t)lseek(cubin, 0, SEEK_END), PROT_READ, MAP_PRIVATE, cubin, 0);
+  require(image != MAP_FAILED && close(cubin) == 0, "it is out of memory");
+  return image;
+}
+
 int cuModuleLoadData(struct code **module, const char *image) {
   const Elf64_Ehdr *header = (const Elf64_Ehdr *)image;
   enter();
-  require(memcmp(image, ELFMAG, SELFMAG) == 0 && header->e_machine == EM_CUDA, "that is no cubin");
   if (!may_interrupt())
     return leave(CAPTURE_UNSUPPORTED);
-  if ((header->e_flags & 0xff) != MAJOR * 10)
+  if (memcmp(image, ELFMAG, SELFMAG) != 0)
+    image = assemble(image);
+  else if (header->e_machine != EM_CUDA ||
+           (int)(header->e_flags & 0xff) / 10 != architecture() / 10)
     return leave(NO_BINARY_FOR_GPU);
   *module = keep((struct code){current_context(), current_context()->life, .image = image});
   stand_in_record.modules++;

@@ -53,6 +53,9 @@ static inline void require(bool condition, const char *complaint) {
   abort();
 }
 
+/* 90 for sm_90. STAND_IN_ARCHITECTURE chooses another. */
+int architecture(void);
+
 struct context *current_context(void);
 bool is_pageable(const void *address);
 

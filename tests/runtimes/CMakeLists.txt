@@ -10,6 +10,11 @@ if(SUMAC_HOST_DEVICES)
   sumac_test(runtimes.other COMMAND test_other_runtime ENVIRONMENT ${stand_in})
 endif()
 
+# For tests/run-on-gpu.sh.
+add_library(cuda_mappings MODULE cuda_mappings.c)
+set_target_properties(cuda_mappings PROPERTIES PREFIX "" SUFFIX .module)
+target_link_libraries(cuda_mappings PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
 find_program(SUMAC_GCC gcc)
 if(NOT SUMAC_GCC)
   add_test(NAME runtimes.gcc COMMAND sh -c "echo 'Skipped: there is no gcc.'; exit 77")

@@ -37,6 +37,10 @@ else()
   sumac_test(streams COMMAND test_streams)
   if("sm_90" IN_LIST SUMAC_NVIDIA_ARCHS)
     sumac_test(streams.launches COMMAND test_streams launches* ENVIRONMENT ${stand_in})
+    foreach(newer 91 120)
+      sumac_test(streams.launches.sm_${newer} COMMAND test_streams launches*
+        ENVIRONMENT ${stand_in} STAND_IN_ARCHITECTURE=${newer})
+    endforeach()
   endif()
 
   sumac_test_program(test_variables variables.c)
@@ -44,5 +48,7 @@ else()
   sumac_test(variables COMMAND test_variables)
   if("sm_90" IN_LIST SUMAC_NVIDIA_ARCHS)
     sumac_test(variables.captured COMMAND test_variables *captured ENVIRONMENT ${stand_in})
+    sumac_test(variables.newer COMMAND test_variables *newer_gpu
+      ENVIRONMENT ${stand_in} STAND_IN_ARCHITECTURE=120)
   endif()
 endif()

@@ -50,3 +50,13 @@ TEST(such_an_expression_cannot_be_captured) {
   assert_ok(sumac_free(q, x));
   assert_ok(sumac_queue_destroy(q));
 }
+
+TEST(such_an_expression_is_refused_on_a_newer_gpu) {
+  if (!stand_in())
+    skip_because("it takes the stand-in driver");
+  double *x = NULL;
+  assert_ok(sumac_alloc(NULL, 2 * sizeof *x, (void **)&x));
+  assert_status(scaled_reduce(NULL, 1, &(struct on){x}, x + 1), SUMAC_ERROR_UNAVAILABLE);
+  assert_non_null(strstr(sumac_last_error(), "older GPU"));
+  assert_ok(sumac_free(NULL, x));
+}

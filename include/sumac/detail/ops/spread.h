@@ -29,7 +29,8 @@ SUMAC_IEEE_BEGIN
 
 /* As a divisor. NaN where the weights cancel or have overflowed. */
 SUMAC_INLINE double sumac_usable_weight(double weight) {
-  return SUMAC_IEEE((weight != 0) & sumac_isfinite(weight) ? weight : sumac_nan());
+  const bool is_finite = sumac_isfinite(weight);
+  return SUMAC_IEEE(((weight != 0) & is_finite) ? weight : sumac_nan());
 }
 
 /* (to - from) / 2^scale. Shrinking comes before the subtraction, which might overflow. */
@@ -195,8 +196,9 @@ SUMAC_INLINE double sumac_correlation_of(sumac_joint_spread all) {
   const double y_unit = sumac_power_of_two(-sumac_scale_of(yy) / 2);
   const double ratio =
       xy * x_unit * y_unit / sumac_sqrt((xx * x_unit * x_unit) * (yy * y_unit * y_unit));
-  const bool is_sound = (all.weight > 0) & (xx >= 0x1p-1000) & (yy >= 0x1p-1000) &
-                        sumac_isfinite(xx) & sumac_isfinite(yy);
+  const bool is_x_finite = sumac_isfinite(xx), is_y_finite = sumac_isfinite(yy);
+  const bool is_sound =
+      (all.weight > 0) & (xx >= 0x1p-1000) & (yy >= 0x1p-1000) & is_x_finite & is_y_finite;
   return SUMAC_IEEE(!is_sound ? sumac_nan() : ratio > 1 ? 1 : ratio < -1 ? -1 : ratio);
 }
 
