@@ -160,7 +160,7 @@ ptx() {
   in_parts ptx "" "${mapped[@]}"
   job ptx.check "$build/sumac-info" --check &
   job ptx.hardening "${mapped[@]}" "$hardening" '-soak*' &
-  job ptx.operators "${mapped[@]}" "$operators" &
+  job ptx.operators "${mapped[@]}" "$operators" '-an_operator_serves_*' &
   job ptx.exact "${mapped[@]}" "${exact}_mpfr" 'operators_*' &
   job ptx.bins "${mapped[@]}" "$bins" '-past_*' &
   job ptx.quantiles "${mapped[@]}" "$quantiles" '-past_*' &

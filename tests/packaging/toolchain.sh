@@ -23,4 +23,6 @@ rmdir cuda/include
 refused 'lacks one of' -DSUMAC_GPU_ARCHS=sm_90
 refused 'Give native, none, host' -DSUMAC_GPU_ARCHS=h100
 refused 'Give native, none, host' -DSUMAC_GPU_ARCHS=host,sm_90
+refused 'cannot build for gfx950.*take Clang 22' -DSUMAC_GPU_ARCHS=gfx950
+refused 'always a shared library' -DSUMAC_GPU_ARCHS=none -DBUILD_SHARED_LIBS=OFF
 CC=gcc refused 'needs Clang 19' --fresh -DSUMAC_GPU_ARCHS=gfx90a
