@@ -47,15 +47,16 @@ static void call_every_operator(struct descent *d, sumac_type type, sumac_type o
     const sumac_op *op = sumac_builtin_op(number);
     const sumac_type own = sumac_result_type(op, type);
     const sumac_type result = out && own >= SUMAC_F16 && own <= SUMAC_F64 ? out : own;
+    const char *name = sumac_op_name(op);
     const bool is_paired =
-        strstr(sumac_op_name(op), "dot") || strstr(sumac_op_name(op), "distance");
+        strstr(name, "dot") || strstr(name, "distance") || op == SUMAC_COVARIANCE;
     sumac_options options = {.y = is_paired ? x : (sumac_view){0}};
     for (int axis = -1; own && axis < 2; axis++) {
       options.axis_count = axis >= 0;
       options.axes[0] = axis;
       d->failures += sumac_reduce(NULL, op, x, sumac_vector(results, result, axis < 0 ? 1 : SIDE),
                                   &options) != SUMAC_OK;
-      if (number < SUMAC_BUILTIN_EXACT_SUM)
+      if (!strstr(name, "exact"))
         d->failures +=
             sumac_inclusive_scan(NULL, op, x, sumac_pitched(results, result, SIDE, SIDE, SIDE),
                                  &options) != SUMAC_OK;

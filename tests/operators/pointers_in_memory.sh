@@ -9,7 +9,7 @@ work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 
 # These point to device or team memory.
-harmless='^(layout|plan|space|geometry|slots|shared|words|round|x|out|initial|reader|partials|scratch|tile|tiling|carry|box|path|lambda|warps|levels)$'
+harmless='^(layout|plan|space|geometry|slots|shared|words|round|x|out|initial|reader|partials|scratch|tile|tiling|carry|box|path|lambda|warps|levels|state)$'
 
 for file in {scalars,structs,expressions,exact,predicates}.c ../cpp/lambdas.cpp ../bins/test_expressions.c; do
   (cd "$work" && "$@" -w --offload-device-only -S -emit-llvm -fno-discard-value-names \

@@ -254,6 +254,6 @@ TEST(launches_go_to_the_callers_stream_with_no_wait) {
   assert_int_equal(stand_in()->modules, before.modules);
   assert_true(stand_in()->launches >= 2 * before.launches);
   assert_ptr_equal(stand_in()->last_stream, scene.stream);
-  assert_non_null(strstr(stand_in()->last_kernel, "sift_kernel"));
+  assert_non_null(strstr(stand_in()->last_kernel, "_kernel_launch"));
   end_scene(&scene);
 }
