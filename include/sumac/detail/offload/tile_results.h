@@ -25,9 +25,6 @@ enum {
   /* Statistics in double stand in for a narrower float's, whose mean and variance are floats. */
   SUMAC_INSTANCE(narrows_front) =
       SUMAC_INSTANCE_HAS(SUMAC_SHAPE_IN_DOUBLE) && SUMAC_INSTANCE(front_bytes) > 0,
-  SUMAC_INSTANCE(stored_front_bytes) = SUMAC_INSTANCE(narrows_front)
-                                           ? offsetof(sumac_statistics_f32, min)
-                                           : SUMAC_INSTANCE(front_bytes),
   SUMAC_INSTANCE(gives_complex) = SUMAC_INSTANCE(ends) == 2 && SUMAC_ELEMENT_IS(SUMAC_COMPLEX) != 0,
   /* A range of floats stands in for a minimum or maximum that skips NaNs. */
   SUMAC_INSTANCE(has_spare_end) = SUMAC_INSTANCE(ends) == 2 && SUMAC_INSTANCE(front_bytes) == 0 &&
@@ -53,12 +50,15 @@ SUMAC_INLINE bool SUMAC_INSTANCE(store_sized)(SUMAC_INSTANCE(outlet) outlet,
   const bool takes_both =
       !SUMAC_INSTANCE(has_spare_end) ||
       sumac_format_of(outlet.formats, SUMAC_FORMAT_STORE_WAY) == SUMAC_STORE_NUMBERS;
+  const int front = SUMAC_INSTANCE(narrows_front) && size < 8
+                        ? (int)offsetof(sumac_statistics_f32, min)
+                        : (int)SUMAC_INSTANCE(front_bytes);
   /* Else the compiler merges the sizes again, and tests them for each result. */
   const int step = sumac_opaque_word(outlet.step);
   SUMAC_UNROLL
   for (int i = 0; i < outlet.count * SUMAC_INSTANCE(ends); i++) {
     const int k = i / SUMAC_INSTANCE(ends), end = i % SUMAC_INSTANCE(ends);
-    char *to = outlet.to + k * step + SUMAC_INSTANCE(stored_front_bytes) + end * size;
+    char *to = outlet.to + k * step + front + end * size;
     if ((k > 0 && k >= outlet.valid) || (end > 0 && !takes_both))
       continue;
     if (SUMAC_INSTANCE(ends_in_integers))
@@ -74,9 +74,10 @@ SUMAC_INLINE bool SUMAC_INSTANCE(store_sized)(SUMAC_INSTANCE(outlet) outlet,
   return true;
 }
 
-SUMAC_INLINE void SUMAC_INSTANCE(store_front)(char *to, const SUMAC_RESULT *result) {
+SUMAC_INLINE void SUMAC_INSTANCE(store_front)(char *to, uint32_t formats,
+                                              const SUMAC_RESULT *result) {
   SUMAC_IN_REGISTERS(result)
-  if (!SUMAC_INSTANCE(narrows_front)) {
+  if (!SUMAC_INSTANCE(narrows_front) || sumac_has_format(formats, SUMAC_FORMAT_STORE_BYTES, 8)) {
     __builtin_memcpy(__builtin_assume_aligned(to, 8), result, SUMAC_INSTANCE(front_bytes));
     return;
   }
@@ -138,7 +139,7 @@ SUMAC_INLINE void SUMAC_INSTANCE(store)(SUMAC_INSTANCE(outlet) outlet,
     SUMAC_UNROLL
     for (int k = 0; SUMAC_INSTANCE(front_bytes) > 0 && k < outlet.count; k++)
       if (k == 0 || k < outlet.valid)
-        SUMAC_INSTANCE(store_front)(outlet.to + k * outlet.step, &results[k]);
+        SUMAC_INSTANCE(store_front)(outlet.to + k * outlet.step, outlet.formats, &results[k]);
     if (SUMAC_OPERATOR(uses_index) == 0 || way != SUMAC_STORE_INDEX)
       SUMAC_INSTANCE(store_numbers)(SUMAC_VALUE(outlet), results);
     return;
