@@ -107,5 +107,7 @@ enum {
   /* Threads that share a table seldom want the same stripe, and a bucket repays its lock. */
   BINS_STRIPES = 128,
   BINS_BUCKET = 128,
+  /* A shared table's lines pass between the caches, so this many times the threads do as well. */
+  BINS_COST_OF_SHARING = 3,
   BINS_THREADS_BYTES = 15 << 20 /* for all their rooms, and their own tables or buckets */
 };

@@ -137,10 +137,12 @@ static int make_room(struct sumac_cpu_scratch *scratch, struct team *team, int t
   const struct sumac_task *task = team->walk->task;
   const int64_t table_bytes = team->table_words * (int64_t)sizeof(uint64_t);
   const int64_t budget = sumac_greater(BINS_THREADS_BYTES, task->plan.reduced.count / 32);
-  const bool shares = threads * (table_bytes + SUMAC_ROOM_BYTES) > budget ||
-                      threads * team->cells > task->plan.reduced.count;
-  if (shares)
-    threads = (int)sumac_lesser(threads, budget / (sizeof(struct buckets) + SUMAC_ROOM_BYTES));
+  /* The first thread has the call's own table. */
+  const int64_t tables = sumac_lesser(1 + budget / (table_bytes + SUMAC_ROOM_BYTES),
+                                      task->plan.reduced.count / (team->cells + 1));
+  const bool shares = tables < sumac_greater(2, threads / BINS_COST_OF_SHARING);
+  threads = (int)sumac_lesser(
+      threads, shares ? budget / (int64_t)(sizeof(struct buckets) + SUMAC_ROOM_BYTES) : tables);
   const size_t lock_bytes = BINS_STRIPES * sizeof(struct lock);
   if (threads < 2 || sumac_reserve(&scratch->context, &scratch->partials,
                                    shares ? lock_bytes + (size_t)threads * sizeof(struct buckets)

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 /* Lengths of the inputs. The shortest still leads to every kernel. */
-enum { SHORTEST_CHECK = 20000, USUAL_CHECK = 1 << 24, LONGEST_CHECK = 1 << 27 };
+enum { SHORTEST_CHECK = 20000, USUAL_CHECK = 1 << 22, LONGEST_CHECK = 1 << 27 };
 
 /* Prints the description and the findings. It forks, so no call may have started the library. */
 bool check(int64_t length);

@@ -135,15 +135,15 @@ TEST(memory_for_bins_stays_in_its_limit) {
   enum { BINS = 1 << 20 };
   const double x[] = {1e-160, 1e160};
   const int32_t indices[] = {0, 0};
-  if (backend_is_device() && backend_is_emulated())
-    skip_because("the emulation would take too long over so many cells");
+  if (backend_is_device())
+    skip_because("a driver's memory is not counted, and the emulation would take too long");
   double *means = malloc(BINS * sizeof *means);
   const size_t before = library_usage().bytes;
   sumac_queue *q = make_queue(SUMAC_EXECUTOR_AUTO, 0, false);
   assert_ok(sumac_reduce_by_index(q, SUMAC_MEAN, SUMAC_ARRAY(x, 2), SUMAC_ARRAY(indices, 2),
                                   SUMAC_ARRAY(means, BINS), NULL));
   assert_true(means && means[0] == 5e159);
-  assert_in_range(library_usage().bytes - before, BINS, 64 * BINS + (backend_is_device() << 24));
+  assert_in_range(library_usage().bytes - before, BINS, 64 * BINS);
   assert_ok(sumac_queue_destroy(q));
   free(means);
 }
