@@ -3,7 +3,7 @@
 
 sumac_status sumac_for_each(sumac_queue *q, const sumac_op *expression, sumac_view indices,
                             const sumac_options *options) {
-  uint8_t stand_in;
+  uint8_t stand_in = 0;
   const sumac_view out = sumac_on_host(sumac_scalar(&stand_in, SUMAC_U8));
   struct sumac_job job;
   const sumac_status status =

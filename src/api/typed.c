@@ -77,7 +77,7 @@ SUMAC_OWN_FRAME static sumac_status plan_location(const struct sumac_flat_call *
   if (status)
     return status;
   struct locate_job job;
-  sumac_location_f64 stand_in;
+  sumac_location_f64 stand_in = {0};
   const sumac_view views[] = {
       input_of(line, SUMAC_X, line->x),
       sumac_on_host(sumac_scalar(&stand_in, sumac_result_type(line->op, line->type))),

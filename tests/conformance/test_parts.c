@@ -88,7 +88,7 @@ TEST(a_norm_in_parts_keeps_the_range_of_its_output) {
   const float x[] = {0x3p126F, 0x1p127F, 0x1p127F, 0x1p127F, 0x1p127F};
   const double expected = 0x5p126;
   sumac_type type;
-  double accumulator;
+  double accumulator = 0;
   assert_ok(sumac_accumulator_type(SUMAC_NRM2, SUMAC_F32, NULL, &type));
   assert_int_equal(sumac_type_size(type), sizeof accumulator);
   assert_ok(sumac_accumulate(NULL, SUMAC_NRM2, SUMAC_ARRAY(x, 5), sumac_scalar(&accumulator, type),

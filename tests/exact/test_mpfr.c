@@ -128,7 +128,7 @@ static void operators_on_this_back_end(void **state) {
     union {
       double wide;
       float narrow;
-    } result;
+    } result = {0};
     set_fp_mode((int)random_below(&r, FP_MODE_COUNT));
     const sumac_status status = sumac_reduce(NULL, op, sumac_vector(c->input[0], c->type, c->n),
                                              sumac_scalar(&result, c->type), &options);

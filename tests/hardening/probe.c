@@ -81,7 +81,7 @@ static void reduce_flat(void) {
   sumac_queue *q = make_queue(SUMAC_EXECUTOR_AUTO, 0, true);
   float results[5] = {0};
   int64_t index = -1;
-  sumac_exact accumulator;
+  sumac_exact accumulator = {0};
   sumac_type type = SUMAC_NO_TYPE;
   require(sumac_accumulator_type(SUMAC_MAX, SUMAC_F32, NULL, &type), true);
   require(sumac_sum(NULL, x, SHORT, &results[0]), true);

@@ -28,7 +28,7 @@ struct outcome {
 static struct outcome run(const sumac_op *op, sumac_view x, sumac_view y, bool in_parts) {
   struct outcome outcome = {SUMAC_OK, {{0}}};
   const sumac_view out = sumac_scalar(&outcome.result, sumac_result_type(op, x.type));
-  sumac_exact accumulator;
+  sumac_exact accumulator = {0};
   sumac_type type = SUMAC_NO_TYPE;
   if (!in_parts || sumac_accumulator_type(op, x.type, NULL, &type) != SUMAC_OK) {
     outcome.status = sumac_reduce(NULL, op, x, out, SUMAC_OPTIONS(.y = y));

@@ -179,9 +179,9 @@ SUMAC_INLINE void sumac_fill(void *to, sumac_type type, int filler) {
     *(int64_t *)to = -1;
   else
     sumac_write_real(to, type,
-                     filler == SUMAC_FILL_NAN   ? __builtin_nan("")
-                     : filler == SUMAC_FILL_INF ? __builtin_inf()
-                                                : -__builtin_inf());
+                     filler == SUMAC_FILL_NAN   ? sumac_nan()
+                     : filler == SUMAC_FILL_INF ? sumac_infinity()
+                                                : -sumac_infinity());
 }
 
 SUMAC_INLINE void sumac_convert_fields(void *to, const void *from,

@@ -17,11 +17,11 @@ enum {
                                          : SUMAC_IS_INTEGER(*(SUMAC_RESULT *)0),
   SUMAC_INSTANCE(ends) = SUMAC_INSTANCE(gives_struct) && !SUMAC_OPERATOR(uses_index) ? 2 : 1,
   SUMAC_INSTANCE(end_bytes) =
-      SUMAC_INSTANCE(gives_struct) ? SUMAC_ELEMENT_BITS / 8 : sizeof(SUMAC_RESULT),
+      SUMAC_INSTANCE(gives_struct) ? SUMAC_ELEMENT_BITS / 8 : (int)sizeof(SUMAC_RESULT),
   SUMAC_INSTANCE(front_bytes) =
       SUMAC_OPERATOR(uses_index)
-          ? sizeof(int64_t)
-          : sizeof(SUMAC_RESULT) - SUMAC_INSTANCE(ends) * SUMAC_INSTANCE(end_bytes),
+          ? (int)sizeof(int64_t)
+          : (int)sizeof(SUMAC_RESULT) - SUMAC_INSTANCE(ends) * SUMAC_INSTANCE(end_bytes),
   /* Statistics in double stand in for a narrower float's, whose mean and variance are floats. */
   SUMAC_INSTANCE(narrows_front) =
       SUMAC_INSTANCE_HAS(SUMAC_SHAPE_IN_DOUBLE) && SUMAC_INSTANCE(front_bytes) > 0,
@@ -52,7 +52,7 @@ SUMAC_INLINE bool SUMAC_INSTANCE(store_sized)(SUMAC_INSTANCE(outlet) outlet,
       sumac_format_of(outlet.formats, SUMAC_FORMAT_STORE_WAY) == SUMAC_STORE_NUMBERS;
   const int front = SUMAC_INSTANCE(narrows_front) && size < 8
                         ? (int)offsetof(sumac_statistics_f32, min)
-                        : (int)SUMAC_INSTANCE(front_bytes);
+                        : SUMAC_INSTANCE(front_bytes);
   /* Else the compiler merges the sizes again, and tests them for each result. */
   const int step = sumac_opaque_word(outlet.step);
   SUMAC_UNROLL
