@@ -30,6 +30,7 @@ if(NOT SUMAC_OFFLOAD)
 endif()
 if(SUMAC_HOST_DEVICES)
   packaging_test(toolchain)
+  packaging_test(llvm22)
   packaging_test(gcc_offload)
   set_property(TEST packaging.gcc_offload APPEND PROPERTY ENVIRONMENT
     "STAND_IN=$<TARGET_FILE:stand_in_cuda>")
