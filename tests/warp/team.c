@@ -2,7 +2,7 @@
 #define TRIAL_MAX_THREADS 1024
 #include "affine.h"
 
-enum { WHOLE_TEAM, GROUPS };
+enum { WHOLE_TEAM, GROUPS, CALLS };
 
 /* Two rounds on one scratch show a missing barrier. */
 SUMAC_INLINE void check_whole_team(struct verdict *verdict) {
@@ -34,10 +34,30 @@ SUMAC_INLINE void check_groups(int spacing, int members, struct verdict *verdict
   }
 }
 
+/* One finds team memory itself, and the other is always given its start. */
+__attribute__((noinline)) static void write_in_a_call(int slot, uint64_t bits) {
+  ((uint64_t *)sumac_team_memory())[slot] = bits;
+}
+
+__attribute__((noinline)) static uint64_t read_in_a_call(const uint64_t *slots, int slot) {
+  return slots[slot];
+}
+
+SUMAC_INLINE void check_calls(struct verdict *verdict) {
+  const int thread = sumac_thread_id(), other = sumac_team_size() - 1 - thread;
+  const uint64_t *slots = sumac_team_memory();
+  write_in_a_call(thread, bits_of(0, thread));
+  sumac_team_barrier();
+  CHECK(slots[other] == bits_of(0, other));
+  CHECK(read_in_a_call(slots, other) == bits_of(0, other));
+}
+
 /* For groups, `width` packs the logarithms of the spacing and of the members. */
 SUMAC_INLINE void run_trial(int kind, int width, struct verdict *verdict) {
   if (kind == WHOLE_TEAM)
     check_whole_team(verdict);
+  else if (kind == CALLS)
+    check_calls(verdict);
   else
     check_groups(1 << width / 16, 1 << width % 16, verdict);
 }
@@ -73,8 +93,15 @@ static void every_group_shape(void **state) {
     }
 }
 
+static void team_memory_outside_the_kernel(void **state) {
+  (void)state;
+  assert_int_equal(run_trials(CALLS, 0, 3, RAGGED_TEAM, RAGGED_TEAM * sizeof(uint64_t)),
+                   2 * 3 * RAGGED_TEAM);
+}
+
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(every_team_size),
-                                     cmocka_unit_test(every_group_shape)};
+                                     cmocka_unit_test(every_group_shape),
+                                     cmocka_unit_test(team_memory_outside_the_kernel)};
   return test_main(argc, argv, tests, COUNT_OF(tests));
 }

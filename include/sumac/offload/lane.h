@@ -8,16 +8,11 @@
 
 #include <stdbool.h>
 #include <sumac/detail/names.h>
+#include <sumac/detail/offload/team_memory.h>
 #include <sumac/emulation.h>
 
 /* A bit for each lane of a hardware warp. */
 typedef uint64_t sumac_lanes;
-
-#if SUMAC_ON_GPU
-#pragma omp begin declare target
-extern __attribute__((address_space(3), aligned(16))) char sumac_team_bytes[];
-#pragma omp end declare target
-#endif
 
 /* Lanes in a hardware warp. On a GPU it folds to a constant. */
 SUMAC_INLINE int sumac_warp_size(void) {
@@ -78,17 +73,14 @@ SUMAC_INLINE int sumac_team_count(void) {
 
 /* The launch's dynamic team memory, aligned to 16 bytes. */
 SUMAC_INLINE void *sumac_team_memory(void) {
-#if SUMAC_ON_GPU
-  return (void *)sumac_team_bytes;
-#else
-  return sumac_emulated_self()->team_memory;
-#endif
+  sumac_need_team_memory();
+  return sumac_opaque_team_base();
 }
 
 /* The same as a number, and the byte at such a number. A loop that steps one needs no base. */
 SUMAC_INLINE int sumac_team_address(void) {
 #if SUMAC_ON_GPU
-  return (int)(uintptr_t)(__attribute__((address_space(3))) void *)sumac_team_memory();
+  return (int)(uintptr_t)(__attribute__((address_space(3))) void *)sumac_team_base();
 #else
   return 0;
 #endif
@@ -98,7 +90,7 @@ SUMAC_INLINE char *sumac_near(int address) {
 #if SUMAC_ON_GPU
   return (char *)(__attribute__((address_space(3))) char *)(uintptr_t)(uint32_t)address;
 #else
-  return (char *)sumac_team_memory() + address;
+  return (char *)sumac_team_base() + address;
 #endif
 }
 

@@ -98,12 +98,12 @@ SUMAC_INLINE uint32_t sumac_read_mask(const uint8_t *mask, bool wide, int64_t of
 
 /* Team memory begins with one word that a thread hands to the whole team. */
 SUMAC_INLINE void *sumac_team_scratch(void) {
-  return (char *)sumac_team_memory() + SUMAC_TEAM_HEADER_BYTES;
+  return (char *)sumac_team_base() + SUMAC_TEAM_HEADER_BYTES;
 }
 
 /* Thread 0's word, for every thread. A barrier must come between two calls. */
 SUMAC_INLINE uint32_t sumac_share_word(uint32_t word) {
-  uint32_t *shared = (uint32_t *)sumac_team_memory();
+  uint32_t *shared = (uint32_t *)sumac_team_base();
   if (sumac_thread_id() == 0)
     *shared = word;
   sumac_team_barrier();

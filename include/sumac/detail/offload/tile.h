@@ -11,16 +11,16 @@
  * told a limit. Only the library's build tells it. */
 #if SUMAC_ON_GPU && !defined(SUMAC_LIMITS_REGISTERS)
 #define SUMAC_SHARED_CODE SUMAC_INLINE
+SUMAC_INLINE void sumac_begin_shared_code(void) {}
 #else
 #define SUMAC_SHARED_CODE __attribute__((noinline, unused)) static
+SUMAC_INLINE void sumac_begin_shared_code(void) { sumac_need_team_memory(); }
 #endif
 
-SUMAC_INLINE struct sumac_tile *sumac_tile(void) {
-  return (struct sumac_tile *)sumac_team_memory();
-}
+SUMAC_INLINE struct sumac_tile *sumac_tile(void) { return (struct sumac_tile *)sumac_team_base(); }
 SUMAC_INLINE const struct sumac_tiling *sumac_tiling(void) { return &sumac_tile()->tiling; }
 SUMAC_INLINE void *sumac_tile_slots(void) {
-  return (char *)sumac_team_memory() + sumac_tiling()->slots;
+  return (char *)sumac_team_base() + sumac_tiling()->slots;
 }
 
 /* Brings the tiling into team memory. Gives the team's ticket if it `draws` one. */

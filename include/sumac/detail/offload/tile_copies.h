@@ -90,6 +90,7 @@ SUMAC_INLINE struct sumac_span sumac_find_piece(struct sumac_pieces pieces, int 
 
 /* A thread takes the bytes of a run that lie before its first whole vector, or after its last. */
 SUMAC_SHARED_CODE void sumac_move_ends(int port, int runs, bool stores) {
+  sumac_begin_shared_code();
   SUMAC_ROLLED
   for (int end = sumac_thread_anew(); end < 2 * runs; end += SUMAC_TEAM_THREADS) {
     const struct sumac_span run = sumac_find_run(port, end / 2);
@@ -201,6 +202,7 @@ SUMAC_INLINE void sumac_move_in_bulk(int port, bool stores) {
 /* The first warp's part of sumac_start_tile(). */
 SUMAC_SHARED_CODE void sumac_lead_tile(int64_t kept_tile, int64_t reduced_tile, int64_t begin,
                                        int64_t end) {
+  sumac_begin_shared_code();
   sumac_locate_tile(kept_tile, reduced_tile, begin, end);
   if (!SUMAC_COPIES_IN_BULK)
     return;
@@ -225,6 +227,7 @@ SUMAC_INLINE void sumac_copy_pieces_ahead(struct sumac_pieces pieces) {
 }
 
 SUMAC_SHARED_CODE void sumac_load_any_pieces(int port) {
+  sumac_begin_shared_code();
   const struct sumac_pieces pieces = sumac_pieces_of(port);
   if (SUMAC_COPIES_AHEAD && pieces.unit >= 4)
     sumac_copy_pieces_ahead(SUMAC_VALUE(pieces));
@@ -265,6 +268,7 @@ SUMAC_INLINE void sumac_await_tile(void) {
 }
 
 SUMAC_SHARED_CODE void sumac_store_any_pieces(void) {
+  sumac_begin_shared_code();
   const struct sumac_pieces pieces = sumac_pieces_of(SUMAC_OUT);
   SUMAC_ROLLED
   for (int number = sumac_thread_anew(); number < pieces.count; number += SUMAC_TEAM_THREADS) {
@@ -276,6 +280,7 @@ SUMAC_SHARED_CODE void sumac_store_any_pieces(void) {
 }
 
 SUMAC_SHARED_CODE void sumac_store_in_bulk(void) {
+  sumac_begin_shared_code();
   sumac_move_in_bulk(SUMAC_OUT, true);
   sumac_await_bulk_stores();
 }

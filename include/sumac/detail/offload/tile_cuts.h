@@ -39,6 +39,7 @@ SUMAC_INLINE struct sumac_range sumac_tile_of_segments(const struct sumac_launch
 
 /* Flags the first element of each segment in the tile, and notes the segments that it touches. */
 SUMAC_SHARED_CODE void sumac_flag_heads(const void *data, sumac_type type, int64_t segments) {
+  sumac_begin_shared_code();
   const struct sumac_offsets offsets = {data, type};
   struct sumac_tile *tile = sumac_tile();
   const int length = tile->extents[0];
@@ -102,7 +103,7 @@ SUMAC_INLINE struct sumac_range sumac_cut_by_offsets(int number) {
 
 /* Where each piece of the tile begins, and then where the last ends. */
 SUMAC_INLINE uint16_t *sumac_piece_starts(void) {
-  return (uint16_t *)((char *)sumac_team_memory() + sumac_tiling()->piece_starts);
+  return (uint16_t *)((char *)sumac_team_base() + sumac_tiling()->piece_starts);
 }
 
 SUMAC_INLINE void sumac_list_segments(struct sumac_offsets offsets) {
@@ -221,6 +222,7 @@ SUMAC_INLINE uint32_t sumac_mark_changes(const char *near, int step, int count, 
  * keys change in it. `earlier` is NULL, or the number of changes ahead of the launch. */
 SUMAC_SHARED_CODE int sumac_cut_by_keys(void *nodes, int64_t flags, int number,
                                         const int64_t *earlier) {
+  sumac_begin_shared_code();
   struct sumac_tile *tile = sumac_tile();
   const int thread = sumac_thread_id();
   const int length = tile->extents[0];
@@ -272,6 +274,7 @@ SUMAC_SHARED_CODE int sumac_cut_by_keys(void *nodes, int64_t flags, int number,
 
 /* Writes the key of each run that begins in the tile. */
 SUMAC_SHARED_CODE void sumac_write_run_keys(void *run_keys, int64_t step, int changes) {
+  sumac_begin_shared_code();
   const struct sumac_tile *tile = sumac_tile();
   const int size = tile->tiling.ports[SUMAC_HEADS].size;
   const char *keys = sumac_near(tile->runs[SUMAC_HEADS].origin);
