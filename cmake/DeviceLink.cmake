@@ -16,7 +16,9 @@ set(anchor_flags ${SUMAC_KERNEL_COMPILE_FLAGS} -fPIC)
 if(SUMAC_NVIDIA_ARCHS)
   list(APPEND SUMAC_KERNEL_FOREIGN_LINK_FLAGS -Wl,--cuda-path=${SUMAC_CUDA})
   # The link takes the newest PTX of its inputs, and a user's toolkit may be older than ours.
-  list(APPEND anchor_flags --cuda-feature=+ptx63)
+  if(SUMAC_CLANG_MAJOR EQUAL 19)
+    list(APPEND anchor_flags --cuda-feature=+ptx63)
+  endif()
 endif()
 add_custom_command(TARGET sumac POST_BUILD VERBATIM
   COMMAND "${CMAKE_C_COMPILER}" ${anchor_flags} -O2 "-I${PROJECT_SOURCE_DIR}"
