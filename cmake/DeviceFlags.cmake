@@ -102,8 +102,8 @@ if(NOT SUMAC_HOST_DEVICES)
   list(APPEND SUMAC_KERNEL_COMPILE_FLAGS -foffload-lto -Xarch_device --optimize=3
     -Xclang=-disable-O0-optnone)
   list(APPEND SUMAC_KERNEL_LINK_FLAGS -foffload-lto -O2)
-  if(SUMAC_NVIDIA_ARCHS)
-    # This keeps the PTX in the image, for newer GPUs.
+  if(SUMAC_NVIDIA_ARCHS AND SUMAC_CLANG_MAJOR EQUAL 19)
+    # This keeps the PTX in the image, for newer GPUs. 22's link passes its assembler no option.
     list(APPEND SUMAC_KERNEL_LINK_FLAGS -Wl,--ptxas-arg=-lineinfo)
   endif()
   # This makes Clang heed the pragmas of <sumac/detail/ieee.h> on a GPU. It would then heed

@@ -34,8 +34,8 @@ sumac_status sumac_ptx_of(const char *cubin, char **ptx) {
   const struct sumac_cubin_part lines = sumac_find_section(cubin, ".nv_debug_ptx_txt");
   if (!packed.data && !lines.data)
     return sumac_fail(SUMAC_ERROR_UNAVAILABLE,
-                      "op: its kernels are for an older GPU, and have no PTX; link them with "
-                      "Sumac's kernel flags");
+                      "op: its kernels are for an older GPU, and have no PTX; build them "
+                      "for this one");
   *ptx = packed.data ? expand(packed) : join(lines);
   return *ptx ? SUMAC_OK : sumac_fail(SUMAC_ERROR_MEMORY, "loading a kernel: out of host memory");
 }

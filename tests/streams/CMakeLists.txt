@@ -37,10 +37,12 @@ else()
   sumac_test(streams COMMAND test_streams)
   if("sm_90" IN_LIST SUMAC_NVIDIA_ARCHS)
     sumac_test(streams.launches COMMAND test_streams launches* ENVIRONMENT ${stand_in})
-    foreach(newer 91 120)
-      sumac_test(streams.launches.sm_${newer} COMMAND test_streams launches*
-        ENVIRONMENT ${stand_in} STAND_IN_ARCHITECTURE=${newer})
-    endforeach()
+    sumac_test(streams.launches.later_minor COMMAND test_streams launches*
+      ENVIRONMENT ${stand_in} STAND_IN_ARCHITECTURE=91)
+    if(SUMAC_CLANG_MAJOR EQUAL 19)
+      sumac_test(streams.launches.through_ptx COMMAND test_streams launches*
+        ENVIRONMENT ${stand_in} STAND_IN_ARCHITECTURE=120)
+    endif()
   endif()
 
   sumac_test_program(test_variables variables.c)
