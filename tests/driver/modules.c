@@ -49,6 +49,11 @@ static const char *assemble(const char *ptx) {
   return image;
 }
 
+/* CUDA 13 moved it to the second byte of the flags. */
+static int architecture_of(const Elf64_Ehdr *cubin) {
+  return (int)(cubin->e_flags >> (cubin->e_ident[EI_ABIVERSION] < 8 ? 0 : 8) & 0xff);
+}
+
 int cuModuleLoadData(struct code **module, const char *image) {
   const Elf64_Ehdr *header = (const Elf64_Ehdr *)image;
   enter();
@@ -56,8 +61,7 @@ int cuModuleLoadData(struct code **module, const char *image) {
     return leave(CAPTURE_UNSUPPORTED);
   if (memcmp(image, ELFMAG, SELFMAG) != 0)
     image = assemble(image);
-  else if (header->e_machine != EM_CUDA ||
-           (int)(header->e_flags & 0xff) / 10 != architecture() / 10)
+  else if (header->e_machine != EM_CUDA || architecture_of(header) / 10 != architecture() / 10)
     return leave(NO_BINARY_FOR_GPU);
   *module = keep((struct code){current_context(), current_context()->life, .image = image});
   stand_in_record.modules++;
