@@ -64,7 +64,8 @@ static void fill_buckets(const struct team *team, struct buckets *buckets,
     bucket->cells[at] = cell;
     bucket->words[at] = deposits.words[i];
     bucket->places[at] = deposits.places[i];
-    if ((buckets->counts[stripe] = at + (cell != spare)) == BINS_BUCKET)
+    buckets->counts[stripe] = at + (cell != spare);
+    if (buckets->counts[stripe] == BINS_BUCKET)
       empty_bucket(team, buckets, stripe);
   }
 }

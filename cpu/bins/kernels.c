@@ -236,7 +236,8 @@ SUMAC_INLINE unsigned make_addends_as(struct sumac_bin_block *restrict block,
 SUMAC_INLINE bool make_real_addends(struct sumac_bin_block *restrict block, int base) {
   const uint64_t *values = block->inputs[0], fraction = ((uint64_t)1 << 52) - 1;
   const uint64_t sign = block->recipe.absolute ? 0 : SUMAC_SIGN_BIT;
-  const uint64_t origin = (uint64_t)(sumac_factor_of_bits(0).exponent - base + SUMAC_PLACE_BIAS);
+  const uint64_t origin =
+      (uint64_t)((int64_t)sumac_factor_of_bits(0).exponent - base + SUMAC_PLACE_BIAS);
   const int64_t count = block->count;
   uint64_t specials = 0;
   for (int64_t i = 0; i < count; i++) {

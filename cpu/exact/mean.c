@@ -104,7 +104,7 @@ void sumac_estimate_means(const struct sumac_run *run, const struct sumac_rows *
     part.count = rows ? count : run->count;
     for (int input = 0; input < recipe->inputs; input++)
       part.input[input] = (const char *)run->input[input] + first * size;
-    if (mask)
+    if (rows && mask)
       estimate_masked(&part, rows, mask + first, sums, weights);
     else
       estimate_unmasked(&part, rows, sums, weights);

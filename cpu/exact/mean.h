@@ -7,6 +7,6 @@
 
 sumac_fold_kernel sumac_fold_exact_mean;
 
-/* As fold_columns or, without `rows`, as fold, into sumac_mean_estimates. */
+/* As fold_columns or, without `rows` and `mask`, as fold, into sumac_mean_estimates. */
 void sumac_estimate_means(const struct sumac_run *run, const struct sumac_rows *rows,
                           const uint8_t *mask, void *means);

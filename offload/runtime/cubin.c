@@ -30,13 +30,8 @@ struct sumac_cubin_part sumac_find_section(const char *cubin, const char *prefix
   return (struct sumac_cubin_part){0};
 }
 
-static size_t count_symbols(const char *cubin) {
-  return sumac_find_section(cubin, ".symtab").bytes / sizeof(Elf64_Sym);
-}
-
 /* It has no name unless the symbol is one of global data. */
-static struct sumac_cubin_part variable_at(const char *cubin, size_t index) {
-  const Elf64_Sym *symbol = (const Elf64_Sym *)sumac_find_section(cubin, ".symtab").data + index;
+static struct sumac_cubin_part variable_of(const char *cubin, const Elf64_Sym *symbol) {
   if (ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT ||
       symbol->st_shndx >= ((const Elf64_Ehdr *)cubin)->e_shnum)
     return (struct sumac_cubin_part){0};
@@ -48,8 +43,10 @@ static struct sumac_cubin_part variable_at(const char *cubin, size_t index) {
 }
 
 struct sumac_cubin_part sumac_find_variable(const char *cubin, const char *prefix) {
-  for (size_t i = count_symbols(cubin); i-- > 0;) {
-    const struct sumac_cubin_part variable = variable_at(cubin, i);
+  const struct sumac_cubin_part symbols = sumac_find_section(cubin, ".symtab");
+  for (size_t i = symbols.bytes / sizeof(Elf64_Sym); i-- > 0;) {
+    const struct sumac_cubin_part variable =
+        variable_of(cubin, (const Elf64_Sym *)symbols.data + i);
     if (variable.name && starts_with(variable.name, prefix))
       return variable;
   }
@@ -66,8 +63,9 @@ static bool is_generated(const char *name) {
 }
 
 bool sumac_has_variables(const char *cubin) {
-  for (size_t i = count_symbols(cubin); i-- > 0;) {
-    const char *name = variable_at(cubin, i).name;
+  const struct sumac_cubin_part symbols = sumac_find_section(cubin, ".symtab");
+  for (size_t i = symbols.bytes / sizeof(Elf64_Sym); i-- > 0;) {
+    const char *name = variable_of(cubin, (const Elf64_Sym *)symbols.data + i).name;
     if (name && !is_generated(name))
       return true;
   }

@@ -130,7 +130,10 @@ static struct module *module_of(struct record *record, int owner, const char *ke
   struct module *module = record->modules;
   while (module && (module->owner != owner || module->kernel != kernel))
     module = module->next;
-  if (!module && (module = malloc(sizeof *module))) {
+  if (module)
+    return module;
+  module = malloc(sizeof *module);
+  if (module) {
     *module = (struct module){.next = record->modules, .owner = owner, .kernel = kernel};
     record->modules = module;
   }

@@ -115,9 +115,12 @@ sumac_status sumac_bins_create(sumac_queue *q, int64_t count, double smallest, d
   sumac_status status = sumac_choose_home(q, &made.device);
   if (!status)
     status = sumac_alloc(q, (size_t)count_words(made) * sizeof(int64_t), (void **)&made.words);
-  if (!status && (status = sumac_bins_clear(q, made)))
+  if (status)
+    return status;
+  status = sumac_bins_clear(q, made);
+  if (status)
     (void)sumac_deallocate(made.words);
-  if (!status)
+  else
     *bins = made;
   return status;
 }

@@ -214,6 +214,8 @@ SUMAC_INLINE struct sumac_exponents sumac_visit_cell(const struct sumac_binning 
     sumac_carry_limbs((int64_t *)binning->words + cell * SUMAC_LIMBS);
   } else if (step == SUMAC_SETTLE_WINDOW) {
     sumac_settle_cell(binning, window, cell, sumac_initial_bits(binning, initial));
+  } else if (!out) {
+    __builtin_unreachable(); /* the step that finishes has an output */
   } else if (binning->result.form == SUMAC_BIN_WORD) {
     sumac_finish_word(binning, cell, initial, out);
   } else if (binning->result.form <= SUMAC_BIN_LOCATION) {

@@ -196,7 +196,7 @@ struct sumac_addend {
 
 /* A part of a complex product is the sum of so many real ones. */
 SUMAC_INLINE int sumac_addends_in(struct sumac_recipe recipe) {
-  return recipe.parts > 1 ? 1 << (recipe.factors - 1) : 1;
+  return recipe.parts > 1 ? (1 << recipe.factors) / 2 : 1;
 }
 
 SUMAC_INLINE struct sumac_addend sumac_addend_of(struct sumac_recipe recipe,

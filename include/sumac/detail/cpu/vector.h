@@ -147,10 +147,12 @@ SUMAC_ISA_TARGET static inline void SUMAC_ISA_(evaluate)(const struct sumac_curs
 
 SUMAC_TABLE struct sumac_cpu_kernels SUMAC_INSTANCE(SUMAC_ISA_NAME) = {
 #if !SUMAC_INSTANCE_EXACT
+    /* NOLINTBEGIN(bugprone-branch-clone): both are one kernel in the portable ISA's own table. */
     .fold = SUMAC_ISA_IF_FITS_(fold, 24),
     .fold_rows = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_AXES) ? SUMAC_ISA_IF_FITS_(fold_rows, 8) : NULL,
     .fold_columns = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_ALL) ? SUMAC_ISA_IF_FITS_(fold_columns, 24)
                                                            : NULL,
+    /* NOLINTEND(bugprone-branch-clone) */
     .scan_columns = SUMAC_INSTANCE_ON_CPU(SUMAC_SHAPE_SCAN) ? SUMAC_ISA_(scan_columns) : NULL,
 #endif
 #if SUMAC_INSTANCE_RANK

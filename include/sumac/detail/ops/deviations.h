@@ -16,6 +16,10 @@ typedef struct {
   uint32_t kept;
 } SUMAC_ELEMENT(samples);
 
+SUMAC_INLINE bool SUMAC_ELEMENT(is_double)(void) {
+  return SUMAC_ELEMENT_IS(SUMAC_FLOAT) && sizeof(SUMAC_ELEMENT_TYPE) == 8;
+}
+
 SUMAC_INLINE SUMAC_ELEMENT(sample) SUMAC_ELEMENT(weight_at)(SUMAC_ELEMENT(samples) from, int k) {
   const SUMAC_ELEMENT(sample) last = (SUMAC_ELEMENT(sample))from.x[(k + 1) * from.inputs - 1];
   return SUMAC_IEEE(!(from.kept >> k & 1) ? 0 : from.weighs ? last : 1);
@@ -42,7 +46,7 @@ SUMAC_INLINE SUMAC_ELEMENT(sample)
 SUMAC_INLINE double SUMAC_ELEMENT(sample_at)(SUMAC_ELEMENT(samples) from, int k, int input,
                                              SUMAC_ELEMENT(sample) origin) {
   SUMAC_ELEMENT(sample) element = (SUMAC_ELEMENT(sample))from.x[k * from.inputs + input];
-  if (from.weighs && SUMAC_ELEMENT_NUMBER == SUMAC_F64)
+  if (from.weighs && SUMAC_ELEMENT(is_double)())
     element =
         SUMAC_IEEE(SUMAC_ELEMENT(weight_at)(from, k) == 0 ? origin + (element - element) : element);
   return SUMAC_IEEE(from.kept >> k & 1 ? element : origin);
@@ -51,7 +55,7 @@ SUMAC_INLINE double SUMAC_ELEMENT(sample_at)(SUMAC_ELEMENT(samples) from, int k,
 /* A double holds the squares of any other type's deviations. */
 SUMAC_INLINE int SUMAC_ELEMENT(scale_for)(SUMAC_ELEMENT(samples) from, int count,
                                           SUMAC_ELEMENT(sample) origin) {
-  if (SUMAC_ELEMENT_NUMBER != SUMAC_F64 || count == 1)
+  if (!SUMAC_ELEMENT(is_double)() || count == 1)
     return 0;
   double reach = 0;
   SUMAC_BATCH_LOOP

@@ -35,10 +35,10 @@ SUMAC_INLINE sumac_mean_estimate SUMAC_OPERATOR(of_batch)(const SUMAC_ELEMENT_TY
 /* A count is exact in one double. */
 SUMAC_INLINE sumac_mean_estimate SUMAC_OPERATOR(combine)(sumac_mean_estimate a,
                                                          sumac_mean_estimate b) {
-  const sumac_estimate count = {a.weight.high + b.weight.high, 0, 0};
   return (sumac_mean_estimate){sumac_join_estimates(a.sum, b.sum),
-                               SUMAC_EXACT_INPUTS == 1 ? count
-                                                       : sumac_join_estimates(a.weight, b.weight)};
+                               SUMAC_EXACT_INPUTS == 1
+                                   ? (sumac_estimate){a.weight.high + b.weight.high, 0, 0}
+                                   : sumac_join_estimates(a.weight, b.weight)};
 }
 SUMAC_INLINE double SUMAC_OPERATOR(finish)(sumac_mean_estimate all, const int64_t *to_float) {
   return sumac_round_mean_estimate(all, *to_float);

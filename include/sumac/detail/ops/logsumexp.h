@@ -22,15 +22,17 @@ SUMAC_INLINE sumac_exponentials SUMAC_OPERATOR(of_batch)(const SUMAC_ELEMENT_TYP
     const SUMAC_ELEMENT_TYPE element = x[k];
     max = SUMAC_IEEE(sumac_batch_keeps(batch, k) && !(element <= max) ? element : max);
   }
+  if (batch.count <= 1)
+    return (sumac_exponentials){max, 0};
   SUMAC_BATCH_LOOP
-  for (int k = 0; batch.count > 1 && k < batch.count; k++) {
+  for (int k = 0; k < batch.count; k++) {
     const SUMAC_ELEMENT_TYPE given = x[k];
     const SUMAC_ELEMENT_TYPE element = SUMAC_IEEE(sumac_batch_keeps(batch, k) ? given : none);
     const SUMAC_ELEMENT_TYPE term = SUMAC_TYPED(sumac_exp)(element - max);
     rest += SUMAC_IEEE(element == max ? 0 : term);
     ties += SUMAC_IEEE(element == max ? (SUMAC_ELEMENT_TYPE)1 : 0);
   }
-  return (sumac_exponentials){max, SUMAC_IEEE(batch.count > 1 ? rest + (ties - 1) : 0)};
+  return (sumac_exponentials){max, SUMAC_IEEE(rest + (ties - 1))};
 }
 SUMAC_INLINE sumac_exponentials SUMAC_OPERATOR(combine)(sumac_exponentials a,
                                                         sumac_exponentials b) {
