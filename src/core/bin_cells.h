@@ -109,7 +109,7 @@ SUMAC_INLINE void sumac_finish_digits(const struct sumac_binning *binning, int64
   struct sumac_rough_sum sum = {0, 0};
   __int128_t carry = 0;
   SUMAC_ROLLED
-  for (int at = first < 0 ? first : 0; at < end || carry; at++) {
+  for (int at = first < 0 ? first : 0; (at < end) | (carry != 0); at++) {
     carry += sumac_digit_of(start, lowest, at) + (at >= 0 && at < depth ? digits[at] : 0);
     sum = sumac_push_digit(sum, (int64_t)carry, lowest + 64 * at);
     carry = (carry - (int64_t)carry) >> 64;

@@ -47,10 +47,10 @@ bool make_inputs(int64_t length, struct inputs *inputs) {
       [OFFSETS] = SUMAC_I64, [EDGES] = SUMAC_F64};
   *inputs = (struct inputs){.length = length};
   for (int i = 0; i < INPUTS; i++) {
-    void *data = malloc((size_t)(length + 1) * sumac_type_size(types[i]));
-    if (!data)
+    inputs->views[i] = sumac_vector(NULL, types[i], length);
+    inputs->views[i].data = malloc((size_t)(length + 1) * sumac_type_size(types[i]));
+    if (!inputs->views[i].data)
       return false;
-    inputs->views[i] = sumac_vector(data, types[i], length);
   }
   fill(inputs);
   return true;

@@ -68,7 +68,7 @@ TEST(bad_edges_are_named) {
          "edges: number 0 ");
   expect(sumac_histogram(NULL, v, SUMAC_ARRAY(spoilt, 4), to, NULL), SUMAC_ERROR_ARGUMENT,
          "edges and out: there are 4");
-  expect(sumac_histogram(NULL, SUMAC_ARRAY((uint64_t *)x, 2), sumac_vector(falling, SUMAC_I64, 5),
+  expect(sumac_histogram(NULL, sumac_vector(x, SUMAC_U64, 2), sumac_vector(falling, SUMAC_I64, 5),
                          to, NULL),
          SUMAC_ERROR_UNSUPPORTED, "edges: no type");
   expect(sumac_histogram(NULL, sumac_vector(x, SUMAC_CF64, 1), SUMAC_ARRAY(falling, 5), to, NULL),

@@ -25,6 +25,6 @@ subroutine test_quantiles()
   call check_refused(stat, SUMAC_ERROR_ARGUMENT, 'SUMAC_LOWER')
   call sumac_quantiles(a, [1.5_real64], median, stat=stat)
   call check_refused(stat, SUMAC_ERROR_ARGUMENT, 'fractions')
-  call sumac_quantiles(a, [0.5_real64], median, method=1, stat=stat)
+  call sumac_quantiles(a, [0.5_real64], median, method=1_int32, stat=stat)
   call check_refused(stat, SUMAC_ERROR_ARGUMENT, 'method')
 end subroutine
