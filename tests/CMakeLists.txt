@@ -41,6 +41,12 @@ elseif(SUMAC_SANITIZE)
   set(scale TEST_SCALE=0.25)
 endif()
 
+# LLVM's Archer tells ThreadSanitizer where OpenMP's threads fork and join.
+if(SUMAC_SANITIZE STREQUAL "thread")
+  sumac_ask_clang(-print-file-name "" resources)
+  set(openmp_for_thread_sanitizer "OMP_TOOL_LIBRARIES=${resources}/../../libarcher.so")
+endif()
+
 # The linker takes main.c only for a program that has no main() of its own.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_harness STATIC ${support_sources})
@@ -81,6 +87,7 @@ function(sumac_test name)
   if("threads" IN_LIST arg_LABELS)
     list(GET arg_COMMAND 0 program)
     add_dependencies(thread_tests ${program})
+    list(APPEND arg_ENVIRONMENT ${openmp_for_thread_sanitizer})
   endif()
   foreach(backend IN LISTS backends)
     string(REGEX REPLACE "\\.auto$" "" test ${name}.${backend})

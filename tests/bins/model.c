@@ -96,7 +96,7 @@ static bool is_reduction(const struct bin_case *c, struct members m, sumac_view 
   options.mask = gather(options.mask, m, &room);
   if (initial.data)
     options.initial = sumac_scalar(element_of(initial, m.bin, m.column), initial.type);
-  int64_t wanted[2];
+  int64_t wanted[2] = {0};
   assert_ok(sumac_reduce(sumac_if_target(0), sumac_builtin_op(c->op), x,
                          sumac_scalar(wanted, c->out.type), &options));
   const char *got = element_of(c->out, m.bin, m.column);

@@ -45,7 +45,7 @@ TEST(the_first_stray_index_is_named) {
 TEST(an_element_that_is_left_out_needs_no_bin) {
   const double x[] = {1, 2, NAN, 8};
   const int8_t indices[] = {1, -1, -2, 1}, mask[] = {1, 0, 1, 1};
-  double out[300];
+  double out[300] = {-1};
   const sumac_view v = SUMAC_ARRAY(x, 4), at = SUMAC_ARRAY(indices, 4), to = SUMAC_ARRAY(out, 300);
   expect(sumac_reduce_by_index(NULL, SUMAC_SUM, v, at, to,
                                SUMAC_OPTIONS(.mask = SUMAC_ARRAY(mask, 4))),

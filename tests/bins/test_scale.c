@@ -72,8 +72,8 @@ TEST(past_2_to_the_32_terms_in_one_bin) {
   const int32_t index = 1;
   const sumac_view x = sumac_broadcast(send_array(SUMAC_SCALAR(&term)), 0, n);
   const sumac_view indices = sumac_broadcast(send_array(SUMAC_SCALAR(&index)), 0, n);
-  double sums[2];
-  int64_t counts[2];
+  double sums[2] = {-1};
+  int64_t counts[2] = {-1};
   assert_ok(sumac_reduce_by_index(NULL, SUMAC_SUM, x, indices, SUMAC_ARRAY(sums, 2), NULL));
   assert_true(sums[0] == 0 && sums[1] == term * (double)n);
   assert_ok(sumac_reduce_by_index(NULL, SUMAC_COUNT, (sumac_view){0}, indices,
@@ -86,7 +86,7 @@ TEST(past_2_to_the_28_bins) {
   const int64_t bins = ((int64_t)1 << 28) + 5, indices[] = {bins - 1, 0, bins - 1};
   const float x[] = {1, 2, 4};
   const sumac_view out = send_array(take_array(SUMAC_F32, bins, 0));
-  float total, last;
+  float total = 0, last = 0;
   assert_ok(sumac_reduce_by_index(NULL, SUMAC_SUM, send_array(SUMAC_ARRAY(x, 3)),
                                   send_array(SUMAC_ARRAY(indices, 3)), out, NULL));
   assert_ok(sumac_reduce(NULL, SUMAC_ASUM, out, SUMAC_SCALAR(&total), NULL));

@@ -100,7 +100,7 @@ TEST(examples_of_covariances) {
 
   /* The second has no variance, and the third's overflows. */
   static double x[3][3] = {{0.1, 0.7, 0.3}, {5, 5, 5}, {1e200, 0, -1e200}};
-  sumac_covariance_f64 got[3];
+  sumac_covariance_f64 got[3] = {0};
   const mirror m = mirror_begin(x, sizeof x);
   assert_ok(sumac_reduce(NULL, SUMAC_COVARIANCE, SUMAC_ARRAY(x[0], 3, 3), SUMAC_ARRAY(got, 3),
                          SUMAC_OPTIONS(SUMAC_AXES(1), .y = SUMAC_ARRAY(x[0], 3, 3))));
@@ -145,7 +145,7 @@ TEST(exact_means_round_ties_and_their_neighbours) {
     uint64_t bits;
     memcpy(&bits, &low, sizeof bits);
     const double want = side == 1 || (side == 0 && bits % 2 == 0) ? low : high;
-    double got[2], alone;
+    double got[2] = {0}, alone = 0;
     assert_ok(sumac_reduce(NULL, SUMAC_EXACT_MEAN, SUMAC_ARRAY(x[0], 2, 3), SUMAC_ARRAY(got, 2),
                            SUMAC_OPTIONS(SUMAC_AXES(1), .weights = SUMAC_ARRAY(weights[0], 2, 3))));
     assert_ok(sumac_reduce(NULL, SUMAC_EXACT_MEAN, SUMAC_ARRAY(x[0], 3), SUMAC_SCALAR(&alone),
@@ -157,7 +157,7 @@ TEST(exact_means_round_ties_and_their_neighbours) {
 
 TEST(weighted_statistics_keep_the_bits_of_wide_integers) {
   const int64_t x[] = {INT64_MAX - 1, 0, INT64_MIN + 1}, weights[] = {0, 2, 0};
-  sumac_statistics_i64 got;
+  sumac_statistics_i64 got = {0};
   assert_ok(sumac_reduce(NULL, SUMAC_STATISTICS, SUMAC_ARRAY(x, 3), SUMAC_SCALAR(&got),
                          SUMAC_OPTIONS(.weights = SUMAC_ARRAY(weights, 3))));
   assert_true(got.count == 3 && got.mean == 0 && got.variance == 0);

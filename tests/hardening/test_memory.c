@@ -137,7 +137,7 @@ TEST(memory_for_bins_stays_in_its_limit) {
   const int32_t indices[] = {0, 0};
   if (backend_is_device())
     skip_because("a driver's memory is not counted, and the emulation would take too long");
-  double *means = malloc(BINS * sizeof *means);
+  double *means = calloc(BINS, sizeof *means);
   const size_t before = library_usage().bytes;
   sumac_queue *q = make_queue(SUMAC_EXECUTOR_AUTO, 0, false);
   assert_ok(sumac_reduce_by_index(q, SUMAC_MEAN, SUMAC_ARRAY(x, 2), SUMAC_ARRAY(indices, 2),

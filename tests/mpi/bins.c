@@ -61,8 +61,8 @@ static void one_ranks_stray_index_changes_no_result(void **state) {
 static void histograms_need_the_same_edges(void **state) {
   (void)state;
   const double x[] = {0.5, 1.5, 2}, weights[] = {0x1p-80, 1, my_rank % 2 ? -1e300 : 1e300};
-  double edges[] = {0, 1, 2}, sums[2];
-  int64_t counts[2];
+  double edges[] = {0, 1, 2}, sums[2] = {0};
+  int64_t counts[2] = {0};
   const sumac_view values = SUMAC_ARRAY(x, 3), bounds = SUMAC_ARRAY(edges, 3);
   assert_ok(sumac_mpi_histogram(queue, values, bounds, SUMAC_ARRAY(counts, 2), NULL, WORLD));
   assert_true(counts[0] == rank_count && counts[1] == 2 * rank_count);

@@ -80,7 +80,7 @@ static void check_fetches(rng *r, const sumac_op *op, enum sumac_isa isa, struct
 }
 
 static void the_way_of_fetching_changes_no_bit(void **state __attribute__((unused))) {
-  static const int64_t ddof = 0;
+  static const sumac_moment_arguments arguments = {0};
   static const enum filling fillings[] = {ROUNDED, ROUNDED_AND_SPECIAL, SPECIAL, SPARSE};
   static const enum sumac_isa isas[] = {SUMAC_ISA_AVX2, SUMAC_ISA_AVX512, SUMAC_ISA_NEON};
   rng r = {2};
@@ -93,7 +93,7 @@ static void the_way_of_fetching_changes_no_bit(void **state __attribute__((unuse
           {draw_array(&r, 0, type, filling, n), draw_array(&r, 1, type, filling, n)},
           n,
           .index_step = 1,
-          .arguments = &ddof};
+          .arguments = &arguments};
       for (int i = 0; i < COUNT_OF(isas); i++)
         for (int builtin = 1; builtin < SUMAC_BUILTINS && sumac_cpu_has(isas[i]); builtin++) {
           const sumac_op *op = sumac_builtin_kernels(builtin, type);

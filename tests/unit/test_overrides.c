@@ -179,7 +179,7 @@ static int check_operators(rng *r, enum sumac_isa isa, sumac_type type, struct s
 }
 
 static void check_isa(enum sumac_isa isa) {
-  static const int64_t ddof = 0;
+  static const sumac_moment_arguments arguments = {0};
   if (!sumac_cpu_has(isa))
     skip_because("this CPU lacks the ISA");
   rng r = {1};
@@ -194,7 +194,7 @@ static void check_isa(enum sumac_isa isa) {
           n,
           7,
           random_below(&r, 4),
-          &ddof,
+          &arguments,
           (enum sumac_fetch)random_below(&r, SUMAC_FROM_MEMORY_IN_ORDER + 1)};
       assert_true(check_operators(&r, isa, type, run) > 0);
     }
