@@ -106,6 +106,11 @@ if(SUMAC_CHECK_ABI)
   # Debug information would slow the longest compilations, and they hold no entry points.
   set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS -g0)
 endif()
+if(SUMAC_SANITIZE AND NOT SUMAC_OFFLOAD)
+  # Optimising so much checked code takes minutes longer than running it as it is.
+  set_property(SOURCE ${kernel_sources} cpu/avx2/kernels.c cpu/avx512/kernels.c APPEND PROPERTY
+    COMPILE_OPTIONS -O0)
+endif()
 if(SUMAC_FUZZ)
   set_property(SOURCE ${core_sources} APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()

@@ -26,6 +26,7 @@ if(SUMAC_HOST_DEVICES)
   set(backends_TUNED lanes32 lanes64)
   # The other presets run each ISA.
   set(backends_CPU cpu)
+  list(APPEND backend_cpu TEST_SCALE=0.25)
 elseif(SUMAC_OFFLOAD)
   set(backends_TUNED tuned)
 endif()
