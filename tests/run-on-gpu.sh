@@ -198,9 +198,9 @@ soak() {
 sanitize() {
   local name
   # shellcheck disable=SC2016
-  local start='LD_PRELOAD=libsumac.so.2:$LD_PRELOAD exec "$@"'
+  local start='LD_PRELOAD=$0:$LD_PRELOAD exec "$@"'
   local checked=("$device" TEST_SCALE="$2" compute-sanitizer --tool "$1" --error-exitcode 1
-    --report-api-errors no sh -c "$start" sh)
+    --report-api-errors no sh -c "$start" "$build/tests/libtest_offloading.so")
   for name in small medium large; do
     job "$1.$name" "${checked[@]}" "$conformance" "*.$name" &
   done
