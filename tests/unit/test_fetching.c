@@ -86,9 +86,10 @@ static void the_way_of_fetching_changes_no_bit(void **state __attribute__((unuse
   rng r = {2};
   int checked = 0;
   for (sumac_type type = SUMAC_F16; type <= SUMAC_CF64; type++)
-    for (int trial = 0; trial < 20 * COUNT_OF(fillings); trial++) {
+    for (int trial = 0; trial < scaled(20) * COUNT_OF(fillings); trial++) {
       const enum filling filling = fillings[trial % COUNT_OF(fillings)];
-      const int64_t n = random_between(&r, 1, trial < 2 * COUNT_OF(fillings) ? REDUCE_SPAN : 400);
+      const int64_t n =
+          random_between(&r, 1, trial < scaled(2) * COUNT_OF(fillings) ? REDUCE_SPAN : 400);
       const struct sumac_run run = {
           {draw_array(&r, 0, type, filling, n), draw_array(&r, 1, type, filling, n)},
           n,
