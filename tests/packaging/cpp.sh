@@ -2,7 +2,9 @@
 # The manual's C++ program builds in a project that has only C++, with Clang and with GCC.
 # shellcheck source=tests/packaging/common.sh
 . "$(dirname "$0")/common.sh"
-needs g++ clang++-19
+clang=clang++-19
+((!OFFLOAD)) || clang=$(dirname "$(realpath "$CC")")/clang++
+needs g++ "$clang"
 
 install_and_move
 mkdir project
@@ -13,12 +15,13 @@ first_block cpp docs/cpp.md >project/demo.cpp
   first_block cmake docs/cpp.md
 } >project/CMakeLists.txt
 
-compilers=(clang++-19)
+compilers=("$clang")
 ((OFFLOAD)) || compilers+=(g++)
 for compiler in "${compilers[@]}"; do
-  CXX=$compiler cmake -S project -B "$compiler" -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
-  cmake --build "$compiler"
-  "$compiler/demo" | grep -x '3.75 at 2; 2000 and 1000'
+  rm -rf build
+  CXX=$compiler cmake -S project -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
+  cmake --build build
+  build/demo | grep -x '3.75 at 2; 2000 and 1000'
 done
 # Emulated kernels are host code.
-((EMULATED)) || holds_kernel clang++-19/demo lambda_line_kernel
+((EMULATED)) || holds_kernel build/demo lambda_line_kernel
