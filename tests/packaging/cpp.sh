@@ -2,7 +2,7 @@
 # The manual's C++ program builds in a project that has only C++, with Clang and with GCC.
 # shellcheck source=tests/packaging/common.sh
 . "$(dirname "$0")/common.sh"
-clang=clang++-19
+clang='clang++-19'
 ((!OFFLOAD)) || clang=$(dirname "$(realpath "$CC")")/clang++
 needs g++ "$clang"
 
