@@ -159,7 +159,7 @@ ptx() {
   job ptx.found sh -c '"$0" | grep "through PTX"' "$build/sumac-info" || return
   in_parts ptx "" "${mapped[@]}"
   job ptx.check "$build/sumac-info" --check &
-  job ptx.hardening "${mapped[@]}" "$hardening" '-soak*' &
+  job ptx.hardening "${mapped[@]}" "$hardening" '-soak*' '-process_logs_*' &
   job ptx.operators "${mapped[@]}" "$operators" '-an_operator_serves_*' &
   job ptx.exact "${mapped[@]}" "${exact}_mpfr" 'operators_*' &
   job ptx.bins "${mapped[@]}" "$bins" '-past_*' &

@@ -16,6 +16,9 @@ sumac_test(operators COMMAND test_operators ON CPU TUNED ENVIRONMENT ${scale})
 # The other shapes do not depend on the engine.
 sumac_test(operators COMMAND test_operators checksum_in_reductions histogram_in_reductions
   a_static_* functions_* ON DIRECTIVE)
+if("sm_90" IN_LIST SUMAC_NVIDIA_ARCHS)
+  sumac_test(operators.captured COMMAND test_operators *captured ENVIRONMENT ${stand_in})
+endif()
 sumac_test(operators.O0 COMMAND test_operators_O0 ON ANY_CPU TUNED ENVIRONMENT TEST_SCALE=0.5)
 
 sumac_test_program(test_operator_pragmas pragmas.c)

@@ -2,6 +2,7 @@
 #define TWIN_FACTOR 3
 #include "twin.h"
 
+#include "support/cuda.h"
 #include <math.h>
 
 enum { N = 3001 };
@@ -75,6 +76,33 @@ TEST(a_local_may_escape) {
   assert_ok(escape_reduce(NULL, N, &(struct board){slots}, &sum));
   assert_int_equal(sum, expected);
   mirror_end(&m);
+}
+
+/* What OpenMP's device runtime brings into this program's image, for that local and for the
+ * reduction clauses, must not pass for variables of the program's. */
+TEST(a_kernel_beside_the_device_runtime_can_be_captured) {
+  enum { POINTS = 4 };
+  use_gpu(0);
+  if (!runs_ahead())
+    skip_because("calls go through libomptarget");
+  void *stream = make_stream();
+  sumac_queue *q = NULL;
+  struct {
+    int32_t *slots[POINTS], sum;
+  } *on_gpu = NULL;
+  assert_ok(sumac_queue_on_stream(stream, &q));
+  assert_ok(sumac_alloc(q, sizeof *on_gpu, (void **)&on_gpu));
+  assert_false(cuda.begin_capture(stream, 0));
+  assert_ok(escape_reduce(q, POINTS, &(struct board){on_gpu->slots}, &on_gpu->sum));
+  void *executable = end_capture(stream);
+  assert_false(cuda.launch_graph(executable, stream));
+  int32_t sum = 0;
+  assert_ok(sumac_copy(q, &sum, &on_gpu->sum, sizeof sum));
+  assert_ok(sumac_free(q, on_gpu));
+  /* The stand-in driver runs no real kernel. */
+  assert_true(stand_in() || sum == TWIN_FACTOR * (1 + 4 + 9));
+  assert_false(cuda.destroy_executable(executable));
+  assert_ok(sumac_queue_destroy(q));
 }
 
 TEST(an_operator_serves_in_a_reduction_clause) {

@@ -1,7 +1,5 @@
 #include "calls.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sumac/operators.h>
 #include <time.h>
 
@@ -44,11 +42,6 @@ static inline bool masked_at(int64_t i, const struct on *on) { return on->a->mas
 #define SUMAC_EXPRESSION_ARGUMENTS struct on
 #define SUMAC_EXPRESSION_POINTERS a
 #include <sumac/define_expression.h>
-
-bool runs_ahead(void) {
-  const char *runtime = getenv("SUMAC_RUNTIME");
-  return !runtime || strcmp(runtime, "openmp") != 0;
-}
 
 struct scene begin_scene(void) {
   use_gpu(0);

@@ -48,7 +48,4 @@ struct gate {
 };
 void close_gate(void *stream, struct gate *gate);
 
-/* Whether streams run ahead of the host, which through libomptarget they do not. */
-bool runs_ahead(void);
-
 #endif

@@ -1,6 +1,8 @@
 #include "cuda.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
 
 struct cuda cuda;
 static struct stand_in_record *record;
@@ -77,4 +79,9 @@ void *end_capture(void *stream) {
   assert_int_equal(cuda.instantiate(&executable, graph, 0), 0);
   assert_int_equal(cuda.destroy_graph(graph), 0);
   return executable;
+}
+
+bool runs_ahead(void) {
+  const char *runtime = getenv("SUMAC_RUNTIME");
+  return !runtime || strcmp(runtime, "openmp") != 0;
 }

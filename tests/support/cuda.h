@@ -49,4 +49,7 @@ void *make_stream(void);
 /* Ends the stream's capture, and gives a graph that can be launched. */
 void *end_capture(void *stream);
 
+/* Whether streams run ahead of the host, which through libomptarget they do not. */
+bool runs_ahead(void);
+
 #endif

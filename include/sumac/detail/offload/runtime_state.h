@@ -26,7 +26,9 @@ int32_t sumac_runtime_init(const struct sumac_kernel_environment *kernel,
 
 SUMAC_INLINE void sumac_start_runtime(void) {
   enum { SPMD = 2 };
-  static const struct sumac_kernel_environment environment = {{.mode = SPMD}, NULL, NULL};
+  /* By its two underscores, the library knows that it is no variable of the program's. */
+  static const struct sumac_kernel_environment environment __asm__("__sumac_runtime_start") = {
+      {.mode = SPMD}, NULL, NULL};
   sumac_runtime_init(&environment, (void *)&environment);
 }
 #else
