@@ -80,32 +80,62 @@ static void ask_for_next(struct sumac_matrix from, int64_t width, int64_t rows, 
           (void *)((uintptr_t)from.data + (uintptr_t)(row * from.pitch * size + byte)), 0, 2);
 }
 
+/* The levels of a box in one port, the first of which a converting copy takes whole. */
+struct levels {
+  int64_t width;
+  struct level {
+    int64_t count, from, to;
+  } at[3];
+};
+
+/* A copy of a few short rows costs less than its call, so then the longest level comes first. */
+static struct levels levels_of(const struct box *box, int port, int size) {
+  const int64_t each = box->width * box->rows->count;
+  struct levels levels = {
+      box->width,
+      {{box->rows->count, box->rows->step.at[port], box->width},
+       {box->layers->count, box->layers->step.at[port], each},
+       {box->stacks->count, box->stacks->step.at[port], each * box->layers->count}}};
+  const int longest = box->stacks->count > box->layers->count ? 2 : 1;
+  struct level first = levels.at[0];
+  if (box->step->at[port] != 1 || box->width == 1 || each * size >= COLUMNS_LEAST_COPY_BYTES ||
+      levels.at[longest].count < 2 * first.count)
+    return levels;
+  if (first.from == box->width) {
+    levels.width = each;
+    first.count = 1;
+  }
+  levels.at[0] = levels.at[longest];
+  levels.at[longest] = first;
+  return levels;
+}
+
 /* Gathers one port of the block into its buffer. Only adjacent elements convert in vectors. */
 static void pack(const struct sumac_port *array, int port, const struct box *box,
                  struct sumac_block *block) {
   const struct sumac_conversion *conversion = &array->conversion;
   const struct sumac_conversion copy = sumac_copy_of(conversion->from_size);
-  const int64_t rows = box->rows->count;
-  const int64_t each = box->width * rows;
-  struct sumac_matrix from = {NULL, box->step->at[port], box->rows->step.at[port]};
+  const struct levels levels = levels_of(box, port, copy.from_size);
+  const struct level rows = levels.at[0], layers = levels.at[1], stacks = levels.at[2];
+  const int64_t width = levels.width;
+  struct sumac_matrix from = {NULL, box->step->at[port], rows.from};
   const bool converts_later =
-      conversion->count &&
-      (from.step != 1 || (box->width * copy.from_size < 256 && from.pitch != box->width));
+      conversion->count && (from.step != 1 || (width * copy.from_size < 256 && rows.from != width));
   const struct sumac_conversion *now = converts_later ? &copy : conversion;
   char *to = converts_later ? block->unconverted.bytes : block->buffers[port].bytes;
-  const struct sumac_rows *stacks = box->stacks;
-  int64_t done = 0;
-  for (int64_t stack = 0; stack < stacks->count; stack++)
-    for (int64_t layer = 0; layer < box->layers->count; layer++, done += each) {
-      from.data = sumac_element_at(array, box->first.at[port] + stack * stacks->step.at[port] +
-                                              layer * box->layers->step.at[port]);
-      if (block->run.fetch != SUMAC_FROM_CACHE && rows > 1 && from.pitch != box->width)
-        ask_for_next(from, box->width, rows, copy.from_size);
-      sumac_cpu_convert_rows((struct sumac_matrix){to + done * now->to_size, 1, box->width}, from,
-                             box->width, rows, now);
+  for (int64_t stack = 0; stack < stacks.count; stack++)
+    for (int64_t layer = 0; layer < layers.count; layer++) {
+      const int64_t place = stack * stacks.to + layer * layers.to;
+      from.data =
+          sumac_element_at(array, box->first.at[port] + stack * stacks.from + layer * layers.from);
+      if (block->run.fetch != SUMAC_FROM_CACHE && rows.count > 1 && rows.from != width)
+        ask_for_next(from, width, rows.count, copy.from_size);
+      sumac_cpu_convert_rows((struct sumac_matrix){to + place * now->to_size, 1, rows.to}, from,
+                             width, rows.count, now);
     }
   if (converts_later)
-    sumac_cpu_convert(block->buffers[port].bytes, 1, to, 1, done, conversion);
+    sumac_cpu_convert(block->buffers[port].bytes, 1, to, 1,
+                      width * rows.count * layers.count * stacks.count, conversion);
 }
 
 static void load_mask(const struct sumac_task *task, const struct box *box, bool packs,

@@ -12,6 +12,7 @@ enum {
   COLUMNS_ENOUGH = 32,            /* to fill a vector of bytes */
   COLUMNS_SLAB_ROWS = 32,         /* in a block of slabs, to spare the accumulators */
   COLUMNS_LEAST_AREA = 512,       /* elements in the rows of fewer, to repay a block's upkeep */
+  COLUMNS_LEAST_COPY_BYTES = 256, /* that repay the call of a converting copy */
   COLUMNS_FILLED_ROW_BYTES = 256, /* shorter rows are packed before they get their fillers */
   COLUMNS_PACKED_ROWS = 16, /* in a block that is packed from rows, to spare the accumulators */
   COLUMNS_LIGHT_ROWS = 4    /* where those cost little. Longer rows come faster from memory */

@@ -145,8 +145,9 @@ static bool suits_transposing(const struct sumac_task *task, int axis) {
   const bool is_slow = inner->step.at[SUMAC_X] != 1 || axis > 0;
   const bool make_long_runs =
       inner->extent * size >= 64 && plan->reduced.count >= 2 * long_row(task);
+  const bool gather_in_vectors = inner->step.at[SUMAC_X] > 1 && inner->extent >= COLUMNS_ENOUGH;
   return inner->extent < long_row(task) && plan->kept.axes[axis].extent >= COLUMNS_ENOUGH / 2 &&
-         !(is_slow && make_long_runs);
+         !(is_slow && make_long_runs) && !gather_in_vectors;
 }
 
 static void choose_method(const struct sumac_task *task, struct sumac_task *turned,
@@ -158,8 +159,9 @@ static void choose_method(const struct sumac_task *task, struct sumac_task *turn
   const bool has_rows = plan->kept.count > 1 && plan->reduced.count > 0;
   const bool runs_across = sumac_runs_across(plan);
   /* Narrow rows that make long runs are folded several at once instead. */
-  if (sumac_suits_slabs(task) &&
-      (axis > 0 || inner->step.at[SUMAC_X] != plan->kept.axes[0].extent)) {
+  const int64_t narrow = plan->kept.axes[0].extent;
+  if (sumac_suits_slabs(task) && (axis > 0 || inner->step.at[SUMAC_X] != narrow ||
+                                  inner->extent < COLUMNS_LEAST_AREA / narrow)) {
     const int64_t columns = sumac_packed_capacity(task) / sumac_lesser(length, COLUMNS_SLAB_ROWS);
     reduction->method = SLABS;
     reduction->blocks = sumac_choose_slabs(task, columns, turned);
