@@ -2,34 +2,8 @@
 #   SUMAC_LIBRARY_DEFINITIONS                       for every file of the library
 #   SUMAC_LIBRARY_COMPILE_FLAGS, ..._LINK_FLAGS     for the library's own kernels
 #   SUMAC_KERNEL_COMPILE_FLAGS, ..._LINK_FLAGS      for users' kernels, through sumac_add_kernels()
-#   SUMAC_KERNEL_AMD_ARCHS                          the AMD architectures among theirs
 #   SUMAC_WRAP_FLAGS                                which send Clang's calls of its runtime to Sumac
 # Each element of the users' flags is one word, because pkg-config and CMake would split two.
-
-# What the library and users' kernels share, for these architectures.
-function(sumac_device_flags archs definitions compile link)
-  list(JOIN archs , names)
-  set(defines -DSUMAC_KERNEL_ARCHS=${names})
-  set(runtime -L${SUMAC_LLVM_LIBDIR} -Wl,-rpath,${SUMAC_LLVM_LIBDIR})
-  if(SUMAC_HOST_DEVICES)
-    list(APPEND defines -DSUMAC_EMULATE_LANES)
-    set(flags -fopenmp -fopenmp-targets=${SUMAC_HOST_TRIPLE})
-  else()
-    set(flags -fopenmp --offload-arch=${names})
-    if(SUMAC_NVIDIA_ARCHS)
-      list(APPEND flags --cuda-path=${SUMAC_CUDA} -Wno-unknown-cuda-version)
-    endif()
-    # -nogpulib also leaves out OpenMP's device runtime, so name it.
-    if(SUMAC_CLANG_MAJOR EQUAL 19)
-      list(APPEND runtime -nogpulib -lomptarget.devicertl)
-    else()
-      list(APPEND runtime -nogpulib -Wl,--device-linker=-lompdevice)
-    endif()
-  endif()
-  set(${definitions} ${defines} PARENT_SCOPE)
-  set(${compile} ${flags} -fopenmp-extensions -fno-math-errno PARENT_SCOPE)
-  set(${link} ${flags} ${runtime} PARENT_SCOPE)
-endfunction()
 
 if(NOT SUMAC_OFFLOAD)
   return()
@@ -41,8 +15,30 @@ execute_process(COMMAND "${CMAKE_C_COMPILER}" -dumpmachine
 set(SUMAC_WRAP_FLAGS
   -Wl,--wrap=__tgt_register_lib -Wl,--wrap=__tgt_unregister_lib -Wl,--wrap=__tgt_target_kernel)
 
-sumac_device_flags("${SUMAC_ARCHS}"
-  SUMAC_LIBRARY_DEFINITIONS SUMAC_LIBRARY_COMPILE_FLAGS SUMAC_LIBRARY_LINK_FLAGS)
+# What the library and users' kernels share.
+list(JOIN SUMAC_ARCHS , names)
+set(SUMAC_LIBRARY_DEFINITIONS -DSUMAC_KERNEL_ARCHS=${names})
+set(runtime -L${SUMAC_LLVM_LIBDIR} -Wl,-rpath,${SUMAC_LLVM_LIBDIR})
+if(SUMAC_HOST_DEVICES)
+  list(APPEND SUMAC_LIBRARY_DEFINITIONS -DSUMAC_EMULATE_LANES)
+  set(flags -fopenmp -fopenmp-targets=${SUMAC_HOST_TRIPLE})
+else()
+  set(flags -fopenmp --offload-arch=${names})
+  if(SUMAC_NVIDIA_ARCHS)
+    list(APPEND flags --cuda-path=${SUMAC_CUDA} -Wno-unknown-cuda-version)
+  endif()
+  # -nogpulib also leaves out OpenMP's device runtime, so name it.
+  if(SUMAC_CLANG_MAJOR EQUAL 19)
+    list(APPEND runtime -nogpulib -lomptarget.devicertl)
+  else()
+    list(APPEND runtime -nogpulib -Wl,--device-linker=-lompdevice)
+  endif()
+endif()
+foreach(whose LIBRARY KERNEL)
+  set(SUMAC_${whose}_COMPILE_FLAGS ${flags} -fopenmp-extensions -fno-math-errno)
+  set(SUMAC_${whose}_LINK_FLAGS ${flags} ${runtime})
+endforeach()
+
 if(SUMAC_HOST_DEVICES)
   # The image calls the emulation in the library around it, and finds that when it is loaded.
   list(APPEND SUMAC_LIBRARY_LINK_FLAGS "SHELL:-Xoffload-linker -Wl,-z,undefs")
@@ -92,9 +88,7 @@ if(SUMAC_AMD_ARCHS)
     endif()
   endforeach()
 endif()
-set(SUMAC_KERNEL_AMD_ARCHS ${SUMAC_AMD_ARCHS})
-sumac_device_flags("${SUMAC_ARCHS}" definitions SUMAC_KERNEL_COMPILE_FLAGS SUMAC_KERNEL_LINK_FLAGS)
-list(APPEND SUMAC_KERNEL_COMPILE_FLAGS ${math_flags} ${definitions})
+list(APPEND SUMAC_KERNEL_COMPILE_FLAGS ${math_flags} ${SUMAC_LIBRARY_DEFINITIONS})
 list(APPEND SUMAC_KERNEL_LINK_FLAGS ${SUMAC_WRAP_FLAGS})
 if(NOT SUMAC_HOST_DEVICES)
   # Unoptimised device code crashes both GPU back ends, and takes minutes to optimise at the link.

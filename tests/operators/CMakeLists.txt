@@ -96,7 +96,7 @@ if(SUMAC_AMD_ARCHS)
   list(GET SUMAC_AMD_ARCHS 0 arch)
   device_ir_test(operators.amd_ir.built_in ${arch} "${miscompiled}" sumac_kernels)
 endif()
-if(SUMAC_KERNEL_AMD_ARCHS)
+if(SUMAC_AMD_ARCHS)
   device_ir_test(operators.amd_ir.users ${arch} "${miscompiled}" test_operators test_operator_pragmas
     test_own_bins test_warp_collectives test_warp_builtins test_warp_items test_warp_team)
 endif()

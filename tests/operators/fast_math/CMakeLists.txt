@@ -17,7 +17,7 @@ endif()
 
 # Without a GPU to run on, this shows that none of those flags reaches the templates there.
 if(NOT SUMAC_HOST_DEVICES)
-  foreach(arch IN LISTS SUMAC_NVIDIA_ARCHS SUMAC_KERNEL_AMD_ARCHS)
+  foreach(arch IN LISTS SUMAC_NVIDIA_ARCHS SUMAC_AMD_ARCHS)
     device_ir_test(operators.fast_math.ir.${arch} ${arch}
       " (fast|reassoc|nnan|ninf|nsz|arcp|contract|afn) " fast_math_subjects)
   endforeach()
