@@ -10,12 +10,13 @@ int sumac_long_axis(const struct sumac_space *kept) {
   return best;
 }
 
+bool sumac_fills_block(const struct sumac_plan *plan) {
+  return plan->reduced.axes[0].extent >= COLUMNS_LEAST_AREA / plan->kept.axes[0].extent;
+}
+
 int sumac_column_axis(const struct sumac_task *task) {
   const struct sumac_plan *plan = &task->plan;
-  return sumac_runs_across(plan) &&
-                 plan->reduced.axes[0].extent >= COLUMNS_LEAST_AREA / plan->kept.axes[0].extent
-             ? 0
-             : sumac_long_axis(&plan->kept);
+  return sumac_runs_across(plan) && sumac_fills_block(plan) ? 0 : sumac_long_axis(&plan->kept);
 }
 
 struct sumac_columns sumac_choose_columns(const struct sumac_task *task, int axis,

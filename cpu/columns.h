@@ -19,6 +19,9 @@ int sumac_long_axis(const struct sumac_space *kept);
 /* The same, or the first of all if its narrow rows make long runs. */
 int sumac_column_axis(const struct sumac_task *task);
 
+/* Whether the first kept axis and the first reduced one have the elements to repay a block. */
+bool sumac_fills_block(const struct sumac_plan *plan);
+
 /* Has blocks lie along that axis. The task may be copied to `turned`, which must outlive them. */
 struct sumac_columns sumac_choose_columns(const struct sumac_task *task, int axis,
                                           struct sumac_task *turned);

@@ -159,9 +159,9 @@ static void choose_method(const struct sumac_task *task, struct sumac_task *turn
   const bool has_rows = plan->kept.count > 1 && plan->reduced.count > 0;
   const bool runs_across = sumac_runs_across(plan);
   /* Narrow rows that make long runs are folded several at once instead. */
-  const int64_t narrow = plan->kept.axes[0].extent;
-  if (sumac_suits_slabs(task) && (axis > 0 || inner->step.at[SUMAC_X] != narrow ||
-                                  inner->extent < COLUMNS_LEAST_AREA / narrow)) {
+  if (sumac_suits_slabs(task) &&
+      (axis > 0 || inner->step.at[SUMAC_X] != plan->kept.axes[0].extent ||
+       !sumac_fills_block(plan))) {
     const int64_t columns = sumac_packed_capacity(task) / sumac_lesser(length, COLUMNS_SLAB_ROWS);
     reduction->method = SLABS;
     reduction->blocks = sumac_choose_slabs(task, columns, turned);
