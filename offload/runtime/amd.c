@@ -91,7 +91,7 @@ static const char *likely_cause(uint64_t agent, const char *obstacle) {
     return "libomptarget opens libhsa-runtime64.so, and only libhsa-runtime64.so.1 is found. Add "
            "ROCm's lib folder to LD_LIBRARY_PATH, or install its development package";
   return obstacle ? obstacle
-                  : "libomptarget refused the image. docs/building.md lists the versions of ROCm "
+                  : "libomptarget refused the image. docs/gpus.md lists the versions of ROCm "
                     "and LLVM that go together";
 }
 
