@@ -116,8 +116,12 @@ TEST(collectives_take_a_large_accumulator) {
     }
   const mirror x = mirror_begin(given, sizeof given), results = mirror_begin(out, sizeof out);
   const struct collection job = {x.copy ? x.copy : given, x.copy ? results.copy : out};
-  assert_ok(collect_all_launch(x.copy ? 0 : omp_get_initial_device(), 1, THREADS,
-                               THREADS / 32 * sizeof(struct maps), &job));
+  /* OpenMP has no number for a GPU that runs through PTX, so a queue names it. */
+  sumac_queue *q;
+  assert_ok(sumac_queue_create(
+      &(sumac_queue_options){.executor = x.copy ? SUMAC_EXECUTOR_DEVICE : SUMAC_EXECUTOR_CPU}, &q));
+  assert_ok(collect_all_submit(q, 1, THREADS, THREADS / 32 * sizeof(struct maps), &job));
+  assert_ok(sumac_queue_destroy(q));
   mirror_fetch(&results);
   mirror_end(&results);
   mirror_end(&x);
