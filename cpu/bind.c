@@ -43,8 +43,8 @@ void sumac_cpu_bind(struct sumac_operator *bound, enum sumac_isa isa, bool in_do
     bound->cpu.fold_rows = override->fold_rows;
   if (override->finish)
     bound->op.finish = override->finish;
-  if (override->prefixes)
-    bound->op.prefixes = override->prefixes;
+  if (override->scan_segments)
+    bound->op.scan_segments = override->scan_segments;
   if (override->finish_after)
     bound->op.finish_after = override->finish_after;
   bound->cpu_scan = override->scan;

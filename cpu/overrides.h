@@ -15,7 +15,9 @@ struct sumac_cpu_override {
   void (*scan_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
                        const uint8_t *mask, bool exclusive, void *accumulators, void *results);
   void (*finish)(const void *accumulators, void *results, int64_t count, const void *arguments);
-  void (*prefixes)(const struct sumac_run *run, const uint8_t *mask, void *prefixes);
+  /* Where this is set, even a long line is scanned with it, and no prefixes are kept. */
+  void (*scan_segments)(const struct sumac_run *run, const uint8_t *mask, const int64_t *bounds,
+                        int64_t count, bool exclusive, void *accumulators, void *results);
   void (*finish_after)(const void *before, const void *prefixes, void *results, int64_t count,
                        const void *arguments);
   void (*scan)(const struct sumac_run *run, bool exclusive, void *carry, void *results);

@@ -4,7 +4,11 @@
 #include <string.h>
 
 enum { SQUARE_BYTES = 16, WIDEST_PIECE = 32 };
+#ifdef __clang__
+#define CONVERT_UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define CONVERT_UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 typedef uint8_t squares_portable __attribute__((vector_size(SQUARE_BYTES)));
 
@@ -51,6 +55,17 @@ static void widen_halves_portable(void *restrict to, const void *restrict from, 
 static void narrow_halves_portable(void *restrict to, const void *restrict from, int64_t count) {
   for (int64_t i = 0; i < count; i++)
     ((half *)to)[i] = HALF_OF(((const float *)from)[i]);
+}
+
+/* Few ISAs convert 64 bits in vectors. Each half becomes the low bits of a double whose exponent is
+ * fixed, and only their sum is rounded. */
+SUMAC_INLINE double double_of_integer(uint64_t bits, bool is_signed) {
+  const union {
+    uint64_t bits;
+    double value;
+  } high = {(bits >> 32 ^ (uint64_t)is_signed << 31) | 0x453ULL << 52},
+    low = {(uint32_t)bits | 0x433ULL << 52};
+  return (high.value - (0x1p84 + 0x1p52 + (is_signed ? 0x1p63 : 0))) + low.value;
 }
 
 #define CONVERT_ISA portable

@@ -19,8 +19,11 @@ CONVERT_TARGET SUMAC_INLINE bool CONVERT_(convert_if)(char *restrict to, const c
   const size_t to_size = to_type == SUMAC_TRUTH ? 1 : sumac_size_of(to_type);
   SUMAC_COLUMN_LOOP
   for (int64_t i = 0; i < count; i++)
-    sumac_convert_number(to + i * to_size, to_type, from + i * sumac_size_of(from_type), from_type,
-                         SUMAC_NO_TYPE);
+    if (sumac_is_integer(from_type) && sumac_size_of(from_type) == 8 && to_type == SUMAC_F64)
+      ((double *)to)[i] = double_of_integer(sumac_read_bits(from, i, 8), from_type == SUMAC_I64);
+    else
+      sumac_convert_number(to + i * to_size, to_type, from + i * sumac_size_of(from_type),
+                           from_type, SUMAC_NO_TYPE);
   return true;
 }
 
@@ -60,7 +63,7 @@ CONVERT_TARGET static bool CONVERT_(convert)(char *to, const char *from, int64_t
          PAIR(U16, U64) || PAIR(U32, U64) || PAIR(U32, U8) || PAIR(U32, U16) || PAIR(U64, U8) ||
          PAIR(U64, U16) || PAIR(U64, U32) || PAIR(U16, TRUTH) || PAIR(U32, TRUTH) ||
          PAIR(U64, TRUTH) || PAIR(I8, F64) || PAIR(U8, F64) || PAIR(I16, F64) || PAIR(U16, F64) ||
-         PAIR(I32, F64) || PAIR(U32, F64);
+         PAIR(I32, F64) || PAIR(U32, F64) || PAIR(I64, F64) || PAIR(U64, F64);
 #undef PAIR
 }
 

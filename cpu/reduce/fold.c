@@ -110,15 +110,15 @@ int64_t sumac_most_kept(const struct sumac_op *op) {
 
 struct sumac_run sumac_keep_marked(const struct sumac_operator *bound, struct sumac_run run,
                                    const uint8_t *mask, struct sumac_marks *marks,
-                                   struct sumac_fold_room *room) {
+                                   sumac_kept_buffer *kept) {
   const struct sumac_select_kernels *select = sumac_cpu_select_kernels(bound->isa);
   const int64_t size = bound->op.input_size;
   marks->count = (int)run.count;
   select->mark(marks, (struct sumac_line){(char *)mask, 1, 1}, (struct sumac_line){0});
   for (int input = 0; marks->selected < marks->count && input < bound->op.inputs; input++) {
-    select->pack(marks, (struct sumac_line){room->kept[input], 1, size},
+    select->pack(marks, (struct sumac_line){kept[input], 1, size},
                  (struct sumac_line){(char *)run.input[input], 1, size});
-    run.input[input] = room->kept[input];
+    run.input[input] = kept[input];
   }
   run.count = marks->selected;
   return run;
@@ -127,13 +127,12 @@ struct sumac_run sumac_keep_marked(const struct sumac_operator *bound, struct su
 /* The one element of a run that can be a location's, or none. If a filler wins, then every element
  * that counts ties with it. */
 static struct sumac_run keep_winner(const struct sumac_operator *bound, struct sumac_run run,
-                                    const uint8_t *mask, struct sumac_fold_room *room) {
+                                    const uint8_t *mask, char *filled) {
   const struct sumac_op *op = &bound->op;
   sumac_location_f64 found; /* every location's accumulator fits it, and begins with the index */
-  sumac_fill_dropped(room->kept[0], run.input[0], op->input_type, mask, sumac_filler_of(op),
-                     run.count);
+  sumac_fill_dropped(filled, run.input[0], op->input_type, mask, sumac_filler_of(op), run.count);
   op->identity(&found, 1);
-  bound->cpu.fold(&(struct sumac_run){{room->kept[0]}, run.count, .index_step = 1}, &found);
+  bound->cpu.fold(&(struct sumac_run){{filled}, run.count, .index_step = 1}, &found);
   int64_t place = found.index;
   while (place < run.count && !mask[place])
     place++;
@@ -142,15 +141,15 @@ static struct sumac_run keep_winner(const struct sumac_operator *bound, struct s
   return winner;
 }
 
-static void fold_masked(const struct sumac_operator *bound, const struct sumac_run *run,
-                        const uint8_t *mask, void *accumulator, struct sumac_fold_room *room) {
+void sumac_fold_masked(const struct sumac_operator *bound, const struct sumac_run *run,
+                       const uint8_t *mask, void *accumulator, sumac_kept_buffer *buffers) {
   const int64_t most = sumac_most_kept(&bound->op);
   struct sumac_marks marks;
   for (int64_t first = 0; first < run->count; first += most) {
     struct sumac_run kept = *run;
     sumac_aim_at_part(&bound->op, run, first, sumac_lesser(first + most, run->count), &kept);
-    kept = bound->op.uses_index ? keep_winner(bound, kept, mask + first, room)
-                                : sumac_keep_marked(bound, kept, mask + first, &marks, room);
+    kept = bound->op.uses_index ? keep_winner(bound, kept, mask + first, *buffers)
+                                : sumac_keep_marked(bound, kept, mask + first, &marks, buffers);
     bound->cpu.fold(&kept, accumulator);
   }
 }
@@ -167,8 +166,8 @@ static void fold_each_row(const struct sumac_operator *bound, struct sumac_fold_
           (const char *)block->run.input[input] + row * step->at[input] * bound->op.input_size;
     run.index = block->run.index + row * step->at[SUMAC_INDEX];
     if (block->mask)
-      fold_masked(bound, &run, block->mask + row * step->at[SUMAC_MASK], accumulators + row * apart,
-                  room);
+      sumac_fold_masked(bound, &run, block->mask + row * step->at[SUMAC_MASK],
+                        accumulators + row * apart, room->kept);
     else
       bound->cpu.fold(&run, accumulators + row * apart);
   }

@@ -7,6 +7,7 @@
 #include "cpu/segments/batch.h"
 #include "cpu/segments/segments.h"
 #include "cpu/select/kernels.h"
+#include "src/ops/rows.h"
 #include <string.h>
 
 /* Short lines or segments that follow each other in the room's block. */
@@ -81,8 +82,12 @@ static int64_t count_padded_rows(const struct batch *batch, int64_t readable) {
   const struct sumac_op *op = sumac_op_of(batch->task);
   const struct sumac_segment_batch *segments = &batch->segments;
   const int64_t elements = segments->bounds[segments->count];
-  if (!op->builtin || op->accumulator_size > 8 || sumac_is_complex(op->input_type) ||
-      sumac_has_totals(batch->task) || segments->count < COLUMNS_ENOUGH || !segments->are_short ||
+  if (!op->builtin ||
+      (op->accumulator_size > 8 &&
+       !(sumac_scans_in_lanes(batch->task) && sumac_needs_centre(sumac_row_of(op->builtin)) &&
+         op->result_size <= 8)) ||
+      sumac_is_complex(op->input_type) || sumac_has_totals(batch->task) ||
+      segments->count < COLUMNS_ENOUGH || !segments->are_short ||
       elements > segments->count * SCAN_LONGEST_PADDED)
     return 0;
   const int64_t rows = sumac_longest_segment(segments, segments->count);

@@ -2,7 +2,7 @@
 
 #include "cpu/convert/convert.h"
 #include "cpu/overrides.h"
-#include "cpu/select/kernels.h"
+#include "cpu/reduce/fold.h"
 #include "cpu/threads.h"
 #include "cpu/tuning.h"
 #include "src/ops/builtins.h"
@@ -25,8 +25,6 @@ static bool is_orderless(const struct sumac_op *op) {
                          combine == SUMAC_COMBINE_GREATEST);
 }
 
-static bool has_moments(const struct sumac_op *op) { return sumac_row_of(op->builtin)->has_ddof; }
-
 /* Whether a result that is the same at both ends of a stretch is the same all along it. */
 static bool never_returns(const struct sumac_op *op) {
   const int combine = sumac_row_of(op->builtin)->combine;
@@ -39,20 +37,17 @@ static struct chunks cut_line(const struct sumac_scan_line *line) {
   const struct sumac_op *op = sumac_op_of(task);
   const struct sumac_cursor *step = &task->plan.reduced.axes[0].step;
   const int64_t room = sizeof((struct sumac_scan_room *)NULL)->results;
-  const bool is_filtered = sumac_is_filtered(task);
-  struct chunks chunks = {line, .method = task->fold.bound->cpu_scan ? IN_VECTORS
-                                          : is_orderless(op)         ? IN_ONE_STEP
-                                                                     : IN_TWO_STEPS};
+  const bool is_filtered = sumac_is_filtered(task), in_lanes = sumac_scans_in_lanes(task);
+  struct chunks chunks = {line, .method = task->fold.bound->cpu_scan     ? IN_VECTORS
+                                          : is_orderless(op) || in_lanes ? IN_ONE_STEP
+                                                                         : IN_TWO_STEPS};
   chunks.length = chunks.method == IN_TWO_STEPS ? room / op->accumulator_size - 1
                   : sumac_scans_in_place(task, step) && !is_filtered ? SCAN_BYTES / op->input_size
                                                                      : room / op->result_size;
-  if (chunks.method == IN_VECTORS && is_filtered)
-    chunks.length = sumac_lesser(sumac_lesser(chunks.length - 1, sumac_packed_capacity(task)),
-                                 SUMAC_MOST_MARKS);
   chunks.length = sumac_lesser(chunks.length, sumac_block_capacity(task, step));
   chunks.per_row = line->width <= chunks.length ? 1 : sumac_pieces(line->width, chunks.length);
   chunks.count = chunks.per_row * line->rows;
-  chunks.ends_on_sum = chunks.method != IN_TWO_STEPS && (chunks.count == 1 || !has_moments(op));
+  chunks.ends_on_sum = chunks.method != IN_TWO_STEPS && (chunks.count == 1 || !in_lanes);
   return chunks;
 }
 
@@ -65,20 +60,6 @@ static void read_chunk(const struct chunks *chunks, int64_t number, struct sumac
   room->first = sumac_advance(sumac_seek(line->start, space, 1, row), space->axes[0].step, column);
   sumac_load_block(task, room->first, &space->axes[0].step,
                    sumac_lesser(chunks->length, line->width - column), NULL, &room->block);
-  struct sumac_block *block = &room->block;
-  room->count = block->run.count;
-  if (chunks->method != IN_VECTORS || !block->mask)
-    return;
-  /* The vector kernels take no mask, so they get the elements that count. Each has one input. */
-  const struct sumac_select_kernels *select = sumac_cpu_select_kernels(task->fold.bound->isa);
-  const int64_t size = sumac_op_of(task)->input_size;
-  struct sumac_marks marks;
-  marks.count = (int)room->count;
-  select->mark(&marks, (struct sumac_line){(char *)block->mask, 1, 1}, (struct sumac_line){0});
-  select->pack(&marks, (struct sumac_line){block->unconverted.bytes, 1, size},
-               (struct sumac_line){(char *)block->run.input[SUMAC_X], 1, size});
-  block->run.input[SUMAC_X] = block->unconverted.bytes;
-  block->run.count = marks.selected;
 }
 
 /* The kernels of any sum of real terms in a double give the terms, and that of f64 scans them. */
@@ -115,13 +96,12 @@ static void find_sum(const struct chunks *chunks, struct sumac_scan_room *room) 
     return;
   }
   op->identity(&room->sum, 1);
-  if (!is_orderless(op) && !has_moments(op))
+  if (chunks->method == IN_VECTORS && !is_orderless(op))
     bound->cpu_scan(run, false, &room->sum, NULL);
-  else if (room->block.mask && chunks->method == IN_ONE_STEP)
-    op->scan_segments(run, room->block.mask, (int64_t[]){0, run->count}, 1, false, &room->sum,
-                      room->results);
+  else if (room->block.mask)
+    sumac_fold_masked(bound, run, room->block.mask, &room->sum, (sumac_kept_buffer *)room->results);
   else
-    bound->cpu.fold(run, &room->sum);
+    sumac_cpu_fold_kernel(op, bound->isa, !is_orderless(op))(run, &room->sum);
 }
 
 static void take_turn(const struct sumac_op *op, struct sumac_scan_room *room, void *carry) {
@@ -147,38 +127,6 @@ static void write_stretch(const struct chunks *chunks, struct sumac_scan_room *r
                       (int64_t[]){0, run.count}, 1, task->fold.exclusive, before, results);
   if (results != target)
     sumac_cpu_convert(target, step->at[SUMAC_OUT], results, 1, run.count, &out->conversion);
-}
-
-/* Entry r is the result of r kept elements, and entry i + 1 becomes that of element i. */
-SUMAC_INLINE void spread_results(char *entries, const uint8_t *mask, int64_t count, int64_t kept,
-                                 bool exclusive, size_t size) {
-  for (int64_t i = count - 1; i >= 0; i--) {
-    const int64_t before = kept - (mask[i] != 0);
-    memmove(entries + (size_t)(i + 1) * size, entries + (size_t)(exclusive ? before : kept) * size,
-            size);
-    kept = before;
-  }
-}
-
-/* For a chunk whose run has only the elements that count. The others repeat a result. */
-static void write_kept(const struct sumac_task *task, struct sumac_scan_room *room, void *before) {
-  const struct sumac_op *op = sumac_op_of(task);
-  const struct sumac_run *run = &room->block.run;
-  const struct sumac_port *out = &task->ports[SUMAC_OUT];
-  const uint8_t *mask = room->block.mask;
-  const bool exclusive = task->fold.exclusive;
-  op->finish(before, room->results, 1, run->arguments);
-  task->fold.bound->cpu_scan(run, false, before, room->results + op->result_size);
-  if (op->result_size == 4)
-    spread_results(room->results, mask, room->count, run->count, exclusive, 4);
-  else if (op->result_size == 8)
-    spread_results(room->results, mask, room->count, run->count, exclusive, 8);
-  else
-    spread_results(room->results, mask, room->count, run->count, exclusive,
-                   (size_t)op->result_size);
-  sumac_cpu_convert(sumac_element_at(out, room->first.at[SUMAC_OUT]),
-                    task->plan.reduced.axes[0].step.at[SUMAC_OUT], room->results + op->result_size,
-                    1, room->count, &out->conversion);
 }
 
 /* Whether no element of the stretch changes `before`, even if it is masked out. */
@@ -228,8 +176,6 @@ static void write_chunk(const struct chunks *chunks, struct sumac_scan_room *roo
     sumac_store_results(task, SUMAC_OUT, room->first.at[SUMAC_OUT],
                         task->plan.reduced.axes[0].step.at[SUMAC_OUT], before,
                         room->results + (task->fold.exclusive ? 0 : op->accumulator_size), count);
-  else if (chunks->method == IN_VECTORS && room->block.mask)
-    write_kept(task, room, before);
   else if (chunks->method == IN_ONE_STEP && never_returns(op))
     write_plateaus(chunks, room, before);
   else

@@ -1,10 +1,15 @@
 #include "cpu/scan/room.h"
 
 #include "cpu/convert/convert.h"
+#include "cpu/overrides.h"
 #include "cpu/tuning.h"
 
 bool sumac_scans_in_place(const struct sumac_task *task, const struct sumac_cursor *step) {
   return task->ports[SUMAC_OUT].conversion.count == 0 && step->at[SUMAC_OUT] == 1;
+}
+
+bool sumac_scans_in_lanes(const struct sumac_task *task) {
+  return sumac_cpu_override(task->fold.bound->isa, sumac_op_of(task))->scan_segments;
 }
 
 int64_t sumac_scan_capacity(const struct sumac_task *task) {

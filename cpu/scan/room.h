@@ -7,7 +7,6 @@
 struct sumac_scan_room {
   struct sumac_block block;
   struct sumac_cursor first; /* of a line's chunk */
-  int64_t count;             /* its elements, of which the block's run may have only those kept */
   sumac_any_value before, sum;
   sumac_block_buffer accumulators;
   _Alignas(64) char results[2 * SUMAC_BLOCK_BYTES]; /* or a chunk's prefixes */
@@ -16,6 +15,10 @@ _Static_assert(sizeof(struct sumac_scan_room) <= SUMAC_ROOM_BYTES, "it must fit 
 
 /* Whether a kernel can write results along this step where they belong. */
 bool sumac_scans_in_place(const struct sumac_task *task, const struct sumac_cursor *step);
+
+/* Whether the operator is a mean, a spread or a log-sum-exp that has vector kernels. Their bits
+ * depend on where a line is cut. */
+bool sumac_scans_in_lanes(const struct sumac_task *task);
 
 /* How many elements the room holds, with their results. */
 int64_t sumac_scan_capacity(const struct sumac_task *task);

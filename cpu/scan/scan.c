@@ -98,7 +98,8 @@ static bool suits_turning(const struct sumac_task *task) {
   /* Results are turned back by squares, or else interleaved. */
   return op->builtin && in_vectors && !op->expression_rank &&
          plan->kept.axes[0].extent >= COLUMNS_ENOUGH &&
-         (!bound->cpu_scan || length <= SCAN_SHORTEST_VECTORS * (op->input_size > 2 ? 1 : 3)) &&
+         ((!bound->cpu_scan && !sumac_scans_in_lanes(task)) ||
+          length <= SCAN_SHORTEST_VECTORS * (op->input_size > 2 ? 1 : 3)) &&
          (length * out_size >= COLUMNS_ENOUGH || length <= SUMAC_MOST_INTERLEAVED);
 }
 
@@ -122,8 +123,11 @@ static int64_t lines_in_block(const struct sumac_task *task, bool turns, int64_t
   const struct sumac_plan *plan = &task->plan;
   const int64_t capacity = sumac_scan_capacity(task);
   if (sumac_runs_across(plan)) {
+    /* The width decides where a block's rows are cut. */
     const int64_t share =
-        sumac_pieces(plan->kept.count, threads * SCAN_FEWEST_COLUMNS) * SCAN_FEWEST_COLUMNS;
+        SCAN_FEWEST_COLUMNS * (sumac_scans_in_lanes(task)
+                                   ? 1
+                                   : sumac_pieces(plan->kept.count, threads * SCAN_FEWEST_COLUMNS));
     return sumac_lesser(sumac_lesser(share, SCAN_MOST_COLUMNS), capacity);
   }
   const int64_t fit = capacity / plan->reduced.count;

@@ -109,7 +109,7 @@ static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t 
                    block);
   if (block->mask && !needs_order) {
     struct sumac_marks marks;
-    block->run = sumac_keep_marked(task->fold.bound, block->run, block->mask, &marks, room);
+    block->run = sumac_keep_marked(task->fold.bound, block->run, block->mask, &marks, room->kept);
     block->mask = NULL;
     count_marks(&marks, bounds, count);
   }

@@ -47,7 +47,7 @@ VECTOR_INLINE void T_(locate_in_band)(const struct sumac_run *band, const struct
                                       const uint8_t *mask, const int64_t *column_index, void *all,
                                       enum term term, enum ends end, int builtin) {
   if (band->count < LANES) {
-    T_(sumac_builtins)[builtin]->cpu[VECTOR_ISA]->fold_columns(band, rows, mask, column_index, all);
+    GENERIC(builtin)->fold_columns(band, rows, mask, column_index, all);
     return;
   }
   _Alignas(VECTOR_BYTES) ELEMENT keys[STRIP];

@@ -147,7 +147,7 @@ VECTOR_INLINE void T_(moments_of_band)(const struct sumac_run *band, const struc
   enum { DEPTH = 4 };
   if (band->count < LANES &&
       (builtin == SUMAC_BUILTIN_MINMAX || builtin == SUMAC_BUILTIN_STATISTICS)) {
-    T_(sumac_builtins)[builtin]->cpu[VECTOR_ISA]->fold_columns(band, rows, mask, column_index, all);
+    GENERIC(builtin)->fold_columns(band, rows, mask, column_index, all);
     return;
   }
   const ELEMENT *x = band->input[0];

@@ -33,8 +33,7 @@ VECTOR_INLINE void T_(scan_locations)(const struct sumac_run *run, const struct 
                                       int builtin) {
   /* With a few columns, a branch that is seldom taken costs less. */
   if (run->count < 8) {
-    T_(sumac_builtins)
-    [builtin] -> cpu[VECTOR_ISA] -> scan_columns(run, rows, mask, exclusive, all, results);
+    GENERIC(builtin)->scan_columns(run, rows, mask, exclusive, all, results);
     return;
   }
   const struct sumac_cursor step = rows->step;
@@ -98,9 +97,8 @@ VECTOR_KERNEL void T_(scan_minmax_columns)(const struct sumac_run *run,
   const struct sumac_run rest = {{(const ELEMENT *)run->input[0] + whole},
                                  .count = run->count - whole};
   if (rest.count > 0)
-    T_(sumac_builtins)
-  [SUMAC_BUILTIN_MINMAX] -> cpu[VECTOR_ISA] -> scan_columns(&rest, rows, mask, exclusive,
-                                                            all + 2 * whole,
-                                                            (ELEMENT *)results + 2 * whole);
+    GENERIC(SUMAC_BUILTIN_MINMAX)
+        ->scan_columns(&rest, rows, mask, exclusive, all + 2 * whole,
+                       (ELEMENT *)results + 2 * whole);
 }
 #endif

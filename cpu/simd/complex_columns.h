@@ -66,9 +66,7 @@ VECTOR_INLINE void fold_complex_columns(const struct sumac_run *run, const struc
   }
   const struct sumac_run rest = {{x + whole, y + whole}, .count = run->count - whole};
   if (rest.count > 0)
-    T_(sumac_builtins)
-  [builtin] -> cpu[VECTOR_ISA] -> fold_columns(&rest, rows, NULL, column_index,
-                                               all + parts * whole);
+    GENERIC(builtin)->fold_columns(&rest, rows, NULL, column_index, all + parts * whole);
 }
 
 #define DEFINE_COMPLEX_COLUMNS(name, builtin, term)                                                \

@@ -48,7 +48,8 @@ VECTOR_INLINE void ask_for_sweep(struct sweeps sweeps, enum term term, const voi
 }
 
 /* For the runs that a kernel declines: those shorter than a vector, or out of its range. */
-#define FOLD_GENERICALLY(builtin) T_(sumac_builtins)[builtin]->cpu[VECTOR_ISA]->fold
+#define GENERIC(builtin) (T_(sumac_builtins)[builtin]->cpu[VECTOR_ISA])
+#define FOLD_GENERICALLY(builtin) GENERIC(builtin)->fold
 #define SCAN_GENERICALLY(builtin) T_(sumac_builtins)[builtin]->scan_segments
 
 /* A kernel that is one call of a more general function. */
@@ -95,8 +96,8 @@ enum ends { LOW_END, HIGH_END, BOTH_ENDS };
 enum scan_step { STEP_ADD, STEP_MIN, STEP_MAX, STEP_AND, STEP_OR, STEP_XOR };
 
 #include "cpu/simd/counts.h"
+#include "cpu/simd/moment_sums.h"
 #include "cpu/simd/scaled.h"
-#include "cpu/simd/spread_sums.h"
 
 /* A type comes after those whose kernels it borrows. */
 #define SUMAC_SUFFIX f64

@@ -80,7 +80,7 @@ VECTOR_INLINE bool T_(store_row_sums)(struct sumac_run run, int64_t pitch, int64
   return !any_set((vector_u8)(zeros != 0));
 }
 
-#define SUM_ROWS_GENERICALLY T_(sumac_builtins)[SUMAC_BUILTIN_SUM]->cpu[VECTOR_ISA]->fold_rows
+#define SUM_ROWS_GENERICALLY GENERIC(SUMAC_BUILTIN_SUM)->fold_rows
 
 /* A sum that is not finite may only have overflowed its lane. The finite ones stay, so that no
  * row's bits depend on which others share its call. */

@@ -1,40 +1,26 @@
 /* Template: the standard deviation, covariance and weighted moments of f32 or f64. What the vectors
  * cannot take, such as NaN or squares that overflow, goes to the generic kernels. */
 
-VECTOR_INLINE struct lane_points T_(points_at)(const struct sumac_run *run, const int64_t *offsets,
-                                               struct form form) {
-  const int last = inputs_of(form) - 1;
-  const ELEMENT *const *inputs = (const ELEMENT *const *)run->input;
-  struct lane_points points = {T_(doubles_at)(inputs[0] + offsets[0]), {0}, (vector_f64){0} + 1};
-  if (form.is_joint)
-    points.y = T_(doubles_at)(inputs[1] + offsets[1]);
-  if (form.weighs)
-    points.weight = T_(doubles_at)(inputs[last] + offsets[last]);
-  return points;
-}
-
-/* Appends all but any count and bounds to accumulator i. */
-VECTOR_INLINE void T_(append_sums)(void *all, int64_t i, sumac_joint_spread part,
-                                   struct form form) {
+/* Appends all but any count and bounds. */
+VECTOR_INLINE void T_(append_sums)(void *all, sumac_joint_spread part, struct form form) {
   if (!form.is_centred) {
-    OP_(weighted_mean, parts) *mean = (OP_(weighted_mean, parts) *)all + i;
+    OP_(weighted_mean, parts) *mean = all;
     *mean = (OP_(weighted_mean, parts)){mean->sum + part.x.sum, mean->weight + part.weight};
   } else if (form.is_joint) {
-    sumac_joint_spread *joint = (sumac_joint_spread *)all + i;
-    *joint = sumac_join_joint_spreads(*joint, part);
+    *(sumac_joint_spread *)all = sumac_join_joint_spreads(*(sumac_joint_spread *)all, part);
   } else {
-    sumac_spread *spread = form.has_bounds ? &((OP_(weighted_statistics, parts) *)all)[i].spread
-                                           : (sumac_spread *)all + i;
-    *spread = sumac_join_spreads(
-        *spread, (sumac_spread){part.x.origin, part.weight, part.x.sum, part.x.squares, 0});
+    *(sumac_spread *)all =
+        sumac_join_spreads(*(sumac_spread *)all, (sumac_spread){part.x.origin, part.weight,
+                                                                part.x.sum, part.x.squares, 0});
   }
 }
 
 /* Of a run that fills a vector at least. Two chains hide the latency of the additions. */
 VECTOR_INLINE sumac_joint_spread T_(sum_run)(const struct sumac_run *run, double x, double y,
                                              struct form form, bool *has_traces) {
-  enum { WIDTH = VECTOR_BYTES / sizeof(double), STRIDE = 2 * WIDTH };
-  const struct lane_points origins = {x - (vector_f64){0}, y - (vector_f64){0}, {0}};
+  enum { WIDTH = DOUBLE_LANES, STRIDE = 2 * WIDTH };
+  const struct lane_moments from = {.origins = {x - (vector_f64){0}, y - (vector_f64){0}, {0}}};
+  const vector_u64 every = ~(vector_u64){0};
   const int64_t n = run->count;
   struct lane_sums one = {0}, other = {0};
   int64_t i = 0;
@@ -42,25 +28,29 @@ VECTOR_INLINE sumac_joint_spread T_(sum_run)(const struct sumac_run *run, double
   for (; i + STRIDE <= n; i += STRIDE) {
     for (int input = 0; input < inputs_of(form); input++)
       look_ahead((const ELEMENT *)run->input[input] + i, STRIDE * sizeof(ELEMENT));
-    const struct lane_points first = T_(points_at)(run, (int64_t[]){i, i, i}, form);
-    const struct lane_points second =
-        T_(points_at)(run, (int64_t[]){i + WIDTH, i + WIDTH, i + WIDTH}, form);
-    one = add_deviations(one, deviations_where(lanes_kept(NULL), first, origins), form);
-    other = add_deviations(other, deviations_where(lanes_kept(NULL), second, origins), form);
+    const struct lane_points first = T_(points_at)(run, NULL, 0, i, WIDTH, form);
+    const struct lane_points second = T_(points_at)(run, NULL, 0, i + WIDTH, WIDTH, form);
+    one = add_deviations(one, T_(deviations_of)(&from, first, every), form);
+    other = add_deviations(other, T_(deviations_of)(&from, second, every), form);
   }
   SUMAC_ROLLED
   for (; i < n; i += WIDTH) {
-    const int64_t at = at_most(n - WIDTH, i);
+    const struct lane_points last = T_(points_at)(run, NULL, 0, at_most(n - WIDTH, i), WIDTH, form);
     const vector_u64 unseen = (vector_u64)last_bytes(at_most(WIDTH, n - i) * (int)sizeof(double));
-    one = add_deviations(
-        one, deviations_where(unseen, T_(points_at)(run, (int64_t[]){at, at, at}, form), origins),
-        form);
+    one = add_deviations(one, T_(deviations_of)(&from, last, unseen), form);
   }
-  *has_traces = any_set((vector_u8)((one.traces | other.traces) << 1 != 0));
+  *has_traces = any_set((vector_u8)((one.x_traces | other.x_traces) << 1 != 0));
   return (sumac_joint_spread){{x, add_doubles(one.x + other.x), add_doubles(one.xx + other.xx)},
                               {y, add_doubles(one.y + other.y), add_doubles(one.yy + other.yy)},
                               form.weighs ? add_doubles(one.weight + other.weight) : (double)n,
                               add_doubles(one.xy + other.xy)};
+}
+
+/* Whether sums that were taken with no scale have all their bits. */
+SUMAC_INLINE bool T_(need_no_scale)(sumac_joint_spread part, bool has_traces, struct form form) {
+  if (form.is_joint)
+    return sumac_isfinite(part.x.squares + part.y.squares);
+  return !form.is_centred || !has_traces || sumac_needs_no_scale(part.x.squares);
 }
 
 /* The first element is mostly near enough to the mean. If not, each try finds a better origin.
@@ -74,11 +64,11 @@ VECTOR_INLINE bool T_(append_run)(const struct sumac_run *run, void *all, struct
   for (int attempt = 0; attempt < 3; attempt++) {
     bool has_traces;
     const sumac_joint_spread part = T_(sum_run)(run, x, y, form, &has_traces);
-    if (!is_in_range(part, has_traces, form))
+    if (!T_(need_no_scale)(part, has_traces, form))
       return false;
     if (!form.is_centred || ((part.x.sum == 0 || sumac_is_centred(part.x, part.weight)) &&
                              (part.y.sum == 0 || sumac_is_centred(part.y, part.weight)))) {
-      T_(append_sums)(all, 0, part, form);
+      T_(append_sums)(all, part, form);
       return true;
     }
     x += part.x.sum / part.weight;
@@ -88,7 +78,7 @@ VECTOR_INLINE bool T_(append_run)(const struct sumac_run *run, void *all, struct
 }
 
 VECTOR_INLINE void T_(fold_spread)(const struct sumac_run *run, void *all, int builtin) {
-  const struct form form = form_of(builtin);
+  const struct form form = T_(form)(builtin);
   for (int64_t first = 0; first < run->count; first += STAGE) {
     struct sumac_run block = stage_of(run, first);
     for (int input = 0; input < inputs_of(form); input++)
@@ -102,115 +92,63 @@ VECTOR_INLINE void T_(fold_spread)(const struct sumac_run *run, void *all, int b
   }
 }
 
-/* A few rows of some columns. */
-struct T_(band) {
-  struct sumac_run run;
-  struct sumac_rows rows;
-  const uint8_t *mask;
-};
-
-VECTOR_INLINE struct T_(band) T_(band_at)(struct T_(band) whole, int inputs, int64_t top,
-                                          int64_t height, int64_t column, int64_t width) {
-  for (int input = 0; input < inputs; input++)
-    whole.run.input[input] =
-        (const ELEMENT *)whole.run.input[input] + top * whole.rows.step.at[input] + column;
-  whole.mask = whole.mask ? whole.mask + top * whole.rows.step.at[SUMAC_MASK] + column : NULL;
-  whole.run.count = width;
-  whole.rows.count = height;
-  return whole;
-}
-
-VECTOR_INLINE struct lane_points T_(row_of)(const struct T_(band) * band, int64_t row,
-                                            struct form form, vector_u64 *keeps) {
-  const int64_t *pitch = band->rows.step.at;
-  *keeps = lanes_kept(band->mask ? band->mask + row * pitch[SUMAC_MASK] : NULL);
-  return T_(points_at)(&band->run, (int64_t[]){row * pitch[0], row * pitch[1], row * pitch[2]},
-                       form);
-}
-
-/* As the operators choose them: each column's elements of the greatest weight. */
-VECTOR_INLINE struct lane_points T_(origins_of)(const struct T_(band) * band, struct form form) {
-  struct lane_points best = {0};
-  const int64_t height = !form.is_centred ? 0 : form.weighs || band->mask ? band->rows.count : 1;
-  SUMAC_ROLLED
-  for (int64_t row = 0; row < height; row++) {
-    vector_u64 keeps;
-    const struct lane_points points = T_(row_of)(band, row, form, &keeps);
-    const vector_f64 size = only_where(keeps, sizes_f64(points.weight));
-    const vector_u64 wins = (vector_u64)(size > best.weight);
-    best =
-        (struct lane_points){(vector_f64)choose(wins, (vector_u64)points.x, (vector_u64)best.x),
-                             (vector_f64)choose(wins, (vector_u64)points.y, (vector_u64)best.y),
-                             (vector_f64)choose(wins, (vector_u64)size, (vector_u64)best.weight)};
-  }
-  return best;
-}
-
-/* Appends the lanes from `first` on of a band that is one vector wide. */
-VECTOR_INLINE void T_(append_band)(const struct T_(band) * band, int first, char *all,
-                                   struct form form) {
-  enum { WIDTH = VECTOR_BYTES / sizeof(double), AHEAD = 384 };
-  const struct lane_points origins = T_(origins_of)(band, form);
+/* Appends a band that is one vector wide at most. Its sums start from zero, so that their rounding
+ * errors stay small. Gives ones in the lanes that it declines. */
+VECTOR_INLINE vector_u64 T_(append_band)(const struct T_(band) * band, char *accumulators,
+                                         int rows_ahead, struct form form) {
+  enum { BESIDE = 384 };
+  const int64_t count = band->run.count, size = T_(accumulator_size)(form);
+  struct lane_moments all;
+  vector_u64 sound = T_(load_moments)(&all, accumulators, size, count, true, form);
   const vector_f64 none = (vector_f64){0} + __builtin_inf();
   struct lane_sums sums = {0};
   vector_f64 least = none, greatest = -none;
   vector_i64 counts = {0};
   SUMAC_ROLLED
   for (int64_t row = 0; row < band->rows.count; row++) {
+    const int64_t *pitch = band->rows.step.at;
     for (int input = 0; input < inputs_of(form); input++)
-      ask_below(band->run.fetch,
-                (const ELEMENT *)band->run.input[input] + row * band->rows.step.at[input], AHEAD,
-                1);
-    vector_u64 keeps;
-    const struct lane_points points = T_(row_of)(band, row, form, &keeps);
-    sums = add_deviations(sums, deviations_where(keeps, points, origins), form);
+      ask_below(band->run.fetch, (const ELEMENT *)band->run.input[input] + row * pitch[input],
+                rows_ahead ? pitch[input] * rows_ahead * (int)sizeof(ELEMENT) : BESIDE, 1);
+    sums = add_deviations(
+        sums, T_(deviations_at)(&all, all.sums.weight + sums.weight, band, row, 0, count, form),
+        form);
+    const vector_f64 x = T_(points_at)(&band->run, &band->rows.step, row, 0, count, form).x;
+    const vector_u64 keeps =
+        lanes_kept(band->mask ? band->mask + row * pitch[SUMAC_MASK] : NULL, count);
     counts -= (vector_i64)keeps;
-    least = minima_f64(least, (vector_f64)choose(keeps, (vector_u64)points.x, (vector_u64)none));
-    greatest =
-        maxima_f64(greatest, (vector_f64)choose(keeps, (vector_u64)points.x, (vector_u64)-none));
+    least = minima_f64(least, choose_doubles(keeps, x, none));
+    greatest = maxima_f64(greatest, choose_doubles(keeps, x, -none));
   }
-  SUMAC_ROLLED
-  for (int lane = first; lane < WIDTH; lane++) {
-    const sumac_joint_spread part = {{origins.x[lane], sums.x[lane], sums.xx[lane]},
-                                     {origins.y[lane], sums.y[lane], sums.yy[lane]},
-                                     sums.weight[lane],
-                                     sums.xy[lane]};
-    if (!is_in_range(part, sums.traces[lane] << 1 != 0, form)) {
-      const sumac_op *op = T_(sumac_builtins)[form.builtin];
-      const struct T_(band) one = T_(band_at)(*band, inputs_of(form), 0, band->rows.count, lane, 1);
-      op->cpu[VECTOR_ISA]->fold_columns(&one.run, &one.rows, one.mask, (int64_t[]){0},
-                                        all + (int64_t)lane * op->accumulator_size);
+  all.sums = add_sums(all.sums, sums);
+  sound &= are_sound(all.sums, form);
+  UNROLLED
+  for (int lane = 0; lane < DOUBLE_LANES; lane++, accumulators += size) {
+    if (lane >= count || !sound[lane])
       continue;
-    }
-    T_(append_sums)(all, lane, part, form);
+    T_(store_lane)(accumulators, &all, lane, form);
     if (form.has_bounds) {
-      OP_(weighted_statistics, parts) *parts = (OP_(weighted_statistics, parts) *)all + lane;
+      OP_(weighted_statistics, parts) *parts = (void *)accumulators;
       parts->count += counts[lane];
       parts->bounds = OP_(minmax, combine)(
           parts->bounds, (OP_(minmax, bounds)){(ELEMENT)least[lane], (ELEMENT)greatest[lane]});
     }
   }
+  return ~sound & first_lanes(count);
 }
 
-/* The last vector of a row overlaps the one before. A band's deviations cancel by no more than a
- * factor of its depth. */
-VECTOR_INLINE void T_(spread_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
-                                      const uint8_t *mask, const int64_t *column_index, char *all,
-                                      int builtin) {
-  enum { WIDTH = VECTOR_BYTES / sizeof(double), DEPTH = 32 };
-  const struct form form = form_of(builtin);
-  const sumac_op *op = T_(sumac_builtins)[builtin];
-  if (run->count < WIDTH) {
-    op->cpu[VECTOR_ISA]->fold_columns(run, rows, mask, column_index, all);
-    return;
-  }
-  for (int64_t top = 0; top < rows->count; top += DEPTH)
-    for (int64_t column = 0; column < run->count; column += WIDTH) {
-      const int64_t start = at_most(run->count - WIDTH, column);
+VECTOR_INLINE void T_(spread_columns)(struct T_(band) whole, char *all, struct form form) {
+  enum { DEPTH = 32 };
+  for (int64_t top = 0; top < whole.rows.count; top += DEPTH)
+    for (int64_t column = 0; column < whole.run.count; column += DOUBLE_LANES) {
       const struct T_(band) band =
-          T_(band_at)((struct T_(band)){*run, *rows, mask}, inputs_of(form), top,
-                      at_most(DEPTH, rows->count - top), start, WIDTH);
-      T_(append_band)(&band, (int)(column - start), all + start * op->accumulator_size, form);
+          T_(band_at)(whole, inputs_of(form), top, at_most(DEPTH, whole.rows.count - top), column,
+                      at_most(DOUBLE_LANES, whole.run.count - column));
+      char *own = all + column * T_(accumulator_size)(form);
+      const vector_u64 declined =
+          T_(append_band)(&band, own, top + DEPTH < whole.rows.count ? DEPTH : 0, form);
+      if (any_set((vector_u8)declined))
+        T_(take_declined)(band, declined, false, own, NULL, form.builtin);
     }
 }
 
@@ -219,7 +157,8 @@ VECTOR_INLINE void T_(spread_columns)(const struct sumac_run *run, const struct 
   VECTOR_KERNEL void T_(name##_columns)(const struct sumac_run *run,                               \
                                         const struct sumac_rows *rows, const uint8_t *mask,        \
                                         const int64_t *column_index, void *all) {                  \
-    T_(spread_columns)(run, rows, mask, column_index, all, SUMAC_BUILTIN_##NAME);                  \
+    (void)column_index;                                                                            \
+    T_(spread_columns)((struct T_(band)){*run, *rows, mask}, all, T_(form)(SUMAC_BUILTIN_##NAME)); \
   }
 DEFINE_SPREAD(weighted_mean, WEIGHTED_MEAN)
 DEFINE_SPREAD(stddev, STDDEV)

@@ -28,27 +28,16 @@ VECTOR_INLINE void T_(fold_mean)(const struct sumac_run *run, OP_(mean, parts) *
 #include "cpu/simd/products.h"
 #include "cpu/simd/row_sums.h"
 
+#include "cpu/simd/exponentials.h"
 #include "cpu/simd/logsumexp.h"
+#include "cpu/simd/moment_lanes.h"
+#include "cpu/simd/moment_results.h"
 #include "cpu/simd/spreads.h"
-#define SUMAC_OP_NAME T_(sumac_weighted_mean)
-#include "cpu/simd/costly_results.h"
-#define SUMAC_OP_NAME T_(sumac_stddev)
-#include "cpu/simd/costly_results.h"
-#define SUMAC_OP_NAME T_(sumac_weighted_variance)
-#include "cpu/simd/costly_results.h"
-#define SUMAC_OP_NAME T_(sumac_weighted_statistics)
-#include "cpu/simd/costly_results.h"
-#define SUMAC_OP_NAME T_(sumac_covariance)
-#define GIVES_COVARIANCE
-#include "cpu/simd/costly_results.h"
-#define SUMAC_OP_NAME T_(sumac_weighted_covariance)
-#define GIVES_COVARIANCE
-#include "cpu/simd/costly_results.h"
-#define SUMAC_OP_NAME T_(sumac_logsumexp)
-#include "cpu/simd/costly_results.h"
 #else
 #include "cpu/simd/integer_moments.h"
 #include "cpu/simd/integer_sums.h"
+#include "cpu/simd/moment_lanes.h"
+#include "cpu/simd/moment_results.h"
 #if SUMAC_ELEMENT_BITS <= 16
 #include "cpu/simd/integer_products.h"
 #endif
@@ -80,17 +69,21 @@ VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
 #include "cpu/simd/scans.h"
 
 #include "cpu/simd/moment_scans.h"
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
+#include "cpu/simd/logsumexp_scans.h"
+#endif
 #endif
 
 #define FOLD(NAME, name) [SUMAC_BUILTIN_##NAME].fold = T_(name)
 #define IN_DOUBLE(NAME, name) [SUMAC_BUILTIN_##NAME].fold_in_double = T_(name##_in_double)
 #define COLUMNS(NAME, name) [SUMAC_BUILTIN_##NAME].fold_columns = T_(name##_columns)
 #define SCAN(NAME, name) [SUMAC_BUILTIN_##NAME].scan = T_(scan_##name)
-#define COSTLY(NAME, name)                                                                         \
-  FOLD(NAME, name), COLUMNS(NAME, name),                                                           \
-      [SUMAC_BUILTIN_##NAME].finish = OP_(name, in_vectors),                                       \
-      [SUMAC_BUILTIN_##NAME].finish_after = OP_(name, in_vectors_after)
 #define COLUMN_SCAN(NAME, name) [SUMAC_BUILTIN_##NAME].scan_columns = T_(scan_##name##_columns)
+#define SCANS(NAME, name)                                                                          \
+  COLUMN_SCAN(NAME, name), [SUMAC_BUILTIN_##NAME].scan_segments = T_(scan_##name##_segments)
+#define COSTLY(NAME, name)                                                                         \
+  FOLD(NAME, name), COLUMNS(NAME, name), SCANS(NAME, name),                                        \
+      [SUMAC_BUILTIN_##NAME].finish = T_(finish_##name)
 
 static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     FOLD(MEAN, mean),
@@ -168,12 +161,6 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     COSTLY(COVARIANCE, covariance),
     COSTLY(WEIGHTED_COVARIANCE, weighted_covariance),
     COSTLY(LOGSUMEXP, logsumexp),
-    [SUMAC_BUILTIN_STDDEV].scan_columns = OP_(stddev, scan_in_vectors),
-    [SUMAC_BUILTIN_WEIGHTED_VARIANCE].scan_columns = OP_(weighted_variance, scan_in_vectors),
-    [SUMAC_BUILTIN_WEIGHTED_STATISTICS].scan_columns = OP_(weighted_statistics, scan_in_vectors),
-    [SUMAC_BUILTIN_COVARIANCE].scan_columns = OP_(covariance, scan_in_vectors),
-    [SUMAC_BUILTIN_WEIGHTED_COVARIANCE].scan_columns = OP_(weighted_covariance, scan_in_vectors),
-    [SUMAC_BUILTIN_LOGSUMEXP].prefixes = T_(logsumexp_prefixes),
 #endif
 #if HAS_LANES
     COLUMNS(MEAN, mean),
@@ -188,8 +175,9 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     COLUMN_SCAN(ARGABSMAX, argabsmax),
     SCAN(MIN, min),
     SCAN(MAX, max),
-    SCAN(VARIANCE, variance),
-    SCAN(STATISTICS, statistics),
+    SCANS(MEAN, mean),
+    SCANS(VARIANCE, variance),
+    SCANS(STATISTICS, statistics),
 #endif
 #if HAS_LANES && SUMAC_ELEMENT_BITS <= 16
     COLUMNS(SUM, sum),
@@ -223,5 +211,6 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 #undef IN_DOUBLE
 #undef COLUMNS
 #undef SCAN
+#undef SCANS
 #undef COSTLY
 #undef COLUMN_SCAN

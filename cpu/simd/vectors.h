@@ -8,7 +8,12 @@
 
 #define VECTOR_INLINE VECTOR_TARGET SUMAC_INLINE
 #define VECTOR_KERNEL VECTOR_TARGET static __attribute__((noinline, unused))
+/* With a count, Clang unrolls too late to keep an array of vectors in registers. */
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 typedef int8_t vector_i8 __attribute__((vector_size(VECTOR_BYTES)));
 typedef int16_t vector_i16 __attribute__((vector_size(VECTOR_BYTES)));
@@ -20,6 +25,8 @@ typedef uint32_t vector_u32 __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint64_t vector_u64 __attribute__((vector_size(VECTOR_BYTES)));
 typedef float vector_f32 __attribute__((vector_size(VECTOR_BYTES)));
 typedef double vector_f64 __attribute__((vector_size(VECTOR_BYTES)));
+
+enum { DOUBLE_LANES = VECTOR_BYTES / sizeof(double) };
 
 /* A shuffle takes a list of constants: EACH_LANE_32(f, a) is f(0, a), f(1, a) and so on, one for
  * each lane of 32 bits. */
@@ -126,7 +133,7 @@ SUMAC_INLINE bool are_separate(struct sweeps sweeps) { return sweeps.apart > swe
 SUMAC_INLINE int64_t at_most(int64_t limit, int64_t count) { return count < limit ? count : limit; }
 
 /* For an ISA's layer: lesser_T and greater_T from its instructions, which take `native` vectors.
- * Given a NaN or two zeros, a float's may return either operand. */
+ * A float's returns b if that is NaN, and either operand if a is, or given two zeros. */
 #define DEFINE_ORDER(T, native, min, max)                                                          \
   VECTOR_INLINE vector_##T lesser_##T(vector_##T a, vector_##T b) {                                \
     return (vector_##T)min((native)a, (native)b);                                                  \

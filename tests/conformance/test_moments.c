@@ -42,15 +42,23 @@ static void expect_repeated(const sumac_op *op, sample s, int repeats, double wa
       options.y = SUMAC_ARRAY(&operands[1][0][0], n, COPIES);
     if (weighs)
       options.weights = SUMAC_ARRAY(&operands[2][0][0], n, COPIES);
+    const double terms = repeats * (axes == 2 ? COPIES : 1);
+    const double each = op == SUMAC_LOGSUMEXP ? want + log(terms) : want;
+    const sumac_view x = SUMAC_ARRAY(&operands[0][0][0], n, COPIES);
+    static double running[MOST][COPIES];
     double got[COPIES];
     const int count = axes == 2 ? 1 : COPIES;
-    assert_ok(sumac_reduce(NULL, op, SUMAC_ARRAY(&operands[0][0][0], n, COPIES),
-                           SUMAC_ARRAY(got, count), &options));
-    const double terms = repeats * (axes == 2 ? COPIES : 1);
-    for (int i = 0; i < count; i++)
-      if (!is_close(got[i], op == SUMAC_LOGSUMEXP ? want + log(terms) : want))
-        fail_msg("%s of %g, ... %d times over %d axes is %.17g, not %.17g", sumac_op_name(op),
-                 s.x[0], repeats, axes, got[i], want);
+    assert_ok(sumac_reduce(NULL, op, x, SUMAC_ARRAY(got, count), &options));
+    options.axis_count %= 2;
+    const bool scans = op != SUMAC_EXACT_MEAN;
+    if (scans)
+      assert_ok(sumac_inclusive_scan(NULL, op, x, SUMAC_ARRAY(running[0], n, COPIES), &options));
+    for (int i = 0; i < count; i++) {
+      const double last = running[n - 1][COPIES - 1 - i];
+      if (!is_close(got[i], each) || (scans && !is_close(last, each)))
+        fail_msg("%s of %g, ... %d times over %d axes is %.17g, and as a scan %.17g, not %.17g",
+                 sumac_op_name(op), s.x[0], repeats, axes, got[i], last, each);
+    }
   }
   mirror_end(&m);
 }
@@ -78,6 +86,8 @@ TEST(examples_of_weighted_moments) {
   expect(SUMAC_VARIANCE, (sample){X(DBL_MAX, 1, 4), {0, 2, 1}}, 2);
   expect(SUMAC_VARIANCE, (sample){X(1e30, 1, 4), {1e-90, 2, 1}}, 2);
   expect(SUMAC_VARIANCE, (sample){X(1, 2), {1, 1e-30}}, 1e-30);
+  /* The weights so far pass through zero. */
+  expect(SUMAC_VARIANCE, (sample){X(1, 2, 0, 8), {1, -1, 3, 1}}, 12.1875);
 }
 
 TEST(examples_of_standard_deviations) {
@@ -89,6 +99,7 @@ TEST(examples_of_standard_deviations) {
   expect(SUMAC_STDDEV, (sample){X(0x1p-1072, 0)}, 0x1p-1073);
   expect(SUMAC_STDDEV, (sample){X(1e15 + 1, 1e15 + 2, 1e15 + 3), .ddof = 1}, 1);
   expect(SUMAC_STDDEV, (sample){X(1e300, 4e300), {2e200, 1e200}}, sqrt(2) * 1e300);
+  expect(SUMAC_STDDEV, (sample){X(0, 0x1p-500), {1, 0x1p-600}}, 0x1p-800);
   expect(SUMAC_STDDEV, (sample){X(1, INFINITY)}, NAN);
 }
 

@@ -13,7 +13,7 @@
 static _Alignas(16) char results[2][ROOM];
 
 /* Compares the two sides' real numbers or integers at `offset`. */
-static bool agrees(int builtin, int field, sumac_type part, size_t offset) {
+static bool agrees(int builtin, int field, sumac_type part, size_t offset, double reach) {
   const char *got = results[0] + offset;
   const char *wanted = results[1] + offset;
   if (memcmp(got, wanted, sumac_type_size(part)) == 0)
@@ -33,7 +33,7 @@ static bool agrees(int builtin, int field, sumac_type part, size_t offset) {
     return !isfinite(x) && !isfinite(y) &&
            (builtin == SUMAC_BUILTIN_VARIANCE || (statistics && field == 2));
   /* A mean may cancel to nothing, so its error is set against the spread. */
-  double scale = fabs(y);
+  double scale = fabs(y) + reach;
   if (statistics && field == 1)
     scale += sqrt(sumac_read_real(wanted + sumac_type_size(part), part)) +
              (part == SUMAC_F32 ? 0x1p-100 : 0x1p-500);
@@ -42,12 +42,15 @@ static bool agrees(int builtin, int field, sumac_type part, size_t offset) {
 
 static void expect_same(int builtin, sumac_type type, int64_t count, const struct sumac_run *run) {
   struct sumac_record record = sumac_builtin_result(builtin, type);
+  double reach = 0; /* of running means */
+  for (int64_t i = 0; builtin == SUMAC_BUILTIN_MEAN && sumac_is_integer(type) && i < count; i++)
+    reach = fmax(reach, fabs(((const double *)results[1])[i]));
   for (int64_t i = 0; i < count; i++)
     for (int f = 0; f < record.count; f++) {
       const sumac_type part = part_of(record.fields[f].type);
       const size_t offset = (size_t)(i * record.size + record.fields[f].offset);
       for (size_t at = 0; at < sumac_type_size(record.fields[f].type); at += sumac_type_size(part))
-        if (!agrees(builtin, f, part, offset + at))
+        if (!agrees(builtin, f, part, offset + at, reach))
           fail_msg("%s of %lld elements: field %d of result %lld differs",
                    sumac_builtin_kernels(builtin, type)->name, (long long)run->count, f,
                    (long long)i);
@@ -125,7 +128,10 @@ static void check_scan(rng *r, const sumac_op *op, struct sumac_cpu_override ove
                    results[1] + run.count * op->result_size, 1, run.arguments);
   if (op->result_size == op->input_size && one_in(r, 2))
     run.input[0] = memcpy(results[0], run.input[0], (size_t)(run.count * op->input_size));
-  override.scan(&run, exclusive, &carry, results[0]);
+  if (override.scan)
+    override.scan(&run, exclusive, &carry, results[0]);
+  else
+    override.scan_segments(&run, NULL, (int64_t[]){0, run.count}, 1, exclusive, &carry, results[0]);
   op->finish(&carry, results[0] + run.count * op->result_size, 1, run.arguments);
   expect_same(op->builtin, op->input_type, run.count + 1, &run);
 }
@@ -171,7 +177,7 @@ static int check_operators(rng *r, enum sumac_isa isa, sumac_type type, struct s
       check_columns(r, op, override, run);
     if (override.scan_columns)
       check_column_scan(r, op, override, run);
-    if (override.scan)
+    if (override.scan || override.scan_segments)
       check_scan(r, op, override, run);
     checked += override.fold || override.scan;
   }
