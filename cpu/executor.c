@@ -41,7 +41,7 @@ static sumac_status open_scratch(int owner, struct sumac_ordering ordering,
   if (!scratch)
     return sumac_lack_of_scratch(owner, false, sizeof *scratch);
   scratch->context = (struct sumac_context){.executor = &sumac_cpu_executor};
-  scratch->partials = scratch->other_rooms = (struct sumac_buffer){0};
+  scratch->partials = scratch->other_rooms = scratch->bins_of_values = (struct sumac_buffer){0};
   *context = &scratch->context;
   return SUMAC_OK;
 }
@@ -49,6 +49,7 @@ static sumac_status open_scratch(int owner, struct sumac_ordering ordering,
 static void close_scratch(struct sumac_context *context) {
   sumac_release(context, &sumac_scratch_of(context)->partials);
   sumac_release(context, &sumac_scratch_of(context)->other_rooms);
+  sumac_release(context, &sumac_scratch_of(context)->bins_of_values);
   free(context);
 }
 

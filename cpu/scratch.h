@@ -11,6 +11,7 @@ struct sumac_cpu_scratch {
   struct sumac_context context;
   struct sumac_buffer partials;
   struct sumac_buffer other_rooms;
+  struct sumac_buffer bins_of_values; /* of a histogram */
   /* Variants of the task in hand, which would take too much stack. */
   struct sumac_task turned, rebound;
   struct sumac_operator other_operator;           /* that of `rebound` */

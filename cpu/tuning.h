@@ -8,6 +8,9 @@ enum { BYTES_PER_THREAD = 512 << 10 };
 /* A task that reads more is taken to come from memory, and its kernels fetch accordingly. */
 enum { CACHED_BYTES = 16 << 20 };
 
+/* What a core can ask of memory without waiting. */
+enum { BYTES_IN_FLIGHT = 4 << 10 };
+
 enum {
   COLUMNS_ENOUGH = 32,            /* to fill a vector of bytes */
   COLUMNS_SLAB_ROWS = 32,         /* in a block of slabs, to spare the accumulators */
@@ -41,6 +44,8 @@ enum {
   SEGMENTS_BATCH = 256,
   /* Up to this mean size they are turned into columns; twice that if accumulators are structs. */
   SEGMENTS_PADDED_BYTES = 52,
+  /* For spreads and log-sum-exp, up to this mean length too. Longer ones get a call each. */
+  SEGMENTS_PADDED_CENTRED = 16,
   SEGMENTS_MOST_PADDING = 4, /* times their elements */
   SEGMENTS_LONGEST_IN_BATCH = 4096,
   SEGMENTS_HUGE = 1 << 19 /* beyond this, all the threads share one */
@@ -104,6 +109,7 @@ enum { SELECT_SHORT_ROW = 512, SELECT_LEAST_CHUNK = 1 << 15, COPY_JOB_ELEMENTS =
 enum {
   BINS_SHORTEST_RUN = 64, /* blocks of shorter rows go down the columns */
   BINS_PREFETCH = 32,     /* deposits ahead */
+  BINS_USES_OF_TABLE = 4, /* for each value, that repay a table of their bins */
   BINS_JOB_CELLS = 4096,
   /* Threads that share a table seldom want the same stripe, and a bucket repays its lock. */
   BINS_STRIPES = 128,

@@ -64,17 +64,22 @@ static void survey_block(const void *context, int64_t number, void *room) {
   const struct sumac_bin_walk *walk = context;
   struct sumac_bin_block *block = room;
   sumac_load_bin_block(walk, number, block);
-  sumac_widen_span(walk->task->bin.binning.state->ends, walk->loops->survey(block),
-                   block->recipe.factors, block->recipe.stored);
+  walk->loops->survey(block, walk->task->bin.binning.state->ends);
 }
 
 static void read_elements(struct sumac_cpu_scratch *scratch, const struct sumac_task *task) {
   struct sumac_bin_walk walk;
   sumac_begin_bin_walk(task, &walk);
-  if (task->bin.step == SUMAC_SURVEY)
+  if (task->bin.step == SUMAC_SURVEY) {
     sumac_cpu_for(scratch, walk.blocks.count, sumac_bin_cost(task), survey_block, &walk);
-  else
-    sumac_deposit_elements(scratch, &walk);
+    return;
+  }
+  /* Without room for a table, each value is searched for. */
+  const size_t bytes = (size_t)sumac_count_tabled_values(task) * sizeof(uint32_t);
+  if (bytes > 0 && sumac_reserve(&scratch->context, &scratch->bins_of_values, bytes) == SUMAC_OK)
+    sumac_table_values(&walk, scratch->bins_of_values.data,
+                       (struct sumac_bin_block *)scratch->first_room);
+  sumac_deposit_elements(scratch, &walk);
 }
 
 /* In small pages, nearly every deposit to a large table would miss the TLB. It is only advice. */

@@ -85,13 +85,14 @@ static void deposit_block(const struct team *team, int thread, struct sumac_bin_
   loops->find_cells(block, team->binning);
   if (block->recipe.method != SUMAC_BIN_EXACT) {
     loops->make_words(block, team->binning);
+    deposits.count = block->count;
     pass_on(team, thread, deposits);
     return;
   }
   deposits.places = block->places;
   for (int number = 0; number < sumac_addends_in(block->recipe); number++) {
     loops->make_addends(block, team->binning, team->window, number);
-    for (int piece = 0; piece < block->recipe.factors; piece++) {
+    for (int piece = 0; piece < sumac_pieces_of_addend(block->recipe); piece++) {
       for (int64_t i = 0; piece > 0 && i < block->count; i++)
         block->places[i] += 64;
       deposits.words = block->words[piece];

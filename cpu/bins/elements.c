@@ -6,7 +6,7 @@
 
 void sumac_begin_bin_walk(const struct sumac_task *task, struct sumac_bin_walk *walk) {
   struct sumac_space *blocks = &walk->blocks;
-  *walk = (struct sumac_bin_walk){task, sumac_choose_bin_loops(), 0, 1, task->plan.reduced};
+  *walk = (struct sumac_bin_walk){task, sumac_choose_bin_loops(), 0, 1, task->plan.reduced, NULL};
   for (int i = 1; i < blocks->rank && blocks->axes[walk->axis].extent < BINS_SHORTEST_RUN; i++)
     walk->axis = blocks->axes[i].extent > blocks->axes[walk->axis].extent ? i : walk->axis;
   for (int i = 0; i < walk->axis; i++)
@@ -50,7 +50,7 @@ static void evaluate(const struct sumac_operator *expression, const struct sumac
   const bool is_wide = sumac_make_conversion(op->input_type, wide).count == 0;
   void *values[SUMAC_MAX_INPUTS];
   for (int input = 0; input < op->inputs; input++) {
-    values[input] = is_wide ? block->wide[input] : block->unconverted[input];
+    values[input] = is_wide ? block->wide[input] : block->parts[input];
     if (block->mask)
       memset(values[input], 0, (size_t)(block->count * op->input_size));
   }
@@ -85,8 +85,44 @@ void sumac_load_bin_block(const struct sumac_bin_walk *walk, int64_t number,
   const sumac_type index_type = binning->compared_as          ? binning->compared_as
                                 : binning->has_narrow_indices ? SUMAC_U32
                                                               : SUMAC_I64;
-  if (task->bin.step != SUMAC_SURVEY)
+  const struct sumac_port *indices = &task->ports[SUMAC_BIN_INDICES];
+  block->bins_of_values = walk->bins_of_values;
+  if (walk->bins_of_values)
+    block->indices =
+        load(sumac_element_at(indices, first.at[SUMAC_BIN_INDICES]), step->at[SUMAC_BIN_INDICES],
+             sumac_size_of(indices->type) == 1 ? SUMAC_U8 : SUMAC_U16, SUMAC_U16, block->count,
+             block->own_indices, block->words[0]);
+  else if (task->bin.step != SUMAC_SURVEY)
     block->indices =
         load_port(task, SUMAC_BIN_INDICES, &first, step, index_type, block, block->own_indices);
   walk->loops->prepare(block);
+}
+
+int64_t sumac_count_tabled_values(const struct sumac_task *task) {
+  const size_t size = sumac_size_of(task->ports[SUMAC_BIN_INDICES].type);
+  const int64_t values = size == 1 ? 1 << 8 : 1 << 16;
+  return task->bin.binning.compared_as && size <= 2 &&
+                 task->plan.reduced.count >= values * BINS_USES_OF_TABLE
+             ? values
+             : 0;
+}
+
+void sumac_table_values(struct sumac_bin_walk *walk, uint32_t *table,
+                        struct sumac_bin_block *block) {
+  enum { SOME = 1 << 8 };
+  const struct sumac_binning *binning = &walk->task->bin.binning;
+  const sumac_type type = walk->task->ports[SUMAC_BIN_INDICES].type;
+  const int size = (int)sumac_size_of(type);
+  block->count = SOME;
+  block->mask = NULL;
+  block->bins_of_values = NULL;
+  for (int64_t first = 0; first < sumac_count_tabled_values(walk->task); first += SOME) {
+    char *values = (char *)block->places;
+    for (int i = 0; i < SOME; i++)
+      sumac_write_integer(values + i * size, size, (uint64_t)(first + i));
+    block->indices = load(values, 1, type, binning->compared_as, SOME, block->own_indices, NULL);
+    walk->loops->find_cells(block, binning);
+    memcpy(table + first, block->cells, SOME * sizeof *table);
+  }
+  walk->bins_of_values = table;
 }

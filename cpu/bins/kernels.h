@@ -22,23 +22,31 @@ struct sumac_bin_block {
   int64_t index, index_step, column, column_step;
   const uint64_t *inputs[SUMAC_MAX_INPUTS]; /* wide, with a complex number's parts side by side */
   const void *indices;                      /* wide, unless they are narrow indices */
+  const uint32_t *bins_of_values;           /* if set, the indices are 16 bits to look up in it */
   const uint8_t *mask;                      /* NULL if every element counts */
 
   _Alignas(64) uint64_t wide[SUMAC_MAX_INPUTS][2 * SUMAC_BIN_BLOCK];
-  uint64_t unconverted[SUMAC_MAX_INPUTS][SUMAC_BIN_BLOCK];
+  /* An expression's values before they are wide, and then one part of each complex input. */
+  uint64_t parts[SUMAC_MAX_INPUTS][SUMAC_BIN_BLOCK], products[SUMAC_BIN_BLOCK];
   uint64_t own_indices[SUMAC_BIN_BLOCK];
   uint64_t words[SUMAC_MAX_INPUTS][SUMAC_BIN_BLOCK], places[SUMAC_BIN_BLOCK];
   uint32_t cells[SUMAC_BIN_BLOCK];
   uint8_t own_mask[SUMAC_BIN_BLOCK];
 };
 
+/* The product of two narrow factors is a double. */
+static inline int sumac_pieces_of_addend(struct sumac_recipe recipe) {
+  return recipe.factors - (recipe.factors > 1 && recipe.stored < SUMAC_F64);
+}
+
 struct sumac_bin_loops {
-  /* Drops any NaNs to skip, and multiplies narrow factors, which that leaves exact. */
+  /* Drops any NaNs to skip, and gives each factor an input. */
   void (*prepare)(struct sumac_bin_block *block);
-  struct sumac_exponents (*survey)(const struct sumac_bin_block *block);
+  void (*survey)(struct sumac_bin_block *block, uint64_t *ends);
   void (*find_cells)(struct sumac_bin_block *block, const struct sumac_binning *binning);
+  /* It may leave out elements that change nothing. */
   void (*make_words)(struct sumac_bin_block *block, const struct sumac_binning *binning);
-  /* Gives a word for each factor, and the place of the lowest. */
+  /* Gives each addend's pieces, and the place of the lowest. */
   void (*make_addends)(struct sumac_bin_block *block, const struct sumac_binning *binning,
                        struct sumac_window window, int number);
   void (*deposit)(uint64_t *table, struct sumac_deposits deposits, enum sumac_bin_method method,

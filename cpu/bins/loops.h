@@ -4,8 +4,8 @@
 
 BINS_TARGET static void BINS_(prepare)(struct sumac_bin_block *block) { prepare(block); }
 
-BINS_TARGET static struct sumac_exponents BINS_(survey)(const struct sumac_bin_block *block) {
-  return survey(block);
+BINS_TARGET static void BINS_(survey)(struct sumac_bin_block *block, uint64_t *ends) {
+  survey(block, ends);
 }
 
 BINS_TARGET static void BINS_(find_cells)(struct sumac_bin_block *block,

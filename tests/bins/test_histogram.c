@@ -4,6 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+/* From here on, the CPU has a table for a 16-bit type. */
+enum { LONG = 1 << 18 };
+
 static double real_of(sumac_view view, int64_t i) {
   return real_at(element_of(view, i, 0), view.type, 0);
 }
@@ -25,9 +28,9 @@ static sumac_view draw_edges(rng *r, int64_t bins) {
 
 /* Most lie on an edge or next to one. */
 static sumac_view draw_values(rng *r, sumac_view edges, int64_t n) {
-  static const sumac_type types[] = {SUMAC_F64, SUMAC_F64, SUMAC_F32,
-                                     SUMAC_I32, SUMAC_I16, SUMAC_I64};
-  const sumac_view x = take_array(types[random_below(r, COUNT_OF(types))], n, 0);
+  static const sumac_type types[] = {SUMAC_I16, SUMAC_F16, SUMAC_BF16, SUMAC_I8,  SUMAC_U8,
+                                     SUMAC_F64, SUMAC_F64, SUMAC_F32,  SUMAC_I32, SUMAC_I64};
+  const sumac_view x = take_array(types[random_below(r, n < LONG ? COUNT_OF(types) : 3)], n, 0);
   for (int64_t i = 0; i < n; i++) {
     const double edge = real_of(edges, random_below(r, edges.extents[0]));
     const double choices[] = {edge, nextafter(edge, -INFINITY), nextafter(edge, INFINITY),
@@ -54,6 +57,7 @@ TEST(histograms_match_a_search) {
     rng r = {(uint64_t)number};
     struct bin_case c = {SUMAC_BUILTIN_SUM, .n = random_below(&r, one_in(&r, 6) ? 30000 : 500),
                          .bins = random_between(&r, 1, one_in(&r, 6) ? 20000 : 50)};
+    c.n += number % 80 == 79 ? LONG : 0;
     const sumac_view edges = draw_edges(&r, c.bins), x = draw_values(&r, edges, c.n);
     const bool is_weighted = one_in(&r, 2), is_masked = one_in(&r, 3);
     c.x = take_array(is_weighted ? (sumac_type)random_between(&r, SUMAC_F16, SUMAC_CF64) : SUMAC_I8,
