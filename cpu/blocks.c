@@ -69,15 +69,43 @@ struct box {
 
 static const struct sumac_rows just_one = {.count = 1};
 
+/* Whether rows lie along an axis of the space, and if so, the step to what follows them in it. */
+static bool find_sequel(const struct sumac_space *space, const struct sumac_rows *rows, int port,
+                        int64_t *step) {
+  for (const struct sumac_axis *axis = space->axes, *end = axis + space->rank; axis < end; axis++)
+    if (memcmp(&axis->step, &rows->step, sizeof rows->step) == 0 &&
+        (rows->count < axis->extent || axis + 1 < end)) {
+      *step =
+          rows->count < axis->extent ? rows->count * axis->step.at[port] : axis[1].step.at[port];
+      return true;
+    }
+  return false;
+}
+
+/* How far on the next block is likely to be. Blocks go through the reduced space first. */
+static int64_t step_to_next(const struct sumac_task *task, const struct box *box, int port) {
+  const struct sumac_plan *plan = &task->plan;
+  const struct sumac_rows *outer = box->stacks->count > 1   ? box->stacks
+                                   : box->layers->count > 1 ? box->layers
+                                                            : box->rows;
+  int64_t step = plan->kept.axes[0].step.at[port];
+  (void)(find_sequel(&plan->reduced, outer, port, &step) ||
+         find_sequel(&plan->kept, box->rows, port, &step) ||
+         find_sequel(&plan->kept, &(struct sumac_rows){box->width, *box->step}, port, &step));
+  return step;
+}
+
 /* The processor does not foresee a jump to the next block, and stops fetching while a kernel works
- * on this one. So this asks for as many rows again. */
-static void ask_for_next(struct sumac_matrix from, int64_t width, int64_t rows, int size) {
+ * on this one. So this asks for the same rows, `next` elements on. */
+static void ask_for_next(struct sumac_matrix from, int64_t width, int64_t rows, int64_t next,
+                         int size) {
   if (from.step != 1 || width * size < 64)
     return;
-  for (int64_t row = rows; row < 2 * rows; row++)
-    for (int64_t byte = 0; byte < width * size; byte += 64)
+  for (int64_t row = 0; row < rows; row++)
+    for (int64_t byte = 0; byte < width * size + 32; byte += 64)
       __builtin_prefetch(
-          (void *)((uintptr_t)from.data + (uintptr_t)(row * from.pitch * size + byte)), 0, 2);
+          (void *)((uintptr_t)from.data + (uintptr_t)((next + row * from.pitch) * size + byte)), 0,
+          2);
 }
 
 /* The levels of a box in one port, the first of which a converting copy takes whole. */
@@ -111,8 +139,9 @@ static struct levels levels_of(const struct box *box, int port, int size) {
 }
 
 /* Gathers one port of the block into its buffer. Only adjacent elements convert in vectors. */
-static void pack(const struct sumac_port *array, int port, const struct box *box,
+static void pack(const struct sumac_task *task, int port, const struct box *box,
                  struct sumac_block *block) {
+  const struct sumac_port *array = &task->ports[port];
   const struct sumac_conversion *conversion = &array->conversion;
   const struct sumac_conversion copy = sumac_copy_of(conversion->from_size);
   const struct levels levels = levels_of(box, port, copy.from_size);
@@ -123,16 +152,22 @@ static void pack(const struct sumac_port *array, int port, const struct box *box
       conversion->count && (from.step != 1 || (width * copy.from_size < 256 && rows.from != width));
   const struct sumac_conversion *now = converts_later ? &copy : conversion;
   char *to = converts_later ? block->unconverted.bytes : block->buffers[port].bytes;
+  const bool jumps = block->run.fetch != SUMAC_FROM_CACHE && rows.count > 1 && rows.from != width;
+  const int64_t next = jumps ? step_to_next(task, box, port) : 0;
   for (int64_t stack = 0; stack < stacks.count; stack++)
     for (int64_t layer = 0; layer < layers.count; layer++) {
       const int64_t place = stack * stacks.to + layer * layers.to;
       from.data =
           sumac_element_at(array, box->first.at[port] + stack * stacks.from + layer * layers.from);
-      if (block->run.fetch != SUMAC_FROM_CACHE && rows.count > 1 && rows.from != width)
-        ask_for_next(from, width, rows.count, copy.from_size);
       sumac_cpu_convert_rows((struct sumac_matrix){to + place * now->to_size, 1, rows.to}, from,
                              width, rows.count, now);
+      if (jumps)
+        ask_for_next(from, width, rows.count, next, copy.from_size);
     }
+  /* As much of a long run as can be on its way at once. */
+  if (block->run.fetch != SUMAC_FROM_CACHE && !jumps && layers.count * stacks.count == 1)
+    ask_for_next(from, sumac_lesser(width * rows.count, BYTES_IN_FLIGHT / copy.from_size), 1,
+                 width * rows.count, copy.from_size);
   if (converts_later)
     sumac_cpu_convert(block->buffers[port].bytes, 1, to, 1,
                       width * rows.count * layers.count * stacks.count, conversion);
@@ -148,7 +183,7 @@ static void load_mask(const struct sumac_task *task, const struct box *box, bool
   block->mask = (const uint8_t *)block->buffers[SUMAC_MASK].bytes;
   block->rows.step.at[SUMAC_MASK] = box->width;
   if (mask->data)
-    pack(mask, SUMAC_MASK, box, block);
+    pack(task, SUMAC_MASK, box, block);
   else
     memset(block->buffers[SUMAC_MASK].bytes, 1, (size_t)(box->width * block->rows.count));
 }
@@ -186,7 +221,9 @@ static void drop_nans(const struct sumac_op *op, int input, struct sumac_block *
 }
 
 /* It leaves the input's rows in its buffer, one behind the other. */
-static void fill_dropped(const struct sumac_op *op, int input, struct sumac_block *block) {
+static void fill_dropped(const struct sumac_task *task, const struct box *box, int input,
+                         struct sumac_block *block) {
+  const struct sumac_op *op = sumac_op_of(task);
   int64_t *pitch = block->rows.step.at;
   const int64_t count = block->run.count, size = op->input_size;
   const bool is_dense = pitch[input] == count && (!block->mask || pitch[SUMAC_MASK] == count);
@@ -194,8 +231,12 @@ static void fill_dropped(const struct sumac_op *op, int input, struct sumac_bloc
   const int64_t width = count * block->rows.count / rows;
   const uint64_t filler = sumac_filler_of(op);
   const struct sumac_matrix from = {(char *)block->run.input[input], 1, pitch[input]};
-  if (block->run.fetch != SUMAC_FROM_CACHE && rows > 1 && from.data != block->buffers[input].bytes)
-    ask_for_next(from, width, rows, (int)size);
+  const bool jumps = block->run.fetch != SUMAC_FROM_CACHE && rows > 1;
+  if (jumps && from.data != block->buffers[input].bytes)
+    ask_for_next(from, width, rows, step_to_next(task, box, input), (int)size);
+  if (jumps && input == 0 && block->mask && pitch[SUMAC_MASK] != count)
+    ask_for_next((struct sumac_matrix){(char *)block->mask, 1, pitch[SUMAC_MASK]}, width, rows,
+                 step_to_next(task, box, SUMAC_MASK), 1);
   for (int64_t row = 0; row < rows; row++)
     sumac_fill_dropped(block->buffers[input].bytes + row * width * size,
                        from.data + row * from.pitch * size, op->input_type,
@@ -252,13 +293,13 @@ static void load(const struct sumac_task *task, const struct box *box, bool dens
       block->run.input[input] = block->buffers[input].bytes;
       block->rows.step.at[input] = box->width;
       if (!op->expression_rank)
-        pack(&task->ports[input], input, box, block);
+        pack(task, input, box, block);
     }
     if (task->fold.skip_nan && needs_mask)
       drop_nans(op, input, block);
   }
   for (int input = 0; fills && input < op->inputs; input++)
-    fill_dropped(op, input, block);
+    fill_dropped(task, box, input, block);
   if (fills)
     block->mask = NULL;
   if (block->run.input[SUMAC_X] == block->buffers[SUMAC_X].bytes)

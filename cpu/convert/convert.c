@@ -57,6 +57,17 @@ static void narrow_halves_portable(void *restrict to, const void *restrict from,
     ((half *)to)[i] = HALF_OF(((const float *)from)[i]);
 }
 
+/* Rounded to odd, with two bits more than either 16-bit float has, so that it can be rounded again.
+ * Floats hold all such numbers that those do not round to zero. */
+SUMAC_INLINE float float_for_halves(uint64_t bits) {
+  const uint64_t dropped = (UINT64_C(1) << 40) - 1;
+  const union {
+    uint64_t bits;
+    double value;
+  } odd = {(bits | ((bits & dropped) + dropped)) & ~dropped};
+  return (float)odd.value;
+}
+
 /* Few ISAs convert 64 bits in vectors. Each half becomes the low bits of a double whose exponent is
  * fixed, and only their sum is rounded. */
 SUMAC_INLINE double double_of_integer(uint64_t bits, bool is_signed) {
@@ -182,20 +193,64 @@ static void convert_field(char *to, int64_t to_apart, const char *from, int64_t 
   }
 }
 
-/* Whether each field is a real number that needs no more than its type changed. */
-static bool has_plain_fields(const char *from, int64_t from_step, int64_t count,
-                             const struct sumac_conversion *conversion) {
-  if (conversion->saturate)
-    return false;
+/* Whether each field is a real number. */
+static bool has_real_fields(const struct sumac_conversion *conversion) {
   for (int i = 0; i < conversion->count; i++) {
     const struct sumac_field field = conversion->fields[i];
     if (field.from_type == SUMAC_NO_TYPE || sumac_is_complex(field.from_type))
       return false;
   }
-  bool any_empty = false;
-  for (int64_t i = 0; conversion->empty.test && i < count; i++)
-    any_empty |= sumac_is_empty(from + i * from_step * conversion->from_size, conversion);
-  return !any_empty;
+  return true;
+}
+
+SUMAC_INLINE bool any_crossed(const char *last, int64_t apart, int64_t count, sumac_type type) {
+  const int64_t size = (int64_t)sumac_size_of(type);
+  bool any = false;
+  for (int64_t i = 0; i < count; i++)
+    any |= sumac_read_real(last + i * apart, type) < sumac_read_real(last + i * apart - size, type);
+  return any;
+}
+
+/* Whether some record needs more than its fields' types changed. Statistics saturate only where
+ * they count no element. */
+static bool any_empty(const char *from, int64_t apart, int64_t count,
+                      const struct sumac_conversion *conversion) {
+  const int test = conversion->empty.test;
+  if (test == SUMAC_EMPTY_IF_CROSSED)
+    return conversion->empty.type == SUMAC_F32
+               ? any_crossed(from + conversion->empty.offset, apart, count, SUMAC_F32)
+               : any_crossed(from + conversion->empty.offset, apart, count, SUMAC_F64);
+  if (test == SUMAC_EMPTY_IF_NAN || (conversion->saturate && conversion->count < 5))
+    return true;
+  int64_t signs = 0;
+  for (int64_t i = 0; (test || conversion->saturate) && i < count; i++)
+    signs |= (int64_t)sumac_read_bits(from + i * apart, 0, 8) - !test;
+  return signs < 0;
+}
+
+/* The count, mean and variance of statistics, which have 16 or 24 bytes, move as one. */
+static void convert_fields(char *to, int64_t to_step, const char *from, int64_t from_step,
+                           int64_t count, const struct sumac_conversion *conversion) {
+  const int64_t to_apart = to_step * conversion->to_size,
+                from_apart = from_step * conversion->from_size;
+  const struct sumac_field *fields = conversion->fields;
+  int same = 0;
+  while (same < conversion->count && fields[same].from_type == fields[same].to_type &&
+         fields[same].from_offset == fields[same].to_offset)
+    same++;
+  if (same == conversion->count && conversion->from_size == conversion->to_size) {
+    copy_run(to, to_step, from, from_step, count, conversion->to_size);
+    return;
+  }
+  same = same >= 3 && same < conversion->count ? 3 : 0;
+  for (int64_t i = 0; same && i < count; i++) {
+    const int last = fields[same].to_offset - 16;
+    memcpy(to + i * to_apart, from + i * from_apart, 16);
+    memcpy(to + i * to_apart + last, from + i * from_apart + last, 16);
+  }
+  for (int i = same; i < conversion->count; i++)
+    convert_field(to + fields[i].to_offset, to_apart, from + fields[i].from_offset, from_apart,
+                  count, fields[i]);
 }
 
 void sumac_cpu_convert(void *to, int64_t to_step, const void *from, int64_t from_step,
@@ -207,11 +262,9 @@ void sumac_cpu_convert(void *to, int64_t to_step, const void *from, int64_t from
   } else if (numbers) {
     if (!convert_numbers(to, from, count * numbers, conversion->fields[0]))
       sumac_convert_run(to, 1, from, 1, count, conversion);
-  } else if (count >= FEWEST_BY_FIELDS && has_plain_fields(from, from_step, count, conversion)) {
-    for (int i = 0; i < conversion->count; i++)
-      convert_field((char *)to + conversion->fields[i].to_offset, to_step * conversion->to_size,
-                    (const char *)from + conversion->fields[i].from_offset,
-                    from_step * conversion->from_size, count, conversion->fields[i]);
+  } else if (count >= FEWEST_BY_FIELDS && has_real_fields(conversion) &&
+             !any_empty(from, from_step * conversion->from_size, count, conversion)) {
+    convert_fields(to, to_step, from, from_step, count, conversion);
   } else {
     sumac_convert_run(to, to_step, from, from_step, count, conversion);
   }

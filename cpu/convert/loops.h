@@ -21,6 +21,8 @@ CONVERT_TARGET SUMAC_INLINE bool CONVERT_(convert_if)(char *restrict to, const c
   for (int64_t i = 0; i < count; i++)
     if (sumac_is_integer(from_type) && sumac_size_of(from_type) == 8 && to_type == SUMAC_F64)
       ((double *)to)[i] = double_of_integer(sumac_read_bits(from, i, 8), from_type == SUMAC_I64);
+    else if (from_type == SUMAC_F64 && to_type == SUMAC_BF16)
+      ((sumac_bf16 *)to)[i] = sumac_bf16_of_float(float_for_halves(sumac_read_bits(from, i, 8)));
     else
       sumac_convert_number(to + i * to_size, to_type, from + i * sumac_size_of(from_type),
                            from_type, SUMAC_NO_TYPE);
@@ -44,7 +46,7 @@ CONVERT_TARGET static bool CONVERT_(convert)(char *to, const char *from, int64_t
       for (int64_t i = 0; widens && i < some; i++)
         ((double *)to)[first + i] = floats[i];
       for (int64_t i = 0; !widens && i < some; i++)
-        floats[i] = sumac_round_to_odd(((const double *)from)[first + i]);
+        floats[i] = float_for_halves(sumac_read_bits(from, first + i, 8));
       if (!widens)
         CONVERT_(narrow_halves)(to + 2 * first, floats, some);
     }
@@ -58,12 +60,12 @@ CONVERT_TARGET static bool CONVERT_(convert)(char *to, const char *from, int64_t
     field.from_type += SUMAC_U8 - SUMAC_I8;
 #define PAIR(FROM, TO) CONVERT_(convert_if)(to, from, count, field, SUMAC_##FROM, SUMAC_##TO)
   return PAIR(BF16, F32) || PAIR(BF16, F64) || PAIR(F32, F64) || PAIR(F64, F32) ||
-         PAIR(F32, BF16) || PAIR(F64, BF16) || PAIR(I8, U32) || PAIR(I16, U32) || PAIR(U8, U32) ||
-         PAIR(U16, U32) || PAIR(I8, U64) || PAIR(I16, U64) || PAIR(I32, U64) || PAIR(U8, U64) ||
-         PAIR(U16, U64) || PAIR(U32, U64) || PAIR(U32, U8) || PAIR(U32, U16) || PAIR(U64, U8) ||
-         PAIR(U64, U16) || PAIR(U64, U32) || PAIR(U16, TRUTH) || PAIR(U32, TRUTH) ||
-         PAIR(U64, TRUTH) || PAIR(I8, F64) || PAIR(U8, F64) || PAIR(I16, F64) || PAIR(U16, F64) ||
-         PAIR(I32, F64) || PAIR(U32, F64) || PAIR(I64, F64) || PAIR(U64, F64);
+         PAIR(F32, BF16) || PAIR(F64, BF16) || PAIR(U8, U16) || PAIR(I8, U32) || PAIR(I16, U32) ||
+         PAIR(U8, U32) || PAIR(U16, U32) || PAIR(I8, U64) || PAIR(I16, U64) || PAIR(I32, U64) ||
+         PAIR(U8, U64) || PAIR(U16, U64) || PAIR(U32, U64) || PAIR(U32, U8) || PAIR(U32, U16) ||
+         PAIR(U64, U8) || PAIR(U64, U16) || PAIR(U64, U32) || PAIR(U16, TRUTH) ||
+         PAIR(U32, TRUTH) || PAIR(U64, TRUTH) || PAIR(I8, F64) || PAIR(U8, F64) || PAIR(I16, F64) ||
+         PAIR(U16, F64) || PAIR(I32, F64) || PAIR(U32, F64) || PAIR(I64, F64) || PAIR(U64, F64);
 #undef PAIR
 }
 

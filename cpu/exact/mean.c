@@ -9,7 +9,7 @@
 #include <sumac/detail/long_mean.h>
 
 /* The weights are read again while they are in the cache. */
-enum { RUN_AT_ONCE = 4096, COLUMNS_AT_ONCE = 64, ROWS_AT_ONCE = 8 };
+enum { RUN_AT_ONCE = 4096, COLUMNS_AT_ONCE = 64, ROWS_AT_ONCE = 16 };
 
 /* Adds the finite part of sum * 2^shift, and returns the strain. Its bits are within the limbs,
  * though the first of its own limbs may begin below them. */
@@ -57,6 +57,7 @@ static void estimate_masked(const struct sumac_run *run, const struct sumac_rows
   const struct sumac_exact_recipe *recipe = run->arguments;
   const int64_t size = (int64_t)sumac_size_of(recipe->type);
   double kept[ROWS_AT_ONCE * COLUMNS_AT_ONCE];
+  int32_t tallies[COLUMNS_AT_ONCE] = {0}; /* a block has few rows */
   const struct sumac_run band = {{kept}, run->count, .arguments = recipe};
   for (int64_t top = 0; top < rows->count; top += ROWS_AT_ONCE) {
     const struct sumac_rows some = {sumac_lesser(ROWS_AT_ONCE, rows->count - top), {{run->count}}};
@@ -66,10 +67,12 @@ static void estimate_masked(const struct sumac_run *run, const struct sumac_rows
                          (const char *)run->input[0] + row * rows->step.at[SUMAC_X] * size,
                          recipe->type, keep, 0, run->count);
       for (int64_t column = 0; column < run->count; column++)
-        counts[column].high += keep[column] != 0;
+        tallies[column] += keep[column] != 0;
     }
     sumac_exact_kernels_of(recipe->isa)->estimate(&band, &some, sums);
   }
+  for (int64_t column = 0; column < run->count; column++)
+    counts[column].high += tallies[column];
 }
 
 static void estimate_unmasked(const struct sumac_run *run, const struct sumac_rows *rows,
@@ -108,7 +111,10 @@ void sumac_estimate_means(const struct sumac_run *run, const struct sumac_rows *
       estimate_masked(&part, rows, mask + first, sums, weights);
     else
       estimate_unmasked(&part, rows, sums, weights);
-    for (int64_t i = 0; i < count; i++)
-      all[i] = (sumac_mean_estimate){sums[i], weights[i]};
+    /* A whole struct would pass through the stack, and wait for its two halves there. */
+    for (int64_t i = 0; i < count; i++) {
+      all[i].sum = sums[i];
+      all[i].weight = weights[i];
+    }
   }
 }

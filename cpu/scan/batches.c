@@ -76,28 +76,35 @@ void sumac_scan_short_lines(const void *context, int64_t job, void *room) {
              &(struct sumac_rows){batch.segments.count, plan->kept.axes[0].step});
 }
 
-/* The number of rows, if the batch is so short that it is faster as columns; or else 0. Each
- * segment then runs on into the next ones, which spoils its total. */
-static int64_t count_padded_rows(const struct batch *batch, int64_t readable) {
+/* The number of rows, if the batch is so short that it is faster as columns; or else 0. It may then
+ * drop its last segments. Each one runs on into the next ones, which spoils its total. */
+static int64_t count_padded_rows(struct batch *batch, int64_t readable) {
   const struct sumac_op *op = sumac_op_of(batch->task);
-  const struct sumac_segment_batch *segments = &batch->segments;
-  const int64_t elements = segments->bounds[segments->count];
-  if (!op->builtin ||
-      (op->accumulator_size > 8 &&
-       !(sumac_scans_in_lanes(batch->task) && sumac_needs_centre(sumac_row_of(op->builtin)) &&
-         op->result_size <= 8)) ||
-      sumac_is_complex(op->input_type) || sumac_has_totals(batch->task) ||
-      segments->count < COLUMNS_ENOUGH || !segments->are_short ||
-      elements > segments->count * SCAN_LONGEST_PADDED)
+  const struct sumac_row *row = sumac_row_of(op->builtin);
+  struct sumac_segment_batch *segments = &batch->segments;
+  const bool in_vectors =
+      op->accumulator_size <= 8 ||
+      (sumac_scans_in_lanes(batch->task) && sumac_needs_centre(row) && op->result_size <= 8);
+  /* The least of two floats takes a scalar several branches. */
+  const bool is_slow =
+      sumac_has_nan(op->input_type) && sumac_picks(row) && row->term == SUMAC_TERM_PRODUCT;
+  const int64_t longest = is_slow ? 3 * SCAN_LONGEST_PADDED
+                          : op->input_size == 8 && op->accumulator_size == 8
+                              ? SCAN_LONGEST_PADDED / 2
+                              : SCAN_LONGEST_PADDED;
+  if (!op->builtin || !in_vectors || sumac_is_complex(op->input_type) ||
+      sumac_has_totals(batch->task) || segments->count < COLUMNS_ENOUGH || !segments->are_short ||
+      segments->bounds[segments->count] > segments->count * longest)
     return 0;
-  const int64_t rows = sumac_longest_segment(segments, segments->count);
-  const int64_t cells = rows * segments->count;
-  return elements + sumac_greater(rows, SUMAC_LEAST_TRANSPOSED) <= readable &&
-                 cells <= SEGMENTS_MOST_PADDING * elements &&
-                 cells * sumac_greater(op->input_size * op->inputs + 1, op->result_size) <=
-                     SUMAC_BLOCK_BYTES
-             ? rows
-             : 0;
+  const int64_t rows = sumac_greater(sumac_longest_segment(segments, segments->count), 1);
+  const int64_t cell = sumac_greater(op->input_size * op->inputs + 1, op->result_size);
+  const int64_t count = sumac_lesser(segments->count, SUMAC_BLOCK_BYTES / (rows * cell));
+  const int64_t elements = segments->bounds[count];
+  if (count < COLUMNS_ENOUGH || elements + sumac_greater(rows, SUMAC_LEAST_TRANSPOSED) > readable ||
+      rows * count > SEGMENTS_MOST_PADDING * elements)
+    return 0;
+  segments->count = count;
+  return rows;
 }
 
 /* From the last row up, so that what lies beyond a segment's end is written over by the next. */

@@ -129,13 +129,17 @@ static void write_stretch(const struct chunks *chunks, struct sumac_scan_room *r
     sumac_cpu_convert(target, step->at[SUMAC_OUT], results, 1, run.count, &out->conversion);
 }
 
-/* Whether no element of the stretch changes `before`, even if it is masked out. */
+/* Whether no element of the stretch changes `before`. */
 static bool stands_still(const struct sumac_operator *bound, struct sumac_scan_room *room,
                          const void *before, int64_t begin, int64_t end) {
   const size_t size = (size_t)bound->op.accumulator_size;
   struct sumac_run run = room->block.run;
   sumac_aim_at_part(&bound->op, &room->block.run, begin, end, &run);
+  /* A second look, with the mask, is seldom needed unless it drops NaNs. */
   bound->cpu.fold(&run, memcpy(&room->sum, before, size));
+  if (room->block.mask && memcmp(&room->sum, before, size) != 0)
+    sumac_fold_masked(bound, &run, room->block.mask + begin, memcpy(&room->sum, before, size),
+                      (sumac_kept_buffer *)room->results);
   return memcmp(&room->sum, before, size) == 0;
 }
 

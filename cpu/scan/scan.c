@@ -10,6 +10,7 @@
 #include "cpu/threads.h"
 #include "cpu/tuning.h"
 #include "src/core/planner.h"
+#include "src/ops/rows.h"
 
 static void scan_whole_line(const struct sumac_task *task, int64_t number, void *room,
                             struct sumac_cpu_scratch *team) {
@@ -92,9 +93,11 @@ static bool suits_turning(const struct sumac_task *task) {
   const struct sumac_plan *plan = &task->plan;
   const struct sumac_operator *bound = task->fold.bound;
   const int64_t length = plan->reduced.count, out_size = sumac_port_size(&task->ports[SUMAC_OUT]);
+  /* A float product's lanes take too long to start. */
   const bool in_vectors =
       (op->accumulator_size <= 8 && op->input_size <= 4 && op->result_size <= 4) ||
-      (bound->cpu.scan_columns != op->cpu[bound->isa]->scan_columns && out_size <= 8);
+      (bound->cpu.scan_columns != op->cpu[bound->isa]->scan_columns && out_size <= 8 &&
+       sumac_row_of(op->builtin)->combine != SUMAC_COMBINE_MULTIPLY);
   /* Results are turned back by squares, or else interleaved. */
   return op->builtin && in_vectors && !op->expression_rank &&
          plan->kept.axes[0].extent >= COLUMNS_ENOUGH &&

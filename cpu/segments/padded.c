@@ -3,21 +3,26 @@
 #include "cpu/convert/convert.h"
 #include "cpu/convert/drop.h"
 #include "cpu/tuning.h"
+#include "src/ops/rows.h"
 
 bool sumac_trim_for_padding(const struct sumac_task *task, struct sumac_segment_batch *batch,
                             int64_t readable) {
   const struct sumac_operator *bound = task->fold.bound;
   const struct sumac_op *op = &bound->op;
-  const bool is_heavy = op->accumulator_size > 8;
+  const bool is_complex = sumac_is_complex(op->input_type);
+  const bool is_heavy = op->accumulator_size > (is_complex && !op->uses_index ? 16 : 8);
   const int64_t count = batch->count - batch->count % COLUMNS_ENOUGH;
   const int64_t elements = batch->bounds[count];
-  /* The generic kernel does not vectorise a heavy accumulator. */
+  const bool are_short = elements * op->input_size * op->inputs <=
+                             count * SEGMENTS_PADDED_BYTES * (is_heavy ? 2 : 1) ||
+                         (sumac_needs_centre(sumac_row_of(op->builtin)) &&
+                          elements <= count * SEGMENTS_PADDED_CENTRED);
+  /* The generic kernel vectorises neither heavy accumulators nor complex numbers. */
   if (elements == 0 || (elements <= count && !is_heavy) || !batch->are_short || !op->builtin ||
-      !bound->cpu.fold_columns || sumac_is_complex(op->input_type) ||
+      !bound->cpu.fold_columns || op->input_size > 8 ||
       elements + UINT8_MAX + SUMAC_LEAST_TRANSPOSED > readable ||
-      (is_heavy && bound->cpu.fold_columns == op->cpu[bound->isa]->fold_columns) ||
-      elements * op->input_size * op->inputs > count * SEGMENTS_PADDED_BYTES * (is_heavy ? 2 : 1) ||
-      sumac_longest_segment(batch, count) * count > SEGMENTS_MOST_PADDING * elements)
+      ((is_heavy || is_complex) && bound->cpu.fold_columns == op->cpu[bound->isa]->fold_columns) ||
+      !are_short || sumac_longest_segment(batch, count) * count > SEGMENTS_MOST_PADDING * elements)
     return false;
   batch->count = count;
   return true;

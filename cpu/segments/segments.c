@@ -96,9 +96,11 @@ static int64_t fold_batch(const struct sumac_task *task, int64_t first, int64_t 
   int64_t *bounds = batch.bounds;
   const int64_t count = batch.count;
   /* The least of two floats takes a scalar several steps. */
-  const int64_t short_length =
-      sumac_has_nan(op->input_type) && sumac_picks(sumac_row_of(op->builtin)) ? SEGMENTS_SHORT / 2
-                                                                              : SEGMENTS_SHORT;
+  const struct sumac_row *row = sumac_row_of(op->builtin);
+  const int64_t short_length = sumac_needs_centre(row) ? SEGMENTS_PADDED_CENTRED
+                               : sumac_has_nan(op->input_type) && sumac_picks(row)
+                                   ? SEGMENTS_SHORT / 2
+                                   : SEGMENTS_SHORT;
   const bool at_once = op->fold_segments && (needs_order || bounds[count] <= count * short_length);
   const bool has_initial = sumac_has_initial(task);
   if (!at_once || has_initial || bounds[count] == 0)

@@ -65,29 +65,34 @@ DEFINE_LOCATION_SCAN(argabsmax, ARGABSMAX, TERM_SIZE, HIGH_END)
 #undef DEFINE_LOCATION_SCAN
 
 #if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
+#define BY_TURNS(lane, first) ((lane) % 2 * LANES + (lane) / 2 + (first))
+
 /* Minima and maxima take lanes by turns, and a maximum is the negated minimum of the negated
- * elements. The generic kernel takes masks, and the last few columns. */
+ * elements. The generic kernel takes the last few columns. */
 VECTOR_KERNEL void T_(scan_minmax_columns)(const struct sumac_run *run,
                                            const struct sumac_rows *rows, const uint8_t *mask,
                                            bool exclusive, void *accumulators, void *results) {
   const BITS signs = (BITS)upper_halves(sizeof(ELEMENT)) & SIGN_BIT;
-  const int64_t whole = mask ? 0 : run->count - run->count % LANES;
+  const int64_t whole = run->count - run->count % LANES;
   ELEMENT *all = accumulators;
   for (int64_t row = 0; row < rows->count; row++) {
     const ELEMENT *x = (const ELEMENT *)run->input[0] + row * rows->step.at[SUMAC_X];
     ELEMENT *out = (ELEMENT *)results + 2 * row * rows->step.at[SUMAC_OUT];
     SUMAC_ROLLED
     for (int64_t c = 0; c < whole; c += LANES) {
-      const VECTOR v = T_(load)(x + c);
-      const VECTOR twice[] = {__builtin_shufflevector(v, v, EACH_LANE(HALF_PLUS, 0)),
-                              __builtin_shufflevector(v, v, EACH_LANE(HALF_PLUS, LANES / 2))};
+      const VECTOR v = T_(load)(x + c), none = T_(spread)(SUMAC_ELEMENT(highest)());
+      const vector_u64 dropped =
+          mask ? T_(dropped_at)(mask + row * rows->step.at[SUMAC_MASK] + c) : (vector_u64){0};
+      const VECTOR low = (VECTOR)choose(dropped, (vector_u64)none, (vector_u64)v);
+      const VECTOR high = (VECTOR)choose(dropped, (vector_u64)none, (vector_u64)-v);
+      const VECTOR both[] = {__builtin_shufflevector(low, high, EACH_LANE(BY_TURNS, 0)),
+                             __builtin_shufflevector(low, high, EACH_LANE(BY_TURNS, LANES / 2))};
       UNROLLED
       for (int half = 0; half < 2; half++) {
         const int64_t at = 2 * c + half * LANES;
         const VECTOR before = T_(load)(all + at);
         const VECTOR after =
-            (VECTOR)(signs ^ (BITS)T_(minima)((VECTOR)((BITS)before ^ signs),
-                                              (VECTOR)((BITS)twice[half] ^ signs)));
+            (VECTOR)(signs ^ (BITS)T_(minima)((VECTOR)((BITS)before ^ signs), both[half]));
         const VECTOR shown = exclusive ? before : after;
         memcpy(all + at, &after, sizeof after);
         memcpy(out + at, &shown, sizeof shown);
@@ -98,7 +103,8 @@ VECTOR_KERNEL void T_(scan_minmax_columns)(const struct sumac_run *run,
                                  .count = run->count - whole};
   if (rest.count > 0)
     GENERIC(SUMAC_BUILTIN_MINMAX)
-        ->scan_columns(&rest, rows, mask, exclusive, all + 2 * whole,
+        ->scan_columns(&rest, rows, mask ? mask + whole : NULL, exclusive, all + 2 * whole,
                        (ELEMENT *)results + 2 * whole);
 }
+#undef BY_TURNS
 #endif

@@ -92,26 +92,57 @@ VECTOR_INLINE bool T_(store_sizes)(const ELEMENT *x, const ELEMENT *y, int64_t i
   return !any_set((vector_u8)((reach > 0x1p500) | ((reach < 0x1p-450) & (reach != 0))));
 }
 
+/* Of n elements, or of their differences from y. */
+VECTOR_KERNEL void T_(find_sizes)(const ELEMENT *x, const ELEMENT *y, int64_t n, int64_t ahead,
+                                  double *sizes) {
+  for (int64_t i = 0; i < n; i += DOUBLE_LANES) {
+    ask_below(SUMAC_FROM_MEMORY_IN_ORDER, x + i, ahead * (int)sizeof *x, 1);
+    if (y)
+      ask_below(SUMAC_FROM_MEMORY_IN_ORDER, y + i, ahead * (int)sizeof *x, 1);
+    if (i + DOUBLE_LANES <= n && T_(store_sizes)(x, y, i, sizes))
+      continue;
+    SUMAC_ROLLED
+    for (int64_t k = i; k < at_most(i + DOUBLE_LANES, n); k++)
+      sizes[k] = y ? SUMAC_ELEMENT(distance)(x[k], y[k]) : SUMAC_ELEMENT(size_of)(x[k]);
+  }
+}
+
 /* Hands the sizes of the elements, or of their differences, to a kernel of f64. */
 VECTOR_KERNEL void T_(fold_sizes)(const struct sumac_run *run, void *all, sumac_fold_kernel *fold,
                                   int inputs) {
-  enum { WIDTH = VECTOR_BYTES / sizeof(double) };
+  enum { AHEAD = 256 };
   _Alignas(VECTOR_BYTES) double sizes[STAGE];
   for (int64_t first = 0; first < run->count; first += STAGE) {
     struct sumac_run stage = stage_of(run, first);
-    const ELEMENT *x = (const ELEMENT *)run->input[0] + first;
-    const ELEMENT *y = inputs == 2 ? (const ELEMENT *)run->input[1] + first : NULL;
-    for (int64_t i = 0; i < stage.count; i += WIDTH) {
-      look_ahead(x + i, WIDTH * sizeof *x);
-      if (i + WIDTH <= stage.count && T_(store_sizes)(x, y, i, sizes))
-        continue;
-      SUMAC_ROLLED
-      for (int64_t k = i; k < at_most(i + WIDTH, stage.count); k++)
-        sizes[k] = y ? SUMAC_ELEMENT(distance)(x[k], y[k]) : SUMAC_ELEMENT(size_of)(x[k]);
-    }
+    T_(find_sizes)((const ELEMENT *)run->input[0] + first,
+                   inputs == 2 ? (const ELEMENT *)run->input[1] + first : NULL, stage.count, AHEAD,
+                   sizes);
     stage.input[0] = sizes;
     fold(&stage, all);
   }
+}
+
+/* The same down columns. Compilers vectorise the other operators' well enough. */
+VECTOR_KERNEL void T_(argabsmax_columns)(const struct sumac_run *run, const struct sumac_rows *rows,
+                                         const uint8_t *mask, const int64_t *column_index,
+                                         void *all) {
+  enum { WIDEST = 64, DEPTH = STAGE / WIDEST };
+  _Alignas(VECTOR_BYTES) double sizes[STAGE];
+  const struct sumac_cursor step = rows->step;
+  for (int64_t top = 0; top < rows->count; top += DEPTH)
+    for (int64_t left = 0; left < run->count; left += WIDEST) {
+      const int64_t width = at_most(WIDEST, run->count - left);
+      struct sumac_rows some = {at_most(DEPTH, rows->count - top), step};
+      for (int64_t row = 0; row < some.count; row++)
+        T_(find_sizes)((const ELEMENT *)run->input[0] + (top + row) * step.at[SUMAC_X] + left, NULL,
+                       width, top + DEPTH < rows->count ? DEPTH * step.at[SUMAC_X] : WIDEST,
+                       sizes + row * width);
+      some.step.at[SUMAC_X] = width;
+      argabsmax_columns_f64(
+          &(struct sumac_run){{sizes}, width, .index = run->index + top * step.at[SUMAC_INDEX]},
+          &some, mask ? mask + top * step.at[SUMAC_MASK] + left : NULL, column_index + left,
+          (OP_(argabsmax, found) *)all + left);
+    }
 }
 
 DEFINE_FOLD(asum, fold_sizes, sum_f64, 1)

@@ -22,6 +22,9 @@
 #define SIGN_BIT                                                                                   \
   ((SUMAC_JOIN(SUMAC_JOIN(uint, SUMAC_ELEMENT_BITS), _t))(1ULL << (SUMAC_ELEMENT_BITS - 1)))
 
+/* The types that have kernels for statistics with weights. */
+#define HAS_WEIGHTS (SUMAC_ELEMENT_IS(SUMAC_FLOAT) || SUMAC_ELEMENT_BITS == 64)
+
 /* What a sum adds up, or an extreme compares, for elements x and y. */
 enum term {
   TERM_X,
@@ -93,7 +96,7 @@ SUMAC_INLINE sumac_moments moments_of(double count, double sum, double squares) 
 typedef uint64_t any_word __attribute__((may_alias));
 
 enum ends { LOW_END, HIGH_END, BOTH_ENDS };
-enum scan_step { STEP_ADD, STEP_MIN, STEP_MAX, STEP_AND, STEP_OR, STEP_XOR };
+enum scan_step { STEP_ADD, STEP_MULTIPLY, STEP_MIN, STEP_MAX, STEP_AND, STEP_OR, STEP_XOR };
 
 #include "cpu/simd/counts.h"
 #include "cpu/simd/moment_sums.h"

@@ -77,7 +77,7 @@ VECTOR_INLINE vector_f64 T_(differences)(vector_f64 values, vector_f64 origins) 
 #endif
 }
 
-/* The first `count` lanes of one of the rows, from `column` on. */
+/* The first `count` lanes of one of the rows, from `column` on. With weights, all are doubles. */
 VECTOR_INLINE struct lane_points T_(points_at)(const struct sumac_run *run,
                                                const struct sumac_cursor *pitch, int64_t row,
                                                int64_t column, int64_t count, struct form form) {
@@ -86,19 +86,23 @@ VECTOR_INLINE struct lane_points T_(points_at)(const struct sumac_run *run,
   for (int input = 0; input < inputs_of(form); input++)
     values[input] = T_(values_at)(
         (const ELEMENT *)run->input[input] + (pitch ? row * pitch->at[input] : 0) + column, count);
+  UNROLLED
+  for (int input = 0; form.weighs && input < inputs_of(form); input++)
+    values[input] = T_(differences)(values[input], (vector_f64){0});
   return (struct lane_points){values[0], form.is_joint ? values[1] : (vector_f64){0},
                               form.weighs ? values[inputs_of(form) - 1] : (vector_f64){0} + 1};
 }
 
 VECTOR_INLINE struct lane_points T_(deviations_of)(const struct lane_moments *all,
-                                                   struct lane_points points, vector_u64 keeps) {
-  return points_where(keeps,
-                      (struct lane_points){T_(differences)(points.x, all->origins.x) - all->offset,
-                                           points.y - all->origins.y, points.weight});
+                                                   struct lane_points points, vector_u64 keeps,
+                                                   struct form form) {
+  const vector_f64 x = form.weighs ? points.x - all->origins.x
+                                   : T_(differences)(points.x, all->origins.x) - all->offset;
+  return points_where(keeps, (struct lane_points){x, points.y - all->origins.y, points.weight});
 }
 
 SUMAC_INLINE int64_t T_(accumulator_size)(struct form form) {
-#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
+#if HAS_WEIGHTS
   if (form.has_bounds && form.weighs)
     return sizeof(OP_(weighted_statistics, parts));
 #endif
@@ -219,7 +223,7 @@ VECTOR_INLINE struct lane_points T_(deviations_at)(struct lane_moments *all, vec
   all->origins = origins_for(all->origins, weight, points, form);
   const uint8_t *mask =
       band->mask ? band->mask + row * band->rows.step.at[SUMAC_MASK] + column : NULL;
-  return T_(deviations_of)(all, points, lanes_kept(mask, count));
+  return T_(deviations_of)(all, points, lanes_kept(mask, count), form);
 }
 
 /* Has the generic kernel fold those columns of a band or, with `results`, scan them. */

@@ -111,7 +111,7 @@ VECTOR_INLINE void T_(end_lane)(void *accumulator, const struct lane_moments *al
   if (form.has_bounds && !form.weighs)
     T_(write_statistics)(column, exclusive, (double)plain->spread.origin, &plain->bounds, count,
                          offsets, variances, apart, out);
-#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
+#if HAS_WEIGHTS
   OP_(weighted_statistics, parts) *weighted = accumulator;
   if (form.has_bounds && form.weighs)
     weighted->count =
@@ -271,7 +271,9 @@ DEFINE_MOMENT_SCANS(stddev, STDDEV)
 DEFINE_MOMENT_SCANS(covariance, COVARIANCE)
 DEFINE_MOMENT_SCANS(weighted_mean, WEIGHTED_MEAN)
 DEFINE_MOMENT_SCANS(weighted_variance, WEIGHTED_VARIANCE)
-DEFINE_MOMENT_SCANS(weighted_statistics, WEIGHTED_STATISTICS)
 DEFINE_MOMENT_SCANS(weighted_covariance, WEIGHTED_COVARIANCE)
+#endif
+#if HAS_WEIGHTS
+DEFINE_MOMENT_SCANS(weighted_statistics, WEIGHTED_STATISTICS)
 #endif
 #undef DEFINE_MOMENT_SCANS

@@ -3,6 +3,8 @@
 VECTOR_INLINE VECTOR T_(step)(enum scan_step step, VECTOR a, VECTOR b) {
   if (step == STEP_MIN || step == STEP_MAX)
     return step == STEP_MIN ? T_(minima)(a, b) : T_(maxima)(a, b);
+  if (step == STEP_MULTIPLY)
+    return a * b;
   if (step == STEP_ADD)
     return SUMAC_ELEMENT_IS(SUMAC_FLOAT) ? a + b : (VECTOR)((BITS)a + (BITS)b);
   return (VECTOR)(step == STEP_AND  ? (BITS)a & (BITS)b
@@ -14,7 +16,7 @@ SUMAC_INLINE ELEMENT T_(neutral)(enum scan_step step) {
   return (ELEMENT)(step == STEP_MIN   ? SUMAC_ELEMENT(highest)()
                    : step == STEP_MAX ? SUMAC_ELEMENT(lowest)()
                    : step == STEP_AND ? (SUMAC_ELEMENT(value))-1
-                                      : 0);
+                                      : step == STEP_MULTIPLY);
 }
 
 /* Scans the lanes of v, and gives their total in each lane of *totals. Groups of lanes double in
@@ -113,6 +115,26 @@ VECTOR_KERNEL void T_(scan_sum)(const struct sumac_run *run, bool exclusive, voi
   *(double *)carry += !results    ? T_(scan_doubles)(x, run->count, false, before, false, NULL)
                       : exclusive ? T_(scan_doubles)(x, run->count, true, before, true, results)
                                   : T_(scan_doubles)(x, run->count, false, before, true, results);
+}
+
+/* Of a norm. The operator's own has only the baseline ISA, and chooses a range for each root. */
+VECTOR_KERNEL void T_(roots_after)(const void *before, const void *restrict prefixes,
+                                   void *restrict results, int64_t count, const void *arguments) {
+  const OP_(nrm2, accumulator) first = *(const OP_(nrm2, accumulator) *)before, *all = prefixes;
+#if SUMAC_ELEMENT_BITS == 64
+  if (count > 0 && first.small + first.large + all[count - 1].small + all[count - 1].large != 0) {
+    T_(sumac_builtins)
+    [SUMAC_BUILTIN_NRM2] -> finish_after(before, prefixes, results, count, arguments);
+    return;
+  }
+  SUMAC_COLUMN_LOOP
+  for (int64_t i = 0; i < count; i++)
+    ((double *)results)[i] = __builtin_sqrt(first.medium + all[i].medium);
+#else
+  SUMAC_COLUMN_LOOP
+  for (int64_t i = 0; i < count; i++)
+    ((float *)results)[i] = OP_(nrm2, conclude)(first + all[i], arguments);
+#endif
 }
 #elif SUMAC_ELEMENT_BITS == 64 && SUMAC_ELEMENT_IS(SUMAC_SIGNED)
 DEFINE_SCAN(scan_sum, scan, STEP_ADD, SUMAC_BUILTIN_SUM)

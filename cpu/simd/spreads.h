@@ -1,11 +1,20 @@
-/* Template: the standard deviation, covariance and weighted moments of f32 or f64. What the vectors
- * cannot take, such as NaN or squares that overflow, goes to the generic kernels. */
+/* Template: the standard deviation, covariance and weighted moments of f32 or f64, and the weighted
+ * statistics of 64-bit integers. What the vectors cannot take, such as NaN or squares that
+ * overflow, goes to the generic kernels. */
+
+/* The lanes of 64 bits that hold its elements. */
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
+#define WIDE_(name) name##_f64
+#else
+#define WIDE_(name) T_(name)
+#endif
+#define WIDE WIDE_(vector)
 
 /* Appends all but any count and bounds. */
 VECTOR_INLINE void T_(append_sums)(void *all, sumac_joint_spread part, struct form form) {
   if (!form.is_centred) {
-    OP_(weighted_mean, parts) *mean = all;
-    *mean = (OP_(weighted_mean, parts)){mean->sum + part.x.sum, mean->weight + part.weight};
+    sumac_weighted_mean_f64_parts *mean = all;
+    *mean = (sumac_weighted_mean_f64_parts){mean->sum + part.x.sum, mean->weight + part.weight};
   } else if (form.is_joint) {
     *(sumac_joint_spread *)all = sumac_join_joint_spreads(*(sumac_joint_spread *)all, part);
   } else {
@@ -30,14 +39,14 @@ VECTOR_INLINE sumac_joint_spread T_(sum_run)(const struct sumac_run *run, double
       look_ahead((const ELEMENT *)run->input[input] + i, STRIDE * sizeof(ELEMENT));
     const struct lane_points first = T_(points_at)(run, NULL, 0, i, WIDTH, form);
     const struct lane_points second = T_(points_at)(run, NULL, 0, i + WIDTH, WIDTH, form);
-    one = add_deviations(one, T_(deviations_of)(&from, first, every), form);
-    other = add_deviations(other, T_(deviations_of)(&from, second, every), form);
+    one = add_deviations(one, T_(deviations_of)(&from, first, every, form), form);
+    other = add_deviations(other, T_(deviations_of)(&from, second, every, form), form);
   }
   SUMAC_ROLLED
   for (; i < n; i += WIDTH) {
     const struct lane_points last = T_(points_at)(run, NULL, 0, at_most(n - WIDTH, i), WIDTH, form);
     const vector_u64 unseen = (vector_u64)last_bytes(at_most(WIDTH, n - i) * (int)sizeof(double));
-    one = add_deviations(one, T_(deviations_of)(&from, last, unseen), form);
+    one = add_deviations(one, T_(deviations_of)(&from, last, unseen, form), form);
   }
   *has_traces = any_set((vector_u8)((one.x_traces | other.x_traces) << 1 != 0));
   return (sumac_joint_spread){{x, add_doubles(one.x + other.x), add_doubles(one.xx + other.xx)},
@@ -58,8 +67,8 @@ SUMAC_INLINE bool T_(need_no_scale)(sumac_joint_spread part, bool has_traces, st
 VECTOR_INLINE bool T_(append_run)(const struct sumac_run *run, void *all, struct form form) {
   if (run->count < VECTOR_BYTES / (int)sizeof(double))
     return false;
-  double x = form.is_centred ? *(const ELEMENT *)run->input[0] : 0;
-  double y = form.is_joint ? *(const ELEMENT *)run->input[1] : 0;
+  double x = form.is_centred ? (double)*(const ELEMENT *)run->input[0] : 0;
+  double y = form.is_joint ? (double)*(const ELEMENT *)run->input[1] : 0;
   SUMAC_ROLLED
   for (int attempt = 0; attempt < 3; attempt++) {
     bool has_traces;
@@ -100,9 +109,10 @@ VECTOR_INLINE vector_u64 T_(append_band)(const struct T_(band) * band, char *acc
   const int64_t count = band->run.count, size = T_(accumulator_size)(form);
   struct lane_moments all;
   vector_u64 sound = T_(load_moments)(&all, accumulators, size, count, true, form);
-  const vector_f64 none = (vector_f64){0} + __builtin_inf();
+  const WIDE highest = SUMAC_ELEMENT(highest)() - (WIDE){0},
+             lowest = SUMAC_ELEMENT(lowest)() - (WIDE){0};
   struct lane_sums sums = {0};
-  vector_f64 least = none, greatest = -none;
+  WIDE least = highest, greatest = lowest;
   vector_i64 counts = {0};
   SUMAC_ROLLED
   for (int64_t row = 0; row < band->rows.count; row++) {
@@ -113,12 +123,13 @@ VECTOR_INLINE vector_u64 T_(append_band)(const struct T_(band) * band, char *acc
     sums = add_deviations(
         sums, T_(deviations_at)(&all, all.sums.weight + sums.weight, band, row, 0, count, form),
         form);
-    const vector_f64 x = T_(points_at)(&band->run, &band->rows.step, row, 0, count, form).x;
+    const vector_u64 x = (vector_u64)T_(values_at)(
+        (const ELEMENT *)band->run.input[0] + row * pitch[SUMAC_X], count);
     const vector_u64 keeps =
         lanes_kept(band->mask ? band->mask + row * pitch[SUMAC_MASK] : NULL, count);
     counts -= (vector_i64)keeps;
-    least = minima_f64(least, choose_doubles(keeps, x, none));
-    greatest = maxima_f64(greatest, choose_doubles(keeps, x, -none));
+    least = WIDE_(minima)(least, (WIDE)choose(keeps, x, (vector_u64)highest));
+    greatest = WIDE_(maxima)(greatest, (WIDE)choose(keeps, x, (vector_u64)lowest));
   }
   all.sums = add_sums(all.sums, sums);
   sound &= are_sound(all.sums, form);
@@ -160,10 +171,14 @@ VECTOR_INLINE void T_(spread_columns)(struct T_(band) whole, char *all, struct f
     (void)column_index;                                                                            \
     T_(spread_columns)((struct T_(band)){*run, *rows, mask}, all, T_(form)(SUMAC_BUILTIN_##NAME)); \
   }
+DEFINE_SPREAD(weighted_statistics, WEIGHTED_STATISTICS)
+#if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
 DEFINE_SPREAD(weighted_mean, WEIGHTED_MEAN)
 DEFINE_SPREAD(stddev, STDDEV)
 DEFINE_SPREAD(weighted_variance, WEIGHTED_VARIANCE)
-DEFINE_SPREAD(weighted_statistics, WEIGHTED_STATISTICS)
 DEFINE_SPREAD(covariance, COVARIANCE)
 DEFINE_SPREAD(weighted_covariance, WEIGHTED_COVARIANCE)
+#endif
 #undef DEFINE_SPREAD
+#undef WIDE
+#undef WIDE_

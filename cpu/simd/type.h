@@ -40,6 +40,8 @@ VECTOR_INLINE void T_(fold_mean)(const struct sumac_run *run, OP_(mean, parts) *
 #include "cpu/simd/moment_results.h"
 #if SUMAC_ELEMENT_BITS <= 16
 #include "cpu/simd/integer_products.h"
+#elif HAS_WEIGHTS
+#include "cpu/simd/spreads.h"
 #endif
 #endif
 
@@ -64,14 +66,18 @@ VECTOR_KERNEL void T_(statistics)(const struct sumac_run *run, void *all) {
 #endif
 
 #if HAS_LANES
-#include "cpu/simd/column_scans.h"
 #include "cpu/simd/columns.h"
 #include "cpu/simd/scans.h"
 
+#include "cpu/simd/column_scans.h"
 #include "cpu/simd/moment_scans.h"
 #if SUMAC_ELEMENT_IS(SUMAC_FLOAT)
 #include "cpu/simd/logsumexp_scans.h"
+#include "cpu/simd/product_scans.h"
 #endif
+#endif
+#if SUMAC_ELEMENT_IS(SUMAC_COMPLEX) || (SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS == 64)
+#include "cpu/simd/norms.h"
 #endif
 
 #define FOLD(NAME, name) [SUMAC_BUILTIN_##NAME].fold = T_(name)
@@ -122,6 +128,7 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
 #endif
 #if SUMAC_ELEMENT_IS(SUMAC_COMPLEX)
     FOLD(DOTC, dotc),
+    COLUMNS(ARGABSMAX, argabsmax),
 #if SUMAC_ELEMENT_BITS == 32
     COLUMNS(SUM, sum),
     COLUMNS(DOT, dot),
@@ -142,6 +149,15 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     FOLD(ARGMAX, argmax),
     FOLD(STATISTICS, statistics),
 #endif
+#if SUMAC_ELEMENT_IS(SUMAC_COMPLEX) || (SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS == 64)
+    COLUMN_SCAN(NRM2, nrm2),
+#endif
+#if !SUMAC_ELEMENT_IS(SUMAC_INTEGER) && SUMAC_ELEMENT_BITS == 64
+    COLUMNS(NRM2, nrm2),
+#endif
+#if !SUMAC_ELEMENT_IS(SUMAC_INTEGER) && SUMAC_ELEMENT_BITS >= 32
+    [SUMAC_BUILTIN_NRM2].finish_after = SUMAC_JOIN(roots_after_f, SUMAC_ELEMENT_BITS),
+#endif
 #if HAS_TRUTH
     FOLD(COUNT, count),
     FOLD(ANY, any),
@@ -152,6 +168,7 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     [SUMAC_BUILTIN_SUM].finish = T_(finish_sums),
     [SUMAC_BUILTIN_MINMAX].fold_numbers = T_(minmax_of_numbers),
     COLUMNS(PROD, prod),
+    SCANS(PROD, prod),
     COLUMN_SCAN(MINMAX, minmax),
     SCAN(SUM, sum),
     COSTLY(WEIGHTED_MEAN, weighted_mean),
@@ -178,6 +195,11 @@ static const struct sumac_cpu_override T_(row)[SUMAC_BUILTINS] = {
     SCANS(MEAN, mean),
     SCANS(VARIANCE, variance),
     SCANS(STATISTICS, statistics),
+#endif
+#if SUMAC_ELEMENT_IS(SUMAC_INTEGER) && HAS_WEIGHTS
+    FOLD(WEIGHTED_STATISTICS, weighted_statistics),
+    COLUMNS(WEIGHTED_STATISTICS, weighted_statistics),
+    SCANS(WEIGHTED_STATISTICS, weighted_statistics),
 #endif
 #if HAS_LANES && SUMAC_ELEMENT_BITS <= 16
     COLUMNS(SUM, sum),

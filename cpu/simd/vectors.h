@@ -45,7 +45,6 @@ enum { DOUBLE_LANES = VECTOR_BYTES / sizeof(double) };
 #endif
 #define PLUS(lane, offset) ((lane) + (offset))
 #define REMAINDER(lane, divisor) ((lane) % (divisor))
-#define HALF_PLUS(lane, offset) ((lane) / 2 + (offset))
 #define TWICE_PLUS(lane, offset) (2 * (lane) + (offset))
 #define PARTNER(lane, distance) (((lane) ^ (distance)) % (VECTOR_BYTES / 4))
 

@@ -18,10 +18,10 @@ sumac_unit_test(geometry offload/reduce/geometry.c offload/runtime/tuning.c src/
 sumac_unit_test(tiling offload/tiles/tiling.c offload/tiles/layout.c offload/runtime/tuning.c
                 src/core/planner.c src/core/task.c src/core/types.c src/core/convert.c)
 
-# These need every built-in operator. They borrow the library's objects, unless those hold device
+# These need much of the CPU's code. They borrow the library's objects, unless those hold device
 # code, which would take minutes to link again.
 get_target_property(prebuilt sumac IMPORTED)
-foreach(name overrides fetching)
+foreach(name overrides fetching conversions)
   if(SUMAC_OFFLOAD OR prebuilt)
     add_test(NAME unit.${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: CPU-only builds run it")
     set_tests_properties(unit.${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)

@@ -1,6 +1,7 @@
 /* Each hand-written CPU kernel against its operator's portable one, at the lengths where its loops
  * hand over to each other. Most values are small integers, whose sums are exact in any order. */
 #include "cpu/bind.h"
+#include "cpu/convert/drop.h"
 #include "cpu/overrides.h"
 #include "cpu/tuning.h"
 #include "runs.h"
@@ -145,7 +146,7 @@ static void check_column_scan(rng *r, const sumac_op *op, struct sumac_cpu_overr
   const int64_t width = run.count;
   const struct sumac_rows rows = {
       2, {{width, [SUMAC_MASK] = width, [SUMAC_INDEX] = 3, [SUMAC_OUT] = width}}};
-  const bool is_masked = one_in(r, 2), exclusive = one_in(r, 2);
+  const bool is_masked = !sumac_has_filler(op) && one_in(r, 2), exclusive = one_in(r, 2);
   for (int64_t i = 0; i < 2 * width; i++)
     mask[i] = (uint8_t)(2 * random_below(r, 3));
   for (int side = 0; side < 2; side++) {
