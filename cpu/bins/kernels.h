@@ -34,9 +34,11 @@ struct sumac_bin_block {
   uint8_t own_mask[SUMAC_BIN_BLOCK];
 };
 
-/* The product of two narrow factors is a double. */
+/* A double holds the product of two floats, or of three of 16 bits. */
 static inline int sumac_pieces_of_addend(struct sumac_recipe recipe) {
-  return recipe.factors - (recipe.factors > 1 && recipe.stored < SUMAC_F64);
+  return recipe.stored < SUMAC_F32
+             ? 1
+             : recipe.factors - (recipe.factors > 1 && recipe.stored == SUMAC_F32);
 }
 
 struct sumac_bin_loops {

@@ -162,8 +162,9 @@ static int check_operators(rng *r, enum sumac_isa isa, sumac_type type, struct s
   int checked = 0;
   for (int builtin = 1; builtin < SUMAC_BUILTINS; builtin++) {
     const sumac_op *op = sumac_builtin_kernels(builtin, type);
-    /* Weights of both signs make those in double ill-conditioned. Conformance checks each ISA's. */
-    if (!op || op->input_type != type || op->shapes & SUMAC_SHAPE_IN_DOUBLE)
+    /* Weights of both signs make these ill-conditioned. Conformance checks each ISA's. */
+    if (!op || op->input_type != type || op->shapes & SUMAC_SHAPE_IN_DOUBLE ||
+        builtin == SUMAC_BUILTIN_WEIGHTED_STATISTICS)
       continue;
     struct sumac_cpu_override override = *sumac_cpu_override(isa, op);
     if (override.fold)
