@@ -288,7 +288,12 @@ static sumac_status bind(struct draft *draft, struct sumac_job *job) {
   task->fold.skip_nan = options->flags & SUMAC_SKIP_NAN && sumac_has_nan(choice->input);
   struct sumac_choice own = *choice;
   struct sumac_choice floats = *choice;
-  if (sumac_choose_narrower(&own, own.input, call->out->type) && suits_own_type(draft, job, &own))
+  /* The kernels of a 16-bit float would round an initial minimum that the output can hold. */
+  const bool rounds_initial = own.input <= SUMAC_BF16 && sumac_has_initial(task) &&
+                              call->out->type != own.input &&
+                              sumac_picks(sumac_row_of(own.builtin));
+  if (!rounds_initial && sumac_choose_narrower(&own, own.input, call->out->type) &&
+      suits_own_type(draft, job, &own))
     *choice = own;
   else if (own.input <= SUMAC_BF16 && job->site.executor == SUMAC_HOST &&
            sumac_choose_narrower(&floats, SUMAC_F32, call->out->type) &&

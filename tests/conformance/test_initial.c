@@ -95,6 +95,21 @@ TEST(initial_value_keeps_its_bits_for_a_double_output) {
   assert_true(results[0] == start + 1);
 }
 
+TEST(initial_bound_of_halves_keeps_its_bits_for_a_float_output) {
+  static sumac_f16 zeros[64];
+  const mirror m = mirror_begin(zeros, sizeof zeros);
+  const float bound = -0x1.800002p30F;
+  for (int step = 1; step <= 2; step++) {
+    sumac_view x = SUMAC_ARRAY(zeros, 32);
+    x.strides[0] = step;
+    float least = 0;
+    assert_ok(sumac_reduce(NULL, SUMAC_MIN, x, SUMAC_SCALAR(&least),
+                           SUMAC_OPTIONS(.initial = SUMAC_SCALAR(&bound))));
+    assert_true(least == bound);
+  }
+  mirror_end(&m);
+}
+
 TEST(initial_bound_beyond_the_type_does_not_wrap) {
   const int8_t x[] = {5, 9};
   const uint64_t above = UINT64_MAX;
