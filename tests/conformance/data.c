@@ -120,13 +120,16 @@ static double next_float(rng *r, const setting *s, double progress) {
 static uint64_t next_integer(rng *r, const setting *s, double progress) {
   const int bits = 8 * s->type->size;
   const uint64_t least = s->type->kind == SIGNED ? UINT64_C(1) << (bits - 1) : 0;
+  /* The model takes moments of doubles, which must hold these. */
+  const uint64_t rise =
+      (uint64_t)ldexp(progress, bits) & (bits == 64 ? ~UINT64_C(0x7ff) : UINT64_MAX);
   switch (s->pattern) {
   case DATA_WHOLE:
     return (uint64_t)random_between(r, 0, 4) - (least ? 2 : 0);
   case DATA_RISING:
-    return least + (uint64_t)ldexp(progress, bits);
+    return least + rise;
   case DATA_FALLING:
-    return least - 1 - (uint64_t)ldexp(progress, bits);
+    return least - 1 - rise;
   case DATA_RARE:
     return s->is_dense ? UINT64_MAX : 0;
   case DATA_OFFSET:
