@@ -9,6 +9,7 @@
 #include "cpu/reduce/reduce.h"
 #include "cpu/scan/scan.h"
 #include "cpu/scratch.h"
+#include "cpu/segments/offsets.h"
 #include "cpu/segments/segments.h"
 #include "cpu/select/select.h"
 #include "cpu/topk/topk.h"

@@ -4,6 +4,7 @@
 #include "cpu/exact/estimate.h"
 #include "cpu/reduce/fold.h"
 #include "cpu/reduce/reduce.h"
+#include "cpu/segments/offsets.h"
 #include "cpu/segments/padded.h"
 #include "cpu/threads.h"
 #include "cpu/tuning.h"
@@ -182,33 +183,4 @@ sumac_status sumac_cpu_segments(struct sumac_context *context, const struct suma
                                             sumac_scratch_of(context), task,
                                             task->plan.reduced.count /
                                                 sumac_greater(task->plan.kept.count, 1)));
-}
-
-/* Without a branch for each offset, so that it vectorises. */
-SUMAC_INLINE bool any_decreases(struct sumac_offsets offsets, int64_t first, int64_t end) {
-  int64_t signs = 0;
-  for (int64_t i = first; i < end; i++) {
-    int64_t next = sumac_offset(offsets, i + 1);
-    signs |= next | (int64_t)((uint64_t)next - (uint64_t)sumac_offset(offsets, i));
-  }
-  return signs < 0;
-}
-
-sumac_status sumac_cpu_check_offsets(struct sumac_context *context, const struct sumac_task *task) {
-  (void)context;
-  const struct sumac_offsets offsets = sumac_offsets_of(task);
-  const int64_t segments = task->plan.kept.count;
-  const int64_t length = task->plan.reduced.count;
-  const bool decreases =
-      offsets.type == SUMAC_I32
-          ? any_decreases((struct sumac_offsets){offsets.data, SUMAC_I32}, 0, segments)
-      : offsets.type == SUMAC_U32
-          ? any_decreases((struct sumac_offsets){offsets.data, SUMAC_U32}, 0, segments)
-          : any_decreases((struct sumac_offsets){offsets.data, SUMAC_I64}, 0, segments);
-  if (!decreases && sumac_offset(offsets, 0) >= 0 && sumac_offset(offsets, segments) <= length)
-    return SUMAC_OK;
-  int64_t bad = 0;
-  while (!sumac_is_bad_offset(offsets, bad, length))
-    bad++;
-  return sumac_explain_refusal(SUMAC_BAD_OFFSET, bad, task->plan.reduced.count);
 }

@@ -5,7 +5,7 @@
 
 #include "src/core/executor.h"
 
-sumac_starter sumac_cpu_segments, sumac_cpu_check_offsets;
+sumac_starter sumac_cpu_segments;
 
 int64_t sumac_count_windows(const struct sumac_task *task);
 

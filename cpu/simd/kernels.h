@@ -9,6 +9,7 @@
  *   doubles_at_f32,
  *   floats_at_f16, floats_at_bf16 a vector's worth of narrower elements, converted */
 #include "cpu/overrides.h"
+#include "cpu/tuning.h"
 #include "src/ops/builtins.h"
 
 /* Names for the element type in hand. */

@@ -1,7 +1,7 @@
 /* Template: the results of means and spreads, a vector at a time. */
 
 #if SUMAC_ELEMENT_IS(SUMAC_FLOAT) && SUMAC_ELEMENT_BITS == 64
-enum { MOMENTS_STEPS = 16, MOMENTS_BLOCK = MOMENTS_STEPS * DOUBLE_LANES };
+enum { MOMENTS_STEPS = SCAN_BAND, MOMENTS_BLOCK = MOMENTS_STEPS * DOUBLE_LANES };
 
 /* What lanes give of some statistics. The means are from the origins. */
 struct held_statistics {
@@ -78,8 +78,8 @@ VECTOR_INLINE void T_(finish_moments)(const char *accumulators, char *results, i
     for (int lane = 0; any_set((vector_u8)~sound) && lane < DOUBLE_LANES; lane++)
       if (!sound[lane])
         T_(sumac_builtins)
-        [builtin]->finish(accumulators + lane * size, results + lane * T_(result_size)(form), 1,
-                          arguments);
+    [builtin] -> finish(accumulators + lane * size, results + lane * T_(result_size)(form), 1,
+                        arguments);
   }
   T_(sumac_builtins)[builtin]->finish(accumulators, results, count, arguments);
 }

@@ -174,3 +174,36 @@ TEST(weighted_statistics_keep_the_bits_of_wide_integers) {
   assert_true(got.count == 3 && got.mean == 0 && got.variance == 0);
   assert_true(got.min == x[2] && got.max == x[0]);
 }
+
+/* Threads share few columns out in narrower blocks, which hold more rows. */
+TEST(running_moments_down_columns_keep_their_bits_with_any_threads) {
+  enum { ROWS = 1500, COLUMNS = 300 };
+  static int32_t x[ROWS][COLUMNS];
+  static double results[2][ROWS][COLUMNS];
+  static uint8_t mask[ROWS][COLUMNS];
+  sumac_queue *q = make_queue(SUMAC_EXECUTOR_CPU, 0, false);
+  rng r = {1};
+  for (int i = 0; i < ROWS * COLUMNS; i++) {
+    x[i / COLUMNS][i % COLUMNS] = (int32_t)random_below(&r, 1 << i / COLUMNS % 30);
+    mask[i / COLUMNS][i % COLUMNS] = !one_in(&r, 5);
+  }
+  const sumac_op *const ops[] = {SUMAC_VARIANCE, SUMAC_STDDEV, SUMAC_LOGSUMEXP};
+  const int usual = thread_count();
+  for (int number = 0; number < 2 * 3; number++) {
+    for (int side = 0; side < 2; side++) {
+      sumac_view views[] = {SUMAC_ARRAY(x[0], ROWS, COLUMNS), SUMAC_ARRAY(mask[0], ROWS, COLUMNS),
+                            SUMAC_ARRAY(results[side][0], ROWS, COLUMNS)};
+      if (number % 2) {
+        views[0] = SUMAC_ARRAY(x[0], COLUMNS / 3, ROWS, 3);
+        views[1] = SUMAC_ARRAY(mask[0], COLUMNS / 3, ROWS, 3);
+        views[2] = SUMAC_ARRAY(results[side][0], COLUMNS / 3, ROWS, 3);
+      }
+      set_thread_count(side ? 7 : 1);
+      assert_ok(sumac_inclusive_scan(q, ops[number / 2], views[0], views[2],
+                                     SUMAC_OPTIONS(SUMAC_AXES(number % 2), .mask = views[1])));
+    }
+    assert_memory_equal(results[0], results[1], sizeof *results);
+  }
+  set_thread_count(usual);
+  assert_ok(sumac_queue_destroy(q));
+}
