@@ -116,7 +116,8 @@ struct levels {
   } at[3];
 };
 
-/* A copy of a few short rows costs less than its call, so then the longest level comes first. */
+/* Long slabs are read in the order of memory. A copy of a few short rows costs less than its call,
+ * so then the longest level comes first. */
 static struct levels levels_of(const struct box *box, int port, int size) {
   const int64_t each = box->width * box->rows->count;
   struct levels levels = {
@@ -126,8 +127,14 @@ static struct levels levels_of(const struct box *box, int port, int size) {
        {box->stacks->count, box->stacks->step.at[port], each * box->layers->count}}};
   const int longest = box->stacks->count > box->layers->count ? 2 : 1;
   struct level first = levels.at[0];
-  if (box->step->at[port] != 1 || box->width == 1 || each * size >= COLUMNS_LEAST_COPY_BYTES ||
-      levels.at[longest].count < 2 * first.count)
+  if (box->step->at[port] != 1 || box->width == 1)
+    return levels;
+  if (sumac_copies_by_slabs(levels.at[1].count, levels.at[1].from, first.from, size)) {
+    levels.at[0] = levels.at[1];
+    levels.at[1] = first;
+    return levels;
+  }
+  if (each * size >= COLUMNS_LEAST_COPY_BYTES || levels.at[longest].count < 2 * first.count)
     return levels;
   if (first.from == box->width) {
     levels.width = each;
@@ -149,7 +156,8 @@ static void pack(const struct sumac_task *task, int port, const struct box *box,
   const int64_t width = levels.width;
   struct sumac_matrix from = {NULL, box->step->at[port], rows.from};
   const bool converts_later =
-      conversion->count && (from.step != 1 || (width * copy.from_size < 256 && rows.from != width));
+      conversion->count && (from.step != 1 || (width * copy.from_size < 256 &&
+                                               (rows.from != width || rows.to != width)));
   const struct sumac_conversion *now = converts_later ? &copy : conversion;
   char *to = converts_later ? block->unconverted.bytes : block->buffers[port].bytes;
   const bool jumps = block->run.fetch != SUMAC_FROM_CACHE && rows.count > 1 && rows.from != width;

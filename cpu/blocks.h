@@ -2,6 +2,7 @@
  * types. Anything else passes through small buffers that stay in the first-level cache. */
 #pragma once
 
+#include "cpu/tuning.h"
 #include "src/core/task.h"
 
 enum { SUMAC_BLOCK_BYTES = 16 << 10, SUMAC_MOST_COLUMNS = 2048 };
@@ -72,6 +73,14 @@ void sumac_load_dense_block(const struct sumac_task *task, struct sumac_cursor f
 void sumac_load_box(const struct sumac_task *task, struct sumac_cursor first,
                     const struct sumac_cursor *step, int64_t width, const struct sumac_rows rows[3],
                     struct sumac_block *block);
+
+/* Whether a box of slabs is best copied one slab at a time: each has `count` rows, `pitch` apart.
+ */
+static inline bool sumac_copies_by_slabs(int64_t count, int64_t pitch, int64_t slab_pitch,
+                                         int64_t size) {
+  return count >= COLUMNS_PACKED_ROWS && pitch < slab_pitch &&
+         count * pitch * size >= COLUMNS_LEAST_SLAB_BYTES;
+}
 
 /* Whether the indices along an axis go on from those of the axis before, or are not used. */
 static inline bool sumac_continues_indices(const struct sumac_axis *axis) {

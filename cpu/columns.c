@@ -41,6 +41,15 @@ bool sumac_suits_slabs(const struct sumac_task *task) {
          !op->exact && !op->expression_rank && plan->kept.axes[0].extent < COLUMNS_ENOUGH;
 }
 
+int64_t sumac_slab_columns(const struct sumac_task *task, int64_t capacity, int64_t rows) {
+  const struct sumac_plan *plan = &task->plan;
+  const struct sumac_axis *down = &plan->reduced.axes[0];
+  const int64_t pitch = down->step.at[SUMAC_X];
+  if (pitch > 0 && pitch <= 2 * plan->kept.axes[0].extent)
+    rows = sumac_greater(rows, sumac_lesser(down->extent, COLUMNS_NEAR_SLAB_ROWS));
+  return sumac_greater(capacity / sumac_lesser(plan->reduced.count, rows), COLUMNS_ENOUGH);
+}
+
 struct sumac_columns sumac_choose_slabs(const struct sumac_task *task, int64_t most,
                                         struct sumac_task *turned) {
   const struct sumac_space *kept = &task->plan.kept;

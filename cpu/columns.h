@@ -29,6 +29,9 @@ struct sumac_columns sumac_choose_columns(const struct sumac_task *task, int axi
 /* Whether the first kept axis is too short for vectors, so that blocks should span two. */
 bool sumac_suits_slabs(const struct sumac_task *task);
 
+/* How many outputs such a block should have, if it holds `capacity` elements and `rows` suit it. */
+int64_t sumac_slab_columns(const struct sumac_task *task, int64_t capacity, int64_t rows);
+
 /* Such blocks, cut so that each has `most` outputs at most. The task is copied to `turned`. */
 struct sumac_columns sumac_choose_slabs(const struct sumac_task *task, int64_t most,
                                         struct sumac_task *turned);

@@ -12,8 +12,11 @@ enum { CACHED_BYTES = 16 << 20 };
 enum { BYTES_IN_FLIGHT = 4 << 10 };
 
 enum {
-  COLUMNS_ENOUGH = 32,            /* to fill a vector of bytes */
-  COLUMNS_SLAB_ROWS = 32,         /* in a block of slabs, to spare the accumulators */
+  COLUMNS_ENOUGH = 32,    /* to fill a vector of bytes */
+  COLUMNS_SLAB_ROWS = 32, /* in a block of slabs, to spare the accumulators */
+  COLUMNS_NEAR_SLAB_ROWS =
+      128, /* where a slab's rows follow each other, and so come faster whole */
+  COLUMNS_LEAST_SLAB_BYTES = 192, /* that are copied slab by slab, in the order of memory */
   COLUMNS_LEAST_AREA = 512,       /* elements in the rows of fewer, to repay a block's upkeep */
   COLUMNS_LEAST_COPY_BYTES = 256, /* that repay the call of a converting copy */
   COLUMNS_FILLED_ROW_BYTES = 256, /* shorter rows are packed before they get their fillers */
@@ -57,7 +60,10 @@ enum {
   SCAN_BYTES = 128 << 10,
   SCAN_HEADS_WINDOW = 1 << 16,
   SCAN_MOST_COLUMNS = 1024,
-  SCAN_FEWEST_COLUMNS = 128,   /* of a block, where that gives each thread one */
+  SCAN_FEWEST_BYTES = 512, /* of a block's row, where that gives each thread one */
+  /* The rows that a kernel in lanes takes at once, and the fewest and most columns of its block. */
+  SCAN_BAND = 16,
+  SCAN_MOST_LANES = 128,
   SCAN_SHORT_LINE = 512,       /* from this length on, a line or a segment is scanned alone */
   SCAN_SHORTEST_VECTORS = 24,  /* the mean length at which those of a batch go through vectors */
   SCAN_LONGEST_PADDED = 6,     /* the mean length up to which segments are turned into columns */

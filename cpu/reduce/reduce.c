@@ -162,7 +162,8 @@ static void choose_method(const struct sumac_task *task, struct sumac_task *turn
   if (sumac_suits_slabs(task) &&
       (axis > 0 || inner->step.at[SUMAC_X] != plan->kept.axes[0].extent ||
        !sumac_fills_block(plan))) {
-    const int64_t columns = sumac_packed_capacity(task) / sumac_lesser(length, COLUMNS_SLAB_ROWS);
+    const int64_t columns =
+        sumac_slab_columns(task, sumac_packed_capacity(task), COLUMNS_SLAB_ROWS);
     reduction->method = SLABS;
     reduction->blocks = sumac_choose_slabs(task, columns, turned);
     return;

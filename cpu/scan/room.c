@@ -31,13 +31,22 @@ void sumac_store_scanned(const struct sumac_task *task, struct sumac_cursor firs
   char *results = converts_first ? (char *)room->block.buffers : room->results;
   if (converts_first)
     sumac_cpu_convert(results, 1, room->results, 1, count, &out->conversion);
-  for (int64_t done = 0; done < count; done += each) {
-    sumac_cpu_convert_rows((struct sumac_matrix){sumac_element_at(out, first.at[SUMAC_OUT]), step,
-                                                 rows->step.at[SUMAC_OUT]},
-                           (struct sumac_matrix){results + done * now->from_size, 1, width}, width,
-                           rows->count, now);
-    first.at[SUMAC_OUT] += layers ? layers->step.at[SUMAC_OUT] : 0;
+  struct level {
+    int64_t count, from, to;
+  } inner = {rows->count, width, rows->step.at[SUMAC_OUT]}, outer = {1, 0, 0};
+  if (layers)
+    outer = (struct level){layers->count, each, layers->step.at[SUMAC_OUT]};
+  if (step == 1 && sumac_copies_by_slabs(outer.count, outer.to, inner.to, copy.to_size)) {
+    const struct level slabs = inner;
+    inner = outer;
+    outer = slabs;
   }
+  for (int64_t i = 0; i < outer.count; i++)
+    sumac_cpu_convert_rows(
+        (struct sumac_matrix){sumac_element_at(out, first.at[SUMAC_OUT] + i * outer.to), step,
+                              inner.to},
+        (struct sumac_matrix){results + i * outer.from * now->from_size, 1, inner.from}, width,
+        inner.count, now);
 }
 
 void sumac_store_totals(const struct sumac_task *task, struct sumac_cursor first, int64_t count,

@@ -32,6 +32,12 @@ static bool overwrites_input(const struct sumac_task *task) {
   return any;
 }
 
+/* Kernels in lanes take rows in bands. Whole ones keep their bits apart from a block's width, which
+ * follows the number of threads. */
+static int64_t whole_bands(int64_t rows) {
+  return rows < SCAN_BAND ? rows : rows - rows % SCAN_BAND;
+}
+
 /* Lines that lie side by side advance together, with the vectors across them. */
 static void run_columns(const void *context, int64_t job, void *memory) {
   const struct sumac_columns *columns = context;
@@ -43,8 +49,8 @@ static void run_columns(const void *context, int64_t job, void *memory) {
   struct sumac_cursor start;
   const int64_t width = sumac_find_block(columns, job, &start);
   const bool in_place = sumac_scans_in_place(task, across) && !overwrites_input(task);
-  const int64_t most =
-      (in_place ? sumac_block_capacity(task, across) : sumac_scan_capacity(task)) / width;
+  const int64_t most = whole_bands(
+      (in_place ? sumac_block_capacity(task, across) : sumac_scan_capacity(task)) / width);
   sumac_start_accumulators(task, start, room->accumulators.bytes, width);
   for (int64_t done = 0; done < space->count; done += block->rows.count) {
     const struct sumac_cursor first = sumac_seek(start, space, 0, done);
@@ -72,7 +78,7 @@ static void run_slabs(const void *context, int64_t job, void *memory) {
   struct sumac_block *block = &room->block;
   struct sumac_cursor start;
   const int64_t width = sumac_find_block(slabs, job, &start);
-  const int64_t most = sumac_scan_capacity(task) / (width * slabs->narrow.extent);
+  const int64_t most = whole_bands(sumac_scan_capacity(task) / (width * slabs->narrow.extent));
   sumac_start_block(slabs, start, width, room->accumulators.bytes);
   for (int64_t done = 0; done < along->extent; done += block->rows.count) {
     sumac_load_slabs(slabs, start, width, done, most, block);
@@ -126,12 +132,16 @@ static int64_t lines_in_block(const struct sumac_task *task, bool turns, int64_t
   const struct sumac_plan *plan = &task->plan;
   const int64_t capacity = sumac_scan_capacity(task);
   if (sumac_runs_across(plan)) {
-    /* The width decides where a block's rows are cut. */
-    const int64_t share =
-        SCAN_FEWEST_COLUMNS * (sumac_scans_in_lanes(task)
-                                   ? 1
-                                   : sumac_pieces(plan->kept.count, threads * SCAN_FEWEST_COLUMNS));
-    return sumac_lesser(sumac_lesser(share, SCAN_MOST_COLUMNS), capacity);
+    const int64_t fewest =
+        sumac_scans_in_lanes(task)
+            ? SCAN_BAND
+            : sumac_pieces(SCAN_FEWEST_BYTES, sumac_greater(sumac_op_of(task)->input_size, 4));
+    const int64_t share = sumac_pieces(plan->kept.count, threads * fewest) * fewest;
+    const int64_t most =
+        sumac_scans_in_lanes(task)
+            ? sumac_lesser(capacity / SCAN_BAND / SCAN_BAND * SCAN_BAND, SCAN_MOST_LANES)
+            : SCAN_MOST_COLUMNS;
+    return sumac_lesser(sumac_lesser(share, most), capacity);
   }
   const int64_t fit = capacity / plan->reduced.count;
   return turns ? sumac_greater(fit / COLUMNS_ENOUGH, 1) * COLUMNS_ENOUGH
@@ -156,11 +166,9 @@ __attribute__((nonnull)) sumac_status sumac_cpu_scan(struct sumac_context *conte
     sumac_cpu_for(scratch, sumac_pieces(length, SCAN_HEADS_WINDOW), cost, sumac_scan_from_heads,
                   task);
   } else if (suits_slabs(task)) {
-    const int64_t fit = capacity / sumac_lesser(length, COLUMNS_PACKED_ROWS);
+    const int64_t fit = sumac_slab_columns(task, capacity, COLUMNS_PACKED_ROWS);
     const struct sumac_columns slabs = sumac_choose_slabs(
-        task,
-        sumac_lesser(sumac_greater(fit, COLUMNS_ENOUGH), lines_in_block(task, false, threads)),
-        &scratch->turned);
+        task, sumac_lesser(fit, lines_in_block(task, false, threads)), &scratch->turned);
     sumac_cpu_for(scratch, slabs.count, cost, run_slabs, &slabs);
   } else if (sumac_runs_across(plan) ||
              (lines > 1 && length < SCAN_SHORT_LINE && length <= capacity)) {
