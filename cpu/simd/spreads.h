@@ -104,7 +104,7 @@ VECTOR_INLINE void T_(fold_spread)(const struct sumac_run *run, void *all, int b
 /* Appends a band that is one vector wide at most. Its sums start from zero, so that their rounding
  * errors stay small. Gives ones in the lanes that it declines. */
 VECTOR_INLINE vector_u64 T_(append_band)(const struct T_(band) * band, char *accumulators,
-                                         int rows_ahead, struct form form) {
+                                         int64_t rows_below, struct form form) {
   enum { BESIDE = 384 };
   const int64_t count = band->run.count, size = T_(accumulator_size)(form);
   struct lane_moments all;
@@ -117,9 +117,12 @@ VECTOR_INLINE vector_u64 T_(append_band)(const struct T_(band) * band, char *acc
   SUMAC_ROLLED
   for (int64_t row = 0; row < band->rows.count; row++) {
     const int64_t *pitch = band->rows.step.at;
-    for (int input = 0; input < inputs_of(form); input++)
-      ask_below(band->run.fetch, (const ELEMENT *)band->run.input[input] + row * pitch[input],
-                rows_ahead ? pitch[input] * rows_ahead * (int)sizeof(ELEMENT) : BESIDE, 1);
+    for (int input = 0; input < inputs_of(form); input++) {
+      const ELEMENT *own = (const ELEMENT *)band->run.input[input] + row * pitch[input];
+      ask_below(band->run.fetch, own, BESIDE, 1);
+      if (row < rows_below)
+        ask_below(band->run.fetch, own, pitch[input] * (int)sizeof *own, (int)band->rows.count);
+    }
     sums = add_deviations(
         sums, T_(deviations_at)(&all, all.sums.weight + sums.weight, band, row, 0, count, form),
         form);
@@ -156,8 +159,7 @@ VECTOR_INLINE void T_(spread_columns)(struct T_(band) whole, char *all, struct f
           T_(band_at)(whole, inputs_of(form), top, at_most(DEPTH, whole.rows.count - top), column,
                       at_most(DOUBLE_LANES, whole.run.count - column));
       char *own = all + column * T_(accumulator_size)(form);
-      const vector_u64 declined =
-          T_(append_band)(&band, own, top + DEPTH < whole.rows.count ? DEPTH : 0, form);
+      const vector_u64 declined = T_(append_band)(&band, own, whole.rows.count - top - DEPTH, form);
       if (any_set((vector_u8)declined))
         T_(take_declined)(band, declined, false, own, NULL, form.builtin);
     }
