@@ -181,9 +181,11 @@ SUMAC_INLINE void make_addends(struct sumac_bin_block *block, const struct sumac
     multiply_mantissas(block, 2);
   else if (factors.count == 3)
     multiply_mantissas(block, 3);
+  if (!has_specials)
+    return;
   const uint32_t spare = (uint32_t)(binning->bins * binning->width);
   SUMAC_ROLLED
-  for (int64_t i = 0; has_specials && i < block->count; i++)
+  for (int64_t i = 0; i < block->count; i++)
     if (block->places[i] & 3 * SPECIAL_MARK && block->cells[i] != spare)
       sumac_note_special(
           binning->specials, block->cells[i],

@@ -21,16 +21,19 @@ VECTOR_INLINE void T_(run_along)(struct running_exponentials *restrict all, cons
     all->max[i + 1] = max;
     all->rest[i + 1] = gap_between(x[i], max);
   }
+  if (!rises) {
+    exponentiate_all(all->rest + 1, n);
+    scan_vectors_f64(STEP_ADD, all->rest + 1, n + DOUBLE_LANES - 1, false, rest, all->rest + 1);
+    return;
+  }
   SUMAC_ROLLED
-  for (int64_t i = 0; rises && i < n; i++) {
+  for (int64_t i = 0; i < n; i++) {
     all->rest[i + 1] = gap_between(x[i], max);
     all->max[i + 1] = max = x[i] > max ? x[i] : max;
   }
   exponentiate_all(all->rest + 1, n);
-  if (!rises)
-    scan_vectors_f64(STEP_ADD, all->rest + 1, n + DOUBLE_LANES - 1, false, rest, all->rest + 1);
   SUMAC_ROLLED
-  for (int64_t i = 1; rises && i <= n; i++)
+  for (int64_t i = 1; i <= n; i++)
     all->rest[i] = rest =
         __builtin_fma(all->max[i] > all->max[i - 1] ? all->rest[i] : 1, rest, all->rest[i]);
 }

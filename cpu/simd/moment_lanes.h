@@ -87,8 +87,9 @@ VECTOR_INLINE struct lane_points T_(points_at)(const struct sumac_run *run,
     values[input] = T_(values_at)(
         (const ELEMENT *)run->input[input] + (pitch ? row * pitch->at[input] : 0) + column, count);
   UNROLLED
-  for (int input = 0; form.weighs && input < inputs_of(form); input++)
-    values[input] = T_(differences)(values[input], (vector_f64){0});
+  for (int input = 0; input < inputs_of(form); input++)
+    if (form.weighs)
+      values[input] = T_(differences)(values[input], (vector_f64){0});
   return (struct lane_points){values[0], form.is_joint ? values[1] : (vector_f64){0},
                               form.weighs ? values[inputs_of(form) - 1] : (vector_f64){0} + 1};
 }
@@ -144,25 +145,33 @@ VECTOR_INLINE vector_u64 T_(load_moments)(struct lane_moments *all, const char *
                                           int64_t step, int64_t count, bool goes_on,
                                           struct form form) {
   vector_u64 scales = {0};
-  *all = (struct lane_moments){0};
-  struct lane_sums *sums = &all->sums;
+  vector_f64 x_origins = {0}, y_origins = {0}, offset = {0}, weight = {0};
+  vector_f64 x = {0}, y = {0}, xx = {0}, yy = {0}, xy = {0};
   UNROLLED
   for (int lane = 0; lane < DOUBLE_LANES; lane++) {
     const struct moments own = T_(unpack)(accumulators + at_most(count - 1, lane) * step, form);
-    all->origins.x[lane] = own.spread.x.origin;
-    all->origins.y[lane] = own.spread.y.origin;
-    all->offset[lane] = own.offset;
-    sums->weight[lane] = own.spread.weight;
-    sums->x[lane] = own.spread.x.sum;
-    sums->y[lane] = own.spread.y.sum;
-    sums->xx[lane] = own.spread.x.squares;
-    sums->yy[lane] = own.spread.y.squares;
-    sums->xy[lane] = own.spread.products;
+    x_origins[lane] = own.spread.x.origin;
+    y_origins[lane] = own.spread.y.origin;
+    offset[lane] = own.offset;
+    weight[lane] = own.spread.weight;
+    x[lane] = own.spread.x.sum;
+    y[lane] = own.spread.y.sum;
+    xx[lane] = own.spread.x.squares;
+    yy[lane] = own.spread.y.squares;
+    xy[lane] = own.spread.products;
     scales[lane] = (uint64_t)own.scale;
   }
-  sums->x_traces = (vector_u64)sums->x | (vector_u64)sums->xx;
-  sums->y_traces = (vector_u64)sums->y | (vector_u64)sums->yy;
-  return are_usable(*sums, scales, goes_on, form);
+  *all = (struct lane_moments){{x_origins, y_origins, {0}},
+                               offset,
+                               {.weight = weight,
+                                .x = x,
+                                .y = y,
+                                .xx = xx,
+                                .yy = yy,
+                                .xy = xy,
+                                .x_traces = (vector_u64)x | (vector_u64)xx,
+                                .y_traces = (vector_u64)y | (vector_u64)yy}};
+  return are_usable(all->sums, scales, goes_on, form);
 }
 
 /* Before lanes are stored. Where there is an offset, it takes over the sum. */

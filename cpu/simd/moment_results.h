@@ -59,6 +59,8 @@ VECTOR_INLINE void T_(finish_moments)(const char *accumulators, char *results, i
   const struct form form = T_(form)(builtin);
   const sumac_moment_arguments own = arguments_of(arguments, form);
   const int64_t size = T_(accumulator_size)(form);
+  const struct sumac_op *generic = T_(sumac_builtins)[builtin];
+  const int bounded_lanes = form.has_bounds ? DOUBLE_LANES : 0;
   SUMAC_ROLLED
   for (; count >= DOUBLE_LANES; count -= DOUBLE_LANES, accumulators += DOUBLE_LANES * size,
                                 results += DOUBLE_LANES * T_(result_size)(form)) {
@@ -68,20 +70,21 @@ VECTOR_INLINE void T_(finish_moments)(const char *accumulators, char *results, i
     T_(write_results)(results, DOUBLE_LANES, &held, 0, all.sums, all.offset + all.origins.x, own,
                       form);
     UNROLLED
-    for (int lane = 0; form.has_bounds && lane < DOUBLE_LANES; lane++) {
+    for (int lane = 0; lane < bounded_lanes; lane++) {
       const OP_(weighted_statistics, parts) *parts = (const void *)(accumulators + lane * size);
       ((T_(sumac_statistics) *)results)[lane] = (T_(sumac_statistics)){
           parts->count, (ELEMENT)held.offsets[lane], (ELEMENT)held.variances[lane],
           parts->bounds.min, parts->bounds.max};
     }
+    if (!any_set((vector_u8)~sound))
+      continue;
     SUMAC_ROLLED
-    for (int lane = 0; any_set((vector_u8)~sound) && lane < DOUBLE_LANES; lane++)
+    for (int lane = 0; lane < DOUBLE_LANES; lane++)
       if (!sound[lane])
-        T_(sumac_builtins)
-    [builtin] -> finish(accumulators + lane * size, results + lane * T_(result_size)(form), 1,
+        generic->finish(accumulators + lane * size, results + lane * T_(result_size)(form), 1,
                         arguments);
   }
-  T_(sumac_builtins)[builtin]->finish(accumulators, results, count, arguments);
+  generic->finish(accumulators, results, count, arguments);
 }
 
 #define DEFINE_FINISH(name, NAME)                                                                  \

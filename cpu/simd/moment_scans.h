@@ -8,12 +8,16 @@ struct held_sums {
   _Alignas(VECTOR_BYTES) double fields[8][DOUBLE_LANES + MOMENTS_BLOCK];
 };
 
+VECTOR_INLINE int fields_of(struct form form) {
+  return form.is_joint ? 8 : form.is_centred ? 4 : 2;
+}
+
 VECTOR_INLINE void hold(struct held_sums *held, int64_t place, struct lane_sums sums,
                         struct form form) {
   const vector_f64 fields[] = {sums.weight, sums.x,  sums.xx, (vector_f64)sums.x_traces,
                                sums.y,      sums.yy, sums.xy, (vector_f64)sums.y_traces};
   UNROLLED
-  for (int k = 0; k < (form.is_joint ? 8 : form.is_centred ? 4 : 2); k++)
+  for (int k = 0; k < fields_of(form); k++)
     if (k % 4 != 3 || is_wide(form))
       memcpy(held->fields[k] + DOUBLE_LANES + place, &fields[k], VECTOR_BYTES);
 }
@@ -22,7 +26,7 @@ VECTOR_INLINE struct lane_sums held_at(const struct held_sums *held, int64_t pla
                                        struct form form) {
   vector_f64 fields[8] = {{0}};
   UNROLLED
-  for (int k = 0; k < (form.is_joint ? 8 : form.is_centred ? 4 : 2); k++)
+  for (int k = 0; k < fields_of(form); k++)
     if (k % 4 != 3 || is_wide(form))
       fields[k] = load_f64(held->fields[k] + DOUBLE_LANES + place);
   return (struct lane_sums){fields[0],
@@ -129,8 +133,9 @@ VECTOR_INLINE int64_t T_(scan_block)(struct T_(band) block, bool exclusive, void
   if (!T_(load_moments)(&all, accumulator, 0, 1, true, form)[0])
     return 0;
   SUMAC_ROLLED
-  for (int64_t i = 0; form.is_centred && all.sums.weight[0] == 0 && i < n; i++)
-    if (T_(deviations_at)(&all, (vector_f64){0}, &block, 0, i, 1, form).weight[0] != 0)
+  for (int64_t i = 0; i < n; i++)
+    if (!form.is_centred || all.sums.weight[0] != 0 ||
+        T_(deviations_at)(&all, (vector_f64){0}, &block, 0, i, 1, form).weight[0] != 0)
       break;
   struct held_sums sums;
   hold(&sums, -DOUBLE_LANES, all.sums, form);

@@ -47,7 +47,7 @@ VECTOR_KERNEL void T_(scan_prod_segments)(const struct sumac_run *run, const uin
   const ELEMENT *x = run->input[0];
   sumac_scaled *all = accumulators;
   for (int64_t s = 0; s < count; s++)
-    for (int64_t i = bounds[s], end = bounds[s + 1], stop = i; i < end; i = stop) {
+    for (int64_t i = bounds[s], end = bounds[s + 1]; i < end;) {
       struct lane_products so_far = load_products(all + s, 0, 1);
       SUMAC_ROLLED
       for (; i + DOUBLE_LANES <= end; i += DOUBLE_LANES) {
@@ -65,9 +65,10 @@ VECTOR_KERNEL void T_(scan_prod_segments)(const struct sumac_run *run, const uin
         so_far.value *= total;
       }
       all[s].value = so_far.value[0];
-      stop = at_most(end, i + (sumac_isfinite(all[s].value) ? DOUBLE_LANES : end));
+      const int64_t stop = at_most(end, i + (sumac_isfinite(all[s].value) ? DOUBLE_LANES : end));
       SCAN_GENERICALLY(SUMAC_BUILTIN_PROD)(run, mask, (int64_t[]){i, stop}, 1, exclusive, all + s,
                                            results);
+      i = stop;
     }
 }
 
