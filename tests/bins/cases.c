@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sumac/detail/numbers.h>
 
 enum { MOST_ARRAYS = 64 };
 
@@ -95,6 +96,10 @@ void set_real(void *element, sumac_type type, double value) {
     *(float *)element = (float)value;
   else if (type == SUMAC_F64)
     *(double *)element = value;
+  else if (type == SUMAC_F16)
+    *(sumac_f16 *)element = sumac_f16_of_float((float)value);
+  else if (type == SUMAC_BF16)
+    *(sumac_bf16 *)element = sumac_bf16_of_float((float)value);
   else
     memcpy(element, &(int64_t){(int64_t)value}, sumac_type_size(type));
 }
