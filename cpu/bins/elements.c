@@ -113,10 +113,11 @@ void sumac_table_values(struct sumac_bin_walk *walk, uint32_t *table,
   const struct sumac_binning *binning = &walk->task->bin.binning;
   const sumac_type type = walk->task->ports[SUMAC_BIN_INDICES].type;
   const int size = (int)sumac_size_of(type);
+  const int64_t length = sumac_count_tabled_values(walk->task);
   block->count = SOME;
   block->mask = NULL;
   block->bins_of_values = NULL;
-  for (int64_t first = 0; first < sumac_count_tabled_values(walk->task); first += SOME) {
+  for (int64_t first = 0; first < length; first += SOME) {
     char *values = (char *)block->places;
     for (int i = 0; i < SOME; i++)
       sumac_write_integer(values + i * size, size, (uint64_t)(first + i));

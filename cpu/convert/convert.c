@@ -1,14 +1,10 @@
 #include "cpu/convert/convert.h"
 
 #include "cpu/bind.h"
+#include "cpu/unrolled.h"
 #include <string.h>
 
 enum { SQUARE_BYTES = 16, WIDEST_PIECE = 32 };
-#ifdef __clang__
-#define CONVERT_UNROLLED _Pragma("clang loop unroll(full)")
-#else
-#define CONVERT_UNROLLED _Pragma("GCC unroll 16")
-#endif
 
 typedef uint8_t squares_portable __attribute__((vector_size(SQUARE_BYTES)));
 

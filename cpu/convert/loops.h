@@ -203,20 +203,20 @@ CONVERT_TARGET SUMAC_INLINE void CONVERT_(transpose_sized)(struct sumac_matrix t
       const char *first = from.data + (column * from.step + row) * size;
       CONVERT_(squares) v[2][SQUARE_BYTES];
       int turn = 0;
-      CONVERT_UNROLLED
+      UNROLLED
       for (int k = 0; k < side; k++)
         v[0][k] = starts
                       ? CONVERT_(load_rows)(
                             from.data + (starts[column + k] + row) * size,
                             (starts[column + k + columns - side] - starts[column + k]) * size)
                       : CONVERT_(load_rows)(first + k * from.step * size, from.step * SQUARE_BYTES);
-      CONVERT_UNROLLED
+      UNROLLED
       for (int done = 1; done < side; done *= 2, turn = !turn) {
-        CONVERT_UNROLLED
+        UNROLLED
         for (int k = 0; k < side; k++)
           v[!turn][k] = CONVERT_(zip)(v[turn][k / 2], v[turn][(k + side) / 2], size, k % 2);
       }
-      CONVERT_UNROLLED
+      UNROLLED
       for (int k = 0; k < side; k++)
         if (k < rows)
           memcpy(to.data + ((row + k) * to.pitch + column) * size, &v[turn][k], sizeof **v);

@@ -16,8 +16,8 @@ _Static_assert(sizeof(struct sumac_scan_room) <= SUMAC_ROOM_BYTES, "it must fit 
 /* Whether a kernel can write results along this step where they belong. */
 bool sumac_scans_in_place(const struct sumac_task *task, const struct sumac_cursor *step);
 
-/* Whether the operator is a mean, a spread or a log-sum-exp that has vector kernels. Their bits
- * depend on where a line is cut. */
+/* Whether the operator is a mean, a spread, a product or a log-sum-exp that has vector kernels.
+ * Their bits depend on where a line is cut. */
 bool sumac_scans_in_lanes(const struct sumac_task *task);
 
 /* How many elements the room holds, with their results. */

@@ -65,7 +65,7 @@ SUMAC_INLINE bool T_(need_no_scale)(sumac_joint_spread part, bool has_traces, st
 /* The first element is mostly near enough to the mean. If not, each try finds a better origin.
  * False if it declines the run. */
 VECTOR_INLINE bool T_(append_run)(const struct sumac_run *run, void *all, struct form form) {
-  if (run->count < VECTOR_BYTES / (int)sizeof(double))
+  if (run->count < DOUBLE_LANES)
     return false;
   double x = form.is_centred ? (double)*(const ELEMENT *)run->input[0] : 0;
   double y = form.is_joint ? (double)*(const ELEMENT *)run->input[1] : 0;

@@ -2,18 +2,13 @@
  * defines VECTOR_BYTES and VECTOR_TARGET, the functions' target attribute. */
 #pragma once
 
+#include "cpu/unrolled.h"
 #include <string.h>
 #include <sumac/detail/descriptor.h>
 #include <sumac/detail/ops/common.h>
 
 #define VECTOR_INLINE VECTOR_TARGET SUMAC_INLINE
 #define VECTOR_KERNEL VECTOR_TARGET static __attribute__((noinline, unused))
-/* With a count, Clang unrolls too late to keep an array of vectors in registers. */
-#ifdef __clang__
-#define UNROLLED _Pragma("clang loop unroll(full)")
-#else
-#define UNROLLED _Pragma("GCC unroll 16")
-#endif
 
 typedef int8_t vector_i8 __attribute__((vector_size(VECTOR_BYTES)));
 typedef int16_t vector_i16 __attribute__((vector_size(VECTOR_BYTES)));
